@@ -1,0 +1,6 @@
+//! Cratewright turns an infrastructure provider's schema into a typed, documented Rust crate.
+
+pub mod error;
+pub mod model;
+
+pub use error::{Error, Result};

@@ -1,0 +1,235 @@
+//! One plain description of a provider's package, whichever kind of schema it came from.
+//!
+//! Everything here is in the schema's own terms: tokens and wire names. Rust names belong to the plan.
+
+use std::collections::BTreeMap;
+
+/// The engine that a schema is written for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Engine {
+    #[default]
+    Pulumi,
+    Terraform,
+}
+
+impl Engine {
+    /// The runtime's library name, which is also the first word of a generated crate's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pulumi => "pulumi",
+            Self::Terraform => "terraform",
+        }
+    }
+}
+
+/// A whole schema.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Package {
+    pub engine: Engine,
+    /// The file or URL that it was read from, for messages.
+    pub origin: String,
+    pub name: String,
+    /// The provider's version, if the schema or the user gave one.
+    pub version: Option<semver::Version>,
+    pub display_name: Option<String>,
+    pub description: String,
+    pub plugin: Plugin,
+    /// Resources by token, the provider among them.
+    pub resources: BTreeMap<String, Resource>,
+    /// Functions by token, methods among them.
+    pub functions: BTreeMap<String, Function>,
+    /// Objects and enums by token.
+    pub types: BTreeMap<String, NamedType>,
+    pub config: Vec<Property>,
+    /// Tokens of the items that the schema leaves to hand-written code.
+    pub overlays: Vec<String>,
+}
+
+/// Where the engine finds the provider.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Plugin {
+    /// Pulumi's `pluginDownloadURL`, or Terraform's `NAMESPACE/NAME`.
+    pub source: Option<String>,
+    pub parameterization: Option<Parameterization>,
+}
+
+/// The plugin that serves a parameterized package, and the value that makes it do so.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Parameterization {
+    pub base_name: String,
+    pub base_version: String,
+    pub parameter: Vec<u8>,
+    /// The package extends the base provider, and has no provider resource of its own.
+    pub extension: bool,
+}
+
+/// Where the schema files an item.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ItemName {
+    /// Module segments as the schema spells them; empty for the root.
+    pub module: Vec<String>,
+    pub name: String,
+}
+
+/// What a schema says about an item in prose.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Docs {
+    /// The description exactly as the schema has it; empty if there is none.
+    pub description: String,
+    pub deprecation: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ResourceKind {
+    #[default]
+    Custom,
+    Component,
+    Provider,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Resource {
+    pub name: ItemName,
+    pub docs: Docs,
+    pub kind: ResourceKind,
+    pub inputs: Vec<Property>,
+    pub outputs: Vec<Property>,
+    /// The lookup arguments of `get`.
+    pub state: Vec<Property>,
+    /// Tokens that this resource had before.
+    pub aliases: Vec<String>,
+    /// Function tokens by method name.
+    pub methods: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Function {
+    pub name: ItemName,
+    pub docs: Docs,
+    /// For a method, without the receiver.
+    pub inputs: Vec<Property>,
+    /// Wire names in parameter order, if the inputs are positional.
+    pub positional: Option<Vec<String>>,
+    pub returns: Returns,
+    /// The function is called on a resource, and is not a free function.
+    pub is_method: bool,
+    /// The result is to be had as a plain value: besides an output for a function, instead of one for a method.
+    pub direct: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Returns {
+    #[default]
+    Nothing,
+    /// An object that has no name in the schema.
+    Object(Object),
+    Value(Type),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct NamedType {
+    pub name: ItemName,
+    pub docs: Docs,
+    pub shape: Shape,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shape {
+    Object(Vec<Property>),
+    /// Every value has the same kind.
+    Enum(Vec<EnumValue>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Object {
+    pub description: String,
+    pub properties: Vec<Property>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct EnumValue {
+    pub name: Option<String>,
+    pub value: Literal,
+    pub docs: Docs,
+}
+
+/// A default, const or enum value, already converted to the type that it is declared with.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Literal {
+    Bool(bool),
+    Integer(i64),
+    Number(f64),
+    String(String),
+}
+
+/// A named member of an object. Lists of these are sorted by name.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Property {
+    /// The wire name.
+    pub name: String,
+    pub ty: Type,
+    pub docs: Docs,
+    pub required: bool,
+    pub secret: bool,
+    pub constant: Option<Literal>,
+    pub default: Option<Literal>,
+    /// Environment variables that supply the value, in order of preference.
+    pub environment: Vec<String>,
+    /// The SDK asks the engine to replace the resource when this changes.
+    pub replace_on_changes: bool,
+    /// The provider replaces the resource when this changes.
+    pub will_replace: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Type {
+    Bool,
+    Integer,
+    Number,
+    String,
+    #[default]
+    Any,
+    Asset,
+    Archive,
+    List(Box<Type>),
+    Map(Box<Type>),
+    /// An object or enum.
+    Named(Ref),
+    /// A reference to a resource.
+    Resource(Ref),
+    Union(Box<Union>),
+    /// At this level an input takes a bare value, never an output.
+    Plain(Box<Type>),
+}
+
+/// The target of a reference. The reader guarantees that a local one exists.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ref {
+    /// `None` for this package.
+    pub package: Option<Box<PackageRef>>,
+    pub token: String,
+}
+
+/// Another package, as a reference names it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PackageRef {
+    pub name: String,
+    pub version: Option<semver::Version>,
+    /// Where the reference stands in the schema, for messages.
+    pub place: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Union {
+    /// Two or more distinct types, none of them a union.
+    pub members: Vec<Type>,
+    pub discriminator: Option<Discriminator>,
+}
+
+/// The property whose value tells the members of a union apart.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Discriminator {
+    pub property: String,
+    /// Type tokens by tag.
+    pub mapping: BTreeMap<String, String>,
+}

@@ -1,0 +1,1 @@
+//! The runtime of the Pulumi SDK crates that Cratewright generates.

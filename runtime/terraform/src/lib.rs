@@ -1,0 +1,1 @@
+//! The runtime of the Terraform SDK crates that Cratewright generates.
