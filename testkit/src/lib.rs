@@ -1,0 +1,70 @@
+//! What the tests of every package share: finding external tools and inputs, and running the tools in isolation.
+//!
+//! ```no_run
+//! let Some(tools) = testkit::tools() else { return };
+//! let sandbox = tools.sandbox("/tmp/example".as_ref());
+//! let printed = testkit::succeed(sandbox.command("tofu").arg("version"));
+//! ```
+
+mod sandbox;
+pub mod tools;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{env, io, thread};
+
+pub use sandbox::Sandbox;
+pub use tools::Tools;
+
+/// The root of the checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is inside the workspace")
+}
+
+/// The installed tools, or `None` after reporting the calling test as skipped.
+pub fn tools() -> Option<Tools> {
+    Tools::find().map_err(|reason| skip(&reason)).ok()
+}
+
+/// The folder of real schemas beside the checkout, or `None` after reporting the calling test as skipped.
+pub fn shared() -> Option<PathBuf> {
+    root().join("../shared").canonicalize().map_err(|_| skip("there is no folder `../shared`")).ok()
+}
+
+/// Reports the calling test as skipped. When `CI` is set nothing may be skipped, so the test fails instead.
+pub fn skip(reason: &str) {
+    assert!(env::var_os("CI").is_none(), "this test cannot be skipped in CI, but {reason}");
+    // The test harness captures `eprintln!`, but not a direct write.
+    let _ = writeln!(io::stderr(), "SKIPPED {}: {reason}", thread::current().name().unwrap_or("a test"));
+}
+
+/// Runs a command that must succeed, and returns its standard output.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let output = output(command);
+    assert!(output.status.success(), "{} failed:\n{}", describe(command), printed(&output));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+/// Runs a command that must fail, and returns all that it printed.
+#[track_caller]
+pub fn fail(command: &mut Command) -> String {
+    let output = output(command);
+    assert!(!output.status.success(), "{} should have failed:\n{}", describe(command), printed(&output));
+    printed(&output)
+}
+
+/// Standard output followed by standard error.
+pub fn printed(output: &Output) -> String {
+    String::from_utf8_lossy(&[&output.stdout[..], &output.stderr[..]].concat()).into_owned()
+}
+
+#[track_caller]
+fn output(command: &mut Command) -> Output {
+    command.output().unwrap_or_else(|error| panic!("cannot start {}: {error}", describe(command)))
+}
+
+fn describe(command: &Command) -> String {
+    format!("{:?} {:?}", command.get_program(), command.get_args().collect::<Vec<_>>())
+}

@@ -1,0 +1,118 @@
+//! Runs tools with a cleared environment, without a network, and so that no process outlives them.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::{env, fs, io};
+
+use crate::tools::{self, BRIDGE, BRIDGE_VERSION, CONDA, ENGINE};
+
+/// Arguments of `unshare` that run the command after them with loopback as its only network, in a PID namespace that
+/// ends with it. The shell stays as the namespace's first process, so the command gets signals as it would outside.
+const UNSHARE: [&str; 10] = [
+    "--map-root-user",
+    "--net",
+    "--pid",
+    "--fork",
+    "--kill-child",
+    "--mount-proc",
+    "sh",
+    "-c",
+    r#"ip link set lo up && "$@"; exit $?"#,
+    "sh",
+];
+
+static HAS_NAMESPACES: LazyLock<bool> = LazyLock::new(|| {
+    Command::new("unshare").args(UNSHARE).arg("true").output().is_ok_and(|output| output.status.success())
+});
+
+/// A scratch folder with its own home, Pulumi backend and OpenTofu configuration.
+#[derive(Debug, Clone)]
+pub struct Sandbox {
+    dir: PathBuf,
+    path: Vec<PathBuf>,
+}
+
+impl Sandbox {
+    pub(crate) fn new(dir: &Path) -> io::Result<Self> {
+        if dir.exists() {
+            fs::remove_dir_all(dir)?;
+        }
+        let plugin = dir.join(format!("home/.pulumi/plugins/resource-terraform-provider-v{BRIDGE_VERSION}"));
+        for folder in [&plugin, &dir.join("home/state"), &dir.join("work")] {
+            fs::create_dir_all(folder)?;
+        }
+        link(&BRIDGE.dir().join("dynamic"), &plugin.join("pulumi-resource-terraform-provider"))?;
+        // With no `direct` block, OpenTofu downloads nothing.
+        let mirror = CONDA.dir().join("mirror");
+        let installation = format!("provider_installation {{\n  filesystem_mirror {{ path = {mirror:?} }}\n}}\n");
+        fs::write(dir.join("home/tofurc"), installation)?;
+
+        let mut path = vec![ENGINE.dir(), BRIDGE.dir(), CONDA.dir().join("bin")];
+        path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+        Ok(Self { dir: dir.canonicalize()?, path })
+    }
+
+    /// Puts `dir` first on the commands' `PATH`.
+    pub fn with_path(mut self, dir: &Path) -> Self {
+        self.path.insert(0, dir.to_owned());
+        self
+    }
+
+    /// The folder that commands start in, which is empty at first.
+    pub fn work(&self) -> PathBuf {
+        self.dir.join("work")
+    }
+
+    /// The folder of Pulumi's file backend.
+    pub fn state(&self) -> PathBuf {
+        self.dir.join("home/state")
+    }
+
+    /// A command for `pulumi`, `tofu`, `actionlint`, `cargo` or any other program, in namespaces where the system
+    /// grants them. Cargo works offline there, from the crates that building this workspace fetched.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = if *HAS_NAMESPACES {
+            let mut unshare = Command::new("unshare");
+            unshare.args(UNSHARE).arg(program);
+            unshare
+        } else {
+            Command::new(program)
+        };
+        command.current_dir(self.work()).stdin(Stdio::null()).env_clear().envs(self.environment());
+        command
+    }
+
+    fn environment(&self) -> Vec<(&'static str, OsString)> {
+        let home = self.dir.join("home");
+        let inherited = |name, default| (name, env::var_os(name).unwrap_or_else(|| tools::home().join(default).into()));
+        let mut variables = vec![
+            ("PATH", env::join_paths(&self.path).expect("no folder's name holds the path separator")),
+            ("HOME", home.clone().into()),
+            ("USER", "tester".into()),
+            ("NO_COLOR", "1".into()),
+            inherited("CARGO_HOME", ".cargo"),
+            inherited("RUSTUP_HOME", ".rustup"),
+            ("CARGO_NET_OFFLINE", "true".into()),
+            ("TF_CLI_CONFIG_FILE", home.join("tofurc").into()),
+            ("CHECKPOINT_DISABLE", "1".into()),
+            ("PULUMI_HOME", home.join(".pulumi").into()),
+            ("PULUMI_BACKEND_URL", format!("file://{}", self.state().display()).into()),
+            ("PULUMI_CONFIG_PASSPHRASE", "only for tests".into()),
+            ("PULUMI_SKIP_UPDATE_CHECK", "true".into()),
+            ("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "true".into()),
+            ("PULUMI_DISABLE_REGISTRY_RESOLVE", "true".into()),
+        ];
+        variables.extend(env::var_os("RUSTUP_TOOLCHAIN").map(|toolchain| ("RUSTUP_TOOLCHAIN", toolchain)));
+        variables
+    }
+}
+
+/// The bridge is large, so each sandbox gets a link to it where the system has them.
+fn link(original: &Path, link: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(original, link);
+    #[cfg(not(unix))]
+    return fs::hard_link(original, link);
+}

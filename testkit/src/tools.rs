@@ -1,0 +1,99 @@
+//! The pinned external tools, and where `cargo xtask tools` keeps them.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::Sandbox;
+
+/// Packages that are installed together, as `(name, version)`.
+pub struct Group {
+    pub name: &'static str,
+    pub packages: &'static [(&'static str, &'static str)],
+}
+
+/// The version of Pulumi that the engine tests and the conformance suite use.
+pub const PULUMI_VERSION: &str = "3.277.0";
+
+/// The version that the bridge reports as the plugin `terraform-provider`.
+pub const BRIDGE_VERSION: &str = "1.0.0";
+
+/// Go tools: the Pulumi CLI and its conformance runner.
+pub const ENGINE: Group = Group {
+    name: "engine",
+    packages: &[
+        ("github.com/pulumi/pulumi/pkg/v3/cmd/pulumi", PULUMI_VERSION),
+        ("github.com/pulumi/pulumi/pkg/v3/testing/pulumi-test-language", PULUMI_VERSION),
+    ],
+};
+
+/// Go tools: the bridge that makes a Pulumi provider of a Terraform one, and Pulumi's YAML host and converter.
+pub const BRIDGE: Group = Group {
+    name: "bridge",
+    packages: &[
+        ("github.com/pulumi/pulumi-terraform-bridge/v3/dynamic", "3.120.0"),
+        ("github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml", "1.25.0"),
+        ("github.com/pulumi/pulumi-yaml/cmd/pulumi-converter-yaml", "1.25.0"),
+    ],
+};
+
+/// conda-forge packages. Their `pulumi` is an old CLI, which lacks the newer engine features.
+pub const CONDA: Group = Group {
+    name: "conda",
+    packages: &[
+        ("actionlint", "1.7.12"),
+        ("opentofu", "1.11.5"),
+        ("pulumi-core", "3.125.0"),
+        ("terraform-provider-google", "7.33.0"),
+        ("terraform-provider-local", "2.9.0"),
+        ("terraform-provider-random", "3.9.0"),
+        ("terraform-provider-time", "0.14.0"),
+        ("terraform-provider-tls", "4.3.0"),
+    ],
+};
+
+impl Group {
+    /// The group's folder. Its name holds the versions, so checkouts with different pins can share the cache.
+    pub fn dir(&self) -> PathBuf {
+        let versions: Vec<_> = self.packages.iter().map(|(_, version)| *version).collect();
+        cache().join(format!("{}-{}", self.name, versions.join("-")))
+    }
+}
+
+/// The folder that holds every group: `CRATEWRIGHT_TOOLS`, or else `~/.cache/cratewright/tools`.
+pub fn cache() -> PathBuf {
+    env::var_os("CRATEWRIGHT_TOOLS").map_or_else(|| home().join(".cache/cratewright/tools"), PathBuf::from)
+}
+
+pub(crate) fn home() -> PathBuf {
+    env::home_dir().unwrap_or_default()
+}
+
+/// Proof that the tools are installed.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Tools;
+
+impl Tools {
+    /// The tools, or why they cannot be used.
+    pub fn find() -> Result<Self, String> {
+        match [ENGINE, BRIDGE, CONDA].iter().find(|group| !group.dir().is_dir()) {
+            Some(group) => Err(format!("the {} tools are not installed (run `cargo xtask tools`)", group.name)),
+            None => Ok(Self),
+        }
+    }
+
+    /// Empties `dir` and prepares it for running the tools.
+    pub fn sandbox(self, dir: &Path) -> Sandbox {
+        Sandbox::new(dir).unwrap_or_else(|error| panic!("cannot prepare {}: {error}", dir.display()))
+    }
+
+    /// The executable of a Terraform provider such as `random`, under the name that Pulumi's bridge expects.
+    pub fn provider(self, name: &str) -> PathBuf {
+        CONDA.dir().join(format!("providers/terraform-provider-{name}"))
+    }
+
+    /// The old Pulumi CLI. In a sandbox, plain `pulumi` is the current one.
+    pub fn old_pulumi(self) -> PathBuf {
+        CONDA.dir().join("bin/pulumi")
+    }
+}

@@ -1,0 +1,13 @@
+//! Running other programs.
+
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// Runs a command that must succeed, letting it print.
+pub fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().with_context(|| format!("cannot start `{program}`; is it installed?"))?;
+    ensure!(status.success(), "`{program}` failed ({status}) with {:?}", command.get_args().collect::<Vec<_>>());
+    Ok(())
+}

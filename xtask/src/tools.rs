@@ -1,0 +1,90 @@
+//! `cargo xtask tools`: installs the tools that `testkit::tools` pins. It needs `go` and `micromamba`.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
+use testkit::tools::{self, BRIDGE, BRIDGE_VERSION, CONDA, ENGINE, Group, PULUMI_VERSION};
+use walkdir::WalkDir;
+
+use crate::process;
+
+/// The bridge needs Pulumi's fork of this module, and a `replace` directive does not reach a module's dependents.
+const PLUGIN_SDK_FORK: &str = "github.com/hashicorp/terraform-plugin-sdk/v2=\
+                               github.com/pulumi/terraform-plugin-sdk/v2@v2.0.0-20250923233607-7f1981c8674a";
+
+/// The host that OpenTofu gives to a provider source such as `hashicorp/random`.
+const OPENTOFU_HOST: &str = "registry.opentofu.org";
+
+pub fn run() -> Result<ExitCode> {
+    let cache = tools::cache();
+    fs::create_dir_all(&cache).with_context(|| format!("cannot create {}", cache.display()))?;
+    let lock = File::create(cache.join("lock"))?;
+    lock.lock()?;
+
+    install(&CONDA, install_conda)?;
+    install(&ENGINE, |scratch, out| {
+        let stamp = format!("github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=v{PULUMI_VERSION}");
+        build_go(&ENGINE, None, &stamp, scratch, out)
+    })?;
+    install(&BRIDGE, |scratch, out| {
+        let stamp = format!("github.com/pulumi/pulumi-terraform-bridge/v3/dynamic/version.version=v{BRIDGE_VERSION}");
+        build_go(&BRIDGE, Some(PLUGIN_SDK_FORK), &stamp, scratch, out)
+    })?;
+    println!("The test tools are in {}", cache.display());
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Lets `fill` make the group's folder under another name, so that a folder which exists is complete.
+fn install(group: &Group, fill: impl FnOnce(&Path, &Path) -> Result<()>) -> Result<()> {
+    if group.dir().is_dir() {
+        return Ok(());
+    }
+    eprintln!("Installing the {} tools", group.name);
+    let scratch = tempfile::tempdir_in(tools::cache())?;
+    let out = scratch.path().join("out");
+    fill(scratch.path(), &out).with_context(|| format!("cannot install the {} tools", group.name))?;
+    Ok(fs::rename(out, group.dir())?)
+}
+
+/// Builds the packages as tools of a scratch module, since their `replace` directives rule out `go install`.
+fn build_go(group: &Group, replace: Option<&str>, version_stamp: &str, scratch: &Path, out: &Path) -> Result<()> {
+    let go = |args: &[&str]| {
+        let mut command = Command::new("go");
+        command.current_dir(scratch).args(args);
+        command
+    };
+    fs::create_dir(out)?;
+    process::run(&mut go(&["mod", "init", group.name]))?;
+    if let Some(replace) = replace {
+        process::run(&mut go(&["mod", "edit", "-replace", replace]))?;
+    }
+    process::run(
+        go(&["get", "-tool"]).args(group.packages.iter().map(|(name, version)| format!("{name}@v{version}"))),
+    )?;
+    process::run(go(&["build", "-ldflags", &format!("-s -w -X {version_stamp}"), "-o"]).arg(out).arg("tool"))
+}
+
+/// The programs are self-contained, so the environment can be moved after it is made.
+fn install_conda(_scratch: &Path, out: &Path) -> Result<()> {
+    process::run(
+        Command::new("micromamba")
+            .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"])
+            .arg(out)
+            .args(CONDA.packages.iter().map(|(name, version)| format!("{name}={version}"))),
+    )?;
+    // Providers unpack to `plugins/HOST/NAMESPACE/NAME/VERSION/PLATFORM/FILE`, under Terraform's host.
+    let plugins = out.join("plugins");
+    for entry in WalkDir::new(&plugins).min_depth(6).max_depth(6) {
+        let file = entry?.into_path();
+        let below_host: Vec<_> = file.strip_prefix(&plugins)?.iter().skip(1).collect();
+        let for_opentofu = below_host.iter().fold(out.join("mirror").join(OPENTOFU_HOST), |path, part| path.join(part));
+        let for_bridge = out.join(format!("providers/terraform-provider-{}", below_host[1].display()));
+        for copy in [for_opentofu, for_bridge] {
+            fs::create_dir_all(copy.parent().context("a file has a folder")?)?;
+            fs::hard_link(file.canonicalize()?, &copy).with_context(|| format!("cannot create {}", copy.display()))?;
+        }
+    }
+    Ok(())
+}
