@@ -2,5 +2,6 @@
 
 pub mod error;
 pub mod model;
+pub mod program;
 
 pub use error::{Error, Result};
