@@ -85,6 +85,10 @@ pub enum ResourceKind {
     Custom,
     Component,
     Provider,
+    /// A Terraform data source. Its token starts with `data.`.
+    DataSource,
+    /// A Terraform ephemeral resource. Its token starts with `ephemeral.`.
+    Ephemeral,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -110,6 +114,8 @@ pub struct Function {
     pub inputs: Vec<Property>,
     /// Wire names in parameter order, if the inputs are positional.
     pub positional: Option<Vec<String>>,
+    /// The last positional input is a list, whose items are passed one by one.
+    pub variadic: bool,
     pub returns: Returns,
     /// The function is called on a resource, and is not a free function.
     pub is_method: bool,
@@ -179,6 +185,57 @@ pub struct Property {
     pub replace_on_changes: bool,
     /// The provider replaces the resource when this changes.
     pub will_replace: bool,
+    pub access: Access,
+    pub syntax: Syntax,
+}
+
+impl Property {
+    /// Whether the writing half of the object has this property.
+    pub fn is_written(&self) -> bool {
+        self.access != Access::ReadOnly
+    }
+
+    /// Whether the reading half of the object has this property.
+    pub fn is_read(&self) -> bool {
+        self.access != Access::WriteOnly
+    }
+
+    /// Whether a reader always finds a value. For a writer, that is `required`.
+    pub fn is_present(&self) -> bool {
+        self.required || matches!(self.access, Access::Computed | Access::ReadOnly)
+    }
+}
+
+/// Who gives a property its value, where one Terraform object describes both what is written and what is read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Access {
+    /// The writer does, and readers see what was written.
+    #[default]
+    ReadWrite,
+    /// The writer may, and otherwise the provider does.
+    Computed,
+    /// Only the provider does.
+    ReadOnly,
+    /// The writer does, and it cannot be read back.
+    WriteOnly,
+}
+
+/// How Terraform's configuration spells a property. It never changes a Rust type.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Syntax {
+    /// An attribute that takes a value. Every Pulumi property is one.
+    #[default]
+    Attribute,
+    /// A member of an `object` type, which is written as `null` when it is not set.
+    Member,
+    /// An attribute with a `nested_type`, whose members have flags of their own.
+    Nested,
+    /// A nested block, or a list, set or map of them.
+    Block,
+    /// One object, which the engine holds as a list of at most one block.
+    BlockInList,
+    /// One object, which the engine holds as a set of at most one block.
+    BlockInSet,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -193,6 +250,10 @@ pub enum Type {
     Archive,
     List(Box<Type>),
     Map(Box<Type>),
+    /// Terraform's set: written like a list, but a reference to it has no index.
+    Set(Box<Type>),
+    /// Terraform's tuple, of 1 to 12 items.
+    Tuple(Vec<Type>),
     /// An object or enum.
     Named(Ref),
     /// A reference to a resource.
