@@ -3,5 +3,6 @@
 pub mod error;
 pub mod model;
 pub mod program;
+pub mod prose;
 
 pub use error::{Error, Result};

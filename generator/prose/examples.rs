@@ -1,0 +1,156 @@
+//! Takes the programs out of a description, and puts their translations back.
+
+use std::borrow::Cow;
+
+use super::tree::{Block, Inline};
+use super::{Example, Style, import};
+use crate::program::yaml::is_program;
+
+const OTHER_LANGUAGES: &[&str] =
+    &["c#", "csharp", "fsharp", "go", "golang", "java", "javascript", "js", "py", "python", "ts", "typescript"];
+
+/// Replaces each run of one program in several languages by a mark, and returns the YAML forms.
+pub(super) fn extract(blocks: &mut Vec<Block>) -> Vec<Example> {
+    let mut extractor = Extractor::default();
+    extractor.blocks(blocks);
+    extractor.examples
+}
+
+#[derive(Default)]
+struct Extractor {
+    examples: Vec<Example>,
+    title: String,
+    yaml_blocks: usize,
+}
+
+impl Extractor {
+    fn blocks(&mut self, blocks: &mut Vec<Block>) {
+        for block in blocks.iter_mut() {
+            match block {
+                Block::Heading(_, text) => self.title = Inline::plain(text),
+                Block::Quote(inner) => self.blocks(inner),
+                Block::List { items, .. } => items.iter_mut().for_each(|item| self.blocks(item)),
+                Block::Code { language, text } => {
+                    if let Some(mark) = self.code(language, text) {
+                        *block = mark;
+                    }
+                }
+                _ => {}
+            }
+        }
+        blocks.dedup_by(|next, kept| match (next, kept) {
+            (Block::Example(next), Block::Example(kept)) if next.is_none() || kept.is_none() => {
+                *kept = kept.or(*next);
+                true
+            }
+            _ => false,
+        });
+    }
+
+    fn code(&mut self, language: &str, text: &mut String) -> Option<Block> {
+        match language {
+            "yaml" | "yml" => {
+                let yaml_index = self.yaml_blocks;
+                self.yaml_blocks += 1;
+                if text.trim() == "{}" {
+                    return Some(Block::Example(None));
+                }
+                is_program(text).then(|| {
+                    self.examples.push(Example { title: self.title.clone(), yaml: std::mem::take(text), yaml_index });
+                    Block::Example(Some(self.examples.len() - 1))
+                })
+            }
+            "hcl" | "terraform" | "tf" => is_configuration(text).then_some(Block::Example(None)),
+            _ => OTHER_LANGUAGES.contains(&language).then_some(Block::Example(None)),
+        }
+    }
+}
+
+/// Tells a program from other HCL, such as a Vault policy, which is the value of some property.
+fn is_configuration(hcl: &str) -> bool {
+    const BLOCKS: &[&str] = &["resource", "data", "provider", "pulumi", "terraform", "import", "module", "Example"];
+    hcl.lines().any(|line| line.split_once(' ').is_some_and(|(word, _)| BLOCKS.contains(&word)))
+}
+
+/// Whether the paragraph only announces what follows it.
+pub(super) fn leads_in(paragraph: &[Inline]) -> bool {
+    matches!(paragraph.last(), Some(Inline::Text(text)) if text.ends_with(':'))
+}
+
+/// The blocks to write: translations in place of the marks, and nothing left that introduces a missing example.
+pub(super) fn arrange<'a>(blocks: &'a [Block], style: &Style<'_>) -> Cow<'a, [Block]> {
+    if style.extra_example.is_none() && blocks.iter().all(|block| matches!(block, Block::Paragraph(_))) {
+        return Cow::Borrowed(blocks);
+    }
+    let mut arranged = place(blocks, style);
+    drop_empty_sections(&mut arranged);
+    if let Some(example) = style.extra_example {
+        let at = arranged.iter().position(import::is_heading).unwrap_or(arranged.len());
+        let level = if let Some(Block::Heading(level, _)) = arranged.get(at) { *level } else { 1 };
+        let heading = Block::Heading(level, vec![Inline::Text("Example".to_owned())]);
+        arranged.splice(at..at, [heading, Block::Finished(example.to_owned())]);
+    }
+    Cow::Owned(arranged)
+}
+
+fn place(blocks: &[Block], style: &Style<'_>) -> Vec<Block> {
+    let mut placed = Vec::with_capacity(blocks.len());
+    for block in blocks {
+        match block {
+            Block::Example(index) => match index.and_then(|index| style.examples.get(index)?.as_ref()) {
+                Some(translation) => placed.push(Block::Finished(translation.clone())),
+                None => drop_introduction(&mut placed),
+            },
+            Block::Heading(level, text) => placed.push(Block::Heading(*level, retitle(text))),
+            Block::Quote(inner) => {
+                let inner = place(inner, style);
+                placed.extend((!inner.is_empty()).then_some(Block::Quote(inner)));
+            }
+            Block::List { start, items } => {
+                let items: Vec<_> =
+                    items.iter().map(|item| place(item, style)).filter(|item| !item.is_empty()).collect();
+                placed.extend((!items.is_empty()).then_some(Block::List { start: *start, items }));
+            }
+            other => placed.push(other.clone()),
+        }
+    }
+    placed
+}
+
+fn drop_introduction(placed: &mut Vec<Block>) {
+    let Some(Block::Paragraph(last)) = placed.last() else { return };
+    let text = Inline::plain(last);
+    let is_one_sentence = !text.contains(". ");
+    if (leads_in(last) && is_one_sentence)
+        || ["This example", "The following example"].iter().any(|s| text.starts_with(s))
+    {
+        placed.pop();
+    }
+}
+
+/// Rust's name for the section is "Examples".
+fn retitle(heading: &[Inline]) -> Vec<Inline> {
+    let mut heading = heading.to_vec();
+    if let Some(Inline::Text(text)) = heading.first_mut()
+        && let Some(rest) = text.strip_prefix("Example Usage").or_else(|| text.strip_prefix("Example usage"))
+    {
+        *text = match rest.strip_prefix(" - ") {
+            Some(title) => format!("Example: {title}"),
+            None => format!("Examples{}", rest.trim_start_matches('s')),
+        };
+    }
+    heading
+}
+
+fn drop_empty_sections(blocks: &mut Vec<Block>) {
+    let mut kept: Vec<Block> = Vec::with_capacity(blocks.len());
+    for block in blocks.drain(..).rev() {
+        let is_empty = match (&block, kept.last()) {
+            (Block::Heading(level, _), Some(Block::Heading(next, _))) => next <= level,
+            (Block::Heading(..), None) => true,
+            _ => false,
+        };
+        kept.extend((!is_empty).then_some(block));
+    }
+    blocks.extend(kept.into_iter().rev());
+}
