@@ -176,14 +176,15 @@ impl Line<'_> {
         for (at, c) in word.char_indices() {
             let after = &word[at + c.len_utf8()..];
             let is_markup = match c {
-                '\\' | '`' | '*' | '[' | ']' | '~' | '<' => true,
+                '\\' | '`' | '*' | '[' | ']' | '~' => true,
+                '<' => !matches!(word, "<" | "<=") || !self.out.ends_with(' '),
                 '_' => !(self.out.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
                 '&' => {
                     after.starts_with(|c: char| c == '#' || c.is_ascii_alphabetic())
                         && after.bytes().take(33).any(|b| b == b';')
                 }
                 // Rustdoc would set `--flag` with a dash.
-                '-' => self.out.ends_with('-'),
+                '-' => self.out.ends_with('-') && after.starts_with(char::is_alphabetic),
                 // No shortcode may survive, even a broken one.
                 '%' => self.out.ends_with("{{"),
                 _ => false,

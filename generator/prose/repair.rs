@@ -18,16 +18,23 @@ enum With {
 const REPAIRS: &[(&str, &str, With)] = &[
     ("\r", r"\r\n?", With::Template("\n")),
     // A name in each language's spelling. It may straddle a code span, so the parser cannot be left to find it.
-    ("<span pulumi-lang", r#"(?s)<span(?: pulumi-lang-[a-z]+="[^"]*")+>(.*?)</span>"#, With::Template("$1")),
+    ("<span pulumi-lang", r#"(?s)<span pulumi-lang.*?">(.*?)</span>"#, With::Template("$1")),
     ("{{%", r"\{\{% *ref +([^\x00- <>]+?) *%\}\}", With::Template("<schema-ref:$1>")),
     ("{%", r"\{?\{% */?examples? *%\}\}?|\{\{%[^%\n]*%\}\}", With::Template("")),
     ("<break>", "<break>", With::Template("")),
     ("(MISSING)", r"(?s)%!(.)\(MISSING\)([A-Z]|\n|\z)?", With::Function(restore_percent)),
     ("]\n", r"\]\n *\((<?https?://)", With::Template("]($1")),
+    ("](http", r"(\]\(https?://[^ )\n]+)[ \n]([^ )\n\x22'(]+\))", With::Template("$1$2")),
+    ("** ", r"(?m)(^|\. )\*\* ([^*\n]+) \*\*", With::Template("$1**$2**")),
+    // The indentation of the Go source that held the text.
+    ("\n\t\t", r"(?m)^\t{2,}", With::Template("")),
+    // The front matter of the provider's own page.
+    ("\nsubcategory: ", r"(?s)\A[#+\- \n]*subcategory: .*?\n---\n+(?:# [^\n]*)?", With::Template("")),
     // Sentences that a generator appended would otherwise continue the last item of a list.
     ("* ", r"(?m)^( *\* .*)\n(Possible values are|Default value is|Each value may be)", With::Template("$1\n\n$2")),
     // Import instructions that lost their line breaks and colons.
-    ("s* ", r"(formats|forms)((?: ?\* (?:`[^`\n]*`|[^ \n]+))+) ?", With::Function(restore_bullets)),
+    ("* ", r"(formats|forms|For example)((?: ?\* (?:`[^`\n]*`|[^ \n]+))+) ?", With::Function(restore_bullets)),
+    ("### Importing", r"(?m)^(### Importing (?:IAM [a-z]+|Audit Configs)) +([A-Z])", With::Template("$1\n\n$2")),
     ("identifiersthe", "identifiersthe", With::Template("identifiers: the")),
     ("**Custom Roles**I", r"(\*\*Custom Roles\*\*)I", With::Template("$1: I")),
 ];
@@ -41,8 +48,10 @@ pub(super) fn compile(pattern: &str) -> Regex {
 
 pub(super) fn text(description: &str) -> Cow<'_, str> {
     // A leading comma or bracket is what remains of an annotation such as `(Optional, Beta), `.
-    let mut text = Cow::Borrowed(description.trim_start_matches([',', ')', ' ', '\r', '\n']).trim_end());
-    if !text.bytes().any(|byte| matches!(byte, b'\r' | b'<' | b'%' | b']' | b'*')) && !text.contains("sthe") {
+    let mut text = Cow::Borrowed(description.trim_start_matches([',', ')', ' ', '\t', '\r', '\n']).trim_end());
+    if !text.bytes().any(|byte| matches!(byte, b'\r' | b'<' | b'%' | b']' | b'*' | b'\t' | b'#'))
+        && !text.contains("sthe")
+    {
         return text;
     }
     for ((literal, pattern), (.., with)) in COMPILED.iter().zip(REPAIRS) {

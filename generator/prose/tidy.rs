@@ -10,7 +10,7 @@ use super::tree::{Block, Inline};
 
 static DOCUMENTED_BELOW: LazyLock<Regex> = LazyLock::new(|| {
     compile(
-        r" ?(?:The s|S)tructure (?:is )?(?:documented|defined|described) below\.?|(;) structure is documented below\.?",
+        r" ?(?:The s|S)tructure (?:is )?(?:documented|defined|described) below\.?|(;) structure is documented below\.?| ?\(see below for nested schema\)",
     )
 });
 static BLOCK_SUPPORTS: LazyLock<Regex> =
@@ -118,7 +118,7 @@ fn line(inlines: &mut Vec<Inline>) {
 }
 
 fn drop_documented_below(text: &mut String) {
-    if text.contains("tructure ")
+    if text.contains(" below")
         && let Cow::Owned(shorter) =
             DOCUMENTED_BELOW.replace_all(text, |found: &regex::Captures<'_>| found.get(1).map_or("", |_| "."))
     {

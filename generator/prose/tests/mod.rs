@@ -27,6 +27,14 @@ fn leftovers_of_the_providers_page_go() {
 }
 
 #[test]
+fn the_layout_of_the_providers_source_goes() {
+    check("\n\t\t\tOne = 1.\n\n\t\t\t* Two", "One = 1.\n\n* Two");
+    check("## +---\n\nsubcategory: \"Pots\"\n---\n\n# Kiln\n\nA kiln. ** Hot **", "A kiln. **Hot**");
+    check("A <span pulumi-lang-go=\"\"aB\"\" pulumi-lang-hcl=\"\"a_b\"\">\"aB\"</span>.", "A \"aB\".");
+    check("[A](https://example.com/ b) if n <= 2.", "[A](https://example.com/b) if n <= 2.");
+}
+
+#[test]
 fn format_damage_is_undone() {
     check(
         "From 10%!t(MISSING)o 80%! (MISSING)Then 5%!,(MISSING) or 6%!\n(MISSING)\n",
