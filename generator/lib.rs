@@ -2,7 +2,9 @@
 
 pub mod error;
 pub mod model;
+pub mod plan;
 pub mod program;
 pub mod prose;
+pub mod read;
 
 pub use error::{Error, Result};

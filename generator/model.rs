@@ -3,6 +3,7 @@
 //! Everything here is in the schema's own terms: tokens and wire names. Rust names belong to the plan.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 /// The engine that a schema is written for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +44,8 @@ pub struct Package {
     pub config: Vec<Property>,
     /// Tokens of the items that the schema leaves to hand-written code.
     pub overlays: Vec<String>,
+    /// Each reference to another package, and the first place in the schema that makes it.
+    pub external: BTreeMap<Ref, String>,
 }
 
 /// Where the engine finds the provider.
@@ -168,6 +171,17 @@ pub enum Literal {
     String(String),
 }
 
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(f),
+            Self::Integer(value) => value.fmt(f),
+            Self::Number(value) => value.fmt(f),
+            Self::String(value) => value.fmt(f),
+        }
+    }
+}
+
 /// A named member of an object. Lists of these are sorted by name.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Property {
@@ -263,6 +277,16 @@ pub enum Type {
     Plain(Box<Type>),
 }
 
+impl Type {
+    /// This type without a `plain` mark at its top level.
+    pub fn unplain(&self) -> &Self {
+        match self {
+            Self::Plain(inner) => inner,
+            other => other,
+        }
+    }
+}
+
 /// The target of a reference. The reader guarantees that a local one exists.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ref {
@@ -275,9 +299,7 @@ pub struct Ref {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PackageRef {
     pub name: String,
-    pub version: Option<semver::Version>,
-    /// Where the reference stands in the schema, for messages.
-    pub place: String,
+    pub version: semver::Version,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]

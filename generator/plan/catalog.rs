@@ -1,0 +1,164 @@
+//! The names of a package's modules and items. They are settled for the whole schema, whatever is selected.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::names::{self, Claim, Scope};
+use super::{Home, Path, Space};
+use crate::model::{ItemName, Package};
+
+/// The module in which a crate supplies the halves that other packages' crates lack.
+const EXTERNAL: &str = "external";
+
+/// The module of the configuration variables.
+pub(super) const CONFIG: &str = "config";
+
+/// Names that every module has, and those that the root has besides.
+const RESERVED_MODULES: &[&str] = &["types", "state", "missing", EXTERNAL, "pulumi", "terraform"];
+const RESERVED_BELOW_ROOT: usize = 3;
+
+/// A catalog for each package in the plan, by name.
+pub(super) type Catalogs<'a> = BTreeMap<&'a str, Catalog<'a>>;
+
+/// The namespaces that names are unique in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Namespace {
+    Types(Space),
+    Functions,
+}
+
+pub(super) struct Catalog<'a> {
+    pub package: &'a Package,
+    homes: HashMap<Vec<String>, Arc<Home>>,
+    names: HashMap<(Namespace, &'a str), String>,
+    scopes: HashMap<(Arc<Home>, Namespace), Scope>,
+}
+
+impl<'a> Catalog<'a> {
+    /// Names for `package` in the crate `krate`: its own crate, or else one that depends on it.
+    pub fn new(package: &'a Package, krate: &str, own: bool) -> Self {
+        let root =
+            if own { Vec::new() } else { vec![EXTERNAL.to_owned(), names::module(&names::snake(&package.name), &[])] };
+        let homes = homes(package, krate, root);
+        let mut catalog = Self { package, homes, names: HashMap::new(), scopes: HashMap::new() };
+        let type_name = |name: &str| names::type_name(&names::camel(name));
+        let types = package.types.iter().map(|(token, item)| (token, &item.name));
+        catalog.declare(Namespace::Types(Space::Types), types, type_name);
+        let resources = package.resources.iter().map(|(token, item)| (token, &item.name));
+        catalog.declare(Namespace::Types(Space::Items), resources, type_name);
+        let functions = package.functions.iter().filter(|(_, item)| !item.is_method);
+        let functions = functions.map(|(token, item)| (token, &item.name));
+        catalog.declare(Namespace::Functions, functions, |name| names::ident(&names::snake(name), &[]));
+        for token in package.resources.keys() {
+            let path = catalog.resource(token);
+            catalog.derive_type(&path.home, Space::Items, args_name(&path));
+        }
+        catalog
+    }
+
+    fn declare(
+        &mut self,
+        namespace: Namespace,
+        items: impl Iterator<Item = (&'a String, &'a ItemName)>,
+        convert: impl Fn(&str) -> String,
+    ) {
+        let mut modules: BTreeMap<&[String], (Vec<&str>, Vec<Claim<'_>>)> = BTreeMap::new();
+        for (token, item) in items {
+            let wanted = convert(&item.name);
+            let is_provider = token.starts_with("pulumi:providers:");
+            let is_own = token.strip_prefix(&self.package.name).is_some_and(|rest| rest.starts_with(':'));
+            let as_usual =
+                if namespace == Namespace::Functions { names::is_usual(&item.name) } else { wanted == item.name };
+            let usual = is_provider || (is_own && as_usual && !(item.module.is_empty() && wanted == "Provider"));
+            let (tokens, claims) = modules.entry(&item.module).or_default();
+            tokens.push(token);
+            claims.push(Claim { wanted, key: token.into(), usual });
+        }
+        for (module, (tokens, claims)) in modules {
+            let declared = self.scopes.entry((self.homes[module].clone(), namespace)).or_default().declare(claims);
+            self.names.extend(tokens.into_iter().map(|token| (namespace, token)).zip(declared));
+        }
+    }
+
+    pub fn home(&self, module: &[String]) -> &Arc<Home> {
+        &self.homes[module]
+    }
+
+    /// The path of an enum, or of an object's output struct.
+    pub fn named_type(&self, token: &'a str) -> Path {
+        self.path(&self.package.types[token].name, Namespace::Types(Space::Types), token)
+    }
+
+    pub fn resource(&self, token: &'a str) -> Path {
+        self.path(&self.package.resources[token].name, Namespace::Types(Space::Items), token)
+    }
+
+    pub fn function(&self, token: &'a str) -> Path {
+        self.path(&self.package.functions[token].name, Namespace::Functions, token)
+    }
+
+    fn path(&self, item: &ItemName, namespace: Namespace, token: &'a str) -> Path {
+        let space = if let Namespace::Types(space) = namespace { space } else { Space::Items };
+        Path { home: self.home(&item.module).clone(), space, name: self.names[&(namespace, token)].clone() }
+    }
+
+    /// A path for a type that we add.
+    pub fn derive_type(&mut self, home: &Arc<Home>, space: Space, name: String) -> Path {
+        let name = self.scopes.entry((home.clone(), Namespace::Types(space))).or_default().derive(name);
+        Path { home: home.clone(), space, name }
+    }
+
+    /// The namespace of a module's functions.
+    pub fn functions_in(&mut self, home: &Arc<Home>) -> &mut Scope {
+        self.scopes.entry((home.clone(), Namespace::Functions)).or_default()
+    }
+}
+
+/// The name of the argument struct for a resource or a named type. No declared name ends this way.
+pub(super) fn args_name(path: &Path) -> String {
+    format!("{}Args", names::stem(&path.name))
+}
+
+/// A home for each module of the schema, by the schema's segments.
+fn homes(package: &Package, krate: &str, root: Vec<String>) -> HashMap<Vec<String>, Arc<Home>> {
+    let config = [CONFIG.to_owned()];
+    let modules = (package.types.values().map(|item| &item.name.module[..]))
+        .chain(package.resources.values().map(|item| &item.name.module[..]))
+        .chain(package.functions.values().map(|item| &item.name.module[..]))
+        .chain([&config[..]]);
+    let mut children: BTreeMap<&[String], BTreeSet<&String>> = BTreeMap::new();
+    for module in modules {
+        for (depth, segment) in module.iter().enumerate() {
+            children.entry(&module[..depth]).or_default().insert(segment);
+        }
+    }
+    // A parent sorts before its children, so its path is there when they need it.
+    let mut paths = HashMap::from([(Vec::new(), root)]);
+    for (parent, segments) in children {
+        let reserved = if parent.is_empty() { RESERVED_MODULES } else { &RESERVED_MODULES[..RESERVED_BELOW_ROOT] };
+        let claims = segments.iter().map(|&segment| {
+            let wanted = names::module(&names::snake(segment), reserved);
+            Claim { usual: names::stem(&wanted) == segment, wanted, key: segment.into() }
+        });
+        for (segment, name) in segments.iter().zip(Scope::default().declare(claims.collect())) {
+            let path = [&paths[parent][..], &[name]].concat();
+            paths.insert([parent, std::slice::from_ref(*segment)].concat(), path);
+        }
+    }
+    let home = |path: Vec<String>| Home {
+        krate: krate.to_owned(),
+        foreign: false,
+        module: path.join("::"),
+        feature: feature(&path),
+    };
+    paths.into_iter().map(|(module, path)| (module, Arc::new(home(path)))).collect()
+}
+
+fn feature(path: &[String]) -> Option<String> {
+    let name = path.iter().map(|segment| names::stem(segment)).collect::<Vec<_>>().join("-");
+    match name.as_str() {
+        "" => None,
+        "default" | "full" | "pulumi" | "terraform" => Some(name + "_"),
+        _ => Some(name),
+    }
+}

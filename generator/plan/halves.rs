@@ -1,0 +1,89 @@
+//! Gives each object type the halves that it needs: an argument struct if written, an output struct if read.
+
+use std::collections::HashSet;
+
+use super::catalog::{Catalogs, args_name};
+use super::{Object, ObjectId, Path, Plan, Role, Side, Ty, names};
+
+pub(super) fn assign<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
+    adopt_foreign_halves(plan);
+    let needed = needed(plan);
+    for (index, object) in plan.objects.iter_mut().enumerate() {
+        let catalog = catalogs.get_mut(object.package).expect("every object's package is catalogued");
+        let lacks = |side| {
+            object.role == Role::Type && object.path(side).is_none() && needed.contains(&(ObjectId(index), side))
+        };
+        let (args, output) = (lacks(Side::Input), lacks(Side::Output));
+        if args || output {
+            let path = catalog.named_type(object.token);
+            object.args = object.args.take().or_else(|| args.then(|| path.sibling(args_name(&path))));
+            object.output = object.output.take().or(output.then_some(path));
+        }
+        if let Some(output) = object.output.as_ref().filter(|output| output.is_local()) {
+            let name = format!("{}Fields", names::stem(&output.name));
+            object.projection = Some(catalog.derive_type(&output.home, output.space, name));
+        }
+    }
+}
+
+/// Another package's type keeps the structs that its own crate has. This crate supplies only what that one lacks.
+fn adopt_foreign_halves(plan: &mut Plan<'_>) {
+    for object in &mut plan.objects {
+        if let Some(theirs) = original(&plan.dependencies, object) {
+            object.args = theirs.args.as_ref().map(Path::as_foreign);
+            object.output = theirs.output.as_ref().map(Path::as_foreign);
+            object.projection = theirs.projection.as_ref().map(Path::as_foreign);
+            object.rules = theirs.rules.as_ref().map(Path::as_foreign);
+        }
+    }
+}
+
+/// `object` as the plan of its own package has it, if that is another package and keeps it.
+fn original<'p, 'a>(dependencies: &'p [Plan<'a>], object: &Object<'_>) -> Option<&'p Object<'a>> {
+    let plan = dependencies.iter().find(|plan| plan.package.name == object.package)?;
+    if let Ty::Object(id) = plan.named_type(object.token)? { Some(&plan[*id]) } else { None }
+}
+
+fn needed(plan: &Plan<'_>) -> HashSet<(ObjectId, Side)> {
+    let mut roots = Vec::new();
+    for (index, object) in plan.objects.iter().enumerate() {
+        match object.role {
+            Role::Type => {}
+            Role::ResourceInputs | Role::ResourceState | Role::FunctionInputs => {
+                roots.push((Ty::Object(ObjectId(index)), Side::Input))
+            }
+            Role::ResourceOutputs | Role::FunctionResult | Role::Config => {
+                roots.push((Ty::Object(ObjectId(index)), Side::Output))
+            }
+        }
+    }
+    roots.extend(plan.callables().filter_map(|function| Some((function.returns.clone()?, Side::Output))));
+    let mut needed = HashSet::new();
+    spread(plan, roots, &mut needed);
+
+    // A union is one enum for both sides, and a type that its own package never uses is there for other packages.
+    let members = plan.unions.iter().filter(|union| union.path.is_local()).flat_map(|union| &union.members);
+    let both = |ty: &Ty| [(ty.clone(), Side::Input), (ty.clone(), Side::Output)];
+    spread(plan, members.flat_map(|member| both(&member.ty)).collect(), &mut needed);
+    let is_used = |id| needed.contains(&(id, Side::Input)) || needed.contains(&(id, Side::Output));
+    let unused =
+        plan.types.values().filter(|ty| matches!(ty, Ty::Object(id) if !is_used(*id))).flat_map(both).collect();
+    spread(plan, unused, &mut needed);
+    needed
+}
+
+fn spread(plan: &Plan<'_>, roots: Vec<(Ty, Side)>, needed: &mut HashSet<(ObjectId, Side)>) {
+    let mut objects = Vec::new();
+    let mut add = |ty: &Ty, side, objects: &mut Vec<_>| {
+        ty.each_leaf(&mut |leaf| match leaf {
+            Ty::Object(id) if needed.insert((*id, side)) => objects.push((*id, side)),
+            _ => {}
+        });
+    };
+    roots.into_iter().for_each(|(ty, side)| add(&ty, side, &mut objects));
+    while let Some((id, side)) = objects.pop() {
+        if plan[id].path(side).is_none_or(Path::is_local) {
+            plan[id].fields_on(side).for_each(|field| add(&field.ty, side, &mut objects));
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Every decision about Rust: what is selected, its names, types, modules and features, and whether it is boxed,
+//! written or read. Rendering, examples, reference pages and the diff ask the plan, and derive no name again.
+
+mod catalog;
+mod cycles;
+mod features;
+mod halves;
+mod items;
+mod lower;
+mod members;
+pub mod names;
+mod path;
+mod rules;
+mod select;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Index;
+
+pub use self::items::*;
+pub use self::path::{Home, Path, Readable, Space, Spelling};
+use crate::model::Package;
+use crate::{Error, Result};
+
+/// A package, and how much of it becomes a crate.
+#[derive(Debug, Clone, Copy)]
+pub struct Source<'a> {
+    pub package: &'a Package,
+    /// Patterns such as `compute.Network` and `storage.*`; none means everything.
+    pub only: &'a [String],
+    /// The crate's name, if it is not to be `pulumi-NAME` or `terraform-NAME`.
+    pub crate_name: Option<&'a str>,
+}
+
+impl<'a> From<&'a Package> for Source<'a> {
+    fn from(package: &'a Package) -> Self {
+        Self { package, only: &[], crate_name: None }
+    }
+}
+
+impl Source<'_> {
+    /// The name of its crate, as Cargo spells it.
+    pub fn crate_name(&self) -> String {
+        let usual = || {
+            let words = names::snake(&self.package.name.to_lowercase());
+            format!("{}-{}", self.package.engine.name(), words.trim_start_matches('_').replace('_', "-"))
+        };
+        self.crate_name.map_or_else(usual, str::to_owned)
+    }
+}
+
+/// One crate.
+#[derive(Debug, Clone)]
+pub struct Plan<'a> {
+    pub package: &'a Package,
+    /// As Cargo spells it: `pulumi-gcp`.
+    pub crate_name: String,
+    /// By path, so the root is first and a module comes before those in it.
+    pub modules: Vec<Module>,
+    /// By token, the provider among them.
+    pub resources: Vec<Resource<'a>>,
+    /// By token, without methods.
+    pub functions: Vec<Function<'a>>,
+    /// The configuration variables, and the path of the module `config`, if there are any.
+    pub config: Option<(ObjectId, Path)>,
+    /// Every list of properties, those of other packages' types among them.
+    pub objects: Vec<Object<'a>>,
+    pub enums: Vec<Enum<'a>>,
+    pub unions: Vec<Union<'a>>,
+    /// The plans of the packages that the schema refers to, directly or through their types.
+    pub dependencies: Vec<Plan<'a>>,
+    /// The crates that this one names, each with the features that it always needs.
+    pub uses: BTreeMap<String, BTreeSet<String>>,
+    pub warnings: Vec<Error>,
+    /// This package's objects and enums, by token.
+    types: BTreeMap<&'a str, Ty>,
+}
+
+impl<'a> Plan<'a> {
+    /// Plans the crate for `source`. The packages that it refers to are looked for in `with`, by name.
+    pub fn new(source: impl Into<Source<'a>>, with: &[Source<'a>]) -> Result<Self> {
+        Self::below(source.into(), with, &[])
+    }
+
+    /// `dependents` names the packages whose plans are waiting for this one.
+    fn below(source: Source<'a>, with: &[Source<'a>], dependents: &[&str]) -> Result<Self> {
+        let stages = || {
+            let selection = select::select(source)?;
+            let (mut plan, mut catalogs) = lower::lower(source, &selection, with, dependents)?;
+            halves::assign(&mut plan, &mut catalogs);
+            members::name(&mut plan);
+            cycles::break_cycles(&mut plan);
+            rules::assign(&mut plan, &mut catalogs)?;
+            features::assign(&mut plan);
+            Ok(plan)
+        };
+        stages().map_err(|error: Error| error.in_file(&source.package.origin))
+    }
+
+    fn empty(package: &'a Package, crate_name: String) -> Self {
+        Self {
+            package,
+            crate_name,
+            modules: Vec::new(),
+            resources: Vec::new(),
+            functions: Vec::new(),
+            config: None,
+            objects: Vec::new(),
+            enums: Vec::new(),
+            unions: Vec::new(),
+            dependencies: Vec::new(),
+            uses: BTreeMap::new(),
+            warnings: Vec::new(),
+            types: BTreeMap::new(),
+        }
+    }
+
+    /// The plan of the package with that name, if the schema refers to it.
+    pub fn dependency(&self, package: &str) -> Option<&Self> {
+        self.dependencies.iter().find(|plan| plan.package.name == package)
+    }
+
+    /// The crate's name as Rust spells it: `pulumi_gcp`.
+    pub fn library(&self) -> String {
+        self.crate_name.replace('-', "_")
+    }
+
+    pub fn resource(&self, token: &str) -> Option<&Resource<'a>> {
+        self.resources.binary_search_by(|item| item.token.cmp(token)).ok().map(|index| &self.resources[index])
+    }
+
+    pub fn function(&self, token: &str) -> Option<&Function<'a>> {
+        self.functions.binary_search_by(|item| item.token.cmp(token)).ok().map(|index| &self.functions[index])
+    }
+
+    /// This package's object or enum with that token.
+    pub fn named_type(&self, token: &str) -> Option<&Ty> {
+        self.types.get(token)
+    }
+
+    /// This package's objects and enums, by token.
+    pub fn named_types(&self) -> impl Iterator<Item = (&'a str, &Ty)> {
+        self.types.iter().map(|(token, ty)| (*token, ty))
+    }
+
+    /// The module with that path below the crate.
+    pub fn module(&self, path: &str) -> Option<&Module> {
+        self.modules.binary_search_by(|module| module.path.as_str().cmp(path)).ok().map(|index| &self.modules[index])
+    }
+
+    /// Free functions, then methods.
+    pub fn callables(&self) -> impl Iterator<Item = &Function<'a>> {
+        self.functions.iter().chain(self.resources.iter().flat_map(|resource| &resource.methods))
+    }
+
+    /// Every object and union.
+    pub fn composites(&self) -> impl Iterator<Item = Ty> + use<> {
+        let objects = (0..self.objects.len()).map(|index| Ty::Object(ObjectId(index)));
+        objects.chain((0..self.unions.len()).map(|index| Ty::Union(UnionId(index))))
+    }
+
+    /// The types of an object's fields or a union's members.
+    pub fn parts(&self, ty: &Ty) -> impl Iterator<Item = &Ty> + use<'_, 'a> {
+        let fields = if let Ty::Object(id) = ty { &self[*id].fields[..] } else { &[] };
+        let members = if let Ty::Union(id) = ty { &self[*id].members[..] } else { &[] };
+        fields.iter().map(|field| &field.ty).chain(members.iter().map(|member| &member.ty))
+    }
+
+    /// The objects, enums and unions that `roots` are or hold at any depth, leaving out and adding to `seen`.
+    pub fn reach(&self, roots: impl IntoIterator<Item = Ty>, seen: &mut HashSet<Ty>) -> Vec<Ty> {
+        let mut found = Vec::new();
+        let mut visit = |ty: &Ty, found: &mut Vec<Ty>| {
+            ty.each_leaf(&mut |leaf| {
+                if matches!(leaf, Ty::Object(_) | Ty::Enum(_) | Ty::Union(_)) && seen.insert(leaf.clone()) {
+                    found.push(leaf.clone());
+                }
+            });
+        };
+        roots.into_iter().for_each(|root| visit(&root, &mut found));
+        let mut next = 0;
+        while let Some(ty) = found.get(next) {
+            self.parts(ty).for_each(|part| visit(part, &mut found));
+            next += 1;
+        }
+        found
+    }
+}
+
+impl Resource<'_> {
+    /// The types from which everything that it uses is reached.
+    pub fn roots(&self) -> impl Iterator<Item = Ty> {
+        let own = [self.inputs, self.outputs].into_iter().chain(self.state).map(Ty::Object);
+        own.chain(self.methods.iter().flat_map(Function::roots))
+    }
+}
+
+impl Function<'_> {
+    /// The types from which everything that it uses is reached.
+    pub fn roots(&self) -> impl Iterator<Item = Ty> {
+        [Ty::Object(self.inputs)].into_iter().chain(self.returns.clone())
+    }
+}
+
+impl<'a> Index<ObjectId> for Plan<'a> {
+    type Output = Object<'a>;
+    fn index(&self, id: ObjectId) -> &Object<'a> {
+        &self.objects[id.0]
+    }
+}
+
+impl<'a> Index<EnumId> for Plan<'a> {
+    type Output = Enum<'a>;
+    fn index(&self, id: EnumId) -> &Enum<'a> {
+        &self.enums[id.0]
+    }
+}
+
+impl<'a> Index<UnionId> for Plan<'a> {
+    type Output = Union<'a>;
+    fn index(&self, id: UnionId) -> &Union<'a> {
+        &self.unions[id.0]
+    }
+}

@@ -1,0 +1,111 @@
+//! Which items `--only` asks for. What those reach is added while lowering.
+
+use globset::Glob;
+
+use super::{Source, names};
+use crate::model::{ItemName, ResourceKind};
+use crate::{Error, Result};
+
+/// Tokens, in order.
+#[derive(Default)]
+pub(super) struct Selection<'a> {
+    pub resources: Vec<&'a str>,
+    pub functions: Vec<&'a str>,
+    pub types: Vec<&'a str>,
+}
+
+/// An item that a pattern may match.
+struct Candidate<'a> {
+    token: &'a str,
+    name: &'a ItemName,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Provider,
+    Resource,
+    Function,
+    Type,
+}
+
+pub(super) fn select(source: Source<'_>) -> Result<Selection<'_>> {
+    let package = source.package;
+    let resources = package.resources.iter().map(|(token, item)| {
+        let kind = if item.kind == ResourceKind::Provider { Kind::Provider } else { Kind::Resource };
+        Candidate { token, name: &item.name, kind }
+    });
+    let functions = package.functions.iter().filter(|(_, item)| !item.is_method);
+    let functions = functions.map(|(token, item)| Candidate { token, name: &item.name, kind: Kind::Function });
+    let types = package.types.iter().map(|(token, item)| Candidate { token, name: &item.name, kind: Kind::Type });
+    let candidates: Vec<_> = resources.chain(functions).chain(types).collect();
+
+    let mut kept = vec![source.only.is_empty(); candidates.len()];
+    if !source.only.is_empty() {
+        let spellings: Vec<_> = candidates.iter().map(Candidate::spellings).collect();
+        for pattern in source.only {
+            let matches = matching(pattern, &spellings)?;
+            if matches.is_empty() {
+                return Err(no_match(pattern, &candidates));
+            }
+            matches.into_iter().for_each(|index| kept[index] = true);
+        }
+    }
+    let mut selection = Selection::default();
+    for (candidate, kept) in candidates.iter().zip(kept) {
+        match candidate.kind {
+            Kind::Provider => selection.resources.push(candidate.token),
+            Kind::Resource if kept => selection.resources.push(candidate.token),
+            Kind::Function if kept => selection.functions.push(candidate.token),
+            Kind::Type if kept => selection.types.push(candidate.token),
+            _ => {}
+        }
+    }
+    Ok(selection)
+}
+
+impl Candidate<'_> {
+    /// Its token, and its dotted path as the schema and as Rust spell it.
+    fn spellings(&self) -> Vec<String> {
+        let mut spellings = vec![dotted(self.token), self.schema_path(), self.rust_path()];
+        if self.name.module.is_empty() {
+            spellings.push(format!("index.{}", self.name.name));
+        }
+        spellings
+    }
+
+    fn schema_path(&self) -> String {
+        [&self.name.module[..], std::slice::from_ref(&self.name.name)].concat().join(".")
+    }
+
+    fn rust_path(&self) -> String {
+        let name = if self.kind == Kind::Function { names::snake } else { names::camel }(&self.name.name);
+        self.name.module.iter().map(|segment| names::snake(segment)).chain([name]).collect::<Vec<_>>().join(".")
+    }
+}
+
+/// `text` with dots between its segments, whether it was a Rust path or a nested module.
+fn dotted(text: &str) -> String {
+    text.replace("::", ".").replace('/', ".")
+}
+
+fn matching(pattern: &str, spellings: &[Vec<String>]) -> Result<Vec<usize>> {
+    let glob = Glob::new(&dotted(pattern)).map_err(|cause| Error::new(cause.kind()).at(format!("only {pattern:?}")))?;
+    let matcher = glob.compile_matcher();
+    Ok((0..spellings.len()).filter(|&index| spellings[index].iter().any(|text| matcher.is_match(text))).collect())
+}
+
+fn no_match(pattern: &str, candidates: &[Candidate<'_>]) -> Error {
+    let wanted = dotted(pattern).to_lowercase();
+    let items = candidates.iter().filter(|candidate| candidate.kind != Kind::Type);
+    let modules = items.clone().filter_map(|item| Some(format!("{}.*", item.schema_path().rsplit_once('.')?.0)));
+    // A bare name is nearest to the item of that name in any module.
+    let distance = |text: &str| {
+        let text = text.to_lowercase();
+        let whole = strsim::damerau_levenshtein(&wanted, &text);
+        (whole.min(strsim::damerau_levenshtein(&wanted, text.rsplit('.').next().unwrap_or_default())), whole)
+    };
+    let nearest = modules.chain(items.map(Candidate::schema_path)).min_by_key(|text| distance(text));
+    let hint = nearest.map(|text| format!("; the nearest is {text:?}")).unwrap_or_default();
+    Error::new(format!("this pattern matches nothing{hint}")).at(format!("only {pattern:?}"))
+}
