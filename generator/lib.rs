@@ -1,10 +1,14 @@
 //! Cratewright turns an infrastructure provider's schema into a typed, documented Rust crate.
 
+pub mod cli;
 pub mod error;
+pub mod generate;
 pub mod model;
 pub mod plan;
 pub mod program;
 pub mod prose;
 pub mod read;
+pub mod render;
+pub mod write;
 
 pub use error::{Error, Result};

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `cratewright` command.
+
+fn main() -> std::process::ExitCode {
+    cratewright::cli::main()
+}

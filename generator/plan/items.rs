@@ -216,6 +216,18 @@ pub struct Union<'a> {
     pub default: usize,
 }
 
+impl<'a> Union<'a> {
+    /// The discriminator with each value that selects `member`. The first is the one that is sent.
+    pub fn tags(&self, member: &Member<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
+        member.tags.iter().filter_map(|tag| Some((self.discriminator?, *tag)))
+    }
+
+    /// Whether a member is the dynamic value, which makes that the slot of its setters.
+    pub fn takes_anything(&self) -> bool {
+        self.members.iter().any(|member| member.ty == Ty::Any)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Member<'a> {
     /// Its variant, which holds the reading half of `ty`.

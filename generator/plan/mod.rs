@@ -165,6 +165,13 @@ impl<'a> Plan<'a> {
         fields.iter().map(|field| &field.ty).chain(members.iter().map(|member| &member.ty))
     }
 
+    /// Whether the schema marks the field, or anything within its value, as secret.
+    pub fn holds_secret(&self, field: &Field<'_>) -> bool {
+        let has_secret =
+            |ty: &Ty| matches!(ty, Ty::Object(id) if self[*id].fields.iter().any(|field| field.property.secret));
+        field.property.secret || self.reach([field.ty.clone()], &mut HashSet::new()).iter().any(has_secret)
+    }
+
     /// The objects, enums and unions that `roots` are or hold at any depth, leaving out and adding to `seen`.
     pub fn reach(&self, roots: impl IntoIterator<Item = Ty>, seen: &mut HashSet<Ty>) -> Vec<Ty> {
         let mut found = Vec::new();

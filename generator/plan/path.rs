@@ -150,6 +150,7 @@ impl Plan<'_> {
             }
             Ty::Plain(inner) if side == Side::Input => wrapped(names.runtime("Plain"), inner),
             Ty::Plain(inner) => self.spell(inner, side, names),
+            Ty::Union(id) if side == Side::Input && self[*id].takes_anything() => names.runtime("Value"),
             Ty::Object(_) | Ty::Enum(_) | Ty::Union(_) | Ty::Resource(_) => {
                 names.item(self.path_of(ty, side).expect("an object has each half that something reaches"))
             }

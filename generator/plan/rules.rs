@@ -11,6 +11,7 @@ use crate::{Error, Result};
 const MOST_REPLACEMENT_PATHS: usize = 10_000;
 
 pub(super) fn assign<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) -> Result<()> {
+    tags_from_consts(plan);
     constants(plan);
     let holders = Holders::new(plan);
     let has_rule =
@@ -33,6 +34,36 @@ pub(super) fn assign<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) -> Re
         plan.resources[index].replace_on_changes = search.paths;
     }
     Ok(())
+}
+
+/// A member that the discriminator's mapping leaves out is tagged by its const. A union with no discriminator gets
+/// the first property on which all its objects have different consts.
+fn tags_from_consts<'a>(plan: &mut Plan<'a>) {
+    let objects = &plan.objects;
+    let constant = |ty: &Ty, wire: &str| -> Option<&'a str> {
+        let Ty::Object(id) = ty else { return None };
+        if let Some(Literal::String(tag)) = &objects[id.0].field(wire)?.property.constant { Some(tag) } else { None }
+    };
+    for union in &mut plan.unions {
+        let members: Vec<_> = union
+            .members
+            .iter()
+            .filter_map(|member| if let Ty::Object(id) = member.ty { Some(id) } else { None })
+            .collect();
+        let tells_apart = |wire: &&str| {
+            members.iter().filter_map(|id| constant(&Ty::Object(*id), wire)).collect::<HashSet<_>>().len()
+                == members.len()
+        };
+        if let (None, [first, _, ..]) = (union.discriminator, &members[..]) {
+            union.discriminator = objects[first.0].fields.iter().map(|field| field.wire()).find(tells_apart);
+        }
+        for member in &mut union.members {
+            if let Some(tag) = union.discriminator.and_then(|wire| constant(&member.ty, wire)) {
+                member.tags.retain(|other| *other != tag);
+                member.tags.insert(0, tag);
+            }
+        }
+    }
 }
 
 fn constants(plan: &mut Plan<'_>) {

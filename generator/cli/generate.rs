@@ -1,0 +1,56 @@
+//! `cratewright generate`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::counted;
+use super::schemas::SchemaFlags;
+use crate::generate::{Crate, Job, Runtime, Summary, Supply};
+use crate::{Result, read};
+
+/// Generates the crate for one schema, with no manifest.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cratewright generate schema.json --out sdks --version 7.21.0
+  cratewright generate gcp.json.gz --out sdks --only compute.Network --only 'storage.*'
+  cratewright generate awsx.json --with aws.json --out sdks")]
+pub struct Generate {
+    /// A Pulumi or Terraform provider schema: JSON or YAML, gzipped or not.
+    schema: PathBuf,
+    /// Receives a folder for the crate, one for each package that it depends on, and a copy of the runtime.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The provider's version, which most schema files leave out. It is also the crate's.
+    #[arg(long, value_name = "V", value_parser = read::version)]
+    version: Option<semver::Version>,
+    /// Uses the runtime crate in this folder instead of writing a copy.
+    #[arg(long, value_name = "PATH")]
+    runtime: Option<PathBuf>,
+    #[command(flatten)]
+    flags: SchemaFlags,
+}
+
+impl Generate {
+    pub fn run(self) -> Result<ExitCode> {
+        let ([mut package], with) = self.flags.read([&self.schema])?;
+        package.version = self.version.or(package.version);
+        let mut crates = vec![Crate::new(self.flags.source(&package))];
+        crates.extend(with.iter().map(|package| Crate { supply: Supply::IfUsed, ..Crate::new(package) }));
+        let job = Job { out: self.out, runtime: self.runtime.map_or(Runtime::Copy, Runtime::Path), crates };
+        let generated = job.render()?;
+        super::warn(&generated.warnings);
+        let differences = generated.write(&job.out)?;
+
+        for Summary { name, version, resources, functions, .. } in &generated.crates {
+            let (resources, functions) = (counted(*resources, "resource"), counted(*functions, "function"));
+            anstream::println!("Generated {name} {version}: {resources} and {functions}.");
+        }
+        anstream::println!(
+            "{} changed in {}. Depend on the crate with:\n",
+            counted(differences.len(), "file"),
+            job.out.display()
+        );
+        anstream::println!("{}", generated.crates[0].dependency_line(&job.out));
+        Ok(ExitCode::SUCCESS)
+    }
+}

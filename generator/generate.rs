@@ -1,0 +1,259 @@
+//! The stages in order: plan each package, render its crate, and write the result beside a runtime.
+//!
+//! ```no_run
+//! use cratewright::generate::{Crate, Job};
+//!
+//! let schema = cratewright::read::file("schema/random.json".as_ref())?;
+//! let job = Job::new("sdks", vec![Crate::new(&schema.package)]);
+//! job.render()?.write(&job.out)?;
+//! # Ok::<(), cratewright::Error>(())
+//! ```
+
+use std::collections::BTreeMap;
+use std::path::{self, Component, Path, PathBuf};
+
+use semver::Version;
+
+use crate::model::Engine;
+use crate::plan::{Plan, Source};
+use crate::render::{self, CrateOptions, Location};
+use crate::write::{self, Difference, Folders};
+use crate::{Error, Result, read};
+
+/// Crates to generate into one folder.
+#[derive(Debug, Clone)]
+pub struct Job<'a> {
+    /// Receives a folder for each crate. Paths between crates are worked out from it.
+    pub out: PathBuf,
+    pub runtime: Runtime,
+    pub crates: Vec<Crate<'a>>,
+}
+
+/// Where generated crates find their runtime. A program can have only one.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Runtime {
+    /// A copy that is written beside them.
+    #[default]
+    Copy,
+    /// The runtime crate's folder, or one that holds it. See [`Runtime::existing`].
+    Path(PathBuf),
+    Git {
+        url: String,
+        rev: Option<String>,
+    },
+    /// A version requirement.
+    Registry(String),
+}
+
+/// One package of a job.
+#[derive(Debug, Clone)]
+pub struct Crate<'a> {
+    pub source: Source<'a>,
+    /// The crate's version, if it is not to be the provider's.
+    pub version: Option<Version>,
+    pub license: Option<String>,
+    pub supply: Supply,
+}
+
+/// How a package's crate comes to be.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Supply {
+    Generated,
+    /// Generated only if another crate of the job uses it.
+    IfUsed,
+    /// It exists already, in that folder.
+    Path(PathBuf),
+    /// It is published, and meets that version requirement.
+    Registry(String),
+}
+
+/// What a job renders.
+#[derive(Debug, Default)]
+pub struct Generated {
+    pub folders: Folders,
+    pub crates: Vec<Summary>,
+    pub warnings: Vec<Error>,
+}
+
+/// What a user is told of a generated crate.
+#[derive(Debug, Clone)]
+pub struct Summary {
+    /// Also the name of its folder.
+    pub name: String,
+    pub version: Version,
+    pub resources: usize,
+    pub functions: usize,
+    /// Those of its features that gate something.
+    pub features: Vec<String>,
+}
+
+impl Summary {
+    /// The line for a program's `[dependencies]`, given the way from that program to the output folder.
+    pub fn dependency_line(&self, out: &Path) -> String {
+        let path = out.join(&self.name).to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
+        let mut line = format!("{} = {{ path = {}", self.name, toml_edit::Value::from(path));
+        match &self.features[..] {
+            [] => line += " }",
+            few @ ([_] | [_, _] | [_, _, _]) => line += &format!(", features = {few:?} }}"),
+            [first, ..] => {
+                line += &format!(", features = [{first:?}] }} # a feature for each module that you use, or \"full\"")
+            }
+        }
+        line
+    }
+}
+
+impl<'a> Crate<'a> {
+    pub fn new(source: impl Into<Source<'a>>) -> Self {
+        Self { source: source.into(), version: None, license: None, supply: Supply::Generated }
+    }
+
+    fn crate_version(&self) -> Version {
+        self.version.clone().or_else(|| self.source.package.version.clone()).unwrap_or(Version::new(0, 0, 0))
+    }
+}
+
+impl<'a> Job<'a> {
+    pub fn new(out: impl Into<PathBuf>, crates: Vec<Crate<'a>>) -> Self {
+        Self { out: out.into(), runtime: Runtime::Copy, crates }
+    }
+
+    /// Renders every crate, and writes nothing.
+    pub fn render(&self) -> Result<Generated> {
+        let crates = self.by_name()?;
+        let sources: Vec<_> = self.crates.iter().map(|krate| krate.source).collect();
+        let mut pending: Vec<_> = self.crates.iter().filter(|krate| krate.supply == Supply::Generated).rev().collect();
+        let mut generated = Generated::default();
+        while let Some(krate) = pending.pop() {
+            if generated.folders.contains_key(&krate.source.crate_name()) {
+                continue;
+            }
+            let plan = Plan::new(krate.source, &sources)?;
+            pending.extend(plan.uses.keys().map(|name| crates[name]).filter(|used| used.supply == Supply::IfUsed));
+            let options = self.options(krate, &crates)?;
+            generated.add(&plan, &options);
+            if self.runtime == Runtime::Copy {
+                let engine = plan.package.engine;
+                generated
+                    .folders
+                    .entry(render::runtime_package(engine))
+                    .or_insert_with(|| render::runtime_files(engine));
+            }
+        }
+        Ok(generated)
+    }
+
+    fn by_name(&self) -> Result<BTreeMap<String, &Crate<'a>>> {
+        let mut crates = BTreeMap::new();
+        for krate in &self.crates {
+            let (name, package) = (krate.source.crate_name(), krate.source.package);
+            let is_legal = name.starts_with(|c: char| c.is_ascii_alphabetic())
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+            if !is_legal || name == package.engine.name() || name == render::runtime_package(package.engine) {
+                return Err(Error::new(format!("{name:?} cannot be the name of its crate")).in_file(&package.origin));
+            }
+            if let Some(other) = crates.insert(name.clone(), krate) {
+                let message = format!("this and {} would both be the crate {name}", other.source.package.origin);
+                return Err(Error::new(message).in_file(&package.origin));
+            }
+        }
+        Ok(crates)
+    }
+
+    fn options(&self, krate: &Crate<'_>, crates: &BTreeMap<String, &Crate<'_>>) -> Result<CrateOptions> {
+        let engine = krate.source.package.engine;
+        let folder = self.out.join(krate.source.crate_name());
+        let at = |target: &Path, version: String| {
+            Ok::<_, Error>(Location::Path { path: relative(target, &folder)?, version })
+        };
+        let runtime = match &self.runtime {
+            Runtime::Copy => at(&self.out.join(render::runtime_package(engine)), render::runtime_version(engine))?,
+            Runtime::Path(path) => at(&Runtime::existing(path, engine)?, render::runtime_version(engine))?,
+            Runtime::Git { url, rev } => Location::Git { url: url.clone(), rev: rev.clone() },
+            Runtime::Registry(version) => Location::Registry(version.clone()),
+        };
+        let mut locations = BTreeMap::new();
+        for (name, other) in crates {
+            let version = Version { build: semver::BuildMetadata::EMPTY, ..other.crate_version() }.to_string();
+            let location = match &other.supply {
+                Supply::Generated | Supply::IfUsed => at(&self.out.join(name), version)?,
+                Supply::Path(path) => at(path, version)?,
+                Supply::Registry(version) => Location::Registry(version.clone()),
+            };
+            locations.insert(name.clone(), location);
+        }
+        Ok(CrateOptions { version: krate.crate_version(), license: krate.license.clone(), runtime, crates: locations })
+    }
+}
+
+impl Runtime {
+    /// The folder of the runtime crate: `path` itself, or its `pulumi` or `cratewright-pulumi` (likewise for Terraform).
+    pub fn existing(path: &Path, engine: Engine) -> Result<PathBuf> {
+        let package = render::runtime_package(engine);
+        let is_runtime = |folder: &PathBuf| {
+            let manifest = read::text(&folder.join("Cargo.toml"))
+                .ok()
+                .and_then(|text| text.parse::<toml_edit::DocumentMut>().ok());
+            manifest.is_some_and(|manifest| {
+                manifest.get("package").and_then(|table| table.get("name")?.as_str()) == Some(&package)
+            })
+        };
+        let absent =
+            || Error::new(format!("the runtime crate {package} is not in this folder")).in_file(path.display());
+        [path.to_owned(), path.join(engine.name()), path.join(&package)].into_iter().find(is_runtime).ok_or_else(absent)
+    }
+}
+
+impl Generated {
+    fn add(&mut self, plan: &Plan<'_>, options: &CrateOptions) {
+        self.warnings.extend(plan.warnings.iter().cloned());
+        if plan.package.version.is_none() {
+            let message = format!(
+                "the provider's version is not known, so {} is version {} and pins none",
+                plan.crate_name, options.version
+            );
+            self.warnings.push(Error::new(message).in_file(&plan.package.origin));
+        }
+        let mut features: Vec<_> =
+            plan.modules.iter().filter(|module| module.gated).filter_map(|module| module.feature.clone()).collect();
+        features.dedup();
+        self.crates.push(Summary {
+            name: plan.crate_name.clone(),
+            version: options.version.clone(),
+            resources: plan.resources.len(),
+            functions: plan.functions.len(),
+            features,
+        });
+        self.folders.insert(plan.crate_name.clone(), render::crate_files(plan, options));
+    }
+
+    /// Brings `out` up to date, and says what differed.
+    pub fn write(&self, out: &Path) -> Result<Vec<Difference<'_>>> {
+        write::sync(out, &self.folders)
+    }
+
+    /// Says what differs in `out`, and writes nothing.
+    pub fn check(&self, out: &Path) -> Result<Vec<Difference<'_>>> {
+        write::check(out, &self.folders)
+    }
+}
+
+/// The way from `folder` to `target` as a manifest spells it. Like Cargo, this resolves `..` without following links.
+pub fn relative(target: &Path, folder: &Path) -> Result<String> {
+    let normal = |path: &Path| {
+        let absolute = path::absolute(path).map_err(|cause| Error::io("locate it", path, cause))?;
+        Ok::<_, Error>(absolute.components().fold(PathBuf::new(), |mut normal, part| {
+            if part == Component::ParentDir {
+                normal.pop();
+            } else {
+                normal.push(part);
+            }
+            normal
+        }))
+    };
+    let target = normal(target)?;
+    Ok(pathdiff::diff_paths(&target, normal(folder)?)
+        .unwrap_or(target)
+        .to_string_lossy()
+        .replace(path::MAIN_SEPARATOR, "/"))
+}

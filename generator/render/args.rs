@@ -1,0 +1,98 @@
+//! Argument structs, and the type parameter that records which required properties are set.
+
+use askama::Template;
+
+use super::append;
+use super::docs::Member;
+use super::file::File;
+use super::syntax::{deprecated, literal};
+use crate::plan::{Field, Helper, Object, Path, Role, Side, Space, Spelling};
+
+/// The longest tuple that the runtime implements `Complete` for. Longer states nest.
+const LONGEST_TUPLE: usize = 12;
+
+#[derive(Template)]
+#[template(path = "rust/args.rs.j2", escape = "none")]
+struct Args<'t, 'p, 'a> {
+    file: &'t File<'p, 'a>,
+    object: &'t Object<'a>,
+    name: &'t str,
+    state: State,
+}
+
+pub fn render<'a>(text: &mut String, file: &File<'_, 'a>, object: &Object<'a>) {
+    if let Some(path) = object.args.as_ref().filter(|path| path.is_local()) {
+        append(text, &Args { file, object, name: &path.name, state: State::new(file, object) });
+    }
+}
+
+impl<'a> Args<'_, '_, 'a> {
+    fn optional(&self) -> impl Iterator<Item = &Field<'a>> {
+        self.object.fields_on(Side::Input).filter(|field| !field.required_input)
+    }
+
+    /// The reading half, if another crate has it, and so could not name this one.
+    fn foreign_output(&self) -> Option<&Path> {
+        self.object.output.as_ref().filter(|path| !path.is_local())
+    }
+}
+
+fn helper_attributes(field: &Field<'_>, helper: &Helper) -> String {
+    let setter = field.name.trim_start_matches("r#");
+    let (action, manner) = if helper.appends { ("Appends to", "an item that") } else { ("Sets", "to what") };
+    let docs = format!("    /// {action} [`{setter}`](Self::{setter}()) {manner} the closure builds.\n");
+    docs + &deprecated(field.property.docs.deprecation.as_deref(), 4)
+}
+
+/// A place for each required property, which holds its marker in `missing` until it is set.
+pub struct State {
+    markers: Vec<String>,
+}
+
+impl State {
+    pub fn new(file: &File<'_, '_>, object: &Object<'_>) -> Self {
+        let marker =
+            |args: &Path, field: &Field<'_>| file.item(&Path { space: Space::Missing, ..args.sibling(&field.name) });
+        Self {
+            markers: object.args.iter().flat_map(|args| object.required().map(|field| marker(args, field))).collect(),
+        }
+    }
+
+    pub fn has_required(&self) -> bool {
+        !self.markers.is_empty()
+    }
+
+    pub fn empty(&self) -> String {
+        tuple(self.markers.clone())
+    }
+
+    fn finished(&self) -> String {
+        tuple(vec!["rt::Set".to_owned(); self.markers.len()])
+    }
+
+    fn parameters(&self) -> String {
+        self.generic().join(", ")
+    }
+
+    fn any(&self) -> String {
+        tuple(self.generic())
+    }
+
+    /// Any state, once the required property at `index` is set.
+    fn after(&self, index: usize) -> String {
+        let mut places = self.generic();
+        places[index] = "rt::Set".to_owned();
+        tuple(places)
+    }
+
+    fn generic(&self) -> Vec<String> {
+        (0..self.markers.len()).map(|index| format!("S{index}")).collect()
+    }
+}
+
+fn tuple(mut items: Vec<String>) -> String {
+    while items.len() > LONGEST_TUPLE {
+        items = items.chunks(LONGEST_TUPLE).map(|chunk| tuple(chunk.to_vec())).collect();
+    }
+    if let [item] = &items[..] { format!("({item},)") } else { format!("({})", items.join(", ")) }
+}

@@ -1,0 +1,56 @@
+//! From a plan to the text of a crate's files.
+//!
+//! Schema text never becomes code: it enters through [`syntax::literal`] or as a doc comment, and in no other way.
+
+mod args;
+mod docs;
+mod file;
+mod items;
+mod layout;
+mod manifest;
+mod module;
+mod rules;
+mod runtime;
+mod syntax;
+mod union;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+pub use self::manifest::{CrateOptions, Location};
+pub use self::runtime::{runtime_files, runtime_package, runtime_version};
+use crate::plan::Plan;
+use crate::write::Files;
+
+/// Keeps `cargo fmt` from touching generated code.
+const RUSTFMT: &str = "disable_all_formatting = true\n";
+
+/// Every file of the crate, by its path within the crate's folder.
+pub fn crate_files(plan: &Plan<'_>, options: &CrateOptions) -> Files {
+    let docs = docs::Docs::new(plan);
+    let layout = layout::Layout::new(plan);
+    let units: Vec<_> = layout.units().collect();
+    let sources: BTreeMap<_, _> =
+        units.par_iter().map(|unit| (unit.path.clone(), file::render(plan, &docs, unit))).collect();
+    let mut files = Files::default();
+    files.extend(sources);
+    files.extend(module::render(plan, &docs, &layout, options));
+    files.extend([
+        ("Cargo.toml".to_owned(), manifest::render(plan, options)),
+        ("rustfmt.toml".to_owned(), RUSTFMT.to_owned()),
+    ]);
+    files
+}
+
+/// Appends a template's text.
+fn append(text: &mut String, template: &impl askama::Template) {
+    template.render_into(text).expect("our templates only format what cannot fail");
+}
+
+/// A template's text.
+fn rendered(template: &impl askama::Template) -> String {
+    let mut text = String::new();
+    append(&mut text, template);
+    text
+}
