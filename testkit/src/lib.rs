@@ -8,6 +8,7 @@
 
 mod sandbox;
 pub mod tools;
+mod workspace;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use std::{env, io, thread};
 
 pub use sandbox::Sandbox;
 pub use tools::Tools;
+pub use workspace::{Workspace, runtime};
 
 /// The root of the checkout.
 pub fn root() -> &'static Path {
