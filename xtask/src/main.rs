@@ -1,5 +1,7 @@
 //! `cargo xtask`: the chores of this repository, one module for each command.
 
+mod bench;
+mod go;
 mod process;
 mod tools;
 
@@ -11,6 +13,10 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Measures us beside the peers, and prints the table of `docs/performance.md`.
+    Bench(bench::Bench),
+    /// Runs `gofmt` and `go vet` on the Go programs of the benchmarks.
+    LintGo,
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
     Tools,
 }
@@ -18,6 +24,8 @@ enum Task {
 /// Each command returns its exit status: success, or 1 when a check failed. An error ends it with 2.
 fn main() -> ExitCode {
     let result = match Task::parse() {
+        Task::Bench(task) => task.run(),
+        Task::LintGo => go::lint(),
         Task::Tools => tools::run(),
     };
     result.unwrap_or_else(|error| {

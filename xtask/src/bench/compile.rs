@@ -1,0 +1,84 @@
+//! Debug builds of GCP 7.21.0, and of a program on it, with Cargo's default settings.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cratewright::generate::{Crate, Job};
+
+use super::measure::{Cost, best_of, measure};
+use super::{Row, cargo, corpus, gestalt, scratch, write};
+
+const PROGRAM: &str = r#"[package]
+name = "program"
+edition = "2024"
+
+[dependencies]
+pulumi-gcp = { path = "../sdks/pulumi-gcp", features = ["compute"] }
+"#;
+
+/// What is measured on both sides.
+struct Builds {
+    first: Cost,
+    rebuild: Cost,
+    library: Cost,
+}
+
+pub fn run() -> Result<Vec<Row>> {
+    let dir = workspace()?;
+    let ours = builds(&dir, "pulumi-gcp", &["--features", "compute"], 3)?;
+    let whole = library(&dir, "pulumi-gcp", &["--features", "full"])?;
+    let theirs = builds(&gestalt::workspace()?, "gcp", &[], 1)?;
+    let peer = |cost: Cost| (gestalt::NAME, cost.cpu);
+    Ok(vec![
+        Row::ratio("Debug build of `compute`", "CPU s", ours.library.cpu, peer(theirs.library), 15.0),
+        Row::limit("Memory for that", "MB", ours.library.memory, 800.0),
+        Row::ratio(
+            "Debug build of all of GCP, beside the peer's `compute`",
+            "CPU s",
+            whole.cpu,
+            peer(theirs.library),
+            1.0,
+        ),
+        Row::limit("Memory for that", "MB", whole.memory, 3000.0),
+        Row::ratio("First build of the ServiceAttachment program", "CPU s", ours.first.cpu, peer(theirs.first), 3.0),
+        Row::ratio("Rebuild after editing that program", "CPU s", ours.rebuild.cpu, peer(theirs.rebuild), 2.0),
+    ])
+}
+
+fn workspace() -> Result<PathBuf> {
+    let dir = scratch("compile")?;
+    let schema = cratewright::read::file(&corpus("gcp/gcp-7.21.0.json.gz")?)?;
+    let job = Job::new(dir.join("sdks"), vec![Crate::new(&schema.package)]);
+    job.render()?.write(&job.out)?;
+    write(
+        &dir,
+        &[
+            ("Cargo.toml", "[workspace]\nmembers = [\"program\"]\nresolver = \"3\"\n"),
+            ("program/Cargo.toml", PROGRAM),
+            ("program/src/main.rs", include_str!("../../../tests/sdk/programs/service_attachment.rs")),
+        ],
+    )?;
+    Ok(dir)
+}
+
+fn builds(dir: &Path, sdk: &str, features: &[&str], runs: usize) -> Result<Builds> {
+    measure(&mut cargo(dir, &["fetch"]))?;
+    let _ = fs::remove_dir_all(dir.join("target/debug"));
+    let build = || measure(&mut cargo(dir, &["build", "--package", "program"]));
+    let first = build()?;
+    let main = dir.join("program/src/main.rs");
+    let source = fs::read_to_string(&main)?;
+    let mut edits = 1..;
+    let rebuild = best_of(5, || {
+        fs::write(&main, source.replace("\"consumer\"", &format!("\"consumer-{:?}\"", edits.next())))?;
+        build()
+    })?;
+    Ok(Builds { first, rebuild, library: best_of(runs, || library(dir, sdk, features))? })
+}
+
+/// A build of the SDK crate alone, from nothing, with its dependencies built already.
+fn library(dir: &Path, sdk: &str, features: &[&str]) -> Result<Cost> {
+    measure(&mut cargo(dir, &["clean", "--package", sdk]))?;
+    measure(cargo(dir, &["build", "--package", sdk]).args(features))
+}

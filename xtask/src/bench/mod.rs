@@ -1,0 +1,133 @@
+//! `cargo xtask bench`: measures us beside the peers in one run, and prints the table of `docs/performance.md`.
+
+mod compile;
+mod generate;
+mod gestalt;
+mod measure;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use crate::process;
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// The benchmarks to run; all of them, if none is named.
+    groups: Vec<Group>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Group {
+    /// Generating the Google Cloud crate, beside pulumi_gestalt and Pulumi's Python generator.
+    Generate,
+    /// Debug builds of the Google Cloud crate, beside pulumi_gestalt.
+    Compile,
+}
+
+/// A line of the table.
+pub struct Row {
+    pub work: String,
+    pub ours: String,
+    pub peer: String,
+    pub target: String,
+    pub met: bool,
+}
+
+impl Row {
+    /// Our figure beside a peer's, in `unit`. The target is at most `1/divisor` of theirs.
+    pub fn ratio(work: &str, unit: &str, ours: f64, (name, theirs): (&str, f64), divisor: f64) -> Self {
+        Self {
+            work: work.to_owned(),
+            ours: format!("{} {unit} (1/{:.1})", figure(ours), theirs / ours),
+            peer: format!("{name}: {} {unit}", figure(theirs)),
+            target: format!("1/{divisor}"),
+            met: ours * divisor <= theirs,
+        }
+    }
+
+    /// Our figure, in `unit`, beside a limit on it.
+    pub fn limit(work: &str, unit: &str, ours: f64, limit: f64) -> Self {
+        Self { target: format!("{limit} {unit}"), met: ours <= limit, ..Self::plain(work, unit, ours) }
+    }
+
+    /// Our figure, in `unit`, where there is no target.
+    pub fn plain(work: &str, unit: &str, ours: f64) -> Self {
+        Self {
+            work: work.to_owned(),
+            ours: format!("{} {unit}", figure(ours)),
+            peer: String::new(),
+            target: String::new(),
+            met: true,
+        }
+    }
+}
+
+/// A number to about three significant digits.
+fn figure(value: f64) -> String {
+    let decimals = [100.0, 10.0, 1.0].iter().filter(|bound| value < **bound).count();
+    format!("{value:.decimals$}")
+}
+
+impl Bench {
+    pub fn run(self) -> Result<ExitCode> {
+        let groups = if self.groups.is_empty() { Group::value_variants() } else { &self.groups };
+        let mut rows = Vec::new();
+        for group in groups {
+            rows.extend(match group {
+                Group::Generate => generate::run()?,
+                Group::Compile => compile::run()?,
+            });
+        }
+        println!("| Work | Cratewright | Peer | Target |\n| --- | --- | --- | --- |");
+        for Row { work, ours, peer, target, met } in &rows {
+            println!("| {work} | {ours} | {peer} | {target}{} |", if *met { "" } else { ", **missed**" });
+        }
+        Ok(if rows.iter().all(|row| row.met) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+/// A folder outside the workspace, which is kept between runs.
+pub fn scratch(name: &str) -> Result<PathBuf> {
+    let dir = testkit::tools::cache().with_file_name("bench").join(name);
+    fs::create_dir_all(&dir)?;
+    Ok(dir)
+}
+
+/// Writes files below `dir`, leaving alone those that have that text already.
+pub fn write(dir: &Path, files: &[(&str, &str)]) -> Result<()> {
+    for (name, text) in files {
+        let path = dir.join(name);
+        if fs::read_to_string(&path).ok().as_deref() != Some(text) {
+            fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+            fs::write(path, text)?;
+        }
+    }
+    Ok(())
+}
+
+/// A file of the corpus beside the checkout.
+fn corpus(path: &str) -> Result<PathBuf> {
+    let path = testkit::root().join("../shared/corpus").join(path);
+    ensure!(path.exists(), "the benchmarks need {}", path.display());
+    Ok(path)
+}
+
+/// Cargo in `dir`, with its default settings and target folder.
+fn cargo(dir: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.arg("--quiet").args(arguments).current_dir(dir);
+    for name in ["CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "CI", "RUSTFLAGS"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// The `cratewright` command as `cargo install` builds it.
+fn installed() -> Result<PathBuf> {
+    process::run(&mut cargo(testkit::root(), &["build", "--release", "--bin", "cratewright"]))?;
+    Ok(testkit::root().join("target/release/cratewright"))
+}
