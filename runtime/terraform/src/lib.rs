@@ -1,1 +1,48 @@
 //! The runtime of the Terraform SDK crates that Cratewright generates.
+//!
+//! A program adds resources to a [`Stack`], which writes them as one `.tf.json` file for OpenTofu or Terraform. What
+//! only the engine will know, such as a resource's id, is a typed [`Ref`]. A Rust string is always a literal: only
+//! [`raw`] turns text into an expression.
+//!
+//! ```
+//! use terraform::{Stack, Variable};
+//!
+//! let stack = Stack::new();
+//! let name = stack.variable("name", Variable::<String>::new().default("world"));
+//! stack.output("greeting", terraform::format!("${{hello}} {}", name));
+//! assert!(stack.to_json()?.contains("$${hello} ${var.name}"));
+//! # Ok::<(), terraform::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod error;
+mod file;
+pub mod functions;
+mod input;
+mod literal;
+mod patch;
+mod props;
+mod reference;
+mod render;
+pub mod rt;
+mod shape;
+mod stack;
+mod value;
+
+pub use error::{Error, Result};
+pub use file::run;
+pub use input::{Input, IntoInput, IntoOptional, Map, SetOf};
+pub use literal::Tuple;
+pub use patch::{Patch, append, merge};
+pub use reference::Ref;
+pub use reference::operators::{conditional, raw, when};
+pub use render::to_json;
+pub use stack::Stack;
+pub use stack::module::{Module, ModuleArgs};
+pub use stack::options::{OutputOptions, ResourceOptions};
+pub use stack::repeat::{Counted, Keyed};
+pub use stack::resource::{Address, Resource};
+pub use stack::variable::Variable;
+pub use value::Value;

@@ -1,0 +1,129 @@
+//! Adding to a property instead of replacing it.
+
+use std::marker::PhantomData;
+
+use crate::input::{Input, Leaf, Map, SetOf};
+use crate::literal::Entries;
+use crate::reference::Ref;
+use crate::reference::collection::{ListLike, MapLike};
+use crate::reference::projection::members;
+use crate::value::{Addition, Container, Fields, Node, Value};
+
+/// What [`append`] and [`merge`] make: an input that a setter adds to the value that it has already.
+pub struct Patch<T>(Value, PhantomData<fn() -> T>);
+
+impl<T> Input for Patch<T> {
+    type Type = T;
+
+    fn into_input(self) -> Value {
+        self.0
+    }
+}
+
+/// Makes a setter add these items to the end of its list: `.tags(append(["web"]))`.
+pub fn append<V: Input<Type: Appendable>>(items: V) -> Patch<V::Type> {
+    Patch(Node::Patch(Addition::Append, items.into_input()).into(), PhantomData)
+}
+
+/// Makes a setter merge these entries into its map, or these properties into its block.
+///
+/// `.labels(merge([("env", "prod")]))` keeps the other labels, and `.with_timeouts(|t| merge(t.create("5m")))` the other
+/// timeouts. Each key replaces the old one, unless its value is itself a `merge` or an [`append`].
+///
+/// Arguments need not be complete here. If a required property is still missing when the stack is written, that fails.
+pub fn merge<V: Part>(entries: V) -> Patch<V::Whole> {
+    Patch(Node::Patch(Addition::Merge, entries.into_part()).into(), PhantomData)
+}
+
+/// The type of a list or a set.
+pub trait Appendable {}
+
+impl<T: ListLike> Appendable for T {}
+impl<T> Appendable for SetOf<T> {}
+impl<T> Appendable for Option<SetOf<T>> {}
+
+/// What can be merged: a map, or arguments in any state.
+pub trait Part {
+    /// The type that it is a part of.
+    type Whole;
+
+    /// Forgets the type.
+    fn into_part(self) -> Value;
+}
+
+impl<V: Leaf> Part for V {
+    type Whole = V::Kind;
+
+    fn into_part(self) -> Value {
+        self.into_value()
+    }
+}
+
+impl<T> Part for Entries<T> {
+    type Whole = Map<T>;
+
+    fn into_part(self) -> Value {
+        self.into_input()
+    }
+}
+
+impl<T: MapLike> Part for Ref<T> {
+    type Whole = T;
+
+    fn into_part(self) -> Value {
+        self.into_input()
+    }
+}
+
+/// The value of a property that was `old` and is set to `new`.
+///
+/// With nothing to add to, a patch stays one: the arguments that hold it may yet be merged into others.
+pub(crate) fn apply(old: Option<&Value>, new: Value) -> Value {
+    let (Some(old), Node::Patch(addition, more)) = (old.filter(|old| !old.is_null()), new.node()) else { return new };
+    match (old.node(), addition) {
+        (Node::Patch(_, earlier), _) => Node::Patch(*addition, apply(Some(earlier), new.clone())).into(),
+        (_, Addition::Append) => appended(old, more),
+        (_, Addition::Merge) => merged(old, more),
+    }
+}
+
+fn appended(old: &Value, more: &Value) -> Value {
+    let mut lists = if let Node::Concat(lists) = old.node() { lists.clone() } else { vec![old.clone()] };
+    match (lists.last().map(Value::node), more.node()) {
+        (Some(Node::List(first)), Node::List(second)) => {
+            let joined = Node::List([first.as_slice(), second].concat()).into();
+            lists.pop();
+            lists.push(joined);
+        }
+        _ => lists.push(more.clone()),
+    }
+    if lists.len() == 1 { lists.remove(0) } else { Node::Concat(lists).into() }
+}
+
+fn merged(old: &Value, more: &Value) -> Value {
+    let onto = |mut fields: Fields, more: &Fields| {
+        for (key, value) in more {
+            fields.insert(key.clone(), apply(fields.get(key), value.clone()));
+        }
+        fields
+    };
+    match (old.node(), more.node()) {
+        (Node::Conditional(test, yes, no), Node::Object(..)) => {
+            let branch = |old| apply(Some(old), Node::Patch(Addition::Merge, more.clone()).into());
+            Node::Conditional(test.clone(), branch(yes), branch(no)).into()
+        }
+        (_, Node::Object(shape, more)) => Node::Object(shape, onto(members(old, shape, true), more)).into(),
+        (Node::Object(shape, old), Node::Map(more)) => Node::Object(shape, onto(old.clone(), more)).into(),
+        (Node::Map(old), Node::Map(more)) => Node::Map(onto(old.clone(), more)).into(),
+        (_, Node::Bool(_) | Node::Integer(_) | Node::Number(_) | Node::String(_)) => more.clone(),
+        (_, Node::Map(entries)) => {
+            // The engine's `merge` is shallow, so a patch among the entries is applied to what the map has there.
+            let entry = |(key, value): (&String, &Value)| {
+                let old = Node::Index(old.clone(), key.into_input(), Container::Map).into();
+                (key.clone(), apply(Some(&Value::call("try", [old, Value::null()])), value.clone()))
+            };
+            Value::call("merge", [old.clone(), Node::Map(entries.iter().map(entry).collect()).into()])
+        }
+        _ => Value::call("merge", [old.clone(), more.clone()]),
+    }
+}

@@ -1,0 +1,178 @@
+//! Conditionals, operators, calls and raw expressions.
+
+use std::ops;
+
+use super::Ref;
+use crate::input::{Input, IntoInput};
+use crate::stack::resource::Package;
+use crate::value::{Call, Fields, Node, Value};
+
+/// An expression in Terraform's own syntax, without `${}`: `raw("path.module")`.
+///
+/// This is the one place where text becomes code, so never build it from untrusted text. The stack cannot see what
+/// the expression refers to: an output made from a sensitive one needs [`sensitive`](crate::functions::sensitive).
+pub fn raw(expression: impl Into<String>) -> Ref<Value> {
+    Ref::of(Node::Raw(expression.into()))
+}
+
+/// `yes` if `test` holds, and otherwise `no`.
+pub fn conditional<V: Input>(test: impl IntoInput<bool>, yes: V, no: impl Input<Type = V::Type>) -> Ref<V::Type> {
+    either(test, yes.into_input(), no.into_input())
+}
+
+/// `value` if `test` holds, and otherwise null, which leaves an argument or a block out.
+pub fn when<V: Input>(test: impl IntoInput<bool>, value: V) -> Ref<Option<V::Type>> {
+    either(test, value.into_input(), Value::null())
+}
+
+fn either<T>(test: impl Input, yes: Value, no: Value) -> Ref<T> {
+    if [&yes, &no].iter().any(|branch| matches!(branch.node(), Node::Patch(..))) {
+        // The other branch would replace what the patch was meant to add to.
+        return Ref::of(Node::Invalid("`append` and `merge` go around a condition, not inside it".to_owned()));
+    }
+    Ref::of(choose(&test.into_input(), yes, no))
+}
+
+fn choose(test: &Value, yes: Value, no: Value) -> Value {
+    match (yes.node(), no.node()) {
+        // Choosing key by key keeps this one static block, and spares the engine from unifying two object types.
+        (Node::Object(shape, yes), Node::Object(_, no)) => {
+            let side = |fields: &Fields, key: &str| fields.get(key).cloned().unwrap_or_else(Value::null);
+            let entry = |key: &String| (key.clone(), choose(test, side(yes, key), side(no, key)));
+            Node::Object(shape, yes.keys().chain(no.keys()).map(entry).collect()).into()
+        }
+        (Node::Patch(addition, yes), Node::Patch(_, no)) => {
+            Node::Patch(*addition, choose(test, yes.clone(), no.clone())).into()
+        }
+        (Node::Null, Node::Null) => yes,
+        _ => Node::Conditional(test.clone(), yes, no).into(),
+    }
+}
+
+/// Calls one of the engine's functions by name: `call!("cidrhost", subnet.range(), 5)`.
+///
+/// The result is a `Ref<Value>`, which fits any setter. [`functions`](crate::functions) has typed forms of the common
+/// ones.
+#[macro_export]
+macro_rules! call {
+    ($name:expr $(, $argument:expr)* $(,)?) => {
+        $crate::rt::call::<$crate::Value>($name, ::std::vec![$($crate::Value::new($argument)),*])
+    };
+}
+
+/// Calls one of the engine's functions.
+pub fn call<T>(name: &str, arguments: Vec<Value>) -> Ref<T> {
+    Ref::of(Value::call(name, arguments))
+}
+
+/// Calls a function of a provider. If it is `variadic`, the last argument is a list of further arguments.
+pub fn call_provider<T>(package: &'static Package, name: &str, arguments: Vec<Value>, variadic: bool) -> Ref<T> {
+    Ref::of(Node::Call(Call { package: Some(package), name: name.to_owned(), arguments, expand: variadic }))
+}
+
+/// The type of a string, number or bool, which may be null.
+pub trait Scalar {
+    /// The type without its `Option`.
+    type Plain;
+}
+
+impl Scalar for String {
+    type Plain = Self;
+}
+
+impl Scalar for f64 {
+    type Plain = Self;
+}
+
+impl Scalar for bool {
+    type Plain = Self;
+}
+
+impl Scalar for Value {
+    type Plain = Self;
+}
+
+impl<T: Scalar> Scalar for Option<T> {
+    type Plain = T::Plain;
+}
+
+impl<T> Ref<T> {
+    fn binary<U>(&self, operator: &'static str, right: impl Input) -> Ref<U> {
+        Ref::of(Node::Binary(self.value.clone(), operator, right.into_input()))
+    }
+}
+
+impl<T: Scalar> Ref<T> {
+    /// `self == other`.
+    pub fn equals(&self, other: impl IntoInput<T::Plain>) -> Ref<bool> {
+        self.binary("==", other)
+    }
+}
+
+impl Ref<f64> {
+    /// `self < other`.
+    pub fn less_than(&self, other: impl IntoInput<f64>) -> Ref<bool> {
+        self.binary("<", other)
+    }
+
+    /// `self > other`.
+    pub fn greater_than(&self, other: impl IntoInput<f64>) -> Ref<bool> {
+        self.binary(">", other)
+    }
+
+    /// `self <= other`.
+    pub fn at_most(&self, other: impl IntoInput<f64>) -> Ref<bool> {
+        self.binary("<=", other)
+    }
+
+    /// `self >= other`.
+    pub fn at_least(&self, other: impl IntoInput<f64>) -> Ref<bool> {
+        self.binary(">=", other)
+    }
+}
+
+macro_rules! operators {
+    ($($ty:ty: $name:ident $method:ident $operator:literal,)*) => {$(
+        impl<V: IntoInput<$ty>> ops::$name<V> for Ref<$ty> {
+            type Output = Ref<$ty>;
+
+            fn $method(self, right: V) -> Ref<$ty> {
+                self.binary($operator, right)
+            }
+        }
+
+        impl<V: IntoInput<$ty>> ops::$name<V> for &Ref<$ty> {
+            type Output = Ref<$ty>;
+
+            fn $method(self, right: V) -> Ref<$ty> {
+                self.binary($operator, right)
+            }
+        }
+    )*};
+}
+
+operators! {
+    f64: Add add "+",
+    f64: Sub sub "-",
+    f64: Mul mul "*",
+    f64: Div div "/",
+    f64: Rem rem "%",
+    bool: BitAnd bitand "&&",
+    bool: BitOr bitor "||",
+}
+
+impl ops::Not for &Ref<bool> {
+    type Output = Ref<bool>;
+
+    fn not(self) -> Ref<bool> {
+        Ref::of(Node::Not(self.value.clone()))
+    }
+}
+
+impl ops::Not for Ref<bool> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        !&self
+    }
+}

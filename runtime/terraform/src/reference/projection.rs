@@ -1,0 +1,107 @@
+//! References to the properties of an object.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::Ref;
+use crate::input::Input;
+use crate::shape::{Nesting, Shape};
+use crate::value::{Container, Fields, Node, Value};
+
+/// The type of a nested block or object.
+pub trait Object: 'static {
+    /// The struct with a method for each property.
+    type Fields<M: Presence>: Send + Sync + 'static;
+    /// Its properties.
+    const SHAPE: &'static Shape;
+
+    /// Wraps a projection.
+    fn project<M: Presence>(projection: Projection<M>) -> Self::Fields<M>;
+}
+
+/// Whether an object is sure to be there.
+pub trait Presence: Send + Sync + 'static {
+    /// The type of a property that the object always has.
+    type Of<T>;
+    /// The object may be null.
+    const MAYBE: bool;
+}
+
+/// The object is there.
+pub enum Always {}
+
+/// The object may be absent, and then each of its properties is null.
+pub enum Maybe {}
+
+impl Presence for Always {
+    type Of<T> = T;
+    const MAYBE: bool = false;
+}
+
+impl Presence for Maybe {
+    type Of<T> = Option<T>;
+    const MAYBE: bool = true;
+}
+
+/// An object whose properties are being referred to.
+pub struct Projection<M>(Value, &'static Shape, PhantomData<M>);
+
+impl<M: Presence> Projection<M> {
+    /// A reference to one property.
+    pub fn get<T>(&self, key: &'static str) -> Ref<T> {
+        Ref::of(member(&self.0, self.1, key, M::MAYBE))
+    }
+}
+
+impl<T> Ref<T> {
+    fn projected<O: Object, M: Presence>(&self) -> &O::Fields<M> {
+        let make = || Box::new(O::project::<M>(Projection(self.value.clone(), O::SHAPE, PhantomData))) as _;
+        self.fields.get_or_init(make).downcast_ref().expect("a reference has one type, and so one kind of fields")
+    }
+}
+
+impl<O: Object> Deref for Ref<O> {
+    type Target = O::Fields<Always>;
+
+    fn deref(&self) -> &Self::Target {
+        self.projected::<O, Always>()
+    }
+}
+
+impl<O: Object> Deref for Ref<Option<O>> {
+    type Target = O::Fields<Maybe>;
+
+    fn deref(&self) -> &Self::Target {
+        self.projected::<O, Maybe>()
+    }
+}
+
+/// The property `key` of `object`, with a list of at most one block as that block or null.
+///
+/// An object that may be absent is read by a splat, which gives no item for it: an index would pass `validate`, and
+/// fail in the middle of an apply.
+pub(crate) fn member(object: &Value, shape: &Shape, key: &str, maybe: bool) -> Value {
+    let nesting = shape.nesting(key);
+    let wrapped = nesting.is_some_and(Nesting::is_wrapped);
+    if maybe {
+        let items = if let Node::Only(items) = object.node() { items } else { object };
+        let each = Node::Splat(items.clone(), Some(key.to_owned())).into();
+        return if wrapped { Node::Only(Value::call("flatten", [each])).into() } else { Value::call("one", [each]) };
+    }
+    let attribute = Node::Attribute(object.clone(), key.to_owned()).into();
+    if nesting == Some(Nesting::BlockInList) && shape.required.contains(&key) {
+        Node::Index(attribute, 0.into_input(), Container::List).into()
+    } else if wrapped {
+        Node::Only(attribute).into()
+    } else {
+        attribute
+    }
+}
+
+/// The arguments that `object` stands for: its own if it is a literal, or else a reference to each that can be set.
+pub(crate) fn members(object: &Value, shape: &Shape, maybe: bool) -> Fields {
+    match object.fields() {
+        Some(fields) => fields.clone(),
+        None => shape.settable().map(|key| (key.to_owned(), member(object, shape, key, maybe))).collect(),
+    }
+}

@@ -1,0 +1,131 @@
+//! The bodies of blocks. A nested block takes no expression, so one that depends on any becomes `dynamic`.
+
+use serde_json::{Value as Json, json};
+
+use super::{JsonMap, Renderer, Scope, Unset, object, text};
+use crate::error::{Error, Result};
+use crate::reference::projection::members;
+use crate::shape::{Nesting, Shape};
+use crate::value::{Container, Fields, For, Loop, Node, Value};
+
+/// One block, or one for each item of a loop.
+struct Run {
+    each: Option<Loop>,
+    label: Option<Value>,
+    content: Value,
+}
+
+impl Run {
+    fn fixed(content: &Value) -> Self {
+        Self { each: None, label: None, content: content.clone() }
+    }
+
+    fn over(items: Value, container: Container) -> Self {
+        let each = Loop::new(items, container);
+        Self { label: (container == Container::Map).then(|| each.key()), content: each.item(), each: Some(each) }
+    }
+
+    fn looped(each: Option<Loop>) -> Loop {
+        each.unwrap_or_else(|| Loop::new(Value::new([0]), Container::List))
+    }
+
+    fn only_if(self, test: &Value) -> Self {
+        let each = Self::looped(self.each);
+        let over = Node::Conditional(test.clone(), each.over, each.container.empty()).into();
+        Self { each: Some(Loop { over, ..each }), ..self }
+    }
+}
+
+/// Takes the value of a block property apart.
+fn runs(value: &Value, nesting: Nesting) -> Vec<Run> {
+    let all = |values: &[Value], nesting| values.iter().flat_map(|value| runs(value, nesting)).collect();
+    match (value.node(), nesting) {
+        (Node::Null, _) => Vec::new(),
+        (Node::Patch(_, value), _) => runs(value, nesting),
+        (Node::Conditional(test, yes, no), _) => {
+            let branch = |value, test: Value| runs(value, nesting).into_iter().map(move |run| run.only_if(&test));
+            branch(yes, test.clone()).chain(branch(no, Node::Not(test.clone()).into())).collect()
+        }
+        (Node::List(items), _) => all(items, Nesting::Block),
+        (Node::Concat(lists), _) => all(lists, nesting),
+        (Node::For(For { each, body, filter: None, keyed }), _) => {
+            vec![Run { label: keyed.then(|| each.key()), each: Some(each.clone()), content: body.clone() }]
+        }
+        (Node::Map(entries), Nesting::BlockMap) => {
+            let labelled = |(label, value): (&String, _)| {
+                let label = Some(Value::new(label));
+                runs(value, Nesting::Block).into_iter().map(move |run| Run { label: label.clone(), ..run })
+            };
+            entries.iter().flat_map(labelled).collect()
+        }
+        (Node::Map(_) | Node::Object(..), _) => vec![Run::fixed(value)],
+        (_, Nesting::BlockMap) => vec![Run::over(value.clone().or_empty(Container::Map), Container::Map)],
+        (_, Nesting::BlockList | Nesting::BlockSet) => {
+            vec![Run::over(value.clone().or_empty(Container::List), Container::List)]
+        }
+        _ => vec![Run::over(value.as_items(), Container::List)],
+    }
+}
+
+impl Renderer {
+    pub(super) fn body(&mut self, fields: &Fields, shape: &Shape) -> Result<JsonMap> {
+        object::check_required(shape, fields)?;
+        let (mut body, mut dynamic) = (JsonMap::new(), JsonMap::new());
+        for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
+            text::check_name(key)?;
+            let (target, json) = match shape.nested(key) {
+                Some((nesting, shape)) if nesting.is_block() => match runs(value, nesting) {
+                    runs if runs.is_empty() => continue,
+                    runs if runs.iter().all(|run| run.each.is_none()) => (&mut body, self.fixed(&runs, nesting, shape)),
+                    // The engine orders blocks by their place in the file, so fixed ones among these are dynamic too.
+                    runs => (&mut dynamic, runs.into_iter().map(|run| self.dynamic(run, shape)).collect()),
+                },
+                Some((nesting, shape)) => {
+                    (&mut body, self.template(&object::settable(value, nesting, shape), Unset::Omit))
+                }
+                None => (&mut body, self.template(value, Unset::Omit)),
+            };
+            target.insert(key.clone(), json.map_err(|error| error.at(key))?);
+        }
+        if !dynamic.is_empty() && body.insert("dynamic".to_owned(), dynamic.into()).is_some() {
+            return Err(Error::new("a property named `dynamic` cannot be set beside blocks that depend on references"));
+        }
+        Ok(body)
+    }
+
+    fn content(&mut self, content: &Value, shape: &Shape) -> Result<Json> {
+        Ok(self.body(&members(content, shape, false), shape)?.into())
+    }
+
+    fn fixed(&mut self, runs: &[Run], nesting: Nesting, shape: &Shape) -> Result<Json> {
+        let mut blocks = Vec::new();
+        let mut labelled = JsonMap::new();
+        for run in runs {
+            let content = self.content(&run.content, shape)?;
+            match run.label.as_ref().map(Value::node) {
+                // A label is not a template.
+                Some(Node::String(label)) => drop(labelled.insert(label.clone(), content)),
+                _ => blocks.push(content),
+            }
+        }
+        Ok(match nesting {
+            Nesting::BlockMap => labelled.into(),
+            Nesting::Block if blocks.len() == 1 => blocks.remove(0),
+            _ => blocks.into(),
+        })
+    }
+
+    fn dynamic(&mut self, run: Run, shape: &Shape) -> Result<Json> {
+        let each = Run::looped(run.each);
+        // The default iterator is the block's name, which could hide `var`, `local` or an outer block of that name.
+        let iterator = format!("it{}", self.depth());
+        let mut block = json!({ "for_each": self.template(&each.over, Unset::Fill)?, "iterator": iterator });
+        self.within(Scope { id: each.id, key: format!("{iterator}.key"), item: format!("{iterator}.value") }, |this| {
+            block["content"] = this.content(&run.content, shape)?;
+            if let Some(label) = &run.label {
+                block["labels"] = json!([this.template(label, Unset::Omit)?]);
+            }
+            Ok(block)
+        })
+    }
+}

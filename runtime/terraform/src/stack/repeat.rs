@@ -1,0 +1,223 @@
+//! `count` and `for_each`.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::Stack;
+use super::module::Module;
+use super::resource::{Address, Resource, TypedResource};
+use crate::error::Error;
+use crate::input::{Fits, Input, IntoInput, Map, SetOf, for_tuples};
+use crate::reference::Ref;
+use crate::value::{Container, Id, Loop, Node, Root, Value};
+
+/// One call of `count` or `for_each`.
+pub(crate) struct Repeat {
+    pub each: Loop,
+    /// The loop is over a number.
+    pub counted: bool,
+    /// The first block that it repeats, whose instances have the same keys as those of the others.
+    first: OnceCell<Value>,
+}
+
+impl Repeat {
+    /// Takes in a block, and returns the key of the instance at hand.
+    pub(super) fn join(&self, block: &Root) -> Value {
+        self.first.get_or_init(|| Node::Root(block.clone()).into());
+        self.each.key()
+    }
+
+    /// The same loop as a `for_each`.
+    pub fn uncounted(&self) -> Self {
+        let over = if self.counted { Value::call("range", [self.each.over.clone()]) } else { self.each.over.clone() };
+        Self { each: Loop { over, ..self.each.clone() }, counted: false, first: OnceCell::new() }
+    }
+}
+
+/// The type of what `for_each` takes: a map, or a list or set of strings.
+#[diagnostic::on_unimplemented(message = "`for_each` takes a map, or a list or set of strings, and not `{Self}`")]
+pub trait Keys {
+    /// The type of the value of each key.
+    type Item;
+    /// The strings are their own keys.
+    const STRINGS: bool;
+}
+
+impl<T> Keys for Map<T> {
+    type Item = T;
+    const STRINGS: bool = false;
+}
+
+impl<T: Fits<String>> Keys for Vec<T> {
+    type Item = String;
+    const STRINGS: bool = true;
+}
+
+impl<T: Fits<String>> Keys for SetOf<T> {
+    type Item = String;
+    const STRINGS: bool = true;
+}
+
+impl Keys for Value {
+    type Item = Value;
+    const STRINGS: bool = false;
+}
+
+impl Stack {
+    /// Gives `count` to each resource and module that `build` adds to the stack that it is handed.
+    ///
+    /// `build` runs once, with a reference to the index. Within it, a resource stands for its instance of that index.
+    /// Return the resources that are needed outside, alone or as a tuple.
+    pub fn count<R>(&self, count: impl IntoInput<f64>, build: impl FnOnce(&Stack, Ref<f64>) -> R) -> Counted<R> {
+        let each = Loop::new(count.into_input(), Container::List);
+        Counted(self.repeated(each, true, |stack, each| build(stack, Ref::of(each.key()))))
+    }
+
+    /// Gives `for_each` to each resource and module that `build` adds to the stack that it is handed.
+    ///
+    /// `build` runs once, with references to the key and the value, and is otherwise like that of
+    /// [`count`](Self::count).
+    pub fn for_each<K: Keys, R>(
+        &self,
+        items: impl Input<Type = K>,
+        build: impl FnOnce(&Stack, Ref<String>, Ref<K::Item>) -> R,
+    ) -> Keyed<R> {
+        let each = match K::STRINGS {
+            true => Loop::new(Value::call("toset", [items.into_input()]), Container::Set),
+            false => Loop::new(items.into_input(), Container::Map),
+        };
+        Keyed(self.repeated(each, false, |stack, each| build(stack, Ref::of(each.key()), Ref::of(each.item()))))
+    }
+
+    fn repeated<R>(&self, each: Loop, counted: bool, build: impl FnOnce(&Stack, &Loop) -> R) -> Instances<R> {
+        if self.repeat.is_some() {
+            self.fail(Error::new("`count` and `for_each` cannot be nested: loop over one map of all the pairs"));
+        }
+        let repeat = Rc::new(Repeat { each, counted, first: OnceCell::new() });
+        let inner = build(&Stack { state: self.state.clone(), repeat: Some(repeat.clone()) }, &repeat.each);
+        Instances { inner, repeat }
+    }
+}
+
+#[derive(Clone)]
+struct Instances<R> {
+    inner: R,
+    repeat: Rc<Repeat>,
+}
+
+impl<R: Instance> Instances<R> {
+    fn at(&self, key: Value) -> R {
+        self.inner.rebind(&Rebind { from: self.repeat.each.id, to: key })
+    }
+
+    fn collect<V: Input>(&self, body: impl FnOnce(R) -> V, collect: fn(Loop, Value) -> Value) -> Value {
+        let nothing = || Node::Invalid("this `count` or `for_each` added no resource or module".to_owned()).into();
+        let each = Loop::new(self.repeat.first.get().cloned().unwrap_or_else(nothing), Container::List);
+        let body = body(self.at(each.key())).into_input();
+        collect(each, body)
+    }
+}
+
+/// The instances that [`Stack::count`] makes.
+#[derive(Clone)]
+pub struct Counted<R>(Instances<R>);
+
+impl<R: Instance> Counted<R> {
+    /// The instance at `index`.
+    pub fn at(&self, index: impl IntoInput<f64>) -> R {
+        self.0.at(index.into_input())
+    }
+
+    /// The list of what `body` makes of each instance.
+    pub fn map<V: Input>(&self, body: impl FnOnce(R) -> V) -> Ref<Vec<V::Type>> {
+        Ref::of(self.0.collect(body, Loop::list))
+    }
+}
+
+/// The instances that [`Stack::for_each`] makes.
+#[derive(Clone)]
+pub struct Keyed<R>(Instances<R>);
+
+impl<R: Instance> Keyed<R> {
+    /// The instance with this key.
+    pub fn get(&self, key: impl IntoInput<String>) -> R {
+        self.0.at(key.into_input())
+    }
+
+    /// The map from each key to what `body` makes of its instance.
+    pub fn map<V: Input>(&self, body: impl FnOnce(R) -> V) -> Ref<Map<V::Type>> {
+        Ref::of(self.0.collect(body, Loop::map))
+    }
+}
+
+/// All the instances.
+impl<R> Address for &Counted<R>
+where
+    for<'a> &'a R: Address,
+{
+    fn address(&self) -> Value {
+        (&self.0.inner).address()
+    }
+}
+
+/// All the instances.
+impl<R> Address for &Keyed<R>
+where
+    for<'a> &'a R: Address,
+{
+    fn address(&self) -> Value {
+        (&self.0.inner).address()
+    }
+}
+
+/// Turns "the instance at hand" into the instance with a given key.
+pub struct Rebind {
+    from: Id,
+    to: Value,
+}
+
+impl Rebind {
+    fn apply(&self, block: &Value) -> Value {
+        let at_hand = |key: &Value| matches!(key.node(), Node::Key(each) if each.id == self.from);
+        match block.root().filter(|root| root.key.as_ref().is_some_and(at_hand)) {
+            Some(root) => Node::Root(Root { key: Some(self.to.clone()), ..root.clone() }).into(),
+            None => block.clone(),
+        }
+    }
+}
+
+/// What can be taken out of `count` or `for_each` by key: a resource, a module, or a tuple of those.
+pub trait Instance {
+    /// The same blocks, at another instance.
+    fn rebind(&self, rebind: &Rebind) -> Self;
+}
+
+impl<R: TypedResource> Instance for R {
+    fn rebind(&self, rebind: &Rebind) -> Self {
+        R::wrap(self.resource().rebind(rebind))
+    }
+}
+
+impl Instance for Resource {
+    fn rebind(&self, rebind: &Rebind) -> Self {
+        Self(rebind.apply(&self.0))
+    }
+}
+
+impl Instance for Module {
+    fn rebind(&self, rebind: &Rebind) -> Self {
+        Self(rebind.apply(&self.0))
+    }
+}
+
+macro_rules! tuples {
+    ($($item:ident $slot:ident $name:ident,)*) => {
+        impl<$($item: Instance),*> Instance for ($($item,)*) {
+            fn rebind(&self, rebind: &Rebind) -> Self {
+                let ($($name,)*) = self;
+                ($($name.rebind(rebind),)*)
+            }
+        }
+    };
+}
+for_tuples!(tuples);
