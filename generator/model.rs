@@ -69,7 +69,8 @@ pub struct Parameterization {
 /// Where the schema files an item.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ItemName {
-    /// Module segments as the schema spells them; empty for the root.
+    /// Module segments as the schema spells them; empty for the root. Those of a Terraform type end with the name
+    /// of the resource or function that it belongs to.
     pub module: Vec<String>,
     pub name: String,
 }
@@ -92,6 +93,18 @@ pub enum ResourceKind {
     DataSource,
     /// A Terraform ephemeral resource. Its token starts with `ephemeral.`.
     Ephemeral,
+}
+
+impl ResourceKind {
+    /// The word before the type in a Terraform address, and so in the token. A managed resource has none.
+    pub fn terraform_section(self) -> Option<&'static str> {
+        match self {
+            Self::Custom | Self::Component => None,
+            Self::Provider => Some("provider"),
+            Self::DataSource => Some("data"),
+            Self::Ephemeral => Some("ephemeral"),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

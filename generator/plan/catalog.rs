@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::names::{self, Claim, Scope};
 use super::{Home, Path, Space};
-use crate::model::{ItemName, Package};
+use crate::model::{Engine, ItemName, Package};
 
 /// The module in which a crate supplies the halves that other packages' crates lack.
 const EXTERNAL: &str = "external";
@@ -31,8 +31,11 @@ pub(super) struct Catalog<'a> {
     pub package: &'a Package,
     homes: HashMap<Vec<String>, Arc<Home>>,
     names: HashMap<(Namespace, &'a str), String>,
-    scopes: HashMap<(Arc<Home>, Namespace), Scope>,
+    scopes: HashMap<(Place, Namespace), Scope>,
 }
+
+/// A module, and the one within its `types` if there is any.
+type Place = (Arc<Home>, Option<Arc<str>>);
 
 impl<'a> Catalog<'a> {
     /// Names for `package` in the crate `krate`: its own crate, or else one that depends on it.
@@ -62,7 +65,7 @@ impl<'a> Catalog<'a> {
         items: impl Iterator<Item = (&'a String, &'a ItemName)>,
         convert: impl Fn(&str) -> String,
     ) {
-        let mut modules: BTreeMap<&[String], (Vec<&str>, Vec<Claim<'_>>)> = BTreeMap::new();
+        let mut places: BTreeMap<Place, (Vec<&str>, Vec<Claim<'_>>)> = BTreeMap::new();
         for (token, item) in items {
             let wanted = convert(&item.name);
             let is_provider = token.starts_with("pulumi:providers:");
@@ -70,12 +73,12 @@ impl<'a> Catalog<'a> {
             let as_usual =
                 if namespace == Namespace::Functions { names::is_usual(&item.name) } else { wanted == item.name };
             let usual = is_provider || (is_own && as_usual && !(item.module.is_empty() && wanted == "Provider"));
-            let (tokens, claims) = modules.entry(&item.module).or_default();
+            let (tokens, claims) = places.entry(self.place(item, namespace)).or_default();
             tokens.push(token);
             claims.push(Claim { wanted, key: token.into(), usual });
         }
-        for (module, (tokens, claims)) in modules {
-            let declared = self.scopes.entry((self.homes[module].clone(), namespace)).or_default().declare(claims);
+        for (place, (tokens, claims)) in places {
+            let declared = self.scopes.entry((place, namespace)).or_default().declare(claims);
             self.names.extend(tokens.into_iter().map(|token| (namespace, token)).zip(declared));
         }
     }
@@ -99,18 +102,33 @@ impl<'a> Catalog<'a> {
 
     fn path(&self, item: &ItemName, namespace: Namespace, token: &'a str) -> Path {
         let space = if let Namespace::Types(space) = namespace { space } else { Space::Items };
-        Path { home: self.home(&item.module).clone(), space, name: self.names[&(namespace, token)].clone() }
+        let (home, scope) = self.place(item, namespace);
+        Path { home, space, scope, name: self.names[&(namespace, token)].clone() }
+    }
+
+    fn place(&self, item: &ItemName, namespace: Namespace) -> Place {
+        let is_type = namespace == Namespace::Types(Space::Types);
+        let (module, owner) = if is_type { type_module(self.package, item) } else { (&item.module[..], None) };
+        (self.home(module).clone(), owner.map(|owner| names::file_stem(owner).into()))
     }
 
     /// A path for a type that we add.
     pub fn derive_type(&mut self, home: &Arc<Home>, space: Space, name: String) -> Path {
-        let name = self.scopes.entry((home.clone(), Namespace::Types(space))).or_default().derive(name);
-        Path { home: home.clone(), space, name }
+        self.derive_path(Path { home: home.clone(), space, scope: None, name })
+    }
+
+    /// A path for a type that we add: `wanted`, unless that is taken.
+    pub fn derive_path(&mut self, wanted: Path) -> Path {
+        let place = (wanted.home.clone(), wanted.scope.clone());
+        Path {
+            name: self.scopes.entry((place, Namespace::Types(wanted.space))).or_default().derive(wanted.name),
+            ..wanted
+        }
     }
 
     /// The namespace of a module's functions.
     pub fn functions_in(&mut self, home: &Arc<Home>) -> &mut Scope {
-        self.scopes.entry((home.clone(), Namespace::Functions)).or_default()
+        self.scopes.entry(((home.clone(), None), Namespace::Functions)).or_default()
     }
 }
 
@@ -119,10 +137,18 @@ pub(super) fn args_name(path: &Path) -> String {
     format!("{}Args", names::stem(&path.name))
 }
 
+/// The module of a named type and, in a Terraform schema, the item that it belongs to.
+fn type_module<'n>(package: &Package, item: &'n ItemName) -> (&'n [String], Option<&'n String>) {
+    match item.module.split_last() {
+        Some((owner, module)) if package.engine == Engine::Terraform => (module, Some(owner)),
+        _ => (&item.module, None),
+    }
+}
+
 /// A home for each module of the schema, by the schema's segments.
 fn homes(package: &Package, krate: &str, root: Vec<String>) -> HashMap<Vec<String>, Arc<Home>> {
     let config = [CONFIG.to_owned()];
-    let modules = (package.types.values().map(|item| &item.name.module[..]))
+    let modules = (package.types.values().map(|item| type_module(package, &item.name).0))
         .chain(package.resources.values().map(|item| &item.name.module[..]))
         .chain(package.functions.values().map(|item| &item.name.module[..]))
         .chain([&config[..]]);
@@ -145,11 +171,13 @@ fn homes(package: &Package, krate: &str, root: Vec<String>) -> HashMap<Vec<Strin
             paths.insert([parent, std::slice::from_ref(*segment)].concat(), path);
         }
     }
+    // The data sources of a Terraform module come with its resources.
+    let depth = if package.engine == Engine::Terraform { 1 } else { usize::MAX };
     let home = |path: Vec<String>| Home {
         krate: krate.to_owned(),
         foreign: false,
         module: path.join("::"),
-        feature: feature(&path),
+        feature: feature(&path[..path.len().min(depth)]),
     };
     paths.into_iter().map(|(module, path)| (module, Arc::new(home(path)))).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::catalog::{Catalogs, args_name};
 use super::{Object, ObjectId, Path, Plan, Role, Side, Ty, names};
+use crate::model::Engine;
 
 pub(super) fn assign<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
     adopt_foreign_halves(plan);
@@ -21,7 +22,7 @@ pub(super) fn assign<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
         }
         if let Some(output) = object.output.as_ref().filter(|output| output.is_local()) {
             let name = format!("{}Fields", names::stem(&output.name));
-            object.projection = Some(catalog.derive_type(&output.home, output.space, name));
+            object.projection = Some(catalog.derive_path(output.sibling(name)));
         }
     }
 }
@@ -48,6 +49,10 @@ fn needed(plan: &Plan<'_>) -> HashSet<(ObjectId, Side)> {
     let mut roots = Vec::new();
     for (index, object) in plan.objects.iter().enumerate() {
         match object.role {
+            // Terraform's arguments can be referred to as well, and its reading half holds the table that both use.
+            Role::Type if plan.package.engine == Engine::Terraform => {
+                roots.push((Ty::Object(ObjectId(index)), Side::Output))
+            }
             Role::Type => {}
             Role::ResourceInputs | Role::ResourceState | Role::FunctionInputs => {
                 roots.push((Ty::Object(ObjectId(index)), Side::Input))

@@ -138,7 +138,7 @@ impl<'a> Lowering<'a, '_> {
         let path = self.catalog(package).function(token);
         let scope = self.catalog(package).functions_in(&path.home);
         let stem = names::stem(&path.name).to_owned();
-        let with_options = Some(scope.derive(format!("{stem}_with")));
+        let with_options = (package.engine == model::Engine::Pulumi).then(|| scope.derive(format!("{stem}_with")));
         let blocking = model.direct.then(|| scope.derive(format!("{stem}_blocking")));
         Ok(Function { with_options, blocking, ..self.callable(token, model, path, &names::camel(&stem))? })
     }
@@ -147,8 +147,10 @@ impl<'a> Lowering<'a, '_> {
     fn callable(&mut self, token: &'a str, model: &'a model::Function, path: Path, stem: &str) -> Result<Function<'a>> {
         let package = self.plan.package;
         let owner = Owner { package, token, docs: &model.docs, path: path.sibling(stem) };
-        let args = self.catalog(package).derive_type(&path.home, Space::Items, format!("{stem}Args"));
-        let inputs = self.object(&owner, Role::FunctionInputs, &model.inputs, Some(args));
+        // A Terraform function has only its positional form.
+        let args = (package.engine == model::Engine::Pulumi)
+            .then(|| self.catalog(package).derive_type(&path.home, Space::Items, format!("{stem}Args")));
+        let inputs = self.object(&owner, Role::FunctionInputs, &model.inputs, args);
         let returns = match &model.returns {
             Returns::Nothing => None,
             Returns::Value(ty) => Some(self.ty(ty, &owner, "")?),
@@ -170,7 +172,7 @@ impl<'a> Lowering<'a, '_> {
         let package = self.plan.package;
         if !package.config.is_empty() {
             let home = self.catalog(package).home(&[CONFIG.to_owned()]).clone();
-            let path = Path { home, space: Space::Items, name: String::new() };
+            let path = Path { home, space: Space::Items, scope: None, name: String::new() };
             let owner = Owner { package, token: CONFIG, docs: &DOCS, path: path.clone() };
             self.plan.config = Some((self.object(&owner, Role::Config, &package.config, None), path));
         }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::names::{self, Claim, Scope};
 use super::{Enum, Field, Helper, Object, Path, Plan, Role, Side, Ty, UNRECOGNIZED, Variant};
-use crate::model::{Docs, EnumValue, Literal, Property};
+use crate::model::{Docs, Engine, EnumValue, Literal, Property};
 
 /// What an argument struct has besides its setters.
 const ARGS_METHODS: &[&str] = &["new", "clone"];
@@ -30,8 +30,13 @@ const RESOURCE_METHODS: &[&str] = &["new", "new_with", "get", "get_with", "id", 
 /// The runtime's own methods on an output, which a call would find before a projection.
 const OUTPUT_METHODS: &[&str] = &["apply", "cast", "map", "recover", "try_map", "unwrap", "unwrap_or", "zip"];
 
+/// The same two for Terraform, where `id` is an attribute like any other.
+const BLOCK_METHODS: &[&str] = &["new", "new_with"];
+const REF_METHODS: &[&str] = &["cast", "is_null", "unwrap_or"];
+
 pub(super) fn name(plan: &mut Plan<'_>) {
-    plan.objects.par_iter_mut().for_each(name_fields);
+    let engine = plan.package.engine;
+    plan.objects.par_iter_mut().for_each(|object| name_fields(object, engine));
     for resource in &mut plan.resources {
         let mut scope = Scope::default();
         if !resource.methods.is_empty() {
@@ -55,7 +60,7 @@ pub(super) fn name(plan: &mut Plan<'_>) {
     }
 }
 
-fn name_fields(object: &mut Object<'_>) {
+fn name_fields(object: &mut Object<'_>, engine: Engine) {
     let claims = object.fields.iter().map(|field| {
         let wire = field.wire();
         Claim {
@@ -66,10 +71,12 @@ fn name_fields(object: &mut Object<'_>) {
     });
     let mut scope = Scope::default();
     let declared = scope.declare(claims.collect());
-    let reserved = match object.role {
-        Role::ResourceOutputs => RESOURCE_METHODS,
-        Role::Config => &[],
-        _ => OUTPUT_METHODS,
+    let reserved = match (object.role, engine) {
+        (Role::ResourceOutputs, Engine::Pulumi) => RESOURCE_METHODS,
+        (Role::ResourceOutputs, Engine::Terraform) => BLOCK_METHODS,
+        (Role::Config, _) => &[],
+        (_, Engine::Pulumi) => OUTPUT_METHODS,
+        (_, Engine::Terraform) => REF_METHODS,
     };
     for (field, name) in object.fields.iter_mut().zip(declared) {
         field.getter = getter(&name, reserved);

@@ -18,7 +18,7 @@ use std::ops::Index;
 
 pub use self::items::*;
 pub use self::path::{Home, Path, Readable, Space, Spelling};
-use crate::model::Package;
+use crate::model::{Engine, Package};
 use crate::{Error, Result};
 
 /// A package, and how much of it becomes a crate.
@@ -89,7 +89,9 @@ impl<'a> Plan<'a> {
             halves::assign(&mut plan, &mut catalogs);
             members::name(&mut plan);
             cycles::break_cycles(&mut plan);
-            rules::assign(&mut plan, &mut catalogs)?;
+            if plan.package.engine == Engine::Pulumi {
+                rules::assign(&mut plan, &mut catalogs)?;
+            }
             features::assign(&mut plan);
             Ok(plan)
         };

@@ -93,6 +93,14 @@ pub fn module(name: &str, reserved: &[&str]) -> String {
     if is_device || is_keyword(name) || name == "lib" { format!("{name}_") } else { ident(name, reserved) }
 }
 
+/// The name of the module that holds an item, or its types, in a file of its own.
+pub fn file_stem(item: &str) -> String {
+    let mut stem = snake(stem(item));
+    // Leaves room below the usual limit on a file's name.
+    stem.truncate(100);
+    module(&stem, &[])
+}
+
 /// The name of a type, from one in upper camel case. Only argument structs end in `Args`.
 pub fn type_name(camel: &str) -> String {
     if camel.to_ascii_lowercase().ends_with("args") { format!("{camel}_") } else { ident(camel, &[]) }

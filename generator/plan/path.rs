@@ -55,13 +55,16 @@ impl Space {
 pub struct Path {
     pub home: Arc<Home>,
     pub space: Space,
+    /// The module within `types`. A Terraform crate has one for each resource, whose types no other can then rename.
+    pub scope: Option<Arc<str>>,
     pub name: String,
 }
 
 impl Path {
     /// The path below the crate.
     pub fn in_crate(&self) -> String {
-        let parts = [self.home.module.as_str(), self.space.module().unwrap_or_default(), &self.name];
+        let (space, scope) = (self.space.module().unwrap_or_default(), self.scope.as_deref().unwrap_or_default());
+        let parts = [self.home.module.as_str(), space, scope, &self.name];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("::")
     }
 
@@ -72,7 +75,7 @@ impl Path {
 
     /// Another item in the same namespace.
     pub fn sibling(&self, name: impl Into<String>) -> Self {
-        Self { home: self.home.clone(), space: self.space, name: name.into() }
+        Self { home: self.home.clone(), space: self.space, scope: self.scope.clone(), name: name.into() }
     }
 
     /// The same item, as the plan of a crate that depends on this one has it.

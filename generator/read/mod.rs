@@ -1,6 +1,7 @@
 //! Schema files in, the model out. The content says whether a file is gzipped, JSON or YAML, Pulumi or Terraform.
 
 mod pulumi;
+mod terraform;
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -85,7 +86,7 @@ fn unicode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 fn either_kind(text: &str) -> Result<Schema> {
     let spec: pulumi::PackageSpec = if text.trim_start().starts_with(['{', '[']) { json(text)? } else { yaml(text)? };
     if spec.provider_schemas.is_some() {
-        return Err(Error::new("Terraform schemas are not supported yet"));
+        return Ok(Schema { package: terraform::read(text)?, warnings: Vec::new() });
     }
     pulumi::lower(spec)
 }

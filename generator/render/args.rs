@@ -51,8 +51,9 @@ pub struct State {
 
 impl State {
     pub fn new(file: &File<'_, '_>, object: &Object<'_>) -> Self {
-        let marker =
-            |args: &Path, field: &Field<'_>| file.item(&Path { space: Space::Missing, ..args.sibling(&field.name) });
+        let marker = |args: &Path, field: &Field<'_>| {
+            file.item(&Path { space: Space::Missing, scope: None, ..args.sibling(&field.name) })
+        };
         Self {
             markers: object.args.iter().flat_map(|args| object.required().map(|field| marker(args, field))).collect(),
         }

@@ -6,7 +6,8 @@ use std::fmt::Write;
 use super::docs::{Docs, Member};
 use super::layout::{Content, Unit};
 use super::syntax::{alias, deprecated};
-use super::{args, items, union};
+use super::{args, items, terraform, union};
+use crate::model::Engine;
 use crate::plan::{Field, Function, Home, Object, ObjectId, Path, Plan, Side, Space, Spelling, Ty};
 
 /// What the templates of one file share.
@@ -52,6 +53,8 @@ impl File<'_, '_> {
     fn body(&self) -> String {
         let mut text = String::new();
         match &self.unit.content {
+            Content::Resource(item) if self.is_terraform() => terraform::resource(&mut text, self, item),
+            Content::Function(item) if self.is_terraform() => terraform::function(&mut text, self, item),
             Content::Resource(item) => items::resource(&mut text, self, item),
             Content::Function(item) => items::function(&mut text, self, item),
             Content::Config(id) => items::config(&mut text, self, &self.plan[*id]),
@@ -75,8 +78,15 @@ impl File<'_, '_> {
 
     fn object(&self, text: &mut String, id: ObjectId) {
         args::render(text, self, &self.plan[id]);
+        if self.is_terraform() {
+            return terraform::output(text, self, &self.plan[id]);
+        }
         items::output(text, self, &self.plan[id]);
         self.rules_table(text, &self.plan[id]);
+    }
+
+    pub fn is_terraform(&self) -> bool {
+        self.plan.package.engine == Engine::Terraform
     }
 
     /// The type that a setter's argument has to fit.
@@ -127,9 +137,14 @@ impl Spelling for File<'_, '_> {
         }
         match path.space {
             _ if *path.home != *self.unit.home => {}
+            // Only its own item and its own file name a scoped type.
+            Space::Types if path.scope.is_some() && matches!(self.unit.content, Content::Types(_)) => {
+                return format!("self::{}", path.name);
+            }
             Space::Types => {
                 self.names_types.set(true);
-                return format!("types::{}", path.name);
+                let scope = path.scope.as_ref().map(|scope| format!("{scope}::")).unwrap_or_default();
+                return format!("types::{scope}{}", path.name);
             }
             Space::Missing => {
                 self.names_missing.set(true);

@@ -1,13 +1,11 @@
 //! Which file each item goes in: one for each resource or function, and one for the nested types that it is the first
 //! to reach. These files are private modules, so their names are no part of the crate's API.
+//! Only types whose path has a scope go in a public one, of that name.
 
 use std::collections::{BTreeMap, HashSet};
 
 use crate::plan::names::{self, Scope};
 use crate::plan::{EnumId, Function, Home, ObjectId, Path, Plan, Resource, Role, Side, Space, Ty};
-
-/// Leaves room below the usual limit on a file's name.
-const LONGEST_STEM: usize = 100;
 
 /// What one source file holds.
 pub struct Unit<'p, 'a> {
@@ -84,11 +82,18 @@ fn module_units<'p, 'a>(
         (!types.is_empty()).then_some(Content::Types(types))
     };
     let mut seen = HashSet::new();
+    let mut scopes: BTreeMap<&str, Vec<Ty>> = BTreeMap::new();
+    for ty in &types {
+        if let Some(scope) = type_path(plan, ty).and_then(|path| path.scope.as_deref()) {
+            scopes.entry(scope).or_default().push(ty.clone());
+            seen.insert(ty.clone());
+        }
+    }
+    for (scope, types) in scopes {
+        add_types(types).into_iter().for_each(|types| add(scope, types));
+    }
     for (path, content, roots) in owners {
-        let mut stem =
-            if path.name.is_empty() { "variables".to_owned() } else { names::snake(names::stem(&path.name)) };
-        stem.truncate(LONGEST_STEM);
-        let stem = stems.derive(names::module(&stem, &[]));
+        let stem = stems.derive(names::file_stem(if path.name.is_empty() { "variables" } else { &path.name }));
         let mut reached = plan.reach(roots, &mut seen);
         reached.retain(|ty| type_path(plan, ty).is_some_and(|path| *path.home == *home));
         add(&stem, content);

@@ -12,6 +12,7 @@ mod module;
 mod rules;
 mod runtime;
 mod syntax;
+mod terraform;
 mod union;
 
 use std::collections::BTreeMap;

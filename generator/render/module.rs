@@ -8,7 +8,7 @@ use super::docs::Docs;
 use super::layout::{Content, Layout, Unit, child_name, folder};
 use super::syntax::literal;
 use super::{CrateOptions, rendered};
-use crate::model;
+use crate::model::{self, Engine};
 use crate::plan::{self, Path, Plan, Space};
 
 #[derive(Template)]
@@ -33,6 +33,7 @@ struct Module<'t> {
 #[template(path = "rust/types.rs.j2", escape = "none")]
 struct Types<'t> {
     stems: Vec<&'t str>,
+    scoped: bool,
 }
 
 #[derive(Template)]
@@ -81,7 +82,10 @@ pub fn render(
         files.push((format!("{folder}{}.rs", if template.is_root { "lib" } else { "mod" }), rendered(&template)));
         if template.has_types {
             let stems = types.iter().map(|unit| unit.stem.as_str()).collect();
-            files.push((format!("{folder}types/mod.rs"), rendered(&Types { stems })));
+            files.push((
+                format!("{folder}types/mod.rs"),
+                rendered(&Types { stems, scoped: plan.package.engine == Engine::Terraform }),
+            ));
         }
     }
     files
