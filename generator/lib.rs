@@ -1,6 +1,7 @@
 //! Cratewright turns an infrastructure provider's schema into a typed, documented Rust crate.
 
 pub mod cli;
+pub mod diff;
 pub mod error;
 pub mod generate;
 pub mod model;
@@ -9,6 +10,7 @@ pub mod program;
 pub mod prose;
 pub mod read;
 pub mod render;
+pub mod workflow;
 pub mod write;
 
 pub use error::{Error, Result};

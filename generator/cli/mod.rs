@@ -1,19 +1,32 @@
 //! The `cratewright` command: one module for each subcommand.
 
+mod add;
+mod codegen;
+mod diff;
 mod generate;
+mod project;
+mod report;
 mod schemas;
+mod update;
 
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use clap::{CommandFactory, Parser};
 
+pub use self::codegen::Codegen;
+pub use self::diff::Diff;
+pub use self::update::Update;
 use crate::{Error, Result};
 
 /// Generates typed Rust SDK crates from Pulumi and Terraform provider schemas, and reports what an upgrade changes.
 #[derive(Parser)]
 #[command(name = "cratewright", version, after_help = "Exit status: 0 done, 1 a check failed, 2 bad input or usage.")]
 enum Command {
+    Add(add::Add),
+    Update(Update),
+    Codegen(Codegen),
+    Diff(Diff),
     Generate(generate::Generate),
     /// Prints a completion script for a shell.
     #[command(
@@ -27,6 +40,10 @@ enum Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     exit_code(match Command::parse() {
+        Command::Add(command) => command.run(),
+        Command::Update(command) => command.run(),
+        Command::Codegen(command) => command.run("cratewright"),
+        Command::Diff(command) => command.run(),
         Command::Generate(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,7 +3,7 @@
 use globset::Glob;
 
 use super::{Source, names};
-use crate::model::{ItemName, ResourceKind};
+use crate::model::{ItemName, Package, ResourceKind};
 use crate::{Error, Result};
 
 /// Tokens, in order.
@@ -30,16 +30,7 @@ enum Kind {
 }
 
 pub(super) fn select(source: Source<'_>) -> Result<Selection<'_>> {
-    let package = source.package;
-    let resources = package.resources.iter().map(|(token, item)| {
-        let kind = if item.kind == ResourceKind::Provider { Kind::Provider } else { Kind::Resource };
-        Candidate { token, name: &item.name, kind }
-    });
-    let functions = package.functions.iter().filter(|(_, item)| !item.is_method);
-    let functions = functions.map(|(token, item)| Candidate { token, name: &item.name, kind: Kind::Function });
-    let types = package.types.iter().map(|(token, item)| Candidate { token, name: &item.name, kind: Kind::Type });
-    let candidates: Vec<_> = resources.chain(functions).chain(types).collect();
-
+    let candidates = candidates(source.package);
     let mut kept = vec![source.only.is_empty(); candidates.len()];
     if !source.only.is_empty() {
         let spellings: Vec<_> = candidates.iter().map(Candidate::spellings).collect();
@@ -62,6 +53,26 @@ pub(super) fn select(source: Source<'_>) -> Result<Selection<'_>> {
         }
     }
     Ok(selection)
+}
+
+fn candidates(package: &Package) -> Vec<Candidate<'_>> {
+    let resources = package.resources.iter().map(|(token, item)| {
+        let kind = if item.kind == ResourceKind::Provider { Kind::Provider } else { Kind::Resource };
+        Candidate { token, name: &item.name, kind }
+    });
+    let functions = package.functions.iter().filter(|(_, item)| !item.is_method);
+    let functions = functions.map(|(token, item)| Candidate { token, name: &item.name, kind: Kind::Function });
+    let types = package.types.iter().map(|(token, item)| Candidate { token, name: &item.name, kind: Kind::Type });
+    resources.chain(functions).chain(types).collect()
+}
+
+impl Source<'_> {
+    /// For each of its patterns, whether that selects anything.
+    pub fn matches(&self) -> Vec<bool> {
+        let candidates = if self.only.is_empty() { Vec::new() } else { candidates(self.package) };
+        let spellings: Vec<_> = candidates.iter().map(Candidate::spellings).collect();
+        self.only.iter().map(|pattern| matching(pattern, &spellings).is_ok_and(|found| !found.is_empty())).collect()
+    }
 }
 
 impl Candidate<'_> {

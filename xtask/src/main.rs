@@ -8,6 +8,7 @@ mod tools;
 use std::process::ExitCode;
 
 use clap::Parser;
+use cratewright::cli;
 
 /// The chores of this repository.
 #[derive(Parser)]
@@ -15,6 +16,10 @@ use clap::Parser;
 enum Task {
     /// Measures us beside the peers, and prints the table of `docs/performance.md`.
     Bench(bench::Bench),
+    /// Generates everything in `schema/cratewright.toml` into `generated/`.
+    Codegen(cli::Codegen),
+    /// Reports on every pinned schema that differs from a git revision.
+    Diff(cli::Diff),
     /// Runs `gofmt` and `go vet` on the Go programs of the benchmarks.
     LintGo,
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
@@ -25,6 +30,8 @@ enum Task {
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Bench(task) => task.run(),
+        Task::Codegen(task) => Ok(cli::exit_code(task.run("cargo xtask"))),
+        Task::Diff(task) => Ok(cli::exit_code(task.run())),
         Task::LintGo => go::lint(),
         Task::Tools => tools::run(),
     };

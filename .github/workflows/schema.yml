@@ -1,0 +1,41 @@
+# Checks that the generated crates match the pinned schemas, and reports what a pull request does to them.
+#
+# This runs the pull request's code, so its token can only read. schema-comment.yml posts the report.
+name: Schema
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: schema-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # A pull request is checked out as a merge, whose first parent is the base.
+          fetch-depth: 2
+          persist-credentials: false
+      - uses: ./.github/actions/cratewright
+      - name: Report the schema changes
+        if: github.event_name == 'pull_request'
+        run: |
+          cratewright diff --base HEAD^1 --format markdown > "$RUNNER_TEMP/report.md"
+          cat "$RUNNER_TEMP/report.md" >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: github.event_name == 'pull_request'
+        with:
+          name: schema-report
+          path: ${{ runner.temp }}/report.md
+          retention-days: 1
+      - name: Check the generated crates
+        run: cratewright codegen --check

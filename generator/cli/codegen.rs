@@ -1,0 +1,47 @@
+//! `cratewright codegen`.
+
+use std::process::ExitCode;
+
+use super::counted;
+use super::project::{ManifestFlag, settings};
+use crate::Result;
+
+/// How many files a failed check names.
+const NAMED: usize = 40;
+
+/// Generates everything in the manifest.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cratewright codegen\n  cratewright codegen --check")]
+pub struct Codegen {
+    /// Writes nothing, and fails if a file is changed, missing or stale.
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    manifest: ManifestFlag,
+}
+
+impl Codegen {
+    /// `program` is what the user typed before `codegen`.
+    pub fn run(self, program: &str) -> Result<ExitCode> {
+        let settings = settings();
+        let project = self.manifest.open(&settings)?;
+        let output = project.pinned()?.render()?;
+        let crates = counted(output.crates().len(), "crate");
+        if !self.check {
+            anstream::println!(
+                "Generated {crates} in {}; {} changed.",
+                output.out.display(),
+                counted(output.write()?, "file")
+            );
+            return Ok(ExitCode::SUCCESS);
+        }
+        let differences = output.check()?;
+        if differences.is_empty() {
+            anstream::println!("Up to date: {crates} in {}.", output.out.display());
+            return Ok(ExitCode::SUCCESS);
+        }
+        differences.iter().take(NAMED).for_each(|difference| anstream::println!("{difference}"));
+        anstream::eprintln!("{} out of date; run `{program} codegen`.", counted(differences.len(), "file"));
+        Ok(ExitCode::FAILURE)
+    }
+}

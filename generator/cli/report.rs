@@ -1,0 +1,67 @@
+//! The flags of every command that prints a report.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::counted;
+use crate::Result;
+use crate::diff::{Class, Report, Usage, format};
+
+#[derive(clap::Args)]
+pub struct ReportFlags {
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Lists the changes in docs, which are otherwise only counted.
+    #[arg(long)]
+    docs: bool,
+    /// Exits with 1 if there is such a change; with `--used-by`, one that touches that source.
+    #[arg(long, value_name = "LEVEL")]
+    deny: Option<Level>,
+    /// Puts first the changes that touch the Rust source in this folder, with file and line. Repeatable.
+    #[arg(long, value_name = "DIR")]
+    used_by: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Coloured on a terminal.
+    Text,
+    /// Fits one GitHub comment.
+    Markdown,
+    /// Everything, for programs.
+    Json,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Level {
+    /// What breaks the build or changes a deployment.
+    Breaking,
+    /// That, and deprecations.
+    Deprecated,
+}
+
+impl ReportFlags {
+    pub fn usage(&self) -> Result<Option<Usage>> {
+        (!self.used_by.is_empty()).then(|| Usage::scan(&self.used_by)).transpose()
+    }
+
+    /// Prints the report, and gives the status that `--deny` calls for.
+    pub fn show(&self, report: &Report) -> ExitCode {
+        let text = match self.format {
+            Format::Text => format::text(report, self.docs),
+            Format::Markdown => format::markdown(report, self.docs),
+            Format::Json => format::json(report),
+        };
+        anstream::print!("{text}");
+        let denied = match self.deny {
+            None => 0,
+            Some(Level::Breaking) => report.at_least(Class::Deployment),
+            Some(Level::Deprecated) => report.at_least(Class::Deprecated),
+        };
+        if denied == 0 {
+            return ExitCode::SUCCESS;
+        }
+        anstream::eprintln!("`--deny` refuses {}.", counted(denied, "change"));
+        ExitCode::FAILURE
+    }
+}

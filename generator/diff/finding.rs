@@ -1,0 +1,151 @@
+//! One fact shows in several places: a property is a setter, a field and a getter. Each place gives a finding, and
+//! the findings about one subject become one change.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::api::{Api, ItemId, Member, Owner, Slot};
+use super::{Class, Kind, Phrase, Sides};
+
+/// What identifies a change.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Subject<'p> {
+    pub owner: Owner<'p>,
+    /// Which part of the owner, if not all of it.
+    pub part: Option<Part>,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    /// A property's name or an enum's value.
+    Wire(String),
+    /// Anything that has no name on the wire.
+    Other(String),
+}
+
+/// What a program has to do to be touched by a change. Items are those of the old crate.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trigger {
+    Names(ItemId),
+    Uses(ItemId, String, Slot),
+    /// It finishes an argument struct.
+    Builds(ItemId),
+    /// It uses something that holds the item at any depth.
+    Holds(ItemId),
+    Enables(String),
+    Anything,
+}
+
+impl Trigger {
+    pub fn member(item: ItemId, member: &Member<'_>) -> Self {
+        if member.slot.is_named() { Self::Uses(item, member.name.to_string(), member.slot) } else { Self::Names(item) }
+    }
+
+    pub fn path(&self, api: &Api<'_>) -> Option<String> {
+        match self {
+            Self::Names(item) => Some(api.items[*item].path.clone()),
+            Self::Uses(item, name, _) => Some(format!("{}::{name}", api.items[*item].path)),
+            Self::Builds(item) => Some(format!("{}::new", api.items[*item].path)),
+            Self::Holds(_) | Self::Enables(_) | Self::Anything => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Finding<'p> {
+    pub subject: Subject<'p>,
+    pub class: Class,
+    pub path: String,
+    pub likewise: Option<String>,
+    pub summary: Phrase,
+    pub edit: Option<Phrase>,
+    pub breaks: Sides,
+    pub triggers: Vec<Trigger>,
+    /// Old items that may be gone because of this, and new ones that may be there because of it.
+    pub explains: [Vec<ItemId>; 2],
+}
+
+impl<'p> Finding<'p> {
+    pub fn new(subject: Subject<'p>, class: Class, path: String, summary: impl Into<Phrase>) -> Self {
+        let (summary, breaks) = (summary.into(), Sides::default());
+        Self {
+            subject,
+            class,
+            path,
+            likewise: None,
+            summary,
+            edit: None,
+            breaks,
+            triggers: Vec::new(),
+            explains: Default::default(),
+        }
+    }
+
+    /// A finding about an old item as a whole, which touches those who name it.
+    pub fn about(api: &Api<'p>, item: ItemId, class: Class, kind: Kind, summary: impl Into<Phrase>) -> Self {
+        let subject = Subject { owner: api.items[item].owner, part: None, kind };
+        Self::new(subject, class, api.items[item].path.clone(), summary).when([Trigger::Names(item)])
+    }
+
+    pub fn when(mut self, triggers: impl IntoIterator<Item = Trigger>) -> Self {
+        self.triggers.extend(triggers);
+        self
+    }
+
+    pub fn edit(self, edit: Phrase) -> Self {
+        Self { edit: Some(edit), ..self }
+    }
+}
+
+/// Findings by subject. Of those about one subject, the first of the most serious speaks for all.
+#[derive(Default)]
+pub struct Findings<'p>(pub BTreeMap<Subject<'p>, Finding<'p>>);
+
+impl<'p> Findings<'p> {
+    pub fn add(&mut self, mut finding: Finding<'p>) {
+        let Some(known) = self.0.get_mut(&finding.subject) else {
+            self.0.insert(finding.subject.clone(), finding);
+            return;
+        };
+        if finding.class < known.class {
+            std::mem::swap(known, &mut finding);
+        }
+        known.breaks = known.breaks.or(finding.breaks);
+        // What a milder finding touches would still compile.
+        let same_class = finding.class == known.class;
+        let holds = |trigger: &Trigger| matches!(trigger, Trigger::Holds(_));
+        known.triggers.extend(finding.triggers.into_iter().filter(|trigger| same_class || holds(trigger)));
+        for (known, more) in known.explains.iter_mut().zip(finding.explains) {
+            known.extend(more);
+        }
+    }
+
+    /// A provider's setting is both an input of its resource and a configuration variable, and changes as both.
+    pub fn fold_config_into(&mut self, provider: Owner<'p>) {
+        let variables: Vec<_> = self.0.keys().filter(|subject| subject.owner == Owner::Config).cloned().collect();
+        for subject in variables {
+            let (variable, twin) = (&self.0[&subject], Subject { owner: provider, ..subject.clone() });
+            let agrees = |input: &Finding<'_>| {
+                input.class == variable.class && (input.summary == variable.summary || subject.kind == Kind::Added)
+            };
+            if self.0.get(&twin).is_some_and(agrees)
+                && let Some(variable) = self.0.remove(&subject)
+            {
+                self.0.entry(twin.clone()).and_modify(|input| input.likewise = Some(variable.path.clone()));
+                self.add(Finding { subject: twin, ..variable });
+            }
+        }
+    }
+}
+
+impl<'p> Extend<Finding<'p>> for Findings<'p> {
+    fn extend<I: IntoIterator<Item = Finding<'p>>>(&mut self, findings: I) {
+        findings.into_iter().for_each(|finding| self.add(finding));
+    }
+}
+
+/// The Rust paths that a finding says no longer compile.
+pub fn broken_paths(api: &Api<'_>, finding: &Finding<'_>) -> Vec<String> {
+    let triggers = finding.triggers.iter().filter(|_| finding.class == Class::Build);
+    triggers.filter_map(|trigger| trigger.path(api)).collect::<BTreeSet<_>>().into_iter().collect()
+}

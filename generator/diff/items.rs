@@ -1,0 +1,252 @@
+//! Which new item takes the place of each old one, and what to say of those that have no counterpart.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use super::api::{Api, Call, Form, Item, ItemId, Owner};
+use super::finding::{Finding, Findings, Part, Subject, Trigger};
+use super::members::{Pair, Substitution};
+use super::{Class, Kind, Phrase, namesake};
+
+/// Pairs the items of two crates and compares their members. Returns the pairs, each as the old item and the new.
+pub fn compare<'p>(apis: [&Api<'p>; 2], findings: &mut Findings<'p>) -> Vec<[ItemId; 2]> {
+    let matched = apis.map(|api| vec![false; api.items.len()]);
+    let mut matching = Matching { apis, findings, matched, pairs: Vec::new(), moves: HashMap::new() };
+    matching.by_path();
+    matching.by_owner();
+    matching.by_alias();
+    // Comparing members shows which types were renamed, and those have members too.
+    let mut compared = 0;
+    while compared < matching.pairs.len() {
+        let round = &matching.pairs[compared..];
+        let outcomes: Vec<_> = round.par_iter().map(|&ids| (ids, Pair { apis, ids }.compare_members())).collect();
+        compared = matching.pairs.len();
+        for ([holder, _], outcome) in outcomes {
+            matching.findings.extend(outcome.findings);
+            outcome.substitutions.into_iter().for_each(|substitution| matching.substitute(holder, substitution));
+        }
+    }
+    matching.account_for_rest(Age::Old);
+    matching.account_for_rest(Age::New);
+    matching.pairs
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Age {
+    Old,
+    New,
+}
+
+struct Matching<'m, 'p> {
+    apis: [&'m Api<'p>; 2],
+    findings: &'m mut Findings<'p>,
+    /// For the old items and the new, whether each is accounted for.
+    matched: [Vec<bool>; 2],
+    pairs: Vec<[ItemId; 2]>,
+    /// For each old item that lives on under another path: the new item, and the change that says so.
+    moves: HashMap<ItemId, (ItemId, Subject<'p>)>,
+}
+
+impl<'m, 'p> Matching<'m, 'p> {
+    fn item(&self, age: Age, id: ItemId) -> &'m Item<'p> {
+        &self.apis[age as usize].items[id]
+    }
+
+    fn noun(&self, age: Age, id: ItemId) -> &'static str {
+        self.item(age, id).noun(self.apis[age as usize].plan)
+    }
+
+    fn unmatched(&self, age: Age) -> Vec<ItemId> {
+        self.matched[age as usize].iter().enumerate().filter(|(_, matched)| !**matched).map(|(id, _)| id).collect()
+    }
+
+    fn pair(&mut self, old: ItemId, new: ItemId) {
+        (self.matched[0][old], self.matched[1][new]) = (true, true);
+        self.pairs.push([old, new]);
+    }
+
+    fn by_path(&mut self) {
+        let paths: HashMap<_, _> = self.apis[1].items.iter().enumerate().map(|(id, item)| (&*item.path, id)).collect();
+        for (old, item) in self.apis[0].items.iter().enumerate() {
+            let Some(&new) = paths.get(&*item.path) else { continue };
+            let same_call = match (item.form, self.item(Age::New, new).form) {
+                (Form::Function(_, old), Form::Function(_, new)) => old == new,
+                _ => true,
+            };
+            if same_call && self.noun(Age::Old, old) == self.noun(Age::New, new) {
+                self.pair(old, new);
+            }
+        }
+    }
+
+    /// The same thing in the schema, under a name that had to give way or in another module.
+    fn by_owner(&mut self) {
+        let identity = |age, id| {
+            let item = self.item(age, id);
+            (item.owner, self.noun(age, id), if let Form::Function(_, call) = item.form { call as u8 } else { 0 })
+        };
+        let fresh: HashMap<_, _> =
+            self.unmatched(Age::New).into_iter().map(|id| (identity(Age::New, id), id)).collect();
+        let found =
+            self.unmatched(Age::Old).into_iter().filter_map(|id| Some([id, *fresh.get(&identity(Age::Old, id))?]));
+        for [old, new] in found.collect::<Vec<_>>() {
+            self.moved(old, new, None, Kind::Moved);
+        }
+    }
+
+    fn by_alias(&mut self) {
+        let mut heirs = HashMap::new();
+        for (id, item) in self.apis[1].items.iter().enumerate() {
+            if let Form::Resource(resource) = item.form {
+                heirs.extend(resource.model.aliases.iter().map(|alias| (Owner::Resource(alias), id)));
+            }
+        }
+        for old in self.unmatched(Age::Old) {
+            let item = self.item(Age::Old, old);
+            if let (Form::Resource(_), Some(&new)) = (item.form, heirs.get(&item.owner)) {
+                self.moved(old, new, None, Kind::Renamed);
+            }
+        }
+    }
+
+    /// Records that `old` lives on as `new`, in a change of its own unless it is a part of `cause`.
+    fn moved(&mut self, old: ItemId, new: ItemId, cause: Option<Subject<'p>>, kind: Kind) {
+        if self.matched[0][old] {
+            return;
+        }
+        let (from, to) = (self.item(Age::Old, old), self.item(Age::New, new));
+        let summary = match (kind, to.owner) {
+            (Kind::Renamed, Owner::Resource(token)) => {
+                Phrase::new("is renamed to {} ({}), whose alias keeps what is deployed", [&to.path, token])
+            }
+            _ => Phrase::new("is now {}", [&to.path]),
+        };
+        let edit = Phrase::new("Replace {} with {}", [&from.path, &to.path]);
+        let mut finding = Finding::about(self.apis[0], old, Class::Build, kind, summary).edit(edit);
+        finding.subject = cause.unwrap_or(finding.subject);
+        let subject = finding.subject.clone();
+        self.findings.add(finding);
+        self.moves.insert(old, (new, subject.clone()));
+        self.pair(old, new);
+        let heirs = self.apis[1].companions(new);
+        for old in self.apis[0].companions(old) {
+            let item = self.item(Age::Old, old);
+            let same = |new: &&ItemId| {
+                matches!(item.form, Form::Projection(_)) || self.item(Age::New, **new).name() == item.name()
+            };
+            if let Some(&new) = heirs.iter().find(same) {
+                self.moved(old, new, Some(subject.clone()), kind);
+            }
+        }
+    }
+
+    /// Decides whether a member of `holder` has another type, or the same type under another name.
+    fn substitute(
+        &mut self,
+        holder: ItemId,
+        Substitution { items: [old, new], mut retyped, rename }: Substitution<'p>,
+    ) {
+        // A resource is not renamed by what refers to it, and a type that is still there is not renamed at all.
+        let renamable = !matches!(self.item(Age::Old, old).form, Form::Resource(_)) && !self.matched[0][old];
+        let cause = self.moves.get(&holder).map(|(_, subject)| subject.clone()).or(rename);
+        let is_holders_own = self.item(Age::Old, old).owner == self.item(Age::Old, holder).owner;
+        if renamable && (is_holders_own || self.resembles(old, new)) {
+            self.moved(old, new, cause, Kind::Moved);
+        }
+        if let Some((_, subject)) = self.moves.get(&old).filter(|(heir, _)| *heir == new) {
+            retyped.subject = subject.clone();
+            retyped.breaks = Default::default();
+        }
+        self.findings.add(retyped);
+    }
+
+    fn resembles(&self, old: ItemId, new: ItemId) -> bool {
+        let names = |age: usize, id| Vec::from_iter(self.apis[age].members(id).into_iter().map(|member| member.name));
+        self.noun(Age::Old, old) == self.noun(Age::New, new) && namesake::mostly_kept(&names(0, old), &names(1, new))
+    }
+
+    /// Reports the items that are gone, or new. A type that goes or comes with something else is a part of that change.
+    fn account_for_rest(&mut self, age: Age) {
+        let is_entry = |form| matches!(form, Form::Resource(_) | Form::Function(..) | Form::Config(_));
+        let mut entries = self.unmatched(age);
+        entries.retain(|&id| is_entry(self.item(age, id).form));
+        let is_method = |id: &ItemId| matches!(self.item(age, *id).form, Form::Function(_, Call::Method));
+        let (methods, entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_method);
+        entries.iter().for_each(|&id| self.matched[age as usize][id] = true);
+        entries.into_iter().for_each(|id| self.report_alone(age, id));
+        self.report_unclaimed(age, methods);
+
+        let explained = self
+            .findings
+            .0
+            .values_mut()
+            .map(|finding| (finding.subject.clone(), std::mem::take(&mut finding.explains[age as usize])));
+        for (subject, items) in explained.filter(|(_, items)| !items.is_empty()).collect::<Vec<_>>() {
+            self.claim(age, &subject, items);
+        }
+        // First those that no other one holds, so that they take theirs along.
+        let mut rest = self.unmatched(age);
+        let held: std::collections::HashSet<_> = rest.iter().flat_map(|&id| self.held_by(age, id)).collect();
+        rest.sort_by_key(|id| held.contains(id));
+        self.report_unclaimed(age, rest);
+    }
+
+    fn report_unclaimed(&mut self, age: Age, items: Vec<ItemId>) {
+        for id in items {
+            if !std::mem::replace(&mut self.matched[age as usize][id], true) {
+                self.report_alone(age, id);
+            }
+        }
+    }
+
+    fn report_alone(&mut self, age: Age, id: ItemId) {
+        let item = self.item(age, id);
+        let finding = match age {
+            Age::Old => Finding::about(self.apis[0], id, Class::Build, Kind::Removed, removal(item)),
+            Age::New => {
+                let subject = Subject { owner: item.owner, part: None::<Part>, kind: Kind::Added };
+                Finding::new(subject, Class::Added, item.path.clone(), addition(self.noun(age, id)))
+            }
+        };
+        let subject = finding.subject.clone();
+        self.findings.add(finding);
+        self.claim(age, &subject, self.held_by(age, id));
+    }
+
+    /// Makes the unmatched among `items`, and all that only they lead to, a part of the change about `subject`.
+    fn claim(&mut self, age: Age, subject: &Subject<'p>, mut items: Vec<ItemId>) {
+        while let Some(id) = items.pop() {
+            if !std::mem::replace(&mut self.matched[age as usize][id], true) {
+                items.extend(self.held_by(age, id));
+                if let Some(finding) = self.findings.0.get_mut(subject).filter(|_| age == Age::Old) {
+                    finding.triggers.push(Trigger::Names(id));
+                }
+            }
+        }
+    }
+
+    fn held_by(&self, age: Age, id: ItemId) -> Vec<ItemId> {
+        let api = self.apis[age as usize];
+        api.members(id).iter().flat_map(|member| api.named_by(member)).chain(api.companions(id)).collect()
+    }
+}
+
+fn removal(item: &Item<'_>) -> &'static str {
+    match item.form {
+        Form::Resource(_) => "is removed. A program that drops it deletes what it deployed",
+        _ => "is removed",
+    }
+}
+
+fn addition(noun: &str) -> &'static str {
+    match noun {
+        "resource" => "is a new resource",
+        "data source" => "is a new data source",
+        "ephemeral resource" => "is a new ephemeral resource",
+        "function" => "is a new function",
+        "method" => "is a new method",
+        "module" => "is a new module",
+        _ => "is a new type",
+    }
+}

@@ -1,0 +1,330 @@
+//! Changes that no compiler sees: what the SDK sends and asks for by itself, deprecations, and descriptions.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::api::{Api, Call, Form, ItemId, Owner, Slot};
+use super::finding::{Finding, Findings, Part, Subject, Trigger};
+use super::members::Pair;
+use super::{Class, Kind, Phrase};
+use crate::model::{Docs, Literal, Property, ResourceKind};
+use crate::plan::{EnumId, Field, Object, ObjectId, Resource, Role, UnionId};
+use crate::{program, prose};
+
+/// Compares each pair of items, given as the old one and the new.
+pub fn compare<'p>(apis: [&Api<'p>; 2], pairs: &[[ItemId; 2]], findings: &mut Findings<'p>) {
+    let mut seen = HashSet::new();
+    let mut found = Meaning { findings: Vec::new(), reworded: Vec::new() };
+    for &ids in pairs {
+        let pair = Pair { apis, ids };
+        found.item(&pair);
+        if let (Some(old), Some(new)) = (apis[0].object(ids[0]), apis[1].object(ids[1]))
+            && seen.insert((old, new))
+        {
+            found.properties(&pair, old, new);
+        }
+    }
+    let [old, new] = apis.map(|api| api.plan.package);
+    let about_crate = Subject { owner: Owner::Crate, part: None, kind: Kind::Docs };
+    found.descriptions(&old.description, &new.description, || {
+        Finding::new(about_crate, Class::Docs, String::new(), "has a new description")
+    });
+
+    // A resource's input, output and state often share one description, and parsing it is the cost here.
+    let distinct: HashSet<_> = found.reworded.iter().map(|(texts, _)| *texts).collect();
+    let same: HashMap<_, _> = distinct.into_par_iter().map(|texts| (texts, same_description(texts))).collect();
+    findings.extend(found.findings);
+    findings.extend(found.reworded.into_iter().filter(|(texts, _)| !same[texts]).map(|(_, finding)| finding));
+}
+
+fn same_description([old, new]: [&str; 2]) -> bool {
+    prose::same(
+        old,
+        new,
+        |old, new| matches!((program::yaml::parse(old), program::yaml::parse(new)), (Ok(old), Ok(new)) if old == new),
+    )
+}
+
+struct Meaning<'p> {
+    findings: Vec<Finding<'p>>,
+    /// Descriptions that differ as text, each with what to report if they differ in more than form.
+    reworded: Vec<([&'p str; 2], Finding<'p>)>,
+}
+
+/// Makes a finding about some place.
+type About<'a, 'p> = &'a dyn Fn(Class, Kind, Phrase) -> Finding<'p>;
+
+impl<'p> Meaning<'p> {
+    fn item(&mut self, pair: &Pair<'_, 'p>) {
+        let ([api, _], [id, _], plans) = (pair.apis, pair.ids, pair.plans());
+        let about = &|class, kind, summary| {
+            let finding = Finding::about(api, id, class, kind, summary);
+            finding.when((class == Class::Deployment).then_some(Trigger::Holds(id)))
+        };
+        let [old, new] = [0, 1].map(|age| &pair.apis[age].items[pair.ids[age]]);
+        match (old.form, new.form) {
+            (Form::Resource(was), Form::Resource(is)) => {
+                self.resource([was, is], old.path == new.path, about);
+                self.docs(&was.model.docs, &is.model.docs, about);
+            }
+            (Form::Function(was, Call::Usual | Call::Method), Form::Function(is, _)) => {
+                if was.token != is.token && old.path == new.path {
+                    let summary = Phrase::new("now calls {}, not {}", [is.token, was.token]);
+                    self.findings.push(about(Class::Deployment, Kind::Rebound, summary));
+                }
+                self.docs(&was.model.docs, &is.model.docs, about);
+            }
+            (Form::Args(was) | Form::Output(was), Form::Args(is) | Form::Output(is)) => {
+                let (was, is) = (&plans[0][was], &plans[1][is]);
+                if matches!(was.role, Role::Type | Role::FunctionResult) {
+                    self.deprecation(was.deprecation, is.deprecation, about);
+                    self.descriptions(was.description, is.description, || reworded(about));
+                }
+            }
+            (Form::Enum(was), Form::Enum(is)) => {
+                self.docs(plans[0][was].docs, plans[1][is].docs, about);
+                self.variants(pair, was, is);
+            }
+            (Form::Union(was), Form::Union(is)) => self.tags(pair, was, is),
+            _ => {}
+        }
+    }
+
+    fn resource(&mut self, [old, new]: [&Resource<'p>; 2], same_path: bool, about: About<'_, 'p>) {
+        let answers_to = |resource: &Resource<'_>, token: &str| {
+            resource.token == token || resource.model.aliases.iter().any(|alias| alias == token)
+        };
+        if !answers_to(new, old.token) {
+            let words = "is now registered as {}, with no alias for {}, so what is deployed is replaced";
+            self.findings.push(about(Class::Deployment, Kind::Rebound, Phrase::new(words, [new.token, old.token])));
+        } else if old.token != new.token && same_path {
+            let words = "is now registered as {}, with an alias that keeps what is deployed";
+            self.findings.push(about(Class::Added, Kind::Rebound, Phrase::new(words, [new.token])));
+        }
+        let components = [old, new].map(|resource| resource.model.kind == ResourceKind::Component);
+        if components[0] != components[1] {
+            let words = if components[1] { "is now a component" } else { "is no longer a component" };
+            self.findings.push(about(Class::Deployment, Kind::Retyped, words.into()));
+        }
+        let mut alias = |class, words, alias: &String| {
+            let mut finding = about(class, Kind::Alias, Phrase::new(words, [alias]));
+            finding.subject.part = Some(Part::Other(alias.clone()));
+            self.findings.push(finding);
+        };
+        for lost in old.model.aliases.iter().filter(|lost| !answers_to(new, lost)) {
+            alias(Class::Deployment, "loses the alias {}, so what is deployed under that type is replaced", lost);
+        }
+        for gained in new.model.aliases.iter().filter(|gained| !answers_to(old, gained)) {
+            alias(Class::Added, "has the new alias {}", gained);
+        }
+    }
+
+    fn properties(&mut self, pair: &Pair<'_, 'p>, old_id: ObjectId, new_id: ObjectId) {
+        let (old, new) = (&pair.plans()[0][old_id], &pair.plans()[1][new_id]);
+        let renames = pair.renames();
+        let heir = |wire| new.field(renames.iter().find(|(gone, _)| *gone == wire).map_or(wire, |(_, fresh)| fresh));
+        // The state given to `get` is a filter, to which nothing is added.
+        let is_sent = old.role == Role::Config || (old.args.is_some() && old.role != Role::ResourceState);
+        for was in &old.fields {
+            let about = &|class, kind, summary| property_finding(pair.apis[0], old_id, was, class, kind, summary);
+            let Some(is) = heir(was.wire()) else {
+                if is_sent && unasked(old, was).is_some() {
+                    self.findings.push(about(Class::Deployment, Kind::Removed, "is no longer sent".into()));
+                }
+                continue;
+            };
+            if is_sent {
+                self.values([(old, was), (new, is)], about);
+            }
+            self.flags(was.property, is.property, about);
+            self.docs(&was.property.docs, &is.property.docs, about);
+        }
+        let is_new = |field: &&Field<'_>| {
+            old.field(field.wire()).is_none() && renames.iter().all(|(_, fresh)| *fresh != field.wire())
+        };
+        for (is, value) in new.fields.iter().filter_map(|is| Some((is, unasked(new, is)?))) {
+            if is_sent && old.role != Role::Config && is_new(&is) {
+                let summary = Phrase::new("is new, and is sent as {} even if it is not set", [&value]);
+                self.findings.push(property_finding(pair.apis[0], old_id, is, Class::Deployment, Kind::Added, summary));
+            }
+        }
+    }
+
+    fn values(&mut self, fields: [(&Object<'p>, &Field<'p>); 2], about: About<'_, 'p>) {
+        let mut compare = |kind, [old, new]: [Option<String>; 2], words: [&'static str; 3]| {
+            let summary = match (old, new) {
+                (None, Some(new)) => Phrase::new(words[0], [&new]),
+                (Some(old), None) => Phrase::new(words[1], [&old]),
+                (Some(old), Some(new)) if old != new => Phrase::new(words[2], [&new, &old]),
+                _ => return,
+            };
+            self.findings.push(about(Class::Deployment, kind, summary));
+        };
+        let constants = fields.map(|(object, field)| constant(object, field));
+        compare(Kind::Const, constants, ["is now always {}", "is no longer always {}", "is now always {}, not {}"]);
+        let defaults = fields.map(|(_, field)| default(field.property));
+        compare(
+            Kind::Default,
+            defaults,
+            ["now defaults to {}", "no longer defaults to {}", "now defaults to {}, not {}"],
+        );
+    }
+
+    fn flags(&mut self, old: &Property, new: &Property, about: About<'_, 'p>) {
+        let flags = [
+            (
+                Kind::Secret,
+                old.secret,
+                new.secret,
+                "is now secret",
+                "is no longer secret, and may be stored in the clear",
+            ),
+            (
+                Kind::ReplaceOnChanges,
+                old.replace_on_changes,
+                new.replace_on_changes,
+                "now makes the SDK replace the resource when it changes",
+                "no longer makes the SDK replace the resource when it changes",
+            ),
+            (
+                Kind::WillReplace,
+                old.will_replace,
+                new.will_replace,
+                "now makes the provider replace the resource when it changes",
+                "no longer makes the provider replace the resource when it changes",
+            ),
+        ];
+        for (kind, _, is, gained, lost) in flags.into_iter().filter(|(_, was, is, ..)| was != is) {
+            self.findings.push(about(Class::Deployment, kind, if is { gained } else { lost }.into()));
+        }
+    }
+
+    fn variants(&mut self, pair: &Pair<'_, 'p>, old: EnumId, new: EnumId) {
+        let heirs = pair.plans()[1][new].variants.iter().map(|variant| (&variant.name, &variant.model.docs));
+        let heirs: HashMap<_, _> = heirs.collect();
+        for was in &pair.plans()[0][old].variants {
+            let part = || Part::Wire(was.model.value.to_string());
+            let about = &|class, kind, summary| variant_finding(pair, &was.name, part(), class, kind, summary);
+            heirs.get(&was.name).into_iter().for_each(|docs| self.docs(&was.model.docs, docs, about));
+        }
+    }
+
+    /// The tag that a union sends with each member.
+    fn tags(&mut self, pair: &Pair<'_, 'p>, old: UnionId, new: UnionId) {
+        let (old, new) = (&pair.plans()[0][old], &pair.plans()[1][new]);
+        for was in &old.members {
+            let Some(is) = new.members.iter().find(|is| is.name == was.name) else { continue };
+            let [before, after] = [(old, was), (new, is)].map(|(union, member)| {
+                let tag = union.discriminator.zip(member.tags.first());
+                tag.map_or_else(|| "no tag".to_owned(), |(property, tag)| format!("{property} = {tag:?}"))
+            });
+            if before != after {
+                let summary = Phrase::new("is now sent with {}, not {}", [&after, &before]);
+                let part = Part::Other(was.name.clone());
+                let finding = variant_finding(pair, &was.name, part, Class::Deployment, Kind::Const, summary);
+                self.findings.push(finding.when([Trigger::Holds(pair.ids[0])]));
+            }
+        }
+    }
+
+    fn docs(&mut self, old: &'p Docs, new: &'p Docs, about: About<'_, 'p>) {
+        self.deprecation(old.deprecation.as_deref(), new.deprecation.as_deref(), about);
+        self.descriptions(&old.description, &new.description, || reworded(about));
+    }
+
+    fn deprecation(&mut self, old: Option<&'p str>, new: Option<&'p str>, about: About<'_, 'p>) {
+        match (old, new) {
+            (None, Some(message)) => {
+                let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
+                self.findings.push(about(
+                    Class::Deprecated,
+                    Kind::Deprecated,
+                    Phrase::new("is deprecated: {}", [&message]),
+                ));
+            }
+            (Some(_), None) => self.findings.push(about(Class::Docs, Kind::Docs, "is no longer deprecated".into())),
+            (Some(old), Some(new)) => {
+                self.descriptions(old, new, || about(Class::Docs, Kind::Docs, "has a new deprecation message".into()));
+            }
+            (None, None) => {}
+        }
+    }
+
+    fn descriptions(&mut self, old: &'p str, new: &'p str, finding: impl FnOnce() -> Finding<'p>) {
+        if old != new {
+            self.reworded.push(([old, new], finding()));
+        }
+    }
+}
+
+fn reworded<'p>(about: About<'_, 'p>) -> Finding<'p> {
+    about(Class::Docs, Kind::Docs, "has a changed description or example".into())
+}
+
+/// A finding about a property of an old object.
+fn property_finding<'p>(
+    api: &Api<'p>,
+    object: ObjectId,
+    field: &Field<'p>,
+    class: Class,
+    kind: Kind,
+    summary: Phrase,
+) -> Finding<'p> {
+    let member = |id: ItemId| match api.items[id].form {
+        Form::Function(..) => Trigger::Names(id),
+        Form::Args(_) => Trigger::Uses(id, field.name.clone(), Slot::Setter),
+        Form::Output(_) => Trigger::Uses(id, field.name.clone(), Slot::Field),
+        _ => Trigger::Uses(id, field.getter.clone(), Slot::Getter),
+    };
+    let first = api.items_of(object).next().expect("an object is compared only through an item of its own");
+    let subject = Subject { owner: api.items[first].owner, part: Some(Part::Wire(field.wire().to_owned())), kind };
+    let mut finding = Finding::new(subject, class, member(first).path(api).unwrap_or_default(), summary);
+    for id in api.items_of(object) {
+        let helper = field.helper.as_ref().filter(|_| matches!(api.items[id].form, Form::Args(_)));
+        finding.triggers.push(member(id));
+        finding.triggers.extend(helper.map(|helper| Trigger::Uses(id, helper.name.clone(), Slot::Builder)));
+        finding.triggers.extend((class == Class::Deployment).then_some(Trigger::Holds(id)));
+    }
+    finding
+}
+
+fn variant_finding<'p>(
+    pair: &Pair<'_, 'p>,
+    name: &str,
+    part: Part,
+    class: Class,
+    kind: Kind,
+    summary: Phrase,
+) -> Finding<'p> {
+    let item = &pair.apis[0].items[pair.ids[0]];
+    let finding = Finding::new(
+        Subject { owner: item.owner, part: Some(part), kind },
+        class,
+        format!("{}::{name}", item.path),
+        summary,
+    );
+    finding.when([Trigger::Uses(pair.ids[0], name.to_owned(), Slot::Variant)])
+}
+
+/// What the SDK sends for a property that the program leaves out.
+fn unasked(object: &Object<'_>, field: &Field<'_>) -> Option<String> {
+    constant(object, field).or_else(|| default(field.property))
+}
+
+fn constant(object: &Object<'_>, field: &Field<'_>) -> Option<String> {
+    object.constants.iter().find(|(wire, _)| *wire == field.wire()).map(|(_, value)| literal(value))
+}
+
+/// The variables and the value that stand in for a property, in the order that they are tried.
+pub fn default(property: &Property) -> Option<String> {
+    let variables = property.environment.iter().map(|name| format!("${name}"));
+    variables.chain(property.default.iter().map(literal)).reduce(|first, next| format!("{first} or {next}"))
+}
+
+fn literal(value: &Literal) -> String {
+    match value {
+        Literal::String(text) => format!("{text:?}"),
+        other => other.to_string(),
+    }
+}

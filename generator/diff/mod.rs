@@ -1,0 +1,152 @@
+//! What a new schema does to a crate: two plans in, a report out.
+
+mod api;
+mod finding;
+pub mod format;
+mod items;
+mod listing;
+mod meaning;
+mod members;
+mod namesake;
+mod package;
+mod report;
+mod types;
+mod usage;
+
+use std::collections::{HashMap, HashSet};
+
+use self::api::{Api, Form, Owner};
+use self::finding::{Findings, Part};
+pub use self::listing::listing;
+pub use self::report::{Change, Class, CrateReport, Kind, Location, Phrase, Report, Sides};
+use self::usage::Reach;
+pub use self::usage::Usage;
+use crate::Result;
+use crate::model::{Engine, ResourceKind};
+use crate::plan::{Plan, Role, Source, Ty};
+
+const TERRAFORM_NOTE: &str = "Terraform schemas do not show defaults or forced replacement, so changes to those \
+                              are not reported: read the provider's changelog and the next plan.";
+
+/// Plans the old package and the new one, each with the packages that it may refer to, and compares them.
+///
+/// A pattern has to match in only one of the two, since what it names may be what was added or removed.
+pub fn between(sources: [Source<'_>; 2], with: [&[Source<'_>]; 2], usage: Option<&Usage>) -> Result<CrateReport> {
+    let matches = sources.map(|source| source.matches());
+    let only = [0, 1].map(|age| {
+        let elsewhere =
+            |pattern| sources[1 - age].only.iter().zip(&matches[1 - age]).any(|found| found == (pattern, &true));
+        let patterns = sources[age].only.iter().zip(&matches[age]);
+        // With no pattern at all, everything would be selected. The provider always is.
+        let kept = |(pattern, &matches)| {
+            if matches || !elsewhere(pattern) { String::clone(pattern) } else { "Provider".into() }
+        };
+        patterns.map(kept).collect::<Vec<_>>()
+    });
+    let plan = |age: usize| Plan::new(Source { only: &only[age], ..sources[age] }, with[age]);
+    let (old, new) = rayon::join(|| plan(0), || plan(1));
+    let (old, new) = (old?, new?);
+    let report = compare(&old, &new, usage);
+    rayon::join(|| drop(old), || drop(new));
+    Ok(report)
+}
+
+/// The changes from one crate to another. With a `usage`, each also says whether it touches that source.
+pub fn compare(old: &Plan<'_>, new: &Plan<'_>, usage: Option<&Usage>) -> CrateReport {
+    let (before, after) = rayon::join(|| Api::new(old), || Api::new(new));
+    let mut findings = Findings::default();
+    let pairs = items::compare([&before, &after], &mut findings);
+    meaning::compare([&before, &after], &pairs, &mut findings);
+    package::compare(old, new, &mut findings);
+    if let Some(provider) = old.resources.iter().find(|resource| resource.model.kind == ResourceKind::Provider) {
+        findings.fold_config_into(Owner::Resource(provider.token));
+    }
+
+    let (reach, owners) = (usage.map(|usage| Reach::new(&before, usage)), owners(&before, &findings));
+    let changes = findings.0.into_values().map(|finding| {
+        let (used_as, reached_by) = owners.get(&finding.subject.owner).cloned().unwrap_or_default();
+        Change {
+            broken_paths: finding::broken_paths(&before, &finding),
+            uses: reach.as_ref().and_then(|reach| reach.uses(&finding.triggers)),
+            class: finding.class,
+            kind: finding.subject.kind,
+            path: finding.path,
+            likewise: finding.likewise,
+            token: finding.subject.owner.token().map(str::to_owned),
+            wire: if let Some(Part::Wire(wire)) = finding.subject.part { Some(wire) } else { None },
+            summary: finding.summary,
+            edit: finding.edit,
+            breaks: finding.breaks,
+            used_as,
+            reached_by,
+        }
+    });
+    let mut changes: Vec<_> = changes.collect();
+    changes.sort_by(|one, other| (one.class, &one.path).cmp(&(other.class, &other.path)));
+    CrateReport { old_version: old.package.version.clone(), changes, ..unchanged(new) }
+}
+
+/// The report on a crate that was not there before.
+pub fn added(new: &Plan<'_>) -> CrateReport {
+    CrateReport { changes: vec![whole_crate(Class::Added, Kind::Added, "is a new crate", None)], ..unchanged(new) }
+}
+
+/// The report on a crate that is no longer generated.
+pub fn removed(old: &Plan<'_>, usage: Option<&Usage>) -> CrateReport {
+    let uses = usage.map(|usage| usage.lines_naming(&old.library())).filter(|lines| !lines.is_empty());
+    CrateReport { changes: vec![whole_crate(Class::Build, Kind::Removed, "is removed", uses)], ..unchanged(old) }
+}
+
+fn unchanged(plan: &Plan<'_>) -> CrateReport {
+    let notes = if plan.package.engine == Engine::Terraform { vec![TERRAFORM_NOTE] } else { Vec::new() };
+    let version = &plan.package.version;
+    let name = plan.crate_name.clone();
+    CrateReport { name, old_version: version.clone(), new_version: version.clone(), changes: Vec::new(), notes }
+}
+
+fn whole_crate(class: Class, kind: Kind, summary: &'static str, uses: Option<Vec<Location>>) -> Change {
+    Change {
+        class,
+        kind,
+        path: String::new(),
+        likewise: None,
+        token: None,
+        wire: None,
+        summary: summary.into(),
+        edit: None,
+        breaks: Sides::default(),
+        used_as: Sides::default(),
+        broken_paths: Vec::new(),
+        reached_by: Vec::new(),
+        uses,
+    }
+}
+
+/// For each old owner with a finding: whether it is written and read, and the resources and functions that reach it.
+fn owners<'p>(api: &Api<'p>, findings: &Findings<'p>) -> HashMap<Owner<'p>, (Sides, Vec<String>)> {
+    let plan = api.plan;
+    let mut owners: HashMap<_, (Sides, Vec<String>)> =
+        findings.0.keys().map(|subject| (subject.owner, Default::default())).collect();
+    for item in &api.items {
+        let side = match item.form {
+            Form::Args(_) => Sides::WRITERS,
+            Form::Output(_) | Form::Resource(_) | Form::Config(_) => Sides::READERS,
+            _ => continue,
+        };
+        owners.entry(item.owner).and_modify(|(sides, _)| *sides = sides.or(side));
+    }
+    let resources = plan.resources.iter().map(|resource| (&resource.path, resource.roots().collect::<Vec<_>>()));
+    let functions = plan.functions.iter().map(|function| (&function.path, function.roots().collect()));
+    for (path, roots) in resources.chain(functions) {
+        for ty in plan.reach(roots, &mut HashSet::new()) {
+            let owner = match ty {
+                Ty::Object(id) if plan[id].role == Role::Type => Owner::Type(plan[id].token),
+                Ty::Enum(id) => Owner::Type(plan[id].token),
+                Ty::Union(id) => Owner::Union(plan[id].token, plan[id].property),
+                _ => continue,
+            };
+            owners.entry(owner).and_modify(|(_, holders)| holders.push(path.to_string()));
+        }
+    }
+    owners
+}

@@ -1,0 +1,188 @@
+//! What a comparison finds, apart from how it is shown.
+
+use semver::Version;
+use serde::Serialize;
+
+/// The changes to some crates.
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    pub crates: Vec<CrateReport>,
+    /// The changes were held against a user's source, and each says whether it touches that.
+    pub scanned: bool,
+}
+
+impl Report {
+    /// The class of the most serious change.
+    pub fn verdict(&self) -> Option<Class> {
+        self.crates.iter().filter_map(CrateReport::verdict).min()
+    }
+
+    /// How many changes are at least as serious as `class`; after a scan, of those that touch the user's source.
+    pub fn at_least(&self, class: Class) -> usize {
+        let changes = self.crates.iter().flat_map(|report| &report.changes);
+        changes.filter(|change| change.class <= class && (!self.scanned || change.uses.is_some())).count()
+    }
+}
+
+/// The changes to one crate.
+#[derive(Debug, Clone, Default)]
+pub struct CrateReport {
+    /// As Cargo spells it.
+    pub name: String,
+    /// The provider's versions.
+    pub old_version: Option<Version>,
+    pub new_version: Option<Version>,
+    /// By class, then by path.
+    pub changes: Vec<Change>,
+    /// What the comparison cannot see.
+    pub notes: Vec<&'static str>,
+}
+
+impl CrateReport {
+    /// The class of the most serious change.
+    pub fn verdict(&self) -> Option<Class> {
+        self.changes.iter().map(|change| change.class).min()
+    }
+
+    pub fn count(&self, class: Class) -> usize {
+        self.changes.iter().filter(|change| change.class == class).count()
+    }
+}
+
+/// How serious a change is, the most serious first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Class {
+    /// Some program no longer compiles.
+    Build,
+    /// Some program still compiles, and deploys something else.
+    Deployment,
+    Deprecated,
+    Added,
+    Docs,
+}
+
+impl Class {
+    pub const ALL: [Self; 5] = [Self::Build, Self::Deployment, Self::Deprecated, Self::Added, Self::Docs];
+
+    /// The step in a crate's version that such a change calls for.
+    pub fn step(self) -> &'static str {
+        match self {
+            Self::Build | Self::Deployment => "major",
+            Self::Deprecated | Self::Added => "minor",
+            Self::Docs => "patch",
+        }
+    }
+}
+
+/// What happened. One property or item has at most one change of each kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Removed,
+    /// The same thing has another Rust name.
+    Moved,
+    /// It is gone, and something else seems to take its place.
+    Renamed,
+    Retyped,
+    Required,
+    Optional,
+    Boxed,
+    Feature,
+    /// A Rust name stands for another token, wire name or value.
+    Rebound,
+    Default,
+    Const,
+    Secret,
+    ReplaceOnChanges,
+    WillReplace,
+    Alias,
+    Plugin,
+    Deprecated,
+    Added,
+    Docs,
+}
+
+/// One fact.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Change {
+    pub class: Class,
+    pub kind: Kind,
+    /// The Rust path below the crate: the old one, unless the thing is new. Empty for the crate itself.
+    pub path: String,
+    /// The getter in `config` to which the same happens, for a change to the provider.
+    pub likewise: Option<String>,
+    /// The token of the resource, function or type.
+    pub token: Option<String>,
+    /// The wire name of the property, or the value of the enum.
+    pub wire: Option<String>,
+    /// Completes a sentence that begins with the path.
+    pub summary: Phrase,
+    /// What to do to a program.
+    pub edit: Option<Phrase>,
+    /// Whose programs no longer compile.
+    pub breaks: Sides,
+    /// Whether the old crate writes and reads the item that changed.
+    pub used_as: Sides,
+    /// Every Rust path whose use may no longer compile. An item's path covers its members.
+    pub broken_paths: Vec<String>,
+    /// For a change to a type, the resources and functions that hold it at any depth.
+    pub reached_by: Vec<String>,
+    /// After a scan, `Some` if it touches the user's source, with the lines if any can be named.
+    pub uses: Option<Vec<Location>>,
+}
+
+/// Those who write a type, and those who read it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Sides {
+    pub writers: bool,
+    pub readers: bool,
+}
+
+impl Sides {
+    pub const WRITERS: Self = Self { writers: true, readers: false };
+    pub const READERS: Self = Self { writers: false, readers: true };
+    pub const BOTH: Self = Self { writers: true, readers: true };
+
+    pub fn or(self, other: Self) -> Self {
+        Self { writers: self.writers || other.writers, readers: self.readers || other.readers }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+}
+
+/// Our words around the schema's, kept apart so that each format can quote the latter in its own way.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Phrase {
+    /// Has a `{}` for each value.
+    words: &'static str,
+    values: Vec<String>,
+}
+
+impl Phrase {
+    pub fn new<const N: usize>(words: &'static str, values: [&str; N]) -> Self {
+        debug_assert_eq!(words.matches("{}").count(), N, "{words}");
+        Self { words, values: values.map(str::to_owned).into() }
+    }
+
+    pub fn quoted(&self, quote: impl Fn(&str) -> String) -> String {
+        let values = self.values.iter().map(|value| quote(value)).chain([String::new()]);
+        self.words.split("{}").zip(values).map(|(words, value)| format!("{words}{value}")).collect()
+    }
+}
+
+impl From<&'static str> for Phrase {
+    fn from(words: &'static str) -> Self {
+        Self::new(words, [])
+    }
+}
+
+impl Serialize for Phrase {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.quoted(|value| format!("`{value}`")))
+    }
+}

@@ -1,0 +1,137 @@
+//! Which changes touch a user's source. Without types, that is a guess, and a doubtful change counts as touching.
+
+mod scan;
+
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+
+use self::scan::Style;
+pub use self::scan::Usage;
+use super::Location;
+use super::api::{Api, Call, Form, ItemId, Member, Slot};
+use super::finding::Trigger;
+
+/// What a user's source does with the items of the old crate.
+pub(super) struct Reach<'r> {
+    api: &'r Api<'r>,
+    usage: &'r Usage,
+    /// The items that the source names, and where.
+    named: HashMap<ItemId, Vec<&'r Location>>,
+    /// Those, and the items that it gets to through members that it names.
+    reached: HashMap<ItemId, Vec<&'r Location>>,
+    /// Those, and whatever they hold. A value passed along whole carries all of that.
+    held: HashMap<ItemId, Vec<&'r Location>>,
+    /// The names of the reached items' members, for which the source has an explanation.
+    explained: HashSet<String>,
+}
+
+impl<'r> Reach<'r> {
+    pub fn new(api: &'r Api<'r>, usage: &'r Usage) -> Self {
+        let named = named(api, usage);
+        let reached = spread(api, named.clone(), |member, holder| {
+            let lines: Vec<_> = usage.mentions(&member.name, style(member.slot)).collect();
+            match member.slot {
+                Slot::Parameter | Slot::Result => Some(holder.to_vec()),
+                _ if lines.is_empty() => None,
+                Slot::Constructor => Some(holder.to_vec()),
+                _ => Some(lines),
+            }
+        });
+        let held = spread(api, reached.clone(), |_, holder| Some(holder.to_vec()));
+        let explained = reached.keys().flat_map(|&id| api.members(id)).map(|member| member.name.into_owned()).collect();
+        Self { api, usage, named, reached, held, explained }
+    }
+
+    /// The lines that a change touches, if it touches the source at all.
+    pub fn uses(&self, triggers: &[Trigger]) -> Option<Vec<Location>> {
+        // The lines that name the member itself say more than those that name what holds it.
+        let (vague, exact): (Vec<_>, Vec<_>) =
+            triggers.iter().partition(|trigger| matches!(trigger, Trigger::Holds(_)));
+        let lines = |triggers: Vec<&Trigger>| {
+            let found = triggers.into_iter().filter_map(|trigger| self.lines(trigger));
+            found.map(BTreeSet::from_iter).reduce(|all, more| &all | &more).map(Vec::from_iter)
+        };
+        lines(exact).or_else(|| lines(vague))
+    }
+
+    fn lines(&self, trigger: &Trigger) -> Option<Vec<Location>> {
+        let owned = |lines: &Vec<&Location>| lines.iter().copied().cloned().collect();
+        let some = |lines: Vec<Location>| (!lines.is_empty()).then_some(lines);
+        match trigger {
+            Trigger::Names(id) => self.named.get(id).map(owned),
+            Trigger::Builds(id) => self.reached.get(id).map(owned),
+            Trigger::Holds(id) => self.reached.get(id).or_else(|| self.held.get(id)).map(owned),
+            // A member that nothing named here has may belong to a value from some other crate.
+            Trigger::Uses(id, name, _) if !self.reached.contains_key(id) && self.explained.contains(name) => None,
+            Trigger::Uses(id, name, slot) => {
+                // A variant or a constructor cannot be used without naming its type.
+                let is_possible = self.reached.contains_key(id) || style(*slot) != Style::Unknown;
+                some(self.usage.mentions(name, style(*slot)).filter(|_| is_possible).cloned().collect())
+            }
+            Trigger::Enables(feature) => {
+                let in_module = |id: &&ItemId| self.api.items[**id].home.feature.as_ref() == Some(feature);
+                let items = self.named.keys().filter(in_module).flat_map(|id| owned(&self.named[id]));
+                match self.usage.feature(feature) {
+                    Some(lines) => some(lines).or_else(|| some(items.collect())),
+                    None => Some(items.collect()),
+                }
+            }
+            Trigger::Anything => Some(Vec::new()),
+        }
+    }
+}
+
+fn style(slot: Slot) -> Style {
+    match slot {
+        Slot::Setter | Slot::Builder | Slot::Appender => Style::Setting,
+        Slot::Getter | Slot::Field => Style::Reading,
+        Slot::Constructor | Slot::Variant | Slot::Parameter | Slot::Result => Style::Unknown,
+    }
+}
+
+/// Of items that share a name, those whose module the source also names; if it names none of those, all.
+fn named<'r>(api: &Api<'_>, usage: &'r Usage) -> HashMap<ItemId, Vec<&'r Location>> {
+    let is_named = |name: &str| usage.mentions(name, Style::Unknown).next().is_some();
+    let mut namesakes: HashMap<&str, Vec<ItemId>> = HashMap::new();
+    for (id, item) in api.items.iter().enumerate().filter(|(_, item)| is_named(item.name())) {
+        namesakes.entry(item.name()).or_default().push(id);
+    }
+    let in_named_module = |id: &ItemId| api.items[*id].home.module.split_terminator("::").all(is_named);
+    let mut named = HashMap::new();
+    for (name, mut items) in namesakes {
+        let is_placed =
+            |id: &ItemId| in_named_module(id) && !matches!(api.items[*id].form, Form::Function(_, Call::Method));
+        if items.iter().any(|id| is_placed(id) && !api.items[*id].home.module.is_empty()) {
+            items.retain(in_named_module);
+        }
+        named.extend(items.into_iter().map(|id| (id, usage.mentions(name, Style::Unknown).collect())));
+    }
+    named
+}
+
+/// Adds to `found` what its items lead to, through the members for which `follow` gives lines.
+fn spread<'r>(
+    api: &Api<'_>,
+    mut found: HashMap<ItemId, Vec<&'r Location>>,
+    follow: impl Fn(&Member<'_>, &[&'r Location]) -> Option<Vec<&'r Location>>,
+) -> HashMap<ItemId, Vec<&'r Location>> {
+    let mut pending: VecDeque<_> = found.keys().copied().collect::<BTreeSet<_>>().into_iter().collect();
+    while let Some(id) = pending.pop_front() {
+        let holder = found[&id].clone();
+        let projection = matches!(api.items[id].form, Form::Output(_)).then(|| (api.companions(id), holder.clone()));
+        let members = api.members(id);
+        let leads = members.iter().map(|member| (api.named_by(member), member)).filter(|(items, _)| !items.is_empty());
+        let leads = leads.filter_map(|(items, member)| Some((items, follow(member, &holder)?)));
+        for (items, lines) in leads.chain(projection) {
+            for item in items {
+                let known = found.entry(item).or_insert_with(|| {
+                    pending.push_back(item);
+                    Vec::new()
+                });
+                known.extend(&lines);
+                known.sort_unstable();
+                known.dedup();
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,207 @@
+//! `cratewright.toml`: what to generate. It is the user's file, so edits keep its comments and layout.
+
+use std::collections::BTreeMap;
+
+use semver::{Version, VersionReq};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use super::source::Source;
+use super::stored;
+use crate::generate::Runtime;
+use crate::{Error, Result};
+
+const TEMPLATE: &str = "\
+# What `cratewright codegen` generates. Paths are relative to this file.
+format = 1
+out = \"generated\"
+";
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    #[serde(default = "default_out")]
+    pub out: String,
+    /// A path is relative to the manifest.
+    #[serde(default, deserialize_with = "runtime")]
+    pub runtime: Runtime,
+    #[serde(default)]
+    pub packages: BTreeMap<String, Entry>,
+    /// The file as it was read.
+    #[serde(skip)]
+    pub text: String,
+}
+
+fn default_out() -> String {
+    "generated".to_owned()
+}
+
+/// Where the generated crates find the runtime, in the words of a Cargo dependency.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `path`, a `git` or a `version`")]
+struct RuntimeKeys {
+    path: Option<String>,
+    git: Option<String>,
+    rev: Option<String>,
+    version: Option<VersionReq>,
+}
+
+fn runtime<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Runtime, D::Error> {
+    match RuntimeKeys::deserialize(deserializer)? {
+        RuntimeKeys { path: Some(path), git: None, rev: None, version: None } => Ok(Runtime::Path(path.into())),
+        RuntimeKeys { path: None, git: Some(url), rev, version: None } => Ok(Runtime::Git { url, rev }),
+        RuntimeKeys { path: None, git: None, rev: None, version: Some(version) } => {
+            Ok(Runtime::Registry(version.to_string()))
+        }
+        _ => Err(D::Error::custom("the runtime has either a `path`, a `git` with an optional `rev`, or a `version`")),
+    }
+}
+
+/// One package.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table with a `source`")]
+pub struct Entry {
+    pub source: Source,
+    /// The provider's version.
+    pub version: Option<Version>,
+    #[serde(default)]
+    pub only: Vec<String>,
+    pub crate_name: Option<String>,
+    pub crate_version: Option<Version>,
+    pub license: Option<String>,
+    /// The crate is not generated: the crates that need it take it from a registry.
+    pub published: Option<VersionReq>,
+}
+
+impl Entry {
+    pub fn of(source: &Source) -> Self {
+        let source = source.clone();
+        Self {
+            source,
+            version: None,
+            only: Vec::new(),
+            crate_name: None,
+            crate_version: None,
+            license: None,
+            published: None,
+        }
+    }
+}
+
+impl Manifest {
+    pub fn empty() -> Self {
+        Self::parse("", TEMPLATE).expect("the template is a manifest")
+    }
+
+    pub fn parse(origin: &str, text: &str) -> Result<Self> {
+        let manifest = Self { text: text.to_owned(), ..stored::parse(origin, text)? };
+        for (key, entry) in &manifest.packages {
+            if entry.source.needs_version() && entry.version.is_none() {
+                let error = Error::new(format!("the source `{}` needs a `version` beside it", entry.source));
+                return Err(error.in_file(origin).at(format!("packages.{key}")));
+            }
+        }
+        Ok(manifest)
+    }
+
+    /// This manifest with that package's pin and selection, and the package itself if it is new.
+    pub fn with(&self, key: &str, source: &Source, version: Option<&Version>, only: &[String]) -> Result<Self> {
+        let mut document: DocumentMut = self.text.parse().map_err(Error::new)?;
+        let packages = table(document.as_table_mut(), "packages", true);
+        let package = table(packages, key, false);
+        set(package, "source", Some(source.to_string().into()));
+        set(package, "version", version.map(|version| version.to_string().into()));
+        if self.packages.get(key).map_or(&[][..], |entry| &entry.only) != only {
+            set(package, "only", Some(only.iter().collect()));
+        }
+        let text = document.to_string().replace("\r\n", "\n");
+        Self::parse("", &if self.text.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
+    }
+}
+
+fn table<'t>(parent: &'t mut dyn TableLike, key: &str, implicit: bool) -> &'t mut dyn TableLike {
+    if !parent.contains_key(key) {
+        let mut table = Table::new();
+        table.set_implicit(implicit);
+        parent.insert(key, Item::Table(table));
+    }
+    parent.get_mut(key).and_then(Item::as_table_like_mut).expect("the manifest was parsed with a table here")
+}
+
+/// Keeps the comment that follows the old value.
+fn set(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
+    match (table.get_mut(key).and_then(Item::as_value_mut), value) {
+        (Some(old), Some(new)) if old.is_str() && old.as_str() == new.as_str() => {}
+        (Some(old), Some(mut new)) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (None, Some(new)) => drop(table.insert(key, Item::Value(new))),
+        (_, None) => drop(table.remove(key)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every key of the first format. Later releases add their own manifest here, and never change this one.
+    const FORMAT_1: &str = r#"format = 1
+out = "sdks"
+runtime = { git = "https://example.com/cratewright", rev = "v0.1.0" }
+
+# Networks only.
+[packages.gcp]
+source = 'pulumi:gcp'
+version = "7.13.0" # Held back.
+only = ["compute.*"]
+crate-name = "acme-gcp"
+crate-version = "2.0.0"
+license = "Apache-2.0"
+
+[packages.std]
+source = "std.json"
+published = "2"
+"#;
+
+    fn pinned(text: &str, key: &str, version: &str) -> String {
+        let manifest = Manifest::parse("manifest", text).unwrap();
+        let only = manifest.packages.get(key).map(|entry| entry.only.clone()).unwrap_or_default();
+        manifest.with(key, &Source::Registry(key.into()), Some(&version.parse().unwrap()), &only).unwrap().text
+    }
+
+    #[test]
+    fn moving_a_pin_changes_nothing_else() {
+        assert_eq!(pinned(FORMAT_1, "gcp", "7.14.1"), FORMAT_1.replace("7.13.0", "7.14.1"));
+        let windows = FORMAT_1.replace('\n', "\r\n");
+        assert_eq!(pinned(&windows, "gcp", "7.14.1"), windows.replace("7.13.0", "7.14.1"));
+    }
+
+    #[test]
+    fn a_package_joins_any_spelling_of_the_table() {
+        let added = "\n[packages.tls]\nsource = \"pulumi:tls\"\nversion = \"5.0.0\"\n";
+        assert_eq!(pinned(FORMAT_1, "tls", "5.0.0"), format!("{FORMAT_1}{added}"));
+        for text in ["", "packages = { a = { source = 'a.json' } }", "packages.a.source = 'a.json'"] {
+            let manifest = Manifest::parse("manifest", &pinned(text, "tls", "5.0.0")).unwrap();
+            assert_eq!(manifest.packages.len(), 1 + usize::from(!text.is_empty()), "{}", manifest.text);
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_place() {
+        for (text, expected) in [
+            ("out = ", "m: line 1 column 7: "),
+            ("[packages.a]\nsource = 'a.json'\nolny = []", "m: line 3 column 1: unknown field `olny`"),
+            ("[packages.a]\nsource = 'gs://a'", "m: line 2 column 10: the source `gs://a` should be a path"),
+            ("[packages.a]\nsource = 'pulumi:a'", "m: packages.a: the source `pulumi:a` needs a `version`"),
+            ("runtime = { path = 'a', version = '1' }", "m: line 1 column 11: the runtime has either"),
+            ("format = 2\nfuture = true", "m: this file has format 2"),
+        ] {
+            let error = Manifest::parse("m", text).unwrap_err().to_string();
+            assert!(error.starts_with(expected), "{error}");
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The manifest workflow: pinned schemas, and the crates that are generated from them.
+//!
+//! Every command first fetches, checks and renders all that it needs, and only then writes, so one that fails has
+//! changed nothing.
+//!
+//! ```no_run
+//! use cratewright::workflow::{Project, Settings};
+//!
+//! let settings = Settings::from_env();
+//! Project::open("schema/cratewright.toml".as_ref(), &settings)?.pinned()?.render()?.write()?;
+//! # Ok::<(), cratewright::Error>(())
+//! ```
+
+mod cache;
+mod edit;
+mod fetch;
+mod git;
+mod history;
+mod lock;
+mod manifest;
+mod output;
+mod pinned;
+mod project;
+mod source;
+mod stored;
+mod tool;
+
+use std::env;
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+
+pub use self::edit::Request;
+pub use self::output::Output;
+pub use self::project::{MANIFEST, Project, State};
+pub use self::source::{Source, Spec};
+use crate::Error;
+
+/// The release of the generator, as lock files record it.
+const GENERATOR: &str = env!("CARGO_PKG_VERSION");
+
+/// What the workflow takes from the machine that it runs on.
+pub struct Settings {
+    pub cache_dir: PathBuf,
+    /// The base URL of Pulumi's registry.
+    pub pulumi_api: String,
+    /// For private packages. It is sent to `pulumi_api` and nowhere else.
+    pub pulumi_token: Option<String>,
+    pub observer: Box<dyn Fn(Event<'_>) + Send + Sync>,
+}
+
+/// What happens on the way, for whoever shows it.
+#[derive(Debug, Clone, Copy)]
+pub enum Event<'a> {
+    Downloading {
+        label: &'a str,
+        received: u64,
+        total: Option<u64>,
+    },
+    /// The download has ended, in success or not.
+    Downloaded {
+        label: &'a str,
+        received: u64,
+    },
+    /// An installed tool is being asked for that schema, and may download the provider first.
+    Asking(&'a str),
+    Warning(&'a Error),
+}
+
+impl Settings {
+    /// From `CRATEWRIGHT_CACHE`, `PULUMI_API` and `PULUMI_ACCESS_TOKEN`, with an observer that shows nothing.
+    pub fn from_env() -> Self {
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+        let text = |name| variable(name).map(|value| value.to_string_lossy().into_owned());
+        let usual_cache = || etcetera::choose_base_strategy().map_or_else(|_| env::temp_dir(), |dirs| dirs.cache_dir());
+        Self {
+            cache_dir: variable("CRATEWRIGHT_CACHE").map_or_else(|| usual_cache().join("cratewright"), PathBuf::from),
+            pulumi_api: text("PULUMI_API").unwrap_or_else(|| "https://api.pulumi.com".to_owned()),
+            pulumi_token: text("PULUMI_ACCESS_TOKEN"),
+            observer: Box::new(|_| {}),
+        }
+    }
+
+    fn warn(&self, warning: &Error) {
+        (self.observer)(Event::Warning(warning));
+    }
+}

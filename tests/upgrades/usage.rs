@@ -1,0 +1,66 @@
+//! Which changes `--used-by` puts down to a program.
+
+use cratewright::diff::Usage;
+use serde_json::{Value, json};
+
+use crate::{compare, kiln, package, patched};
+
+/// The lines of `source` that the patch's most serious change touches, or `None` if it does not touch it.
+fn touched(patch: &Value, source: &str) -> Option<Vec<usize>> {
+    let mut usage = Usage::default();
+    usage.add_source("main.rs", source);
+    let mut report = compare(&package(&kiln()), &package(&patched(&kiln(), patch.clone())), Some(&usage));
+    Some(report.changes.remove(0).uses?.iter().map(|place| place.line).collect())
+}
+
+const KILN: &str = "use pulumi_clay::fire::{Kiln, KilnArgs};\n";
+const RACK: &str = "use pulumi_clay::store::{Rack, RackArgs};\n";
+
+#[test]
+fn a_change_for_readers_touches_only_readers() {
+    let patch = json!({ "types": { "clay:fire:KilnShelf": { "required": [] } } });
+    for (source, expected) in [
+        ("KilnArgs::new().add_shelves(|shelf| shelf.height(3))", None),
+        ("kiln.shelves().map(|all| all[0].height)", Some(vec![2])),
+        ("println!(\"{:?}\", kiln.shelves()\n.map(|all| all[0].height))", Some(vec![3])),
+        ("let KilnShelf { height, .. } = shelf;", Some(vec![2])),
+        ("// shelf.height\nlet text = \"shelf.height\";", None),
+        ("fn unfinished( { kiln.shelves()\n.height", Some(vec![3])),
+    ] {
+        assert_eq!(touched(&patch, &format!("{KILN}{source}")), expected, "{source}");
+    }
+}
+
+#[test]
+fn a_common_name_is_put_down_to_the_items_in_use() {
+    let patch = json!({ "resources": { "clay:store:Rack": { "inputProperties": { "name": null } } } });
+    assert_eq!(touched(&patch, &format!("{KILN}KilnArgs::new().name(\"big\")")), None);
+    assert_eq!(touched(&patch, &format!("{RACK}RackArgs::new().name(\"big\")")), Some(vec![2]));
+    // Nothing here says what `args` is, so it may be a rack's.
+    assert_eq!(touched(&patch, "shared::args().name(\"big\")"), Some(vec![1]));
+}
+
+#[test]
+fn a_new_requirement_touches_those_who_build_the_object() {
+    let patch = json!({ "types": { "clay:fire:KilnDoor": { "properties": { "key": { "type": "string" } }, "required": ["key"] } } });
+    assert_eq!(touched(&patch, &format!("{KILN}KilnArgs::new()\n.with_door(|door| door)")), Some(vec![3]));
+    assert_eq!(touched(&patch, &format!("{KILN}KilnArgs::new().name(\"big\")")), None);
+}
+
+#[test]
+fn a_default_touches_those_who_never_name_it() {
+    let patch = json!({ "types": { "clay:fire:KilnDoor": { "properties": { "seal": { "default": "wax" } } } } });
+    assert_eq!(touched(&patch, &format!("{KILN}KilnArgs::new()\n.door(dynamic)")), Some(vec![3]));
+    assert_eq!(touched(&patch, &format!("{RACK}RackArgs::new()")), None);
+}
+
+#[test]
+fn an_item_is_found_under_another_name_and_told_from_its_namesakes() {
+    let patch = json!({ "resources": { "clay:fire:Kiln": { "aliases": [] } } });
+    assert_eq!(touched(&patch, "use pulumi_clay::fire::Kiln as Oven;"), Some(vec![1]));
+
+    let twin = patched(&kiln(), json!({ "resources": { "clay:store:Kiln": { "description": "A model." } } }));
+    let mut usage = Usage::default();
+    usage.add_source("main.rs", "use pulumi_clay::store::Kiln;");
+    assert_eq!(compare(&package(&twin), &package(&patched(&twin, patch)), Some(&usage)).changes[0].uses, None);
+}
