@@ -53,6 +53,8 @@ pub struct Crate<'a> {
     pub version: Option<Version>,
     pub license: Option<String>,
     pub supply: Supply,
+    /// Its folder within the output folder, if that is not to be the crate's name.
+    pub folder: Option<String>,
 }
 
 /// How a package's crate comes to be.
@@ -78,7 +80,7 @@ pub struct Generated {
 /// What a user is told of a generated crate.
 #[derive(Debug, Clone)]
 pub struct Summary {
-    /// Also the name of its folder.
+    /// Also the usual name of its folder.
     pub name: String,
     pub version: Version,
     pub resources: usize,
@@ -105,7 +107,11 @@ impl Summary {
 
 impl<'a> Crate<'a> {
     pub fn new(source: impl Into<Source<'a>>) -> Self {
-        Self { source: source.into(), version: None, license: None, supply: Supply::Generated }
+        Self { source: source.into(), version: None, license: None, supply: Supply::Generated, folder: None }
+    }
+
+    fn folder(&self) -> String {
+        self.folder.clone().unwrap_or_else(|| self.source.crate_name())
     }
 
     fn crate_version(&self) -> Version {
@@ -125,13 +131,13 @@ impl<'a> Job<'a> {
         let mut pending: Vec<_> = self.crates.iter().filter(|krate| krate.supply == Supply::Generated).rev().collect();
         let mut generated = Generated::default();
         while let Some(krate) = pending.pop() {
-            if generated.folders.contains_key(&krate.source.crate_name()) {
+            if generated.folders.contains_key(&krate.folder()) {
                 continue;
             }
             let plan = Plan::new(krate.source, &sources)?;
             pending.extend(plan.uses.keys().map(|name| crates[name]).filter(|used| used.supply == Supply::IfUsed));
             let options = self.options(krate, &crates)?;
-            generated.add(&plan, &options);
+            generated.add(&plan, &options, krate.folder());
             if self.runtime == Runtime::Copy {
                 let engine = plan.package.engine;
                 generated
@@ -162,7 +168,7 @@ impl<'a> Job<'a> {
 
     fn options(&self, krate: &Crate<'_>, crates: &BTreeMap<String, &Crate<'_>>) -> Result<CrateOptions> {
         let engine = krate.source.package.engine;
-        let folder = self.out.join(krate.source.crate_name());
+        let folder = self.out.join(krate.folder());
         let at = |target: &Path, version: String| {
             Ok::<_, Error>(Location::Path { path: relative(target, &folder)?, version })
         };
@@ -176,7 +182,7 @@ impl<'a> Job<'a> {
         for (name, other) in crates {
             let version = Version { build: semver::BuildMetadata::EMPTY, ..other.crate_version() }.to_string();
             let location = match &other.supply {
-                Supply::Generated | Supply::IfUsed => at(&self.out.join(name), version)?,
+                Supply::Generated | Supply::IfUsed => at(&self.out.join(other.folder()), version)?,
                 Supply::Path(path) => at(path, version)?,
                 Supply::Registry(version) => Location::Registry(version.clone()),
             };
@@ -205,7 +211,7 @@ impl Runtime {
 }
 
 impl Generated {
-    fn add(&mut self, plan: &Plan<'_>, options: &CrateOptions) {
+    fn add(&mut self, plan: &Plan<'_>, options: &CrateOptions, folder: String) {
         self.warnings.extend(plan.warnings.iter().cloned());
         if plan.package.version.is_none() {
             let message = format!(
@@ -224,7 +230,7 @@ impl Generated {
             functions: plan.functions.len(),
             features,
         });
-        self.folders.insert(plan.crate_name.clone(), render::crate_files(plan, options));
+        self.folders.insert(folder, render::crate_files(plan, options));
     }
 
     /// Brings `out` up to date, and says what differed.
