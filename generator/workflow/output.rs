@@ -25,6 +25,7 @@ impl State<'_> {
             version: pinned.entry.crate_version.clone(),
             license: pinned.entry.license.clone(),
             supply: pinned.entry.published.as_ref().map_or(Supply::Generated, |req| Supply::Registry(req.to_string())),
+            folder: None,
         });
         let runtime = match &self.manifest.runtime {
             Runtime::Path(path) => Runtime::Path(dir.join(path)),
