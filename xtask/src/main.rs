@@ -1,6 +1,7 @@
 //! `cargo xtask`: the chores of this repository, one module for each command.
 
 mod bench;
+mod corpus;
 mod go;
 mod process;
 mod tools;
@@ -20,6 +21,8 @@ enum Task {
     Codegen(cli::Codegen),
     /// Reports on every pinned schema that differs from a git revision.
     Diff(cli::Diff),
+    /// Generates and builds every real schema of `../shared`.
+    Corpus(corpus::Corpus),
     /// Runs `gofmt` and `go vet` on the Go programs of the benchmarks.
     LintGo,
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
         Task::Bench(task) => task.run(),
         Task::Codegen(task) => Ok(cli::exit_code(task.run("cargo xtask"))),
         Task::Diff(task) => Ok(cli::exit_code(task.run())),
+        Task::Corpus(task) => task.run(),
         Task::LintGo => go::lint(),
         Task::Tools => tools::run(),
     };

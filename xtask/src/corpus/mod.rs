@@ -1,0 +1,97 @@
+//! `cargo xtask corpus`: every real schema generates, parses, builds, and passes clippy with no warning.
+
+pub mod schemas;
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use cratewright::generate::Generated;
+use testkit::Workspace;
+
+use self::schemas::Entry;
+use crate::process;
+
+const FOLDERS: &[&str] = &["cases", "corpus/pulumi-edge", "corpus/pulumi", "corpus/gcp"];
+
+/// A sample compiles only the crates with at most this many resources and functions.
+const SAMPLE_ITEMS: usize = 60;
+
+#[derive(clap::Args)]
+pub struct Corpus {
+    /// Only the schemas whose path contains this.
+    #[arg(default_value = "", hide_default_value = true)]
+    filter: String,
+    /// Generates every schema, but compiles only the small ones.
+    #[arg(long)]
+    sample: bool,
+    /// Builds each feature alone, instead of all together.
+    #[arg(long)]
+    each_feature: bool,
+}
+
+impl Corpus {
+    pub fn run(self) -> Result<ExitCode> {
+        let workspace = Workspace::new("corpus");
+        let (mut generated, mut refused, mut chosen) = (0, Vec::new(), Vec::new());
+        for path in schemas::files(FOLDERS, &self.filter)? {
+            let entry = Entry::read(&path)?;
+            match entry.generate(&workspace) {
+                Ok(crates) => {
+                    generated += 1;
+                    let main = &crates.crates[0];
+                    if !self.sample || main.resources + main.functions <= SAMPLE_ITEMS {
+                        parse(&crates)?;
+                        chosen.extend(crates.crates);
+                    }
+                }
+                Err(error)
+                    if entry.absent.iter().any(|name| error.message.contains(&format!("the package {name} "))) =>
+                {
+                    refused.push(entry.name)
+                }
+                Err(error) => bail!(error),
+            }
+        }
+        let packages = chosen.iter().flat_map(|krate| ["--package", &krate.name]);
+        if self.each_feature {
+            for (krate, feature) in
+                chosen.iter().flat_map(|krate| krate.features.iter().map(move |feature| (krate, feature)))
+            {
+                process::run(workspace.cargo("rustc").args([
+                    "--quiet",
+                    "--package",
+                    &krate.name,
+                    "--features",
+                    feature,
+                    "--",
+                    "-Dwarnings",
+                ]))?;
+            }
+            println!("{} features build alone.", chosen.iter().map(|krate| krate.features.len()).sum::<usize>());
+        } else if !chosen.is_empty() {
+            process::run(workspace.cargo("clippy").args(packages.clone()).args([
+                "--all-features",
+                "--keep-going",
+                "--",
+                "-Dwarnings",
+            ]))?;
+            process::run(workspace.cargo("build").args(packages).args(["--all-features", "--keep-going"]))?;
+        }
+        println!("{generated} schemas generate, and {} crates build with no warning.", chosen.len());
+        println!("{} refer to a package that the corpus lacks, and say so: {}", refused.len(), refused.join(", "));
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn parse(generated: &Generated) -> Result<()> {
+    for (folder, files) in &generated.folders {
+        for (path, text) in files.iter().filter(|(path, _)| path.ends_with(".rs")) {
+            syn::parse_file(text)
+                .map_err(|error| anyhow::anyhow!("{error}"))
+                .with_context(|| format!("{folder}/{path}"))?;
+            // Otherwise the text of every file is kept, for spans.
+            proc_macro2::extra::invalidate_current_thread_spans();
+        }
+    }
+    Ok(())
+}

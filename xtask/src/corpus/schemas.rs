@@ -1,0 +1,108 @@
+//! The real schemas beside the checkout, each with the packages that it refers to.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use cratewright::generate::{Crate, Generated, Job, Runtime, Supply};
+use cratewright::model::Package;
+use cratewright::plan::Source;
+use cratewright::read;
+use testkit::Workspace;
+
+/// Where a package that a schema refers to may be.
+const SUPPLIERS: &[&str] = &["corpus/pulumi-edge", "corpus/pulumi"];
+
+pub struct Entry {
+    /// Its file's name up to the extension, which is unique enough for a folder and a crate.
+    pub name: String,
+    pub package: Package,
+    /// The packages that it refers to, as far as the corpus has them.
+    pub with: Vec<Package>,
+    /// Those that the corpus does not have.
+    pub absent: Vec<String>,
+}
+
+/// The schema files in these folders of `../shared` whose path contains `filter`.
+pub fn files(folders: &[&str], filter: &str) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for folder in folders {
+        let folder = testkit::root().join("../shared").join(folder);
+        for entry in folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))? {
+            let path = entry?.path();
+            let text = path.to_string_lossy();
+            if [".json", ".yaml"].iter().any(|ending| text.trim_end_matches(".gz").ends_with(ending))
+                && text.contains(filter)
+            {
+                files.push(path);
+            }
+        }
+    }
+    files.sort();
+    ensure!(!files.is_empty(), "no schema matches {filter:?}");
+    Ok(files)
+}
+
+impl Entry {
+    pub fn read(path: &Path) -> Result<Self> {
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = file.trim_end_matches(".gz").trim_end_matches(".json").replace('.', "-");
+        let mut entry = Self { name, package: read::file(path)?.package, with: Vec::new(), absent: Vec::new() };
+        let referred =
+            |package: &Package| package.external.keys().filter_map(|target| target.package.clone()).collect::<Vec<_>>();
+        let mut wanted = referred(&entry.package);
+        while let Some(other) = wanted.pop() {
+            if entry.with.iter().any(|package| package.name == other.name) || entry.absent.contains(&other.name) {
+                continue;
+            }
+            match supplier(&other.name, &other.version.to_string())? {
+                Some(package) => {
+                    wanted.extend(referred(&package));
+                    entry.with.push(package);
+                }
+                None => entry.absent.push(other.name),
+            }
+        }
+        Ok(entry)
+    }
+
+    /// The name of its crate. Many schemas of the corpus share a package name, and a workspace cannot.
+    pub fn crate_name(&self) -> String {
+        format!("sdk-{}", self.name)
+    }
+
+    /// Writes its crate, and those that it uses, into the workspace.
+    pub fn generate(&self, workspace: &Workspace) -> cratewright::Result<Generated> {
+        let packages = || [&self.package].into_iter().chain(&self.with);
+        let names: Vec<_> = [self.crate_name()]
+            .into_iter()
+            .chain(self.with.iter().map(|other| format!("{}-{}", self.crate_name(), other.name)))
+            .collect();
+        let crates = packages().zip(&names).enumerate().map(|(index, (package, name))| Crate {
+            supply: if index == 0 { Supply::Generated } else { Supply::IfUsed },
+            ..Crate::new(Source { crate_name: Some(name), ..package.into() })
+        });
+        let job = Job {
+            out: workspace.dir().join(&self.name),
+            runtime: Runtime::Path(testkit::runtime()),
+            crates: crates.collect(),
+        };
+        let generated = job.render()?;
+        generated.write(&job.out)?;
+        Ok(generated)
+    }
+}
+
+/// The package of that name, at that version if the corpus has it.
+fn supplier(name: &str, version: &str) -> Result<Option<Package>> {
+    let mut candidates = files(SUPPLIERS, "")?;
+    candidates
+        .retain(|path| path.file_name().is_some_and(|file| file.to_string_lossy().starts_with(&format!("{name}-"))));
+    candidates.sort_by_key(|path| !path.to_string_lossy().contains(version));
+    for path in candidates {
+        let package = read::file(&path)?.package;
+        if package.name == name {
+            return Ok(Some(package));
+        }
+    }
+    Ok(None)
+}
