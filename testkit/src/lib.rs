@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, io, thread};
 
-pub use sandbox::Sandbox;
+pub use sandbox::{PASSPHRASE, Sandbox};
 pub use tools::Tools;
 pub use workspace::{Workspace, runtime};
 

@@ -23,6 +23,9 @@ const UNSHARE: [&str; 10] = [
     "sh",
 ];
 
+/// The passphrase of every stack's secrets.
+pub const PASSPHRASE: &str = "only for tests";
+
 static HAS_NAMESPACES: LazyLock<bool> = LazyLock::new(|| {
     Command::new("unshare").args(UNSHARE).arg("true").output().is_ok_and(|output| output.status.success())
 });
@@ -99,7 +102,7 @@ impl Sandbox {
             ("CHECKPOINT_DISABLE", "1".into()),
             ("PULUMI_HOME", home.join(".pulumi").into()),
             ("PULUMI_BACKEND_URL", format!("file://{}", self.state().display()).into()),
-            ("PULUMI_CONFIG_PASSPHRASE", "only for tests".into()),
+            ("PULUMI_CONFIG_PASSPHRASE", PASSPHRASE.into()),
             ("PULUMI_SKIP_UPDATE_CHECK", "true".into()),
             ("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "true".into()),
             ("PULUMI_DISABLE_REGISTRY_RESOLVE", "true".into()),
