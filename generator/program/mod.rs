@@ -1,7 +1,13 @@
 //! Pulumi programs as Rust: one tree, one checker and one emitter, with front ends for YAML and PCL.
 
-pub mod pcl;
+mod check;
+pub mod convert;
+mod emit;
+mod examples;
+mod pcl;
 pub mod tree;
 pub mod yaml;
 
-pub use tree::Program;
+pub use self::check::Needs;
+pub use self::examples::{Example, Examples, Tally, Untranslated};
+pub use self::tree::Program;

@@ -362,20 +362,29 @@ impl Item {
         Self { name: name.to_owned(), logical_name: name.to_owned(), kind, comments, at }
     }
 
-    /// Visits every expression of the item, as [`Expr::walk`] does.
-    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr, &[&'a str])) {
+    /// Visits every expression of the item as [`Expr::walk`] does, with the input that it is part of, if any.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Option<usize>, &'a Expr, &[&'a str])) {
         let values = |fields: &'a Fields| fields.iter().map(|field| &field.value);
-        let (mut bound, roots): (_, Vec<&Expr>) = match &self.kind {
+        let (mut bound, inputs, others): (_, Vec<&Expr>, Vec<&Expr>) = match &self.kind {
             ItemKind::Local(value) | ItemKind::Output(value) | ItemKind::RequiredVersion(value) => {
-                (vec![], vec![value])
+                (vec![], vec![], vec![value])
             }
-            ItemKind::Config(config) => (vec![], config.default.iter().collect()),
-            ItemKind::Hook(hook) => (vec!["args"], values(&hook.settings).collect()),
-            ItemKind::Resource(resource) => (
-                resource.options.get("range").map(|_| "range").into_iter().collect(),
-                values(&resource.inputs).chain(values(&resource.options)).collect(),
-            ),
+            ItemKind::Config(config) => (vec![], vec![], config.default.iter().collect()),
+            ItemKind::Hook(hook) => (vec!["args"], vec![], values(&hook.settings).collect()),
+            ItemKind::Resource(resource) => {
+                // These options list property paths, which only look like references.
+                let is_reference = |option: &&Field| !PATH_OPTIONS.contains(&option.name().unwrap_or_default());
+                let options = resource.options.iter().filter(is_reference).map(|option| &option.value);
+                let range = resource.options.get("range").map(|_| "range");
+                (range.into_iter().collect(), values(&resource.inputs).collect(), options.collect())
+            }
         };
-        roots.into_iter().for_each(|root| root.walk(&mut bound, visit));
+        let inputs = inputs.into_iter().enumerate().map(|(input, root)| (Some(input), root));
+        for (input, root) in inputs.chain(others.into_iter().map(|root| (None, root))) {
+            root.walk(&mut bound, &mut |expr, bound| visit(input, expr, bound));
+        }
     }
 }
+
+/// The resource options whose values are property paths.
+pub const PATH_OPTIONS: &[&str] = &["additionalSecretOutputs", "hideDiffs", "ignoreChanges", "replaceOnChanges"];
