@@ -1,0 +1,121 @@
+//! The stack's configuration.
+
+use std::sync::Arc;
+
+use serde_core::de::DeserializeOwned;
+
+use crate::engine::Run;
+use crate::output::{Dependencies, Resolved};
+use crate::typed::rules::{Pass, Rule, Rules, Scalar};
+use crate::{Data, Error, Map, Output, Result, Value};
+
+/// The configuration under one namespace. Values other than strings are read as JSON.
+///
+/// Only the `secret` getters return a value that was set with `--secret`, since the others could not mark it.
+#[derive(Clone, Copy)]
+pub struct Config<'a> {
+    run: &'a Arc<Run>,
+    namespace: &'a str,
+    rules: &'static Rules,
+}
+
+impl<'a> Config<'a> {
+    pub(crate) fn new(run: &'a Arc<Run>, namespace: &'a str) -> Self {
+        Self { run, namespace, rules: Rules::NONE }
+    }
+
+    pub(crate) fn with_rules(self, rules: &'static Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// A value, if it is set.
+    pub fn get<T: Data>(&self, name: &str) -> Result<Option<T>> {
+        let key = self.key(name);
+        if self.run.settings.secret_keys.contains(&key) {
+            return Err(Error::new(format_args!(
+                "configuration `{key}` is secret: read it with `get_secret` or `require_secret`"
+            )));
+        }
+        let value = self.value(name, |value| T::decode(value).map(drop))?;
+        value.map(|value| T::decode(&value)).transpose()
+    }
+
+    /// A value that must be set.
+    pub fn require<T: Data>(&self, name: &str) -> Result<T> {
+        self.get(name)?.ok_or_else(|| self.missing(name, ""))
+    }
+
+    /// A value as a secret, if it is set.
+    pub fn get_secret<T: Data>(&self, name: &str) -> Result<Option<Output<T>>> {
+        Ok(self.value(name, |value| T::decode(value).map(drop))?.map(|value| self.secret(name, value)))
+    }
+
+    /// A value that must be set, as a secret.
+    pub fn require_secret<T: Data>(&self, name: &str) -> Result<Output<T>> {
+        match self.get_secret(name)? {
+            Some(secret) => Ok(secret),
+            None if T::decode(&Value::Null).is_ok() && !T::GENERAL => Ok(self.secret(name, Value::Null)),
+            None => Err(self.missing(name, " --secret")),
+        }
+    }
+
+    /// A structured value as the program's own serde type, if it is set.
+    ///
+    /// For one that holds secrets, use `require_secret::<Value>`, and [`Value::deserialize`] in a closure.
+    pub fn get_object<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        // This refuses a secret. The text is then parsed anew, since a `Value` would round large integers.
+        let Some(text) = self.get::<String>(name)? else { return Ok(None) };
+        serde_json::from_str(&text).map(Some).map_err(|error| self.locate(name, &error.into()))
+    }
+
+    /// A structured value that must be set, as the program's own serde type.
+    pub fn require_object<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        self.get_object(name)?.ok_or_else(|| self.missing(name, " --path"))
+    }
+
+    fn key(&self, name: &str) -> String {
+        format!("{}:{name}", self.namespace)
+    }
+
+    fn locate(&self, name: &str, error: &Error) -> Error {
+        error.context(format_args!("configuration `{}`", self.key(name)))
+    }
+
+    fn missing(&self, name: &str, flag: &str) -> Error {
+        let key = self.key(name);
+        Error::new(format_args!("configuration `{key}` is required: set it with `pulumi config set{flag} {key} VALUE`"))
+    }
+
+    fn secret<T>(&self, name: &str, value: Value) -> Output<T> {
+        let origin = Some(format!("configuration `{}`", self.key(name)).into());
+        let resolved = Resolved { origin, ..Resolved::new(value.into_secret(), Dependencies::default()) };
+        Output::ready(Some(self.run.clone()), Ok(resolved))
+    }
+
+    /// The value that `check` accepts, with the schema's defaults and without marks.
+    fn value(&self, name: &str, check: fn(&Value) -> Result<()>) -> Result<Option<Value>> {
+        let mut entry = Map::new();
+        if let Some(text) = self.run.settings.config.get(&self.key(name)) {
+            entry.insert(name.to_owned(), parse(text, check));
+        }
+        let rules = self.rules.0.iter().filter(|(key, rule)| *key == name && !matches!(rule, Rule::Secret));
+        for (_, rule) in rules {
+            rule.apply(name, &mut entry, Pass::All(&self.run.settings)).map_err(|error| self.locate(name, &error))?;
+        }
+        let Some(value) = entry.remove(name) else { return Ok(None) };
+        let value = Resolved::new(value, Dependencies::default()).marked().revealed().clone();
+        check(&value).map_err(|error| self.locate(name, &error))?;
+        Ok(Some(value))
+    }
+}
+
+/// The engine sends every value as text. It is JSON if that gives the type that is wanted, and else a string.
+fn parse(text: &str, check: fn(&Value) -> Result<()>) -> Value {
+    let json = serde_json::from_str::<serde_json::Value>(text).ok().map(Value::from);
+    let readings = [json.filter(|json| json.as_str().is_none()), Some(Value::String(text.to_owned()))];
+    let lenient = [Scalar::Bool, Scalar::Number].map(|scalar| scalar.parse(text).ok());
+    // The first reading gives the most telling error if none fits.
+    let mut readings = readings.into_iter().chain(lenient).flatten().peekable();
+    let first = readings.peek().cloned().unwrap_or_default();
+    readings.find(|reading| !reading.is_null() && check(reading).is_ok()).unwrap_or(first)
+}

@@ -1,0 +1,322 @@
+//! A program's handle on its run.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use crate::engine::{self, Function, Registration, Run, Severity, method, token};
+use crate::output::{Resolved, Role};
+use crate::resource::kind_of;
+use crate::secrets::Secrets;
+use crate::task::lock;
+use crate::typed::input::Plain;
+use crate::typed::spec::{Kind, TypedResource};
+use crate::wire::Writer;
+use crate::{Config, Data, Error, IntoInput, InvokeOptions, Map, Output, Resource, ResourceOptions, Result, Value};
+
+/// Where resources are registered: in the stack, or in one of its components.
+///
+/// A context is only ever lent, so nothing can register a resource after the run has ended, when the engine would
+/// already have deleted it. Threads can share one through `std::thread::scope`, and closures get one from
+/// [`Output::apply`].
+///
+/// ```compile_fail,E0521
+/// pulumi::run(|ctx| {
+///     std::thread::spawn(move || ctx.export("late", true));
+///     Ok(())
+/// });
+/// ```
+pub struct Context {
+    scope: Arc<Scope>,
+    /// The secrets that the enclosing `apply` closures were given, and so hold without their mark.
+    secrets: Option<Arc<Secrets>>,
+}
+
+/// The stack or a component. Its exports are sent when the last code that could add one has ended.
+struct Scope {
+    run: Arc<Run>,
+    owner: Resource,
+    exports: Mutex<Map<Value>>,
+    /// Set if some of that code failed. The exports would then replace the stored ones with a part of them.
+    abandoned: AtomicBool,
+}
+
+impl Drop for Scope {
+    fn drop(&mut self) {
+        if !*self.abandoned.get_mut() {
+            engine::register_outputs(&self.run, self.owner.clone(), std::mem::take(&mut lock(&self.exports)));
+        }
+    }
+}
+
+/// The right to use a context later, in a closure.
+pub(crate) struct Lease(Context);
+
+impl Lease {
+    pub(crate) fn abandon(&self) {
+        self.0.scope.abandoned.store(true, Ordering::Relaxed);
+    }
+
+    /// Lends the context to a closure that is given `argument`.
+    pub(crate) fn enter<T>(mut self, argument: &Resolved, code: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+        if let Some(secret) = argument.value.as_deref().filter(|_| argument.secret) {
+            Arc::make_mut(self.0.secrets.get_or_insert_default()).learn(secret);
+        }
+        self.0.enter(code)
+    }
+}
+
+/// The slot of untyped properties.
+type Properties = Plain<Map<Value>>;
+
+fn properties(value: impl IntoInput<Properties>) -> Result<Map<Value>> {
+    match value.into_value() {
+        Value::Map(entries) => {
+            let given = entries.into_iter().filter(|(_, value)| !value.is_null());
+            Ok(given.map(|(key, value)| (key, Role::Optional.assign(value))).collect())
+        }
+        other => Err(other.mismatch("a map of properties")),
+    }
+}
+
+impl Context {
+    /// The name of the organization.
+    pub fn organization(&self) -> &str {
+        &self.run().settings.organization
+    }
+
+    /// The name of the project.
+    pub fn project(&self) -> &str {
+        &self.run().settings.project
+    }
+
+    /// The name of the stack.
+    pub fn stack(&self) -> &str {
+        &self.run().settings.stack
+    }
+
+    /// The folder that holds `Pulumi.yaml`.
+    pub fn root_directory(&self) -> &Path {
+        &self.run().settings.root_directory
+    }
+
+    /// Whether this run only previews changes.
+    pub fn is_preview(&self) -> bool {
+        self.run().settings.preview
+    }
+
+    /// The component that this context belongs to, or else the stack.
+    pub fn owner(&self) -> &Resource {
+        &self.scope.owner
+    }
+
+    /// The project's configuration.
+    pub fn config(&self) -> Config<'_> {
+        self.config_of(self.project())
+    }
+
+    /// The configuration under another namespace, such as a provider's.
+    pub fn config_of<'a>(&'a self, namespace: &'a str) -> Config<'a> {
+        Config::new(self.run(), namespace)
+    }
+
+    /// Sets an output of the stack or, inside a [component](Self::component), of that component.
+    pub fn export(&self, name: impl Into<String>, value: impl IntoInput<Value>) {
+        let export = self.mark_secrets(Map::from([(name.into(), value.into_value())]));
+        lock(&self.scope.exports).extend(export);
+    }
+
+    /// Groups the resources that `build` registers under a component, and returns what it returns.
+    ///
+    /// They take the component as their parent, and inherit its providers. An error fails the run.
+    pub fn component<R>(
+        &self,
+        token: &str,
+        name: impl AsRef<str>,
+        options: ResourceOptions,
+        build: impl FnOnce(&Context) -> Result<R>,
+    ) -> Result<R> {
+        self.component_with(token, name, Value::Map(Map::new()), options, build)
+    }
+
+    /// Like [`component`](Self::component), and records the component's inputs in the state.
+    pub fn component_with<R>(
+        &self,
+        token: &str,
+        name: impl AsRef<str>,
+        inputs: impl IntoInput<Properties>,
+        options: ResourceOptions,
+        build: impl FnOnce(&Context) -> Result<R>,
+    ) -> Result<R> {
+        let owner = Registration::new(self, Kind::Local, token, name.as_ref(), properties(inputs), options).register();
+        let inner = Self::new(self.run(), owner.clone(), self.secrets.clone());
+        // A caller that dropped the error would go on without the rest of the component's resources.
+        inner.enter(build).map_err(|error| error.context(owner.label())).inspect_err(|error| self.run().fail(error))
+    }
+
+    /// Registers a resource or provider of any type, with inputs under their wire names.
+    pub fn register(
+        &self,
+        token: &str,
+        name: impl AsRef<str>,
+        inputs: impl IntoInput<Properties>,
+        options: ResourceOptions,
+    ) -> Resource {
+        Registration::new(self, kind_of(token), token, name.as_ref(), properties(inputs), options).register()
+    }
+
+    /// Registers a component of any type that a provider constructs.
+    pub fn register_remote(
+        &self,
+        token: &str,
+        name: impl AsRef<str>,
+        inputs: impl IntoInput<Properties>,
+        options: ResourceOptions,
+    ) -> Resource {
+        Registration::new(self, Kind::Component, token, name.as_ref(), properties(inputs), options).register()
+    }
+
+    /// Reads an existing resource of any type, without managing it.
+    pub fn read(
+        &self,
+        token: &str,
+        name: impl AsRef<str>,
+        id: impl IntoInput<String>,
+        state: impl IntoInput<Properties>,
+        options: ResourceOptions,
+    ) -> Resource {
+        Registration::new(self, Kind::Custom, token, name.as_ref(), properties(state), options).read(id.into_value())
+    }
+
+    /// Whether the resource of type `R` with this id exists. `state` helps the provider find it.
+    pub fn exists<R: TypedResource>(
+        &self,
+        id: impl IntoInput<String>,
+        state: impl IntoInput<Value>,
+        options: InvokeOptions,
+    ) -> Output<bool> {
+        let function = Function::new(self, R::SPEC.token, properties(state.into_value()));
+        function.exists(Some(R::SPEC.package), id.into_value(), options).cast()
+    }
+
+    /// Calls any function, with arguments under their wire names.
+    pub fn invoke(&self, token: &str, arguments: impl IntoInput<Properties>, options: InvokeOptions) -> Output<Value> {
+        Function::new(self, token, properties(arguments)).invoke(options)
+    }
+
+    /// Calls any method of a resource.
+    pub fn call(&self, receiver: &Resource, token: &str, arguments: impl IntoInput<Properties>) -> Output<Value> {
+        Function::new(self, token, properties(arguments)).call(receiver)
+    }
+
+    /// Blocks until an output has resolved. What is computed from the value does not depend on the output's resources.
+    ///
+    /// This fails if the value is unknown, as a new resource's outputs are in a preview. It also fails if the value is
+    /// secret, because the result would carry no mark; [`unsecret`](crate::unsecret) accepts that.
+    pub fn wait<T: Data>(&self, output: &Output<T>) -> Result<T> {
+        self.wait_for(output.cast())?.decode()
+    }
+
+    fn wait_for(&self, output: Output<Value>) -> Result<Resolved> {
+        let outcome = self.run().block_on(async move { output.outcome().await.clone() });
+        let resolved = outcome.map_err(|error| error.caught().redacted(self.run()))?;
+        let refusal = match resolved {
+            Resolved { value: None, .. } => "it is not known yet, so it cannot be waited for: use it as an output",
+            Resolved { secret: true, .. } => "it is secret, and would lose that mark: use it as an output",
+            _ => return Ok(resolved),
+        };
+        Err(resolved.locate(Error::new(refusal)))
+    }
+
+    /// Fails unless the Pulumi CLI's version is in a range, such as `>=3.200.0`.
+    pub fn require_pulumi_version(&self, range: &str) -> Result<()> {
+        let reply = self.run().call(method::REQUIRE_VERSION, Writer::with(|w| w.string(1, range)));
+        self.run().block_on(reply).map(drop)
+    }
+
+    /// Logs a message that is shown with `--debug`. Known secrets are hidden in all messages.
+    pub fn debug(&self, message: impl Display) {
+        self.log(Severity::Debug, message.to_string());
+    }
+
+    /// Logs a message.
+    pub fn info(&self, message: impl Display) {
+        self.log(Severity::Info, message.to_string());
+    }
+
+    /// Logs a warning.
+    pub fn warn(&self, message: impl Display) {
+        self.log(Severity::Warning, message.to_string());
+    }
+
+    /// Logs an error. The program goes on, but the run ends as failed.
+    pub fn error(&self, message: impl Display) {
+        self.run().mark_failed();
+        self.log(Severity::Error, message.to_string());
+    }
+
+    fn log(&self, severity: Severity, message: String) {
+        let (run, owner) = (self.run().clone(), self.owner().clone());
+        self.run().start("a log message".into(), async move {
+            let component = if owner.token() == token::STACK { None } else { owner.state().await.ok() };
+            run.log(severity, &message, component.map_or("", |state| &state.urn));
+            Ok(())
+        });
+    }
+
+    fn new(run: &Arc<Run>, owner: Resource, secrets: Option<Arc<Secrets>>) -> Self {
+        let scope = Scope { run: run.clone(), owner, exports: Mutex::default(), abandoned: AtomicBool::new(false) };
+        Self { scope: Arc::new(scope), secrets }
+    }
+
+    pub(crate) fn root(run: &Arc<Run>) -> Self {
+        Self::new(run, Registration::root(run).register(), None)
+    }
+
+    pub(crate) fn run(&self) -> &Arc<Run> {
+        &self.scope.run
+    }
+
+    pub(crate) fn lease(&self) -> Lease {
+        Lease(Self { scope: self.scope.clone(), secrets: self.secrets.clone() })
+    }
+
+    /// Lends the context to the program's code, and abandons the exports if that fails or panics.
+    pub(crate) fn enter<T>(self, code: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+        let mut attempt = Attempt { lease: Lease(self), succeeded: false };
+        let result = code(&attempt.lease.0);
+        attempt.succeeded = result.is_ok();
+        result
+    }
+
+    /// Puts the mark back on secrets that a closure passes on as plain strings.
+    pub(crate) fn mark_secrets(&self, mut properties: Map<Value>) -> Map<Value> {
+        if let Some(secrets) = &self.secrets {
+            properties.values_mut().for_each(|value| secrets.mark(value));
+        }
+        properties
+    }
+
+    pub(crate) fn check_name(&self, name: &str) -> Result<()> {
+        if self.secrets.as_ref().is_some_and(|secrets| secrets.occur_in(name)) {
+            let message =
+                "its name holds a secret, but names are stored in plain text; `pulumi::unsecret` accepts that";
+            return Err(Error::new(message));
+        }
+        Ok(())
+    }
+}
+
+struct Attempt {
+    lease: Lease,
+    succeeded: bool,
+}
+
+impl Drop for Attempt {
+    fn drop(&mut self) {
+        if !self.succeeded {
+            self.lease.abandon();
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Turning properties into what a request carries: values with no outputs in them, and the URNs that they depend on.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Feature, Run};
+use crate::output::{Dependencies, Role, outputs_in, settle, substitute};
+use crate::typed::rules::{Pass, Rules};
+use crate::typed::spec::Kind;
+use crate::wire::special;
+use crate::{Error, Map, Resource, Result, Value};
+
+/// Who receives the properties.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Receiver {
+    /// A provider, which creates a resource or answers a function.
+    Provider,
+    /// A program in a provider, which makes outputs of them again.
+    Program,
+    /// The state alone.
+    State,
+}
+
+pub(super) struct Marshaller<'a> {
+    pub(super) run: &'a Arc<Run>,
+    pub(super) receiver: Receiver,
+    /// The resource that is being registered.
+    pub(super) subject: Option<&'a Resource>,
+}
+
+#[derive(Default)]
+pub(super) struct Marshalled {
+    pub(super) properties: Map<Value>,
+    /// An entry for every property: the engine takes a missing table to mean that each depends on everything.
+    pub(super) urns: Map<Vec<String>>,
+    pub(super) resources: Vec<Resource>,
+}
+
+impl Marshaller<'_> {
+    pub(super) async fn marshal(&self, properties: Map<Value>, rules: &Rules, pass: Pass<'_>) -> Result<Marshalled> {
+        let mut marshalled = Marshalled { properties, ..Marshalled::default() };
+        let mut absent = Vec::new();
+        for (key, value) in &mut marshalled.properties {
+            let mut urns = Vec::new();
+            if !matches!(value, Value::Bool(_) | Value::Number(_) | Value::String(_)) {
+                let Some(mut resources) = self.resolve(value).await.map_err(|error| error.at_key(key))? else {
+                    absent.push(key.clone());
+                    continue;
+                };
+                urns = expand(&resources, self.subject).await?.urns;
+                marshalled.resources.append(&mut resources);
+            }
+            marshalled.urns.insert(key.clone(), urns);
+        }
+        for key in absent {
+            marshalled.properties.remove(&key);
+        }
+        rules.apply(&mut marshalled.properties, pass)?;
+        if marshalled.urns.len() < marshalled.properties.len() {
+            marshalled.properties.keys().for_each(|key| _ = marshalled.urns.entry(key.clone()).or_default());
+        }
+        Ok(marshalled)
+    }
+
+    /// Replaces the outputs in a value. Returns the resources that it depends on, or `None` if it is to be left out.
+    pub(super) async fn resolve(&self, value: &mut Value) -> Result<Option<Vec<Resource>>> {
+        let keep_outputs = self.receiver == Receiver::Program && self.run.supports(Feature::OutputValues);
+        let mut urns = Vec::new();
+        for output in outputs_in(value) {
+            if let (Ok(resolved), true) = (output.outcome().await, keep_outputs) {
+                urns.push(expand(&resolved.dependencies.resources(), self.subject).await?.urns);
+            }
+        }
+        let (mut dependencies, mut urns) = (Vec::new(), urns.iter());
+        let present = substitute(value, self.receiver != Receiver::State, &mut |resolved| {
+            dependencies.push(resolved.dependencies.clone());
+            match urns.next() {
+                Some(urns) => special::output_value(resolved.value.as_deref().cloned(), resolved.secret, urns),
+                None => resolved.marked(),
+            }
+        })?;
+        if !present {
+            return Ok(None);
+        }
+        let mut resources = Dependencies::union(dependencies).resources();
+        let mut references = await_references(value).await?;
+        // A remote component that is handed a resource depends on it only through what it does with it.
+        if self.receiver != Receiver::Program {
+            resources.append(&mut references);
+        }
+        self.adapt(value)?;
+        Ok(Some(resources))
+    }
+
+    /// Respells or refuses the kinds of value that an older engine lacks.
+    fn adapt(&self, value: &mut Value) -> Result<()> {
+        let mut result = Ok(());
+        if !self.run.supports(Feature::ByteStrings) || !self.run.supports(Feature::ResourceReferences) {
+            value.walk_mut(&mut |part| match part {
+                Value::Bytes(_) => result = self.run.require(Feature::ByteStrings, "strings that are not UTF-8"),
+                Value::Resource(_) => result = self.run.require(Feature::ResourceReferences, "resource references"),
+                _ => {}
+            });
+        }
+        result
+    }
+}
+
+/// Waits until the resources that a value refers to have their URNs, and returns them.
+pub(crate) async fn await_references(value: &Value) -> Result<Vec<Resource>> {
+    let mut resources = Vec::new();
+    value.walk(&mut |part| {
+        if let Value::Resource(resource) = part {
+            resources.push(resource.clone());
+        }
+    });
+    for resource in &resources {
+        resource.state().await?;
+    }
+    Ok(resources)
+}
+
+pub(super) struct Expanded {
+    /// In order, without repeats.
+    pub(super) urns: Vec<String>,
+    /// Whether one of them has not been created yet.
+    pub(super) pending: bool,
+}
+
+/// Waits for dependencies and lists their URNs. A local component stands for its descendants.
+pub(super) async fn expand(resources: &[Resource], subject: Option<&Resource>) -> Result<Expanded> {
+    let (mut expanded, mut components) = (Expanded { urns: Vec::new(), pending: false }, BTreeSet::new());
+    let mut queue: Vec<_> = resources.iter().map(|resource| (resource.clone(), u64::MAX)).collect();
+    while let Some((resource, mut horizon)) = queue.pop() {
+        if resource.serial() >= horizon || subject.is_some_and(|subject| subject.serial() == resource.serial()) {
+            continue;
+        }
+        let state = resource.state().await?;
+        if resource.kind() != Kind::Local {
+            expanded.pending |= resource.kind().has_id() && state.id.is_none();
+            expanded.urns.push(state.urn.clone());
+        } else if components.insert(resource.serial()) {
+            // The later members of the subject's own component may be waiting for the subject.
+            if let Some(subject) = subject.filter(|subject| subject.descends_from(&resource)) {
+                horizon = subject.serial();
+            }
+            queue.extend(resource.children().into_iter().map(|child| (child, horizon)));
+        }
+    }
+    if expanded.urns.len() > 1 {
+        expanded.urns.sort_unstable();
+        expanded.urns.dedup();
+    }
+    Ok(expanded)
+}
+
+/// The resources in a `depends_on` option, and those that its outputs came from.
+pub(super) async fn explicit_dependencies(option: Vec<Value>) -> Result<Vec<Resource>> {
+    if option.is_empty() {
+        return Ok(Vec::new());
+    }
+    let resolved = settle(Value::List(option)).await.map_err(|error| error.context("option `depends_on`"))?;
+    let mut resources = resolved.dependencies.resources();
+    if let Some(value) = &resolved.value {
+        resources.append(&mut resources_in(value, "depends_on")?);
+    }
+    Ok(resources)
+}
+
+/// The resources in an option that cannot do without knowing them.
+pub(super) async fn known_resources(option: Value, name: &str) -> Result<Vec<Resource>> {
+    if let Value::Resource(resource) = option {
+        return Ok(vec![resource]);
+    }
+    let resolved = settle(option).await.map_err(|error| error.context(format_args!("option `{name}`")))?;
+    let unknown = || Error::new(format_args!("option `{name}` is not known yet: make the resource inside `apply`"));
+    resources_in(resolved.value.as_deref().ok_or_else(unknown)?, name)
+}
+
+fn resources_in(option: &Value, name: &str) -> Result<Vec<Resource>> {
+    let (mut resources, mut result) = (Vec::new(), Ok(()));
+    option.walk(&mut |part| match part {
+        Value::Resource(resource) => resources.push(resource.clone()),
+        Value::Null | Value::List(_) | Value::Map(_) => {}
+        other => result = Err(other.mismatch("a resource").context(format_args!("option `{name}`"))),
+    });
+    result.map(|()| resources)
+}
+
+/// A resource's id, as it is sent, and the resources that it came from.
+pub(super) async fn resolve_id(id: Value) -> Result<(String, Vec<Resource>)> {
+    let resolved = settle(Role::Required.assign(id)).await.map_err(|error| error.context("its id"))?;
+    if resolved.secret {
+        return Err(Error::new(
+            "its id is a secret, but ids are stored in plain text; `pulumi::unsecret` accepts that",
+        ));
+    }
+    let id = if resolved.value.is_some() { resolved.decode()? } else { special::UNKNOWN.to_owned() };
+    if id.is_empty() {
+        return Err(Error::new("its id is empty"));
+    }
+    Ok((id, resolved.dependencies.resources()))
+}
+
+/// Spells a provider's configuration as the engine does for default providers, which is the one form that all accept:
+/// each value that is not a string becomes JSON text.
+pub(super) fn stringify_configuration(properties: &mut Map<Value>) {
+    for value in properties.values_mut() {
+        let resolved = crate::output::Resolved::new(std::mem::take(value), Dependencies::default());
+        *value = match resolved.value.as_deref() {
+            None => Value::Unknown,
+            Some(text @ (Value::String(_) | Value::Bytes(_))) => text.clone(),
+            Some(other) => Value::String(other.to_json().to_string()),
+        };
+        if resolved.secret {
+            value.make_secret();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The conversation with Pulumi's engine. Mocks and real deployments share all of it, down to the [`Transport`].
+
+mod closure;
+mod features;
+mod function;
+mod marshal;
+mod program;
+mod register;
+mod route;
+mod run;
+mod settings;
+
+pub(crate) use closure::{describe_panic, run_closure};
+pub(crate) use features::Feature;
+pub(crate) use function::Function;
+pub(crate) use marshal::await_references;
+pub(crate) use program::{Program, execute, finish};
+pub(crate) use register::{Registration, register_outputs};
+pub(crate) use route::{Route, Routing};
+pub(crate) use run::{Activity, Run};
+pub(crate) use settings::Settings;
+
+use crate::grpc::Reply;
+
+/// Carries encoded requests to an engine.
+pub(crate) trait Transport: Send + Sync {
+    /// Starts a call without waiting for it. `done` must be called in the end, on any thread.
+    fn send(&self, method: &'static str, request: Vec<u8>, done: Box<dyn FnOnce(Reply) + Send>);
+}
+
+/// How serious a logged message is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// Shown with `--debug`.
+    Debug = 0,
+    /// Shown.
+    Info = 1,
+    /// Shown as a warning.
+    Warning = 2,
+    /// Shown as an error.
+    Error = 3,
+}
+
+/// The gRPC methods that the runtime calls.
+pub(crate) mod method {
+    pub(crate) const ENGINE_SERVICE: &str = "/pulumirpc.Engine/";
+    pub(crate) const LOG: &str = "/pulumirpc.Engine/Log";
+    pub(crate) const REQUIRE_VERSION: &str = "/pulumirpc.Engine/RequirePulumiVersion";
+
+    pub(crate) const CALL: &str = "/pulumirpc.ResourceMonitor/Call";
+    pub(crate) const DEPLOYMENT_INFO: &str = "/pulumirpc.ResourceMonitor/GetDeploymentInfo";
+    pub(crate) const EXISTS: &str = "/pulumirpc.ResourceMonitor/ExistsResource";
+    pub(crate) const INVOKE: &str = "/pulumirpc.ResourceMonitor/Invoke";
+    pub(crate) const READ: &str = "/pulumirpc.ResourceMonitor/ReadResource";
+    pub(crate) const REGISTER: &str = "/pulumirpc.ResourceMonitor/RegisterResource";
+    pub(crate) const REGISTER_OUTPUTS: &str = "/pulumirpc.ResourceMonitor/RegisterResourceOutputs";
+    pub(crate) const REGISTER_PACKAGE: &str = "/pulumirpc.ResourceMonitor/RegisterPackage";
+    pub(crate) const SHUTDOWN: &str = "/pulumirpc.ResourceMonitor/SignalAndWaitForShutdown";
+    pub(crate) const SUPPORTS_FEATURE: &str = "/pulumirpc.ResourceMonitor/SupportsFeature";
+}
+
+/// The tokens that the engine itself implements.
+pub(crate) mod token {
+    pub(crate) const GET_RESOURCE: &str = "pulumi:pulumi:getResource";
+    pub(crate) const PROVIDER_PREFIX: &str = "pulumi:providers:";
+    pub(crate) const STACK: &str = "pulumi:pulumi:Stack";
+    pub(crate) const STACK_REFERENCE: &str = "pulumi:pulumi:StackReference";
+}

@@ -1,0 +1,253 @@
+//! Registering and reading resources.
+
+mod options;
+
+use std::sync::Arc;
+
+use super::marshal::{self, Marshalled, Marshaller, Receiver};
+use super::{Feature, Route, Run, method};
+use crate::options::Options;
+use crate::resource::State;
+use crate::task::{self, BoxFuture, lock};
+use crate::typed::rules::{Pass, Rules};
+use crate::typed::spec::{Kind, ResourceSpec};
+use crate::wire::{Message, Writer, special};
+use crate::{Context, Error, Map, Resource, ResourceOptions, Result, Value};
+
+/// A resource that the engine is about to hear of.
+pub(crate) struct Registration {
+    run: Arc<Run>,
+    resource: Resource,
+    /// The parent, unless an option names another. Only the stack has none.
+    owner: Option<Resource>,
+    spec: Option<&'static ResourceSpec>,
+    /// An error is reported when the registration starts.
+    inputs: Result<Map<Value>>,
+    options: Box<Options>,
+}
+
+/// What registering and reading have in common, resolved.
+struct Prepared {
+    parent: Option<Resource>,
+    route: Route,
+    inputs: Marshalled,
+    dependencies: Vec<String>,
+}
+
+impl Prepared {
+    fn parent(&self) -> Option<&State> {
+        self.parent.as_ref()?.registered()
+    }
+
+    fn parent_urn(&self) -> &str {
+        self.parent().map_or("", |parent| &parent.urn)
+    }
+}
+
+impl Registration {
+    pub(crate) fn root(run: &Arc<Run>) -> Self {
+        let name = format!("{}-{}", run.settings.project, run.settings.stack);
+        let resource = Resource::new(Some(run), super::token::STACK, &name, Kind::Local);
+        Self { run: run.clone(), resource, owner: None, spec: None, inputs: Ok(Map::new()), options: Box::default() }
+    }
+
+    pub(crate) fn new(
+        ctx: &Context,
+        kind: Kind,
+        token: &str,
+        name: &str,
+        inputs: Result<Map<Value>>,
+        options: ResourceOptions,
+    ) -> Self {
+        Self {
+            run: ctx.run().clone(),
+            resource: Resource::new(Some(ctx.run()), token, name, kind),
+            owner: Some(ctx.owner().clone()),
+            spec: None,
+            inputs: ctx.check_name(name).and(inputs).map(|inputs| ctx.mark_secrets(inputs)),
+            options: options.0,
+        }
+    }
+
+    pub(crate) fn typed(
+        ctx: &Context,
+        spec: &'static ResourceSpec,
+        name: &str,
+        inputs: Map<Value>,
+        options: ResourceOptions,
+    ) -> Self {
+        let untyped = Self::new(ctx, spec.kind, spec.token, name, Ok(inputs), options);
+        Self { spec: Some(spec), resource: untyped.resource.described_by(spec), ..untyped }
+    }
+
+    pub(crate) fn register(self) -> Resource {
+        self.start(|registration| Box::pin(registration.send_register()))
+    }
+
+    pub(crate) fn read(self, id: Value) -> Resource {
+        self.start(|registration| Box::pin(registration.send_read(id)))
+    }
+
+    /// Starts the work now. Nothing depends on anyone keeping the resource, or waiting for it.
+    fn start(self, send: impl FnOnce(Self) -> BoxFuture<Result<State>>) -> Resource {
+        let (run, resource) = (self.run.clone(), self.resource.clone());
+        let (label, work) = (resource.label().clone(), send(self));
+        let work = run.operation(label.clone(), async move { work.await.map_err(|error| error.context(label)) });
+        let sink = resource.clone();
+        task::spawn(async move { sink.settle(work.await) });
+        resource
+    }
+
+    async fn prepare(&mut self, rules: &Rules, pass: Pass<'_>, mut resources: Vec<Resource>) -> Result<Prepared> {
+        let (resource, routing) = (&self.resource, &mut self.options.routing);
+        let parent = routing.parent(self.owner.take()).await?;
+        if let Some(parent) = &parent {
+            parent.adopt(resource);
+        }
+        let inputs = std::mem::replace(&mut self.inputs, Ok(Map::new()))?;
+        let parent_state = match &parent {
+            Some(parent) => Some(parent.state().await?),
+            None => None,
+        };
+        let package = self.spec.map(|spec| spec.package);
+        let route = routing.route(&self.run, resource.token(), package, parent_state).await?;
+
+        let receiver = match resource.kind() {
+            Kind::Custom | Kind::Provider => Receiver::Provider,
+            Kind::Component => Receiver::Program,
+            Kind::Local => Receiver::State,
+        };
+        let marshaller = Marshaller { run: &self.run, receiver, subject: Some(resource) };
+        let mut inputs = marshaller.marshal(inputs, rules, pass).await?;
+        if resource.kind() == Kind::Provider {
+            marshal::stringify_configuration(&mut inputs.properties);
+        }
+        resources.append(&mut inputs.resources);
+        resources.append(&mut marshal::explicit_dependencies(std::mem::take(&mut routing.depends_on)).await?);
+        let dependencies = marshal::expand(&resources, Some(resource)).await?.urns;
+        Ok(Prepared { parent, route, inputs, dependencies })
+    }
+
+    fn secret_outputs(&self) -> impl Iterator<Item = &str> {
+        let declared = self.spec.map_or(Rules::NONE, |spec| spec.outputs).secret_names();
+        let added = self.options.additional_secret_outputs.iter().map(String::as_str);
+        let mut names: Vec<&str> = declared.map(|name| -> &str { name }).chain(added).collect();
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter()
+    }
+
+    async fn send_register(mut self) -> Result<State> {
+        let (run, kind) = (self.run.clone(), self.resource.kind());
+        let rules = self.spec.map_or(Rules::NONE, |spec| spec.inputs);
+        let prepared = self.prepare(rules, Pass::All(&run.settings), Vec::new()).await?;
+        let Prepared { route, inputs, .. } = &prepared;
+
+        let mut request = Writer::default();
+        request.string(1, self.resource.token()).string(2, self.resource.name()).string(3, prepared.parent_urn());
+        request.flag(4, kind.has_id()).flag(20, kind == Kind::Component).properties(5, &inputs.properties);
+        request.strings(7, &prepared.dependencies).list_map(9, &inputs.urns).strings(14, self.secret_outputs());
+        request.string(11, &route.version).string(24, &route.download_url).string(33, &route.package_ref);
+        if kind != Kind::Local {
+            request.string(8, &route.provider);
+        }
+        if !kind.has_id() {
+            request.string_map(22, &route.providers);
+        }
+        // We take secrets, partly unknown values, references, alias specs, failures as results, and byte strings.
+        request.flag(13, true).flag(19, true).flag(21, true).flag(28, true).flag(32, true).flag(42, true);
+        let protection = self.write_options(&mut request, prepared.parent()).await?;
+
+        let reply = send(&run, method::REGISTER, request, &inputs.properties).await?;
+        let reply = Message::parse(&reply)?;
+        check_result(reply.number(7))?;
+        let mut state = State::new(reply.string(1), special::known_id(reply.string(2)));
+        state.outputs = reply.properties(3, Some(&run))?;
+        state.property_dependencies = reply.list_map(6)?;
+        state.protection = protection;
+        Ok(self.complete(state, prepared, reply.flag(8)))
+    }
+
+    async fn send_read(mut self, id: Value) -> Result<State> {
+        let run = self.run.clone();
+        let (id, id_sources) = marshal::resolve_id(id).await?;
+        let rules = self.spec.map_or(Rules::NONE, |spec| spec.state);
+        let prepared = self.prepare(rules, Pass::SecretsOnly, id_sources).await?;
+        let Prepared { route, inputs, .. } = &prepared;
+
+        let mut request = Writer::default();
+        request.string(1, &id).string(2, self.resource.token()).string(3, self.resource.name());
+        request.string(4, prepared.parent_urn()).properties(5, &inputs.properties).strings(6, &prepared.dependencies);
+        request.string(7, &route.provider).string(8, &route.version).strings(10, self.secret_outputs());
+        request.string(13, &route.download_url).string(16, &route.package_ref);
+        // We take secrets, references and byte strings.
+        request.flag(9, true).flag(12, true).flag(19, true);
+
+        let reply = send(&run, method::READ, request, &inputs.properties).await?;
+        let reply = Message::parse(&reply)?;
+        check_result(reply.number(3))?;
+        let mut state = State::new(reply.string(1), special::known_id(reply.string(5)).or(special::known_id(id)));
+        state.outputs = reply.properties(2, Some(&run))?;
+        let skipped = reply.flag(4) || state.id.is_none();
+        Ok(self.complete(state, prepared, skipped))
+    }
+
+    /// Settles what the outputs that the engine left out are.
+    fn complete(&self, mut state: State, prepared: Prepared, skipped: bool) -> State {
+        state.route = prepared.route;
+        // In an update an unknown would skip closures, and with them the resources that they register.
+        state.incomplete = skipped || self.run.settings.preview;
+        if !state.incomplete && self.resource.kind() != Kind::Component {
+            for (key, input) in prepared.inputs.properties {
+                let secret = self.options.additional_secret_outputs.contains(&key);
+                state.outputs.entry(key).or_insert(if secret { input.into_secret() } else { input });
+            }
+        }
+        state
+    }
+}
+
+/// Makes a call whose error may quote the properties that it carried.
+pub(super) async fn send(
+    run: &Arc<Run>,
+    method: &'static str,
+    request: Writer,
+    properties: &Map<Value>,
+) -> Result<bytes::Bytes> {
+    run.call(method, request).await.inspect_err(|_| run.expect_quoted(properties))
+}
+
+impl Run {
+    /// Prepares for a message that may quote the secrets among these properties.
+    pub(super) fn expect_quoted(&self, properties: &Map<Value>) {
+        let mut secrets = lock(&self.secrets);
+        properties.values().for_each(|value| secrets.learn_marked(value));
+    }
+
+    /// Whether the engine passes `protect` and `retain_on_delete` down to children. It learnt to before it had hooks.
+    fn inherits_protection(&self) -> bool {
+        self.supports(Feature::ResourceHooks)
+    }
+}
+
+/// A step that failed or was skipped fails whatever depends on it. The engine has said why.
+fn check_result(result: u64) -> Result<()> {
+    if result == 0 { Ok(()) } else { Err(Error::new("the resource failed to register").quiet()) }
+}
+
+/// Sends the outputs of a local component, or the exports of the stack.
+pub(crate) fn register_outputs(run: &Arc<Run>, owner: Resource, outputs: Map<Value>) {
+    let label: Arc<str> = format!("the exports of {}", owner.label()).into();
+    let (sender, context) = (run.clone(), label.clone());
+    let work = async move {
+        let marshaller = Marshaller { run: &sender, receiver: Receiver::State, subject: None };
+        let mut outputs = outputs;
+        for (key, value) in &mut outputs {
+            marshaller.resolve(value).await.map_err(|error| error.at_key(key))?;
+        }
+        let urn = &owner.state().await?.urn;
+        let request = Writer::with(|w| w.string(1, urn).properties(2, &outputs));
+        send(&sender, method::REGISTER_OUTPUTS, request, &outputs).await.map(drop)
+    };
+    run.start(label, async move { work.await.map_err(|error: Error| error.context(context)) });
+}

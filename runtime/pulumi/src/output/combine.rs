@@ -1,0 +1,156 @@
+//! Making one output of several values.
+
+use super::{Output, Resolved, Role};
+use crate::typed::data::for_tuples;
+use crate::typed::input::IntoValue;
+use crate::{Data, IntoInput, Map, Value, engine};
+
+/// A value that can become an output: plain [`Data`], an output, or a collection of outputs.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot become an output",
+    note = "`Output::new` makes one of arguments, and `pulumi::all` of a tuple that holds outputs"
+)]
+pub trait IntoOutput {
+    /// What the output holds.
+    type Item;
+
+    #[doc(hidden)]
+    fn into_output(self) -> Value;
+}
+
+macro_rules! into_output {
+    ($([$($parameters:tt)*] $type:ty => $item:ty, $convert:expr;)*) => {$(
+        impl<$($parameters)*> IntoOutput for $type {
+            type Item = $item;
+
+            fn into_output(self) -> Value {
+                $convert(self)
+            }
+        }
+    )*};
+}
+
+into_output! {
+    [T: Data] T => T, |data: T| data.encode();
+    [] &str => String, IntoValue::into_value;
+    [] &String => String, IntoValue::into_value;
+    [T] Output<T> => T, |output: Self| Value::Output(output.cast());
+    [T] &Output<T> => T, |output: Self| Value::Output(output.cast());
+    [T] Option<Output<T>> => Option<T>, |output: Self| output.map_or(Value::Null, IntoOutput::into_output);
+    [T] Vec<Output<T>> => Vec<T>, Join::join;
+    [T] Map<Output<T>> => Map<T>, Join::join;
+}
+
+/// A tuple, list or map of values and outputs, which [`all`] turns inside out.
+pub trait Join {
+    /// What the combined output holds.
+    type Item;
+
+    #[doc(hidden)]
+    fn join(self) -> Value;
+}
+
+impl<V: IntoOutput> Join for Vec<V> {
+    type Item = Vec<V::Item>;
+
+    fn join(self) -> Value {
+        Value::List(self.into_iter().map(V::into_output).collect())
+    }
+}
+
+impl<V: IntoOutput, const N: usize> Join for [V; N] {
+    type Item = Vec<V::Item>;
+
+    fn join(self) -> Value {
+        Vec::from(self).join()
+    }
+}
+
+impl<V: IntoOutput> Join for Map<V> {
+    type Item = Map<V::Item>;
+
+    fn join(self) -> Value {
+        Value::Map(self.into_iter().map(|(key, value)| (key, value.into_output())).collect())
+    }
+}
+
+macro_rules! tuple {
+    ($($type:ident $index:tt)*) => {
+        impl<$($type: IntoOutput),*> Join for ($($type,)*) {
+            type Item = ($($type::Item,)*);
+
+            fn join(self) -> Value {
+                Value::List(vec![$(self.$index.into_output()),*])
+            }
+        }
+    };
+}
+for_tuples!(tuple);
+
+/// An output that holds this value.
+pub fn output<V: IntoOutput>(value: V) -> Output<V::Item> {
+    Output::settled(value.into_output()).cast()
+}
+
+/// Combines outputs: `all((bucket.name(), &port)).map(|(name, port)| ..)`.
+///
+/// The result is unknown if any part is, secret if any part is, and depends on all that they depend on.
+pub fn all<J: Join>(parts: J) -> Output<J::Item> {
+    Output::settled(parts.join()).cast()
+}
+
+/// Marks a value as secret, along with everything that is computed from it.
+pub fn secret<V: IntoOutput>(value: V) -> Output<V::Item> {
+    with_secrecy(value.into_output(), true).cast()
+}
+
+/// Takes the secret mark off a value, so that it is stored and shown in plain text.
+pub fn unsecret<V: IntoOutput>(value: V) -> Output<V::Item> {
+    with_secrecy(value.into_output(), false).cast()
+}
+
+fn with_secrecy(value: Value, secret: bool) -> Output<Value> {
+    Output::settled(value).adjust(move |source| Ok(Resolved { secret, ..source }))
+}
+
+/// Encodes a value as JSON, with wire names and sorted keys. The text is secret if any part is.
+pub fn to_json(value: impl IntoInput<Value>) -> Output<String> {
+    json_text(Output::settled(value.into_value())).cast()
+}
+
+fn json_text(source: Output<Value>) -> Output<Value> {
+    let run = source.node.run.clone();
+    let text = async move {
+        let source = source.outcome().await.clone()?;
+        if let Some(value) = &source.value {
+            engine::await_references(value).await?;
+        }
+        source.derive(None, |value| Ok(Value::String(value.to_json().to_string())))
+    };
+    Output::pending(run, Box::pin(text))
+}
+
+/// One argument of [`format!`](crate::format).
+pub fn format_argument<V: IntoValue + Clone>(argument: &V) -> Value {
+    Role::Required.assign(argument.clone().into_value())
+}
+
+/// The body of [`format!`](crate::format).
+pub fn format(arguments: Vec<Value>, render: impl FnOnce(Vec<Value>) -> String + Send + 'static) -> Output<String> {
+    Output::settled(Value::List(arguments)).cast::<Vec<Value>>().map(render)
+}
+
+/// Like `std::format!`, for arguments that may be outputs: `pulumi::format!("https://{}:{}", host.address(), 443)`.
+///
+/// The result is secret if any argument is. An optional output that is absent fails the run. Outputs must be
+/// positional arguments; a plain variable may also be named in the string, and is then moved.
+#[macro_export]
+macro_rules! format {
+    (@next $values:ident $argument:expr) => { $values.next().unwrap_or_default() };
+    ($template:literal $(, $argument:expr)* $(,)?) => {
+        $crate::rt::format(::std::vec![$($crate::rt::format_argument(&$argument)),*], move |values| {
+            let _values = &mut values.into_iter();
+            ::std::format!($template $(, $crate::format!(@next _values $argument))*)
+        })
+    };
+}

@@ -1,0 +1,106 @@
+//! Running the program's closures on outputs.
+
+use std::sync::Arc;
+
+use super::{IntoOutput, Outcome, Output, Resolved, all, settle};
+use crate::engine::{self, Run};
+use crate::{Context, Data, Error, IntoInput, Result, Value};
+
+/// A closure of the program, with its types erased.
+type Closure = Box<dyn FnOnce(&Resolved) -> Result<Value> + Send>;
+type ContextClosure = Box<dyn FnOnce(&Context, &Resolved) -> Result<Value> + Send>;
+
+impl<T: Data> Output<T> {
+    /// Computes another output from the value. The closure may block, and may return an output.
+    pub fn map<U: IntoOutput>(&self, f: impl FnOnce(T) -> U + Send + 'static) -> Output<U::Item> {
+        self.try_map(|value| Ok(f(value)))
+    }
+
+    /// Like [`map`](Self::map), for a closure that can fail. Its error fails the run, unless the program
+    /// [recovers](Self::recover) from it.
+    pub fn try_map<U: IntoOutput>(&self, f: impl FnOnce(T) -> Result<U> + Send + 'static) -> Output<U::Item> {
+        self.cast::<Value>().compute(Box::new(|source| Ok(f(source.decode()?)?.into_output()))).cast()
+    }
+
+    /// Like [`try_map`](Self::try_map), for a closure that registers resources. Its error always fails the run.
+    ///
+    /// A preview in which the value is unknown does not show those resources, so pass outputs to inputs where you can.
+    pub fn apply<U: IntoOutput>(
+        &self,
+        ctx: &Context,
+        f: impl FnOnce(&Context, T) -> Result<U> + Send + 'static,
+    ) -> Output<U::Item> {
+        let closure: ContextClosure = Box::new(|ctx, source| Ok(f(ctx, source.decode()?)?.into_output()));
+        self.cast::<Value>().apply_erased(ctx, closure).cast()
+    }
+}
+
+impl<T> Output<T> {
+    /// Pairs this output with another. [`all`] combines more.
+    pub fn zip<U: IntoOutput>(&self, other: U) -> Output<(T, U::Item)> {
+        all((self, other))
+    }
+
+    /// The value, or what `fallback` makes of the error if this output failed.
+    ///
+    /// That forgives a failed function call or [`try_map`](Self::try_map). If a resource failed, the rest of the
+    /// program goes on, but the update still ends as failed.
+    pub fn recover<V: IntoInput<T>>(&self, fallback: impl FnOnce(Error) -> V + Send + 'static) -> Self {
+        self.cast::<Value>().recover_erased(Box::new(|error| fallback(error).into_value())).cast()
+    }
+}
+
+impl Output<Value> {
+    fn run(&self) -> Option<Arc<Run>> {
+        self.node.run.clone().or_else(Run::current)
+    }
+
+    fn compute(&self, closure: Closure) -> Self {
+        let (run, source) = (self.run(), self.clone());
+        let computed = async move {
+            let source = source.outcome().await.clone()?;
+            let outcome = evaluate(run.as_ref(), source, closure).await;
+            outcome.map_err(|error| run.map_or(error.clone(), |run| run.suspect(error)))
+        };
+        Self::pending(self.run(), Box::pin(computed))
+    }
+
+    fn apply_erased(&self, ctx: &Context, closure: ContextClosure) -> Self {
+        let (run, source, lease) = (ctx.run().clone(), self.clone(), ctx.lease());
+        let applied = async move {
+            let source = source.outcome().await.clone().inspect_err(|_| lease.abandon())?;
+            evaluate(Some(&run), source, Box::new(move |source| lease.enter(source, |ctx| closure(ctx, source)))).await
+        };
+        let applied = ctx.run().operation("a closure given to `apply`".into(), applied);
+        Self::pending(Some(ctx.run().clone()), Box::pin(applied))
+    }
+
+    fn recover_erased(&self, fallback: Box<dyn FnOnce(Error) -> Value + Send>) -> Self {
+        let (run, source) = (self.run(), self.clone());
+        let recovered = async move {
+            let Err(error) = source.outcome().await else { return source.outcome().await.clone() };
+            let error = run.as_ref().map_or(error.caught(), |run| error.caught().redacted(run));
+            settle(engine::run_closure(run.as_ref(), None, Box::new(move || Ok(fallback(error)))).await?).await
+        };
+        Self::pending(self.run(), Box::pin(recovered))
+    }
+
+    /// The value, or `fallback` if it is null.
+    pub(super) fn or(&self, fallback: Value) -> Self {
+        let (source, fallback) = (self.clone(), Self::settled(fallback));
+        let run = self.node.run.clone().or_else(|| fallback.node.run.clone());
+        let chosen = async move {
+            let source = source.outcome().await.clone()?;
+            if source.is_absent() { Ok(fallback.outcome().await.clone()?.after(&source)) } else { Ok(source) }
+        };
+        Self::pending(run, Box::pin(chosen))
+    }
+}
+
+/// Runs a closure if its argument is known. The result keeps the argument's marks either way.
+async fn evaluate(run: Option<&Arc<Run>>, source: Resolved, closure: Closure) -> Outcome {
+    let Some(value) = &source.value else { return Ok(source) };
+    let (secret, argument) = (source.secret.then_some(&**value), source.clone());
+    let result = engine::run_closure(run, secret, Box::new(move || closure(&argument))).await?;
+    Ok(settle(result).await?.after(&source))
+}

@@ -1,0 +1,86 @@
+//! The threads on which a program's closures run, and may block.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+
+use crate::task::lock;
+
+/// How many closures run at once, not counting those that wait for an output.
+const MAX_RUNNING: usize = 32;
+
+/// Values are walked recursively, and unoptimised frames are large. Pages that are never touched cost nothing.
+const STACK_SIZE: usize = 32 << 20;
+
+/// Starts a thread with room for the deepest value that the runtime accepts.
+pub(crate) fn spawn_thread(name: &str, body: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_SIZE).spawn(body).map(drop)
+}
+
+#[derive(Default)]
+pub(crate) struct Pool {
+    state: Mutex<State>,
+    work: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    jobs: VecDeque<Box<dyn FnOnce() + Send>>,
+    /// Threads that are idle or running a job.
+    threads: usize,
+    idle: usize,
+    closed: bool,
+}
+
+impl Pool {
+    pub(crate) fn submit(self: &Arc<Self>, job: Box<dyn FnOnce() + Send>) {
+        let mut state = lock(&self.state);
+        state.jobs.push_back(job);
+        self.work.notify_one();
+        self.grow(&mut state);
+    }
+
+    /// Runs `wait` while another thread takes the caller's place, since what it waits for may be in the queue.
+    pub(crate) fn step_aside<T>(self: &Arc<Self>, wait: impl FnOnce() -> T) -> T {
+        let mut state = lock(&self.state);
+        state.threads -= 1;
+        self.grow(&mut state);
+        drop(state);
+        let result = wait();
+        lock(&self.state).threads += 1;
+        result
+    }
+
+    /// Lets the threads end once the queue is empty.
+    pub(crate) fn close(&self) {
+        lock(&self.state).closed = true;
+        self.work.notify_all();
+    }
+
+    fn grow(self: &Arc<Self>, state: &mut State) {
+        if state.jobs.len() > state.idle && state.threads < MAX_RUNNING {
+            let pool = self.clone();
+            match spawn_thread("pulumi-closure", move || pool.work()) {
+                Ok(()) => state.threads += 1,
+                Err(error) => assert!(state.threads > 0, "cannot start a thread: {error}"),
+            }
+        }
+    }
+
+    fn work(&self) {
+        let mut state = lock(&self.state);
+        loop {
+            if let Some(job) = state.jobs.pop_front() {
+                drop(state);
+                job();
+                state = lock(&self.state);
+            } else if state.closed {
+                state.threads -= 1;
+                return;
+            } else {
+                state.idle += 1;
+                state = self.work.wait(state).unwrap_or_else(PoisonError::into_inner);
+                state.idle -= 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! A resource of any type.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use crate::engine::{Function, Route, Run, token};
+use crate::options::Protection;
+use crate::output::{Dependencies, Outcome, Resolved};
+use crate::task::{self, Promise, lock};
+use crate::typed::input::{Accepts, Leaf};
+use crate::typed::rules::{Pass, Rules};
+use crate::typed::spec::{Kind, ResourceSpec, TypedResource};
+use crate::wire::special;
+use crate::{Error, Map, Output, Result, Value};
+
+/// A resource, without its generated type. Dropping it has no effect on the deployment.
+#[derive(Clone)]
+pub struct Resource(Arc<Inner>);
+
+struct Inner {
+    run: Option<Arc<Run>>,
+    /// Counts up in the order of construction.
+    serial: u64,
+    kind: Kind,
+    token: String,
+    name: String,
+    label: Arc<str>,
+    output_rules: OnceLock<&'static Rules>,
+    state: Promise<Result<State>>,
+    /// Present if the resource arrived as a reference, which has no outputs until they are asked for.
+    fetched: Option<OnceLock<Arc<Promise<Result<State>>>>>,
+    parent: OnceLock<Weak<Inner>>,
+    /// Kept for local components only.
+    children: Mutex<Vec<Resource>>,
+}
+
+/// What the engine said about a resource.
+pub(crate) struct State {
+    pub(crate) urn: String,
+    /// `None` if it is unknown, or the resource is a component.
+    pub(crate) id: Option<String>,
+    /// With their marks on.
+    pub(crate) outputs: Map<Value>,
+    /// Whether an output that is missing is unknown, and not absent.
+    pub(crate) incomplete: bool,
+    pub(crate) property_dependencies: Map<Vec<String>>,
+    pub(crate) route: Route,
+    pub(crate) protection: Protection,
+}
+
+impl State {
+    pub(crate) fn new(urn: String, id: Option<String>) -> Self {
+        let (outputs, property_dependencies, route, protection) = Default::default();
+        Self { urn, id, outputs, incomplete: false, property_dependencies, route, protection }
+    }
+
+    fn id(&self) -> Value {
+        self.id.clone().map_or(Value::Unknown, Value::String)
+    }
+}
+
+impl Drop for State {
+    fn drop(&mut self) {
+        // An output can refer to another resource, and that one's to a third.
+        if self.outputs.values().any(|output| !matches!(output, Value::Bool(_) | Value::Number(_) | Value::String(_))) {
+            task::drop_flat(std::mem::take(&mut self.outputs));
+        }
+    }
+}
+
+impl Resource {
+    /// The type's token, such as `gcp:compute/network:Network`.
+    pub fn token(&self) -> &str {
+        &self.0.token
+    }
+
+    /// The logical name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The name by which the engine knows the resource.
+    pub fn urn(&self) -> Output<String> {
+        self.select("urn", |state| Value::String(state.urn.clone())).cast()
+    }
+
+    /// The name by which the provider knows the resource. A component has none.
+    pub fn id(&self) -> Output<String> {
+        self.select("id", if self.kind().has_id() { State::id } else { |_: &State| Value::Null }).cast()
+    }
+
+    /// An output, by its wire name.
+    pub fn output<T>(&self, key: &str) -> Output<T> {
+        let (resource, key) = (self.clone(), key.to_owned());
+        Output::pending(self.0.run.clone(), Box::pin(async move { resource.property(&key).await })).cast()
+    }
+
+    /// A reference to the resource.
+    pub fn into_value(self) -> Value {
+        Value::Resource(self)
+    }
+
+    /// A reference to the resource with this URN, for a mock to return. Components have no `id`.
+    pub fn from_urn(urn: &str, id: Option<&str>) -> Self {
+        Self::reference(None, urn.to_owned(), id.map(|id| Some(id.to_owned())))
+    }
+
+    /// The default value of a struct's field. Using it fails the run.
+    pub fn placeholder() -> Self {
+        let resource = Self::new(None, "", "", Kind::Custom);
+        resource.settle(Err(Error::new("a default value stands where a resource is needed")));
+        resource
+    }
+
+    pub(crate) fn new(run: Option<&Arc<Run>>, token: &str, name: &str, kind: Kind) -> Self {
+        Self(Arc::new(Inner::new(run, token, name, kind)))
+    }
+
+    /// A resource that the engine referred to. `id` is `None` for a component, and `Some(None)` if it is unknown.
+    pub(crate) fn reference(run: Option<&Arc<Run>>, urn: String, id: Option<Option<String>>) -> Self {
+        // urn:pulumi:<stack>::<project>::<types joined by $>::<name>
+        let mut parts = urn.splitn(4, "::").skip(2);
+        let token = parts.next().and_then(|types| types.rsplit('$').next()).unwrap_or_default();
+        let kind = if id.is_some() { kind_of(token) } else { Kind::Component };
+        let inner = Inner::new(run, token, parts.next().unwrap_or_default(), kind);
+        let state = Promise::ready(Ok(State::new(urn, id.flatten().and_then(special::known_id))));
+        Self(Arc::new(Inner { state, fetched: Some(OnceLock::new()), ..inner }))
+    }
+
+    pub(crate) fn described_by(self, spec: &ResourceSpec) -> Self {
+        self.0.output_rules.get_or_init(|| spec.outputs);
+        self
+    }
+
+    pub(crate) fn serial(&self) -> u64 {
+        self.0.serial
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.0.kind
+    }
+
+    /// How errors name the resource.
+    pub(crate) fn label(&self) -> &Arc<str> {
+        &self.0.label
+    }
+
+    pub(crate) fn settle(&self, state: Result<State>) {
+        self.0.state.set(state);
+    }
+
+    pub(crate) async fn state(&self) -> Result<&State> {
+        (&self.0.state).await.as_ref().map_err(Error::clone)
+    }
+
+    /// The state, if it has arrived.
+    pub(crate) fn registered(&self) -> Option<&State> {
+        self.0.state.get()?.as_ref().ok()
+    }
+
+    /// The state with its outputs, which a reference has to fetch.
+    pub(crate) async fn full_state(&self) -> Result<&State> {
+        let state = self.state().await?;
+        let (Some(fetched), Some(run)) = (&self.0.fetched, &self.0.run) else { return Ok(state) };
+        let fetched = fetched.get_or_init(|| {
+            let promise = Arc::new(Promise::new());
+            let (sink, run, urn, label) = (promise.clone(), run.clone(), state.urn.clone(), self.label().clone());
+            task::spawn(async move {
+                sink.set(Function::fetch(&run, &urn).await.map_err(|error| run.suspect(error.context(label))));
+            });
+            promise
+        });
+        (&**fetched).await.as_ref().map_err(Error::clone)
+    }
+
+    /// An output that is picked from the state, and depends on this resource.
+    pub(crate) fn select(&self, key: &str, pick: impl FnOnce(&State) -> Value + Send + 'static) -> Output<Value> {
+        let (resource, key) = (self.clone(), key.to_owned());
+        let selected = async move { Ok(resource.resolved(&key, pick(resource.state().await?), &[])) };
+        Output::pending(self.0.run.clone(), Box::pin(selected))
+    }
+
+    pub(crate) async fn property(&self, key: &str) -> Outcome {
+        let state = self.full_state().await?;
+        let mut value = match (state.outputs.get(key), key) {
+            (None, "urn") => Value::String(state.urn.clone()),
+            (None, "id") if self.kind().has_id() => state.id(),
+            (None | Some(Value::Null), _) if state.incomplete => Value::Unknown,
+            (found, _) => found.cloned().unwrap_or_default(),
+        };
+        if let Some(rules) = self.0.output_rules.get().filter(|rules| !rules.0.is_empty()) {
+            let mut entry = Map::from([(key.to_owned(), value)]);
+            rules.apply(&mut entry, Pass::SecretsOnly)?;
+            value = entry.remove(key).unwrap_or_default();
+        }
+        Ok(self.resolved(key, value, state.property_dependencies.get(key).map_or(&[], Vec::as_slice)))
+    }
+
+    fn resolved(&self, key: &str, value: Value, also_from: &[String]) -> Resolved {
+        let mut sources = vec![self.clone()];
+        sources.extend(also_from.iter().map(|urn| Self::reference(None, urn.clone(), None)));
+        let origin = format!("{}.{key}", self.label()).into();
+        Resolved { origin: Some(origin), ..Resolved::new(value, Dependencies::on(sources)) }
+    }
+
+    pub(crate) fn adopt(&self, child: &Self) {
+        // Nothing waits for the whole stack, so its children need not be kept.
+        if self.token() != token::STACK {
+            child.0.parent.get_or_init(|| Arc::downgrade(&self.0));
+            if self.kind() == Kind::Local {
+                lock(&self.0.children).push(child.clone());
+            }
+        }
+    }
+
+    pub(crate) fn children(&self) -> Vec<Self> {
+        lock(&self.0.children).clone()
+    }
+
+    pub(crate) fn descends_from(&self, ancestor: &Self) -> bool {
+        let parent = |inner: &Arc<Inner>| inner.parent.get()?.upgrade();
+        std::iter::successors(parent(&self.0), parent).any(|inner| Arc::ptr_eq(&inner, &ancestor.0))
+    }
+}
+
+/// The kind of a resource that is not a component.
+pub(crate) fn kind_of(token: &str) -> Kind {
+    if token.starts_with(token::PROVIDER_PREFIX) { Kind::Provider } else { Kind::Custom }
+}
+
+impl Inner {
+    fn new(run: Option<&Arc<Run>>, token: &str, name: &str, kind: Kind) -> Self {
+        static CONSTRUCTED: AtomicU64 = AtomicU64::new(0);
+        Self {
+            run: run.cloned(),
+            serial: CONSTRUCTED.fetch_add(1, Ordering::Relaxed),
+            kind,
+            token: token.to_owned(),
+            name: name.to_owned(),
+            label: format!("{token} \"{name}\"").into(),
+            output_rules: OnceLock::new(),
+            state: Promise::new(),
+            fetched: None,
+            parent: OnceLock::new(),
+            children: Mutex::default(),
+        }
+    }
+}
+
+impl Leaf for Resource {
+    type Kind = Self;
+
+    fn into_value(self) -> Value {
+        Value::Resource(self)
+    }
+}
+
+impl<R: TypedResource> Accepts<R> for Resource {}
+
+/// Resources are equal if they are the same one, or both have been registered under one URN.
+impl PartialEq for Resource {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.registered().zip(other.registered()).is_some_and(|(a, b)| a.urn == b.urn)
+    }
+}
+
+impl fmt::Debug for Resource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.label())
+    }
+}

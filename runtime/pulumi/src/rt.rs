@@ -1,0 +1,26 @@
+//! What generated SDKs are made of. Programs have no need of this module.
+//!
+//! Schemas define types named `String`, `Option` and `Output`, so generated code names even those through here.
+
+pub use std::boxed::Box;
+pub use std::fmt;
+pub use std::option::Option;
+pub use std::string::String;
+pub use std::vec::Vec;
+
+pub use crate::output::combine::{format, format_argument};
+pub use crate::typed::collections::{ListSlot, MapSlot};
+pub use crate::typed::input::{Accepts, Eventual, IntoValue, Leaf, Plain};
+pub use crate::typed::object::{Always, Field, Maybe, Object, Presence, Projection, Reader, debug};
+pub use crate::typed::props::{Complete, Props, Set, constant, push, require, set};
+pub use crate::typed::rules::{Literal, Nested, Rule, Rules, Scalar};
+pub use crate::typed::sdk::{
+    call, call_blocking, config, decode_resource, invoke, invoke_blocking, read, register, required_config,
+    secret_config,
+};
+pub use crate::typed::spec::{FunctionSpec, Kind, Package, Parameterization, ResourceSpec, Returns, TypedResource};
+pub use crate::typed::union::{Member, choose, tag};
+pub use crate::{
+    Archive, Asset, Context, Data, Error, IntoInput, IntoOptional, InvokeOptions, Map, Output, Resource,
+    ResourceOptions, Result, Value,
+};
