@@ -17,9 +17,11 @@ const TRAIT_METHODS: &[&str] = &[
     "clone_from",
     "clone_into",
     "deref",
+    "eq",
     "into",
     "into_output",
     "into_value",
+    "ne",
     "to_owned",
     "try_into",
 ];
