@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod diff;
+pub mod docs;
 pub mod error;
 pub mod generate;
 pub mod model;
@@ -9,6 +10,7 @@ pub mod plan;
 pub mod program;
 pub mod prose;
 pub mod read;
+pub mod reference;
 pub mod render;
 pub mod workflow;
 pub mod write;

@@ -5,6 +5,7 @@ mod codegen;
 mod diff;
 mod generate;
 mod project;
+mod reference;
 mod report;
 mod schemas;
 mod update;
@@ -28,6 +29,7 @@ enum Command {
     Codegen(Codegen),
     Diff(Diff),
     Generate(generate::Generate),
+    Reference(reference::Reference),
     /// Prints a completion script for a shell.
     #[command(
         after_help = "Example:\n  cratewright completions bash > ~/.local/share/bash-completion/completions/cratewright"
@@ -45,6 +47,7 @@ pub fn main() -> ExitCode {
         Command::Codegen(command) => command.run("cratewright"),
         Command::Diff(command) => command.run(),
         Command::Generate(command) => command.run(),
+        Command::Reference(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "cratewright", &mut script);

@@ -79,7 +79,9 @@ pub(super) fn leads_in(paragraph: &[Inline]) -> bool {
 
 /// The blocks to write: translations in place of the marks, and nothing left that introduces a missing example.
 pub(super) fn arrange<'a>(blocks: &'a [Block], style: &Style<'_>) -> Cow<'a, [Block]> {
-    if style.extra_example.is_none() && blocks.iter().all(|block| matches!(block, Block::Paragraph(_))) {
+    if style.extra_example.or(style.after_introduction).is_none()
+        && blocks.iter().all(|block| matches!(block, Block::Paragraph(_)))
+    {
         return Cow::Borrowed(blocks);
     }
     let mut arranged = place(blocks, style);
@@ -90,7 +92,20 @@ pub(super) fn arrange<'a>(blocks: &'a [Block], style: &Style<'_>) -> Cow<'a, [Bl
         let heading = Block::Heading(level, vec![Inline::Text("Example".to_owned())]);
         arranged.splice(at..at, [heading, Block::Finished(example.to_owned())]);
     }
+    if let Some(markdown) = style.after_introduction {
+        arranged.insert(introduction_length(&arranged), Block::Finished(markdown.to_owned()));
+    }
     Cow::Owned(arranged)
+}
+
+fn introduction_length(blocks: &[Block]) -> usize {
+    let end = blocks
+        .iter()
+        .position(|block| matches!(block, Block::Heading(..) | Block::Finished(_)))
+        .unwrap_or(blocks.len());
+    end - usize::from(
+        matches!(blocks[..end].last(), Some(Block::Paragraph(last)) if leads_in(last) && end < blocks.len()),
+    )
 }
 
 fn place(blocks: &[Block], style: &Style<'_>) -> Vec<Block> {

@@ -62,7 +62,9 @@ impl Line<'_> {
                 Inline::Strong(inner) => self.wrap("**", inner),
                 Inline::Link { text, .. } if self.in_link => self.inlines(text),
                 Inline::Link { url, text } if text.is_empty() || Inline::plain(text) == *url => self.url(url),
-                Inline::Link { url, text } => self.link(url, |line| line.inlines(text)),
+                Inline::Link { url, text } => {
+                    self.link(&utf8_percent_encode(url, NOT_IN_URL).to_string(), |line| line.inlines(text))
+                }
             }
         }
     }
@@ -82,7 +84,7 @@ impl Line<'_> {
         text(self);
         self.in_link = false;
         self.out.push_str("](");
-        self.out.extend(utf8_percent_encode(url, NOT_IN_URL));
+        self.out.push_str(url);
         self.out.push(')');
     }
 

@@ -66,7 +66,7 @@ pub enum Mention<'a> {
 pub struct Target {
     /// Set as code.
     pub name: String,
-    /// A Rust path or a URL.
+    /// A Rust path or a URL, which is written as it is.
     pub link: Option<String>,
 }
 
@@ -78,13 +78,15 @@ pub struct Style<'a> {
     pub examples: &'a [Option<String>],
     /// Finished Markdown for one more example, which gets a section of its own before the import instructions.
     pub extra_example: Option<&'a str>,
+    /// Finished Markdown that goes before the first heading or example.
+    pub after_introduction: Option<&'a str>,
     /// The level of the outermost headings.
     pub heading_level: usize,
 }
 
 impl Default for Style<'_> {
     fn default() -> Self {
-        Self { resolve: &|_| None, examples: &[], extra_example: None, heading_level: 1 }
+        Self { resolve: &|_| None, examples: &[], extra_example: None, after_introduction: None, heading_level: 1 }
     }
 }
 

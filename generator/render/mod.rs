@@ -19,8 +19,10 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+pub(crate) use self::layout::child_name;
 pub use self::manifest::{CrateOptions, Location};
 pub use self::runtime::{runtime_files, runtime_package, runtime_version};
+pub(crate) use self::syntax::literal;
 use crate::plan::Plan;
 use crate::write::Files;
 
@@ -40,6 +42,7 @@ pub fn crate_files(plan: &Plan<'_>, options: &CrateOptions) -> Files {
     files.extend([
         ("Cargo.toml".to_owned(), manifest::render(plan, options)),
         ("rustfmt.toml".to_owned(), RUSTFMT.to_owned()),
+        ("README.md".to_owned(), docs.readme()),
     ]);
     files
 }
@@ -50,7 +53,7 @@ fn append(text: &mut String, template: &impl askama::Template) {
 }
 
 /// A template's text.
-fn rendered(template: &impl askama::Template) -> String {
+pub(crate) fn rendered(template: &impl askama::Template) -> String {
     let mut text = String::new();
     append(&mut text, template);
     text

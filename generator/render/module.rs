@@ -67,7 +67,7 @@ pub fn render(
             .iter()
             .filter_map(|child| Some((gate(plan, child, true), child_name(&module.path, &child.path)?)));
         let template = Module {
-            docs: docs.module(module),
+            docs: docs.module(module, gate(plan, module, false).is_empty()),
             is_root: module.path.is_empty(),
             runtime: plan.package.engine.name(),
             package: &package,

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::model::Literal;
+use crate::prose;
 
 /// A string literal. `Debug` escapes whatever the compiler would refuse or warn of.
 pub fn literal(text: &str) -> String {
@@ -37,8 +38,8 @@ pub fn alias(wire: &str, name: &str, indent: usize) -> String {
     format!("{:indent$}#[doc(alias = \"{wire}\")]\n", "")
 }
 
-/// The line that marks an item as deprecated, if it is.
+/// The line that marks an item as deprecated, if it is. Rustdoc reads the note as Markdown, and resolves its links.
 pub fn deprecated(message: Option<&str>, indent: usize) -> String {
-    let line = |message: &str| format!("{:indent$}#[deprecated(note = {})]\n", "", literal(message.trim()));
+    let line = |message: &str| format!("{:indent$}#[deprecated(note = {})]\n", "", literal(&prose::markdown(message)));
     message.map(line).unwrap_or_default()
 }

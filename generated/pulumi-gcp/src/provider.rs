@@ -22,6 +22,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 };
 
 /// Settings for reaching Google Cloud. Resources use the stack's `gcp:` configuration unless they are given one of these.
+///
+/// Declare it with [`new`](Self::new()) and [`ProviderArgs`](type@crate::ProviderArgs).
 #[doc(alias = "pulumi:providers:gcp")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Provider(rt::Resource);
@@ -63,7 +65,7 @@ impl Provider {
         self.0.output("accessContextManagerCustomEndpoint")
     }
 
-    /// An OAuth token to use in place of `credentials`.
+    /// An OAuth token to use in place of `credentials`. It is secret.
     #[doc(alias = "accessToken")]
     #[inline]
     pub fn access_token(&self) -> rt::Output<Option<String>> {
@@ -1180,7 +1182,7 @@ impl rt::Leaf for Provider {
     }
 }
 
-/// The arguments of `pulumi:providers:gcp`.
+/// The arguments of [`Provider`](type@crate::Provider).
 #[derive(Clone)]
 #[must_use]
 pub struct ProviderArgs<S = ()>(rt::Props<S>);
@@ -1204,7 +1206,7 @@ impl ProviderArgs<()> {
         Self(rt::set(self.0, "accessContextManagerCustomEndpoint", value))
     }
 
-    /// An OAuth token to use in place of `credentials`.
+    /// An OAuth token to use in place of [`credentials`](Self::credentials()). It is secret.
     #[doc(alias = "accessToken")]
     pub fn access_token(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "accessToken", value))
@@ -1340,7 +1342,7 @@ impl ProviderArgs<()> {
         Self(rt::set(self.0, "billingCustomEndpoint", value))
     }
 
-    /// The project that requests are billed to, with `userProjectOverride`.
+    /// The project that requests are billed to, with [`user_project_override`](Self::user_project_override()).
     #[doc(alias = "billingProject")]
     pub fn billing_project(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "billingProject", value))
@@ -1807,7 +1809,7 @@ impl ProviderArgs<()> {
         Self(rt::set(self.0, "impersonateServiceAccount", value))
     }
 
-    /// The chain of accounts that leads to `impersonateServiceAccount`.
+    /// The chain of accounts that leads to [`impersonate_service_account`](Self::impersonate_service_account()).
     #[doc(alias = "impersonateServiceAccountDelegates")]
     pub fn impersonate_service_account_delegates(self, value: impl rt::IntoOptional<Vec<String>>) -> Self {
         Self(rt::set(self.0, "impersonateServiceAccountDelegates", value))
@@ -1921,7 +1923,7 @@ impl ProviderArgs<()> {
         Self(rt::set(self.0, "privatecaCustomEndpoint", value))
     }
 
-    /// The project for resources that name none.
+    /// The project for resources that name none. Unless it is set, it is the environment variable `GOOGLE_PROJECT`, or else the environment variable `GOOGLE_CLOUD_PROJECT`, or else the environment variable `GCLOUD_PROJECT`, or else the environment variable `CLOUDSDK_CORE_PROJECT`.
     pub fn project(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "project", value))
     }
@@ -1956,7 +1958,7 @@ impl ProviderArgs<()> {
         Self(rt::set(self.0, "redisCustomEndpoint", value))
     }
 
-    /// The region for resources that name none.
+    /// The region for resources that name none. Unless it is set, it is the environment variable `GOOGLE_REGION`, or else the environment variable `GCLOUD_REGION`, or else the environment variable `CLOUDSDK_COMPUTE_REGION`.
     pub fn region(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "region", value))
     }
@@ -2128,7 +2130,7 @@ impl ProviderArgs<()> {
         Self(rt::set(self.0, "universeDomain", value))
     }
 
-    /// Bills requests to `billingProject`, or to the resource's project.
+    /// Bills requests to [`billing_project`](Self::billing_project()), or to the resource's project.
     #[doc(alias = "userProjectOverride")]
     pub fn user_project_override(self, value: impl rt::IntoOptional<bool>) -> Self {
         Self(rt::set(self.0, "userProjectOverride", value))
@@ -2170,7 +2172,7 @@ impl ProviderArgs<()> {
         Self(rt::set(self.0, "workstationsCustomEndpoint", value))
     }
 
-    /// The zone for resources that name none.
+    /// The zone for resources that name none. Unless it is set, it is the environment variable `GOOGLE_ZONE`, or else the environment variable `GCLOUD_ZONE`, or else the environment variable `CLOUDSDK_COMPUTE_ZONE`.
     pub fn zone(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "zone", value))
     }

@@ -22,6 +22,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// The front of a regional load balancer: an address and ports, and where their traffic goes.
 ///
+/// Declare it with [`new`](Self::new()) and [`ForwardingRuleArgs`](type@crate::compute::ForwardingRuleArgs).
+///
 /// # Import
 ///
 /// ```sh
@@ -64,7 +66,7 @@ impl ForwardingRule {
         self.0.urn()
     }
 
-    /// Forwards traffic on every port. It excludes `ports` and `portRange`.
+    /// Forwards traffic on every port. It excludes `ports` and `port_range`.
     #[doc(alias = "allPorts")]
     #[inline]
     pub fn all_ports(&self) -> rt::Output<Option<bool>> {
@@ -92,7 +94,7 @@ impl ForwardingRule {
         self.0.output("backendService")
     }
 
-    /// For a rule with `sourceIpRanges`, the matching rule that has none.
+    /// For a rule with `source_ip_ranges`, the matching rule that has none.
     #[doc(alias = "baseForwardingRule")]
     #[inline]
     pub fn base_forwarding_rule(&self) -> rt::Output<String> {
@@ -112,7 +114,7 @@ impl ForwardingRule {
         self.0.output("description")
     }
 
-    /// Every label that it has, whoever set it.
+    /// Every label that it has, whoever set it. It is secret.
     #[doc(alias = "effectiveLabels")]
     #[inline]
     pub fn effective_labels(&self) -> rt::Output<rt::Map<String>> {
@@ -226,7 +228,7 @@ impl ForwardingRule {
         self.0.output("pscConnectionStatus")
     }
 
-    /// Its own labels together with the provider's default labels.
+    /// Its own labels together with the provider's default labels. It is secret.
     #[doc(alias = "pulumiLabels")]
     #[inline]
     pub fn pulumi_labels(&self) -> rt::Output<rt::Map<String>> {
@@ -267,7 +269,7 @@ impl ForwardingRule {
         self.0.output("serviceLabel")
     }
 
-    /// The internal DNS name that `serviceLabel` gave.
+    /// The internal DNS name that `service_label` gave.
     #[doc(alias = "serviceName")]
     #[inline]
     pub fn service_name(&self) -> rt::Output<String> {
@@ -329,7 +331,7 @@ impl rt::Leaf for ForwardingRule {
     }
 }
 
-/// The arguments of `gcp:compute/forwardingRule:ForwardingRule`.
+/// The arguments of [`ForwardingRule`](type@crate::compute::ForwardingRule).
 #[derive(Clone)]
 #[must_use]
 pub struct ForwardingRuleArgs<S = ()>(rt::Props<S>);
@@ -341,7 +343,7 @@ impl ForwardingRuleArgs<()> {
         Self(rt::Props::new())
     }
 
-    /// Forwards traffic on every port. It excludes `ports` and `portRange`.
+    /// Forwards traffic on every port. It excludes [`ports`](Self::ports()) and [`port_range`](Self::port_range()).
     #[doc(alias = "allPorts")]
     pub fn all_ports(self, value: impl rt::IntoOptional<bool>) -> Self {
         Self(rt::set(self.0, "allPorts", value))
@@ -488,7 +490,7 @@ impl ForwardingRuleArgs<()> {
     }
 }
 
-/// What is known of an existing `gcp:compute/forwardingRule:ForwardingRule`.
+/// What is known of an existing [`ForwardingRule`](type@crate::compute::ForwardingRule).
 #[derive(Clone)]
 #[must_use]
 pub struct ForwardingRuleState<S = ()>(rt::Props<S>);
@@ -500,7 +502,7 @@ impl ForwardingRuleState<()> {
         Self(rt::Props::new())
     }
 
-    /// Forwards traffic on every port. It excludes `ports` and `portRange`.
+    /// Forwards traffic on every port. It excludes [`ports`](Self::ports()) and [`port_range`](Self::port_range()).
     #[doc(alias = "allPorts")]
     pub fn all_ports(self, value: impl rt::IntoOptional<bool>) -> Self {
         Self(rt::set(self.0, "allPorts", value))
@@ -524,7 +526,7 @@ impl ForwardingRuleState<()> {
         Self(rt::set(self.0, "backendService", value))
     }
 
-    /// For a rule with `sourceIpRanges`, the matching rule that has none.
+    /// For a rule with [`source_ip_ranges`](Self::source_ip_ranges()), the matching rule that has none.
     #[doc(alias = "baseForwardingRule")]
     pub fn base_forwarding_rule(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "baseForwardingRule", value))
@@ -541,7 +543,7 @@ impl ForwardingRuleState<()> {
         Self(rt::set(self.0, "description", value))
     }
 
-    /// Every label that it has, whoever set it.
+    /// Every label that it has, whoever set it. It is secret.
     #[doc(alias = "effectiveLabels")]
     pub fn effective_labels(self, value: impl rt::IntoOptional<rt::Map<String>>) -> Self {
         Self(rt::set(self.0, "effectiveLabels", value))
@@ -638,7 +640,7 @@ impl ForwardingRuleState<()> {
         Self(rt::set(self.0, "pscConnectionStatus", value))
     }
 
-    /// Its own labels together with the provider's default labels.
+    /// Its own labels together with the provider's default labels. It is secret.
     #[doc(alias = "pulumiLabels")]
     pub fn pulumi_labels(self, value: impl rt::IntoOptional<rt::Map<String>>) -> Self {
         Self(rt::set(self.0, "pulumiLabels", value))
@@ -678,7 +680,7 @@ impl ForwardingRuleState<()> {
         Self(rt::set(self.0, "serviceLabel", value))
     }
 
-    /// The internal DNS name that `serviceLabel` gave.
+    /// The internal DNS name that [`service_label`](Self::service_label()) gave.
     #[doc(alias = "serviceName")]
     pub fn service_name(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "serviceName", value))

@@ -27,7 +27,9 @@ pub fn get_network_blocking(ctx: &rt::Context, args: GetNetworkArgs<impl rt::Com
     rt::invoke_blocking(ctx, &SPEC, args.0, options)
 }
 
-/// The arguments of `gcp:compute/getNetwork:getNetwork`.
+/// The arguments of [`get_network`](fn@crate::compute::get_network).
+///
+/// It requires [`name`](Self::name()).
 #[derive(Clone)]
 #[must_use]
 pub struct GetNetworkArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -54,7 +56,7 @@ impl<S> GetNetworkArgs<S> {
     }
 }
 
-/// The result of `gcp:compute/getNetwork:getNetwork`.
+/// The result of [`get_network`](fn@crate::compute::get_network).
 #[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct GetNetworkResult {

@@ -17,6 +17,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// Keeps a number of VMs running in one zone, all made from templates.
 ///
+/// Declare it with [`new`](Self::new()) and [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs), which requires [`base_instance_name`](crate::compute::InstanceGroupManagerArgs::base_instance_name()) and [`versions`](crate::compute::InstanceGroupManagerArgs::versions()).
+///
 /// # Import
 ///
 /// ```sh
@@ -262,7 +264,9 @@ impl rt::Leaf for InstanceGroupManager {
     }
 }
 
-/// The arguments of `gcp:compute/instanceGroupManager:InstanceGroupManager`.
+/// The arguments of [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
+///
+/// It requires [`base_instance_name`](Self::base_instance_name()) and [`versions`](Self::versions()).
 #[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
@@ -433,7 +437,7 @@ impl<S> InstanceGroupManagerArgs<S> {
     }
 }
 
-/// What is known of an existing `gcp:compute/instanceGroupManager:InstanceGroupManager`.
+/// What is known of an existing [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerState<S = ()>(rt::Props<S>);

@@ -17,6 +17,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A VLAN that joins a network to your own over Cloud Interconnect.
 ///
+/// Declare it with [`new`](Self::new()) and [`InterconnectAttachmentArgs`](type@crate::compute::InterconnectAttachmentArgs), which requires [`router`](crate::compute::InterconnectAttachmentArgs::router()).
+///
 /// # Import
 ///
 /// ```sh
@@ -259,7 +261,9 @@ impl rt::Leaf for InterconnectAttachment {
     }
 }
 
-/// The arguments of `gcp:compute/interconnectAttachment:InterconnectAttachment`.
+/// The arguments of [`InterconnectAttachment`](type@crate::compute::InterconnectAttachment).
+///
+/// It requires [`router`](Self::router()).
 #[derive(Clone)]
 #[must_use]
 pub struct InterconnectAttachmentArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -362,7 +366,7 @@ impl<S> InterconnectAttachmentArgs<S> {
     }
 }
 
-/// What is known of an existing `gcp:compute/interconnectAttachment:InterconnectAttachment`.
+/// What is known of an existing [`InterconnectAttachment`](type@crate::compute::InterconnectAttachment).
 #[derive(Clone)]
 #[must_use]
 pub struct InterconnectAttachmentState<S = ()>(rt::Props<S>);

@@ -15,6 +15,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A private network that spans all regions.
 ///
+/// Declare it with [`new`](Self::new()) and [`NetworkArgs`](type@crate::compute::NetworkArgs).
+///
 /// # Import
 ///
 /// ```sh
@@ -180,7 +182,7 @@ impl rt::Leaf for Network {
     }
 }
 
-/// The arguments of `gcp:compute/network:Network`.
+/// The arguments of [`Network`](type@crate::compute::Network).
 #[derive(Clone)]
 #[must_use]
 pub struct NetworkArgs<S = ()>(rt::Props<S>);
@@ -249,7 +251,7 @@ impl NetworkArgs<()> {
     }
 }
 
-/// What is known of an existing `gcp:compute/network:Network`.
+/// What is known of an existing [`Network`](type@crate::compute::Network).
 #[derive(Clone)]
 #[must_use]
 pub struct NetworkState<S = ()>(rt::Props<S>);

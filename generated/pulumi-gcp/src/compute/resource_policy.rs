@@ -17,6 +17,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A schedule or a placement rule that disks and VMs can be attached to.
 ///
+/// Declare it with [`new`](Self::new()) and [`ResourcePolicyArgs`](type@crate::compute::ResourcePolicyArgs).
+///
 /// # Import
 ///
 /// ```sh
@@ -154,7 +156,7 @@ impl rt::Leaf for ResourcePolicy {
     }
 }
 
-/// The arguments of `gcp:compute/resourcePolicy:ResourcePolicy`.
+/// The arguments of [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyArgs<S = ()>(rt::Props<S>);
@@ -231,7 +233,7 @@ impl ResourcePolicyArgs<()> {
     }
 }
 
-/// What is known of an existing `gcp:compute/resourcePolicy:ResourcePolicy`.
+/// What is known of an existing [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyState<S = ()>(rt::Props<S>);

@@ -17,6 +17,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// Publishes a load balancer to other networks through Private Service Connect.
 ///
+/// Declare it with [`new`](Self::new()) and [`ServiceAttachmentArgs`](type@crate::compute::ServiceAttachmentArgs), which requires [`connection_preference`](crate::compute::ServiceAttachmentArgs::connection_preference()), [`enable_proxy_protocol`](crate::compute::ServiceAttachmentArgs::enable_proxy_protocol()), [`nat_subnets`](crate::compute::ServiceAttachmentArgs::nat_subnets()) and [`target_service`](crate::compute::ServiceAttachmentArgs::target_service()).
+///
 /// # Import
 ///
 /// ```sh
@@ -66,7 +68,7 @@ impl ServiceAttachment {
         self.0.output("connectedEndpoints")
     }
 
-    /// `ACCEPT_AUTOMATIC` admits any consumer, and `ACCEPT_MANUAL` only those in `consumerAcceptLists`.
+    /// `ACCEPT_AUTOMATIC` admits any consumer, and `ACCEPT_MANUAL` only those in `consumer_accept_lists`.
     #[doc(alias = "connectionPreference")]
     #[inline]
     pub fn connection_preference(&self) -> rt::Output<String> {
@@ -195,7 +197,9 @@ impl rt::Leaf for ServiceAttachment {
     }
 }
 
-/// The arguments of `gcp:compute/serviceAttachment:ServiceAttachment`.
+/// The arguments of [`ServiceAttachment`](type@crate::compute::ServiceAttachment).
+///
+/// It requires [`connection_preference`](Self::connection_preference()), [`enable_proxy_protocol`](Self::enable_proxy_protocol()), [`nat_subnets`](Self::nat_subnets()) and [`target_service`](Self::target_service()).
 #[derive(Clone)]
 #[must_use]
 pub struct ServiceAttachmentArgs<S = (rt::Set, rt::Set, rt::Set, rt::Set)>(rt::Props<S>);
@@ -209,7 +213,7 @@ impl ServiceAttachmentArgs<(missing::connection_preference, missing::enable_prox
 }
 
 impl<S0, S1, S2, S3> ServiceAttachmentArgs<(S0, S1, S2, S3)> {
-    /// `ACCEPT_AUTOMATIC` admits any consumer, and `ACCEPT_MANUAL` only those in `consumerAcceptLists`.
+    /// `ACCEPT_AUTOMATIC` admits any consumer, and `ACCEPT_MANUAL` only those in [`consumer_accept_lists`](Self::consumer_accept_lists()).
     #[doc(alias = "connectionPreference")]
     pub fn connection_preference(self, value: impl rt::IntoInput<String>) -> ServiceAttachmentArgs<(rt::Set, S1, S2, S3)> {
         ServiceAttachmentArgs(rt::require(self.0, "connectionPreference", value))
@@ -285,7 +289,7 @@ impl<S> ServiceAttachmentArgs<S> {
     }
 }
 
-/// What is known of an existing `gcp:compute/serviceAttachment:ServiceAttachment`.
+/// What is known of an existing [`ServiceAttachment`](type@crate::compute::ServiceAttachment).
 #[derive(Clone)]
 #[must_use]
 pub struct ServiceAttachmentState<S = ()>(rt::Props<S>);
@@ -308,7 +312,7 @@ impl ServiceAttachmentState<()> {
         ServiceAttachmentState(rt::push(self.0, "connectedEndpoints", build(types::ServiceAttachmentConnectedEndpointArgs::new())))
     }
 
-    /// `ACCEPT_AUTOMATIC` admits any consumer, and `ACCEPT_MANUAL` only those in `consumerAcceptLists`.
+    /// `ACCEPT_AUTOMATIC` admits any consumer, and `ACCEPT_MANUAL` only those in [`consumer_accept_lists`](Self::consumer_accept_lists()).
     #[doc(alias = "connectionPreference")]
     pub fn connection_preference(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "connectionPreference", value))

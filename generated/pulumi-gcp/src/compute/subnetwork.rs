@@ -17,6 +17,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A range of addresses within a network, in one region.
 ///
+/// Declare it with [`new`](Self::new()) and [`SubnetworkArgs`](type@crate::compute::SubnetworkArgs), which requires [`ip_cidr_range`](crate::compute::SubnetworkArgs::ip_cidr_range()) and [`network`](crate::compute::SubnetworkArgs::network()).
+///
 /// # Import
 ///
 /// ```sh
@@ -242,7 +244,9 @@ impl rt::Leaf for Subnetwork {
     }
 }
 
-/// The arguments of `gcp:compute/subnetwork:Subnetwork`.
+/// The arguments of [`Subnetwork`](type@crate::compute::Subnetwork).
+///
+/// It requires [`ip_cidr_range`](Self::ip_cidr_range()) and [`network`](Self::network()).
 #[derive(Clone)]
 #[must_use]
 pub struct SubnetworkArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
@@ -358,7 +362,7 @@ impl<S> SubnetworkArgs<S> {
     }
 }
 
-/// What is known of an existing `gcp:compute/subnetwork:Subnetwork`.
+/// What is known of an existing [`Subnetwork`](type@crate::compute::Subnetwork).
 #[derive(Clone)]
 #[must_use]
 pub struct SubnetworkState<S = ()>(rt::Props<S>);

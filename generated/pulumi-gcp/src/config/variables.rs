@@ -26,7 +26,7 @@ pub fn access_context_manager_custom_endpoint(ctx: &rt::Context) -> rt::Result<O
     rt::config(ctx, crate::PACKAGE.name, "accessContextManagerCustomEndpoint", &RULES)
 }
 
-/// An OAuth token to use in place of `credentials`.
+/// An OAuth token to use in place of `credentials`. It is secret.
 #[doc(alias = "accessToken")]
 #[inline]
 pub fn access_token(ctx: &rt::Context) -> rt::Output<Option<String>> {
@@ -179,7 +179,7 @@ pub fn billing_custom_endpoint(ctx: &rt::Context) -> rt::Result<Option<String>> 
     rt::config(ctx, crate::PACKAGE.name, "billingCustomEndpoint", &RULES)
 }
 
-/// The project that requests are billed to, with `userProjectOverride`.
+/// The project that requests are billed to, with `user_project_override`.
 #[doc(alias = "billingProject")]
 #[inline]
 pub fn billing_project(ctx: &rt::Context) -> rt::Result<Option<String>> {
@@ -724,7 +724,7 @@ pub fn impersonate_service_account(ctx: &rt::Context) -> rt::Result<Option<Strin
     rt::config(ctx, crate::PACKAGE.name, "impersonateServiceAccount", &RULES)
 }
 
-/// The chain of accounts that leads to `impersonateServiceAccount`.
+/// The chain of accounts that leads to `impersonate_service_account`.
 #[doc(alias = "impersonateServiceAccountDelegates")]
 #[inline]
 pub fn impersonate_service_account_delegates(ctx: &rt::Context) -> rt::Result<Option<Vec<String>>> {
@@ -857,7 +857,7 @@ pub fn privateca_custom_endpoint(ctx: &rt::Context) -> rt::Result<Option<String>
     rt::config(ctx, crate::PACKAGE.name, "privatecaCustomEndpoint", &RULES)
 }
 
-/// The project for resources that name none.
+/// The project for resources that name none. Unless it is set, it is the environment variable `GOOGLE_PROJECT`, or else the environment variable `GOOGLE_CLOUD_PROJECT`, or else the environment variable `GCLOUD_PROJECT`, or else the environment variable `CLOUDSDK_CORE_PROJECT`.
 #[inline]
 pub fn project(ctx: &rt::Context) -> rt::Result<Option<String>> {
     rt::config(ctx, crate::PACKAGE.name, "project", &RULES)
@@ -898,7 +898,7 @@ pub fn redis_custom_endpoint(ctx: &rt::Context) -> rt::Result<Option<String>> {
     rt::config(ctx, crate::PACKAGE.name, "redisCustomEndpoint", &RULES)
 }
 
-/// The region for resources that name none.
+/// The region for resources that name none. Unless it is set, it is the environment variable `GOOGLE_REGION`, or else the environment variable `GCLOUD_REGION`, or else the environment variable `CLOUDSDK_COMPUTE_REGION`.
 #[inline]
 pub fn region(ctx: &rt::Context) -> rt::Result<Option<String>> {
     rt::config(ctx, crate::PACKAGE.name, "region", &RULES)
@@ -1015,7 +1015,7 @@ pub fn service_usage_custom_endpoint(ctx: &rt::Context) -> rt::Result<Option<Str
     rt::config(ctx, crate::PACKAGE.name, "serviceUsageCustomEndpoint", &RULES)
 }
 
-/// Skips the check that `region` exists.
+/// Skips the check that `region` exists. Unless it is set, it is the environment variable `PULUMI_GCP_SKIP_REGION_VALIDATION`, or else `false`.
 #[doc(alias = "skipRegionValidation")]
 #[inline]
 pub fn skip_region_validation(ctx: &rt::Context) -> rt::Result<Option<bool>> {
@@ -1106,7 +1106,7 @@ pub fn universe_domain(ctx: &rt::Context) -> rt::Result<Option<String>> {
     rt::config(ctx, crate::PACKAGE.name, "universeDomain", &RULES)
 }
 
-/// Bills requests to `billingProject`, or to the resource's project.
+/// Bills requests to `billing_project`, or to the resource's project.
 #[doc(alias = "userProjectOverride")]
 #[inline]
 pub fn user_project_override(ctx: &rt::Context) -> rt::Result<Option<bool>> {
@@ -1155,7 +1155,7 @@ pub fn workstations_custom_endpoint(ctx: &rt::Context) -> rt::Result<Option<Stri
     rt::config(ctx, crate::PACKAGE.name, "workstationsCustomEndpoint", &RULES)
 }
 
-/// The zone for resources that name none.
+/// The zone for resources that name none. Unless it is set, it is the environment variable `GOOGLE_ZONE`, or else the environment variable `GCLOUD_ZONE`, or else the environment variable `CLOUDSDK_COMPUTE_ZONE`.
 #[inline]
 pub fn zone(ctx: &rt::Context) -> rt::Result<Option<String>> {
     rt::config(ctx, crate::PACKAGE.name, "zone", &RULES)

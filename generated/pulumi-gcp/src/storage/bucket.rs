@@ -23,6 +23,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A container for objects in Cloud Storage.
 ///
+/// Declare it with [`new`](Self::new()) and [`BucketArgs`](type@crate::storage::BucketArgs), which requires [`location`](crate::storage::BucketArgs::location()).
+///
 /// # Import
 ///
 /// ```sh
@@ -91,7 +93,7 @@ impl Bucket {
         self.0.output("defaultEventBasedHold")
     }
 
-    /// Every label that it has, whoever set it.
+    /// Every label that it has, whoever set it. It is secret.
     #[doc(alias = "effectiveLabels")]
     #[inline]
     pub fn effective_labels(&self) -> rt::Output<rt::Map<String>> {
@@ -162,7 +164,7 @@ impl Bucket {
         self.0.output("publicAccessPrevention")
     }
 
-    /// Its own labels together with the provider's default labels.
+    /// Its own labels together with the provider's default labels. It is secret.
     #[doc(alias = "pulumiLabels")]
     #[inline]
     pub fn pulumi_labels(&self) -> rt::Output<rt::Map<String>> {
@@ -264,7 +266,9 @@ impl rt::Leaf for Bucket {
     }
 }
 
-/// The arguments of `gcp:storage/bucket:Bucket`.
+/// The arguments of [`Bucket`](type@crate::storage::Bucket).
+///
+/// It requires [`location`](Self::location()).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -441,7 +445,7 @@ impl<S> BucketArgs<S> {
     }
 }
 
-/// What is known of an existing `gcp:storage/bucket:Bucket`.
+/// What is known of an existing [`Bucket`](type@crate::storage::Bucket).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketState<S = ()>(rt::Props<S>);
@@ -490,7 +494,7 @@ impl BucketState<()> {
         Self(rt::set(self.0, "defaultEventBasedHold", value))
     }
 
-    /// Every label that it has, whoever set it.
+    /// Every label that it has, whoever set it. It is secret.
     #[doc(alias = "effectiveLabels")]
     pub fn effective_labels(self, value: impl rt::IntoOptional<rt::Map<String>>) -> Self {
         Self(rt::set(self.0, "effectiveLabels", value))
@@ -565,7 +569,7 @@ impl BucketState<()> {
         Self(rt::set(self.0, "publicAccessPrevention", value))
     }
 
-    /// Its own labels together with the provider's default labels.
+    /// Its own labels together with the provider's default labels. It is secret.
     #[doc(alias = "pulumiLabels")]
     pub fn pulumi_labels(self, value: impl rt::IntoOptional<rt::Map<String>>) -> Self {
         Self(rt::set(self.0, "pulumiLabels", value))

@@ -105,6 +105,7 @@ impl<M: rt::Presence> InstanceGroupManagerAllInstancesConfigFields<M> {
     }
 }
 
+/// It requires [`health_check`](Self::health_check()) and [`initial_delay_sec`](Self::initial_delay_sec()).
 #[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerAutoHealingPoliciesArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
@@ -321,6 +322,7 @@ impl<M: rt::Presence> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
     }
 }
 
+/// It requires [`name`](Self::name()) and [`port`](Self::port()).
 #[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerNamedPortArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
@@ -424,6 +426,7 @@ impl<M: rt::Presence> InstanceGroupManagerNamedPortFields<M> {
     }
 }
 
+/// It requires [`device_name`](Self::device_name()).
 #[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerStatefulDiskArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -1280,6 +1283,7 @@ impl<M: rt::Presence> InstanceGroupManagerStatusVersionTargetFields<M> {
     }
 }
 
+/// It requires [`minimal_action`](Self::minimal_action()) and [`type`](Self::type()).
 #[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerUpdatePolicyArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
@@ -1514,6 +1518,7 @@ impl<M: rt::Presence> InstanceGroupManagerUpdatePolicyFields<M> {
     }
 }
 
+/// It requires [`instance_template`](Self::instance_template()).
 #[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerVersionArgs<S = (rt::Set,)>(rt::Props<S>);

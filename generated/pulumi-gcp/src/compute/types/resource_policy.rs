@@ -4,6 +4,7 @@ use ::pulumi::rt;
 use crate::compute::missing;
 use crate::compute::types;
 
+/// It requires [`enabled`](Self::enabled()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyDiskConsistencyGroupPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -232,6 +233,7 @@ impl<M: rt::Presence> ResourcePolicyGroupPlacementPolicyFields<M> {
     }
 }
 
+/// It requires [`time_zone`](Self::time_zone()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyInstanceSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -407,6 +409,7 @@ impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyFields<M> {
     }
 }
 
+/// It requires [`schedule`](Self::schedule()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -495,6 +498,7 @@ impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<
     }
 }
 
+/// It requires [`schedule`](Self::schedule()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -583,6 +587,7 @@ impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M
     }
 }
 
+/// It requires [`schedule`](Self::schedule()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -724,6 +729,7 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyFields<M> {
     }
 }
 
+/// It requires [`max_retention_days`](Self::max_retention_days()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -975,6 +981,7 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
     }
 }
 
+/// It requires [`days_in_cycle`](Self::days_in_cycle()) and [`start_time`](Self::start_time()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
@@ -1084,6 +1091,7 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleF
     }
 }
 
+/// It requires [`hours_in_cycle`](Self::hours_in_cycle()) and [`start_time`](Self::start_time()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
@@ -1193,6 +1201,7 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule
     }
 }
 
+/// It requires [`day_of_weeks`](Self::day_of_weeks()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -1289,6 +1298,7 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule
     }
 }
 
+/// It requires [`day`](Self::day()) and [`start_time`](Self::start_time()).
 #[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);

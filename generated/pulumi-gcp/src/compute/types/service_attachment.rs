@@ -105,6 +105,7 @@ impl<M: rt::Presence> ServiceAttachmentConnectedEndpointFields<M> {
     }
 }
 
+/// It requires [`connection_limit`](Self::connection_limit()).
 #[derive(Clone)]
 #[must_use]
 pub struct ServiceAttachmentConsumerAcceptListArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -126,7 +127,7 @@ impl<S0> ServiceAttachmentConsumerAcceptListArgs<(S0,)> {
 }
 
 impl<S> ServiceAttachmentConsumerAcceptListArgs<S> {
-    /// The consumer's network. Set this or `projectIdOrNum`.
+    /// The consumer's network. Set this or [`project_id_or_num`](Self::project_id_or_num()).
     #[doc(alias = "networkUrl")]
     pub fn network_url(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "networkUrl", value))
@@ -152,7 +153,7 @@ pub struct ServiceAttachmentConsumerAcceptList {
     /// How many endpoints this consumer may connect.
     #[doc(alias = "connectionLimit")]
     pub connection_limit: i64,
-    /// The consumer's network. Set this or `projectIdOrNum`.
+    /// The consumer's network. Set this or `project_id_or_num`.
     #[doc(alias = "networkUrl")]
     pub network_url: Option<String>,
     /// The consumer's project, by name or number.
@@ -221,7 +222,7 @@ impl<M: rt::Presence> ServiceAttachmentConsumerAcceptListFields<M> {
         self.0.get("connectionLimit")
     }
 
-    /// The consumer's network. Set this or `projectIdOrNum`.
+    /// The consumer's network. Set this or `project_id_or_num`.
     #[doc(alias = "networkUrl")]
     pub fn network_url(&self) -> rt::Output<Option<String>> {
         self.0.get("networkUrl")

@@ -162,6 +162,7 @@ impl<M: rt::Presence> SubnetworkLogConfigFields<M> {
     }
 }
 
+/// It requires [`ip_cidr_range`](Self::ip_cidr_range()) and [`range_name`](Self::range_name()).
 #[derive(Clone)]
 #[must_use]
 pub struct SubnetworkSecondaryIpRangeArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);

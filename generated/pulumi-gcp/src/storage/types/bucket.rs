@@ -4,6 +4,7 @@ use ::pulumi::rt;
 use crate::storage::missing;
 use crate::storage::types;
 
+/// It requires [`enabled`](Self::enabled()).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketAutoclassArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -249,6 +250,7 @@ impl<M: rt::Presence> BucketCorFields<M> {
     }
 }
 
+/// It requires [`data_locations`](Self::data_locations()).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketCustomPlacementConfigArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -340,6 +342,7 @@ impl<M: rt::Presence> BucketCustomPlacementConfigFields<M> {
     }
 }
 
+/// It requires [`default_kms_key_name`](Self::default_kms_key_name()).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketEncryptionArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -431,6 +434,7 @@ impl<M: rt::Presence> BucketEncryptionFields<M> {
     }
 }
 
+/// It requires [`action`](Self::action()) and [`condition`](Self::condition()).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketLifecycleRuleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
@@ -544,6 +548,7 @@ impl<M: rt::Presence> BucketLifecycleRuleFields<M> {
     }
 }
 
+/// It requires [`type`](Self::type()).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketLifecycleRuleActionArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -710,7 +715,7 @@ impl BucketLifecycleRuleConditionArgs<()> {
         Self(rt::set(self.0, "matchesSuffixes", value))
     }
 
-    /// Sends no `age`, which the provider would otherwise send as 0.
+    /// Sends no [`age`](Self::age()), which the provider would otherwise send as 0.
     #[doc(alias = "noAge")]
     pub fn no_age(self, value: impl rt::IntoOptional<bool>) -> Self {
         Self(rt::set(self.0, "noAge", value))
@@ -936,6 +941,7 @@ impl<M: rt::Presence> BucketLifecycleRuleConditionFields<M> {
     }
 }
 
+/// It requires [`log_bucket`](Self::log_bucket()).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketLoggingArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -1047,6 +1053,7 @@ impl<M: rt::Presence> BucketLoggingFields<M> {
     }
 }
 
+/// It requires [`retention_period`](Self::retention_period()).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketRetentionPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
@@ -1158,6 +1165,7 @@ impl<M: rt::Presence> BucketRetentionPolicyFields<M> {
     }
 }
 
+/// It requires [`enabled`](Self::enabled()).
 #[derive(Clone)]
 #[must_use]
 pub struct BucketVersioningArgs<S = (rt::Set,)>(rt::Props<S>);

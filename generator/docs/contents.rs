@@ -1,0 +1,54 @@
+//! What a module holds, for its front page.
+
+use super::{Item, enumerate, noun};
+use crate::cli::counted;
+use crate::model::ResourceKind;
+use crate::plan::{Function, Home, Module, Plan, Resource};
+
+const KINDS: [(ResourceKind, &str); 5] = [
+    (ResourceKind::Custom, "Resources"),
+    (ResourceKind::Component, "Components"),
+    (ResourceKind::DataSource, "Data sources"),
+    (ResourceKind::Ephemeral, "Ephemeral resources"),
+    (ResourceKind::Provider, "Provider"),
+];
+
+/// The items directly in one module, each list sorted by name.
+pub struct Contents<'p, 'a> {
+    pub resources: Vec<&'p Resource<'a>>,
+    pub functions: Vec<&'p Function<'a>>,
+    /// The same items by kind. None is empty.
+    pub groups: Vec<Group<'p>>,
+}
+
+pub struct Group<'p> {
+    pub title: &'static str,
+    noun: &'static str,
+    pub items: Vec<Item<'p>>,
+}
+
+impl<'p, 'a> Contents<'p, 'a> {
+    pub fn of(plan: &'p Plan<'a>, module: &Module) -> Self {
+        let mut resources: Vec<_> = plan.resources.iter().filter(|item| item.path.home.module == module.path).collect();
+        let mut functions: Vec<_> = plan.functions.iter().filter(|item| item.path.home.module == module.path).collect();
+        resources.sort_by_key(|item| &item.path.name);
+        functions.sort_by_key(|item| &item.path.name);
+        let of_kind = |(kind, title)| {
+            let items = resources.iter().filter(|item| item.model.kind == kind).map(|item| Item::Resource(&item.path));
+            Group { title, noun: noun(kind), items: items.collect() }
+        };
+        let items = functions.iter().map(|item| Item::Function(&item.path)).collect();
+        let groups = KINDS.into_iter().map(of_kind).chain([Group { title: "Functions", noun: "function", items }]);
+        let groups = groups.filter(|group| !group.items.is_empty()).collect();
+        Self { resources, functions, groups }
+    }
+
+    pub fn home(&self) -> Option<&'p Home> {
+        self.groups.first().map(|group| &*group.items[0].path().home)
+    }
+
+    /// As in `3 resources and 1 function`; empty if there is nothing.
+    pub fn counts(&self) -> String {
+        enumerate(self.groups.iter().map(|group| counted(group.items.len(), group.noun)).collect())
+    }
+}

@@ -1,0 +1,188 @@
+//! What is said of each item, in Markdown. Doc comments and reference pages say the same, and differ in how they link.
+
+mod contents;
+mod mentions;
+mod notes;
+
+pub use self::contents::{Contents, Group};
+use self::mentions::{Mentions, Named};
+pub use self::notes::literal;
+use crate::model::ResourceKind;
+use crate::plan::{Field, Function, Home, Object, Path, Plan, Resource, Side, Ty};
+use crate::prose::{self, Description, Mention, Style, Target};
+
+/// A place where text is shown.
+pub trait Medium {
+    /// The level of a description's outermost headings.
+    const HEADING_LEVEL: usize;
+
+    /// The module that the text is about.
+    fn home(&self) -> Option<&Home>;
+
+    /// The link to a resource, function or type, if it can be reached from here.
+    fn item(&self, item: Item<'_>) -> Option<String>;
+
+    /// The link to a property, if there is to be one.
+    fn field(&self, object: &Object<'_>, field: &Field<'_>) -> Option<String>;
+}
+
+/// A page of its own that links to nothing, such as a README.
+pub struct Unlinked;
+
+impl Medium for Unlinked {
+    const HEADING_LEVEL: usize = 2;
+
+    fn home(&self) -> Option<&Home> {
+        None
+    }
+
+    fn item(&self, _: Item<'_>) -> Option<String> {
+        None
+    }
+
+    fn field(&self, _: &Object<'_>, _: &Field<'_>) -> Option<String> {
+        None
+    }
+}
+
+/// Something with a name in a module.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Item<'p> {
+    Resource(&'p Path),
+    Function(&'p Path),
+    Type(&'p Path),
+}
+
+impl<'p> Item<'p> {
+    pub fn path(self) -> &'p Path {
+        let (Self::Resource(path) | Self::Function(path) | Self::Type(path)) = self;
+        path
+    }
+}
+
+/// The text about one crate's items.
+pub struct Text<'p, 'a> {
+    pub plan: &'p Plan<'a>,
+    mentions: Mentions<'p, 'a>,
+}
+
+impl<'p, 'a> Text<'p, 'a> {
+    pub fn new(plan: &'p Plan<'a>) -> Self {
+        Self { plan, mentions: Mentions::new(plan) }
+    }
+
+    /// The provider's name for people.
+    pub fn provider(&self) -> String {
+        prose::escape(self.plan.package.display_name.as_ref().unwrap_or(&self.plan.package.name))
+    }
+
+    /// The package's own description.
+    pub fn package(&self, medium: &impl Medium) -> String {
+        let summary = format!("A typed SDK for the {:?} provider {}.", self.plan.package.engine, self.provider());
+        paragraphs([summary, self.description(&self.plan.package.description, &[], medium)])
+    }
+
+    /// A resource's description. `guide` follows its introduction.
+    pub fn resource(&self, resource: &Resource<'_>, guide: &str, medium: &impl Medium) -> String {
+        let scope = [&self.plan[resource.inputs], &self.plan[resource.outputs]];
+        let summary = || format!("The {} {}.", noun(resource.model.kind), prose::code(resource.token));
+        self.page(&resource.model.docs.description, summary, guide, &scope, medium)
+    }
+
+    /// A function's description. `guide` follows its introduction.
+    pub fn function(&self, function: &Function<'_>, guide: &str, medium: &impl Medium) -> String {
+        let result = if let Some(Ty::Object(id)) = function.returns { Some(id) } else { None };
+        let scope: Vec<_> = [function.inputs].into_iter().chain(result).map(|id| &self.plan[id]).collect();
+        let summary = || format!("Calls {}.", prose::code(function.token));
+        self.page(&function.model.docs.description, summary, guide, &scope, medium)
+    }
+
+    fn page<M: Medium>(
+        &self,
+        description: &str,
+        summary: impl FnOnce() -> String,
+        guide: &str,
+        scope: &[&Object<'_>],
+        medium: &M,
+    ) -> String {
+        let description = Description::parse(description);
+        let resolve =
+            |mention: Mention<'_>| Some(target(self.mentions.on_page(mention, scope, medium.home())?, medium));
+        let style = Style {
+            resolve: &resolve,
+            after_introduction: Some(guide).filter(|guide| !guide.is_empty()),
+            heading_level: M::HEADING_LEVEL,
+            ..Style::default()
+        };
+        let summary = if description.has_summary() { String::new() } else { summary() };
+        paragraphs([summary, description.markdown(&style)])
+    }
+
+    /// A property's description, and what the schema says of it in other ways.
+    pub fn field(&self, object: &Object<'_>, field: &Field<'_>, side: Side, medium: &impl Medium) -> String {
+        let text = self.written(&field.property.docs.description, &[object], Some(field), medium);
+        notes::append(text, &notes::of(self.plan, object, field, side))
+    }
+
+    /// Any other description, which may mention the properties of `scope`.
+    pub fn description(&self, description: &str, scope: &[&Object<'_>], medium: &impl Medium) -> String {
+        self.written(description, scope, None, medium)
+    }
+
+    fn written<M: Medium>(&self, text: &str, scope: &[&Object<'_>], subject: Option<&Field<'_>>, medium: &M) -> String {
+        if text.is_empty() {
+            return String::new();
+        }
+        let resolve = |mention: Mention<'_>| match self.mentions.find(mention, scope)? {
+            Named::Field(_, field) if subject.is_some_and(|subject| subject.wire() == field.wire()) => {
+                Some(Target { name: bare(&field.name).to_owned(), link: None })
+            }
+            named => Some(target(named, medium)),
+        };
+        let style = Style { resolve: &resolve, heading_level: M::HEADING_LEVEL, ..Style::default() };
+        Description::parse(text).markdown(&style)
+    }
+}
+
+fn target(named: Named<'_, '_>, medium: &impl Medium) -> Target {
+    match named {
+        Named::Field(object, field) => Target { name: bare(&field.name).to_owned(), link: medium.field(object, field) },
+        Named::Item(item) => {
+            let path = item.path();
+            let name = if medium.home() == Some(&path.home) { path.name.clone() } else { path.to_string() };
+            Target { name, link: medium.item(item) }
+        }
+    }
+}
+
+/// What a resource of that kind is called.
+pub fn noun(kind: ResourceKind) -> &'static str {
+    match kind {
+        ResourceKind::Custom => "resource",
+        ResourceKind::Component => "component",
+        ResourceKind::Provider => "provider",
+        ResourceKind::DataSource => "data source",
+        ResourceKind::Ephemeral => "ephemeral resource",
+    }
+}
+
+/// An identifier without `r#`, as rustdoc shows and resolves it.
+pub fn bare(name: &str) -> &str {
+    name.trim_start_matches("r#")
+}
+
+/// A name set as code, and linked if there is a link.
+pub fn linked(name: &str, link: Option<String>) -> String {
+    link.map_or_else(|| format!("`{name}`"), |link| format!("[`{name}`]({link})"))
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn enumerate(mut items: Vec<String>) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// Joins the parts that are not empty.
+pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).reduce(|text, part| text + "\n\n" + &part).unwrap_or_default()
+}

@@ -1,0 +1,95 @@
+//! The front pages of the crate and of its modules, and the crate's README.
+
+use askama::Template;
+
+use super::Docs;
+use super::links::Rustdoc;
+use crate::docs::{self, Contents, Item, Medium, Text, Unlinked, bare, linked};
+use crate::model::Engine;
+use crate::plan::{Module, Plan};
+use crate::prose;
+use crate::render::rendered;
+use crate::render::syntax::comment;
+
+/// How many names the first line of a module's page gives. The crate's page shows that line.
+const NAMES_IN_SUMMARY: usize = 3;
+
+#[derive(Template)]
+#[template(path = "docs/crate.md.j2", escape = "none")]
+struct CratePage<'t> {
+    plan: &'t Plan<'t>,
+    heading: String,
+    description: String,
+    features: Vec<&'t str>,
+    contents: Vec<(&'static str, Vec<String>)>,
+}
+
+#[derive(Template)]
+#[template(path = "docs/module.md.j2", escape = "none")]
+struct ModulePage<'t> {
+    plan: &'t Plan<'t>,
+    summary: String,
+    feature: Option<&'t str>,
+    contents: Vec<(&'static str, Vec<String>)>,
+}
+
+impl Docs<'_, '_> {
+    /// `is_whole` says that the module is never compiled without its items, so that its page can link to them.
+    pub fn module(&self, module: &Module, is_whole: bool) -> String {
+        let contents = Contents::of(self.plan, module);
+        let home = contents.home().filter(|_| is_whole);
+        let at = Rustdoc { plan: self.plan, home, arguments: None, links_setters: false };
+        let page = if module.path.is_empty() {
+            crate_page(&self.text, &contents, &at)
+        } else {
+            rendered(&ModulePage {
+                plan: self.plan,
+                summary: self.summary(module, &contents),
+                feature: module.feature.as_deref().filter(|_| module.gated),
+                contents: listed(&contents, &at),
+            })
+        };
+        comment(page.trim_end(), "//!", 0)
+    }
+
+    pub fn readme(&self) -> String {
+        let contents = Contents::of(self.plan, &self.plan.modules[0]);
+        format!("\n# {}\n\n{}\n", self.plan.crate_name, crate_page(&self.text, &contents, &Unlinked).trim_end())
+    }
+
+    fn summary(&self, module: &Module, contents: &Contents<'_, '_>) -> String {
+        if self.plan.config.as_ref().is_some_and(|(_, path)| path.home.module == module.path) {
+            return "Reads the provider's settings from the stack's configuration.".to_owned();
+        }
+        let mut names: Vec<_> =
+            contents.groups.iter().take(1).flat_map(|group| &group.items).map(|item| bare(&item.path().name)).collect();
+        // The shortest names are those of the things that the others are parts of.
+        names.sort_by_key(|name| name.len());
+        let shown = docs::enumerate(names.iter().take(NAMES_IN_SUMMARY).map(|name| prose::code(name)).collect());
+        match contents.counts() {
+            counts if counts.is_empty() => format!("The module `{}`.", module.path),
+            counts if contents.groups.len() == 1 && names.len() <= NAMES_IN_SUMMARY => format!("{counts}: {shown}."),
+            counts => format!("{counts}, among them {shown}."),
+        }
+    }
+}
+
+fn crate_page<M: Medium>(text: &Text<'_, '_>, contents: &Contents<'_, '_>, medium: &M) -> String {
+    let plan = text.plan;
+    let mut features: Vec<_> =
+        plan.modules.iter().filter(|module| module.gated).filter_map(|module| module.feature.as_deref()).collect();
+    features.dedup();
+    let heading = "#".repeat(M::HEADING_LEVEL);
+    rendered(&CratePage {
+        plan,
+        heading,
+        description: text.package(medium),
+        features,
+        contents: listed(contents, medium),
+    })
+}
+
+fn listed(contents: &Contents<'_, '_>, medium: &impl Medium) -> Vec<(&'static str, Vec<String>)> {
+    let link = |item: &Item<'_>| linked(bare(&item.path().name), medium.item(*item));
+    contents.groups.iter().map(|group| (group.title, group.items.iter().map(link).collect())).collect()
+}

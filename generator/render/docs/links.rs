@@ -1,0 +1,45 @@
+//! Links that rustdoc resolves, whichever features are enabled.
+
+use crate::docs::{Item, Medium, bare};
+use crate::plan::{Field, Home, Object, Path, Plan};
+
+/// One doc comment.
+pub struct Rustdoc<'p> {
+    pub plan: &'p Plan<'p>,
+    /// The module that it is compiled with, if that is known.
+    pub home: Option<&'p Home>,
+    /// The argument struct that `Self` stands for in it.
+    pub arguments: Option<&'p Path>,
+    /// A reader of outputs is not sent to setters.
+    pub links_setters: bool,
+}
+
+impl Rustdoc<'_> {
+    /// The path of an item, if it is compiled whenever this comment is.
+    fn path(&self, path: &Path) -> Option<String> {
+        let feature = self.home.and_then(|home| home.feature.as_ref());
+        let is_compiled = path.home.feature.as_ref() == feature
+            || self.plan.module(&path.home.module).is_some_and(|module| !module.gated);
+        (path.is_local() && is_compiled).then(|| format!("crate::{}", path.in_crate().replace("r#", "")))
+    }
+}
+
+impl Medium for Rustdoc<'_> {
+    const HEADING_LEVEL: usize = 1;
+
+    fn home(&self) -> Option<&Home> {
+        self.home
+    }
+
+    /// A function has the name of its private module, so each link says which kind of item it means.
+    fn item(&self, item: Item<'_>) -> Option<String> {
+        let kind = if matches!(item, Item::Function(_)) { "fn" } else { "type" };
+        Some(format!("{kind}@{}", self.path(item.path())?))
+    }
+
+    fn field(&self, object: &Object<'_>, field: &Field<'_>) -> Option<String> {
+        let args = object.args.as_ref().filter(|_| self.links_setters && field.property.is_written())?;
+        let owner = if self.arguments == Some(args) { "Self".to_owned() } else { self.path(args)? };
+        Some(format!("{owner}::{}()", bare(&field.name)))
+    }
+}
