@@ -24,7 +24,12 @@ impl Assumptions {
     pub fn take(&mut self) -> Vec<Statement> {
         let mut statements = std::mem::take(&mut self.statements);
         if !statements.is_empty() {
-            statements.insert(0, Statement::Comment("Assumed to exist: supply with `pulumi config set`.".to_owned()));
+            statements.insert(
+                0,
+                Statement::Comment(
+                    "These come from the stack's configuration: `pulumi config set KEY VALUE`.".to_owned(),
+                ),
+            );
             statements.push(Statement::Blank);
         }
         statements

@@ -48,14 +48,14 @@ impl Imports {
     }
 
     /// `runtime` is the crate that re-exports the runtime and its name, if the program does not depend on it directly.
-    pub fn statements(&self, runtime: Option<(&str, &str)>) -> Vec<Statement> {
+    pub fn statements(&self, runtime: Option<(&str, &str)>, with_runtime: bool) -> Vec<Statement> {
         let mut by_module: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for (name, module) in self.modules.iter().filter(|(_, module)| !module.is_empty()) {
             let through = runtime.filter(|(_, runtime)| module.split("::").next() == Some(runtime));
             let module = through.map_or_else(|| module.clone(), |(library, _)| format!("{library}::{module}"));
             by_module.entry(module).or_default().push(name);
         }
-        if let Some((library, runtime)) = runtime {
+        if let Some((library, runtime)) = runtime.filter(|_| with_runtime) {
             match by_module.get_mut(&format!("{library}::{runtime}")) {
                 Some(names) => names.push("self"),
                 None => by_module.entry(library.to_owned()).or_default().push(runtime),
@@ -68,6 +68,11 @@ impl Imports {
                 _ => Code::Group(format!("use {module}::{{"), names.into_iter().map(Code::atom).collect()),
             })
         };
-        by_module.into_iter().map(line).collect()
+        let mut modules: Vec<_> = by_module.into_iter().collect();
+        // A lone name sorts as part of its path.
+        modules.sort_by_cached_key(|(module, names)| {
+            format!("{module}::{}", if let [name] = names[..] { name } else { "{" })
+        });
+        modules.into_iter().map(line).collect()
     }
 }

@@ -105,6 +105,12 @@ impl<'p> Checker<'p> {
             (_, plan::Ty::List(item)) if is_written_out && self.is_lenient() => {
                 self.list_input(std::slice::from_ref(expr), slot.inner(item))
             }
+            // Terraform's way to leave a value unset. It has no other reading, so it goes to the provider as it is.
+            (ExprKind::Text(text), plan::Ty::Bool | plan::Ty::Integer | plan::Ty::Number)
+                if text.is_empty() && self.is_lenient() =>
+            {
+                Ok(self.dynamic(Typed::text("")).into())
+            }
             // A number slot takes an integer, which reads better than a float with no fraction.
             (ExprKind::Number(number), plan::Ty::Number) if number.fract() == 0.0 && number.abs() < 1e9 => {
                 Ok(integer(*number).map_or_else(|| Code::atom("0").into(), Input::from))

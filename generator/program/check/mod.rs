@@ -141,8 +141,14 @@ impl<'p> Checker<'p> {
         if self.needs.deprecated {
             lines.extend([Statement::Tail(Code::atom("#![allow(deprecated)]")), Statement::Blank]);
         }
-        lines.extend(self.imports.statements(through.map(|library| (library, self.engine()))));
-        lines.extend(lines.last().is_some_and(|last| *last != Statement::Blank).then_some(Statement::Blank));
+        lines.extend(self.imports(through, true));
+        lines
+    }
+
+    /// The `use` lines and a blank one. `with_runtime` also imports the runtime's own name from `through`.
+    pub fn imports(&self, through: Option<&str>, with_runtime: bool) -> Vec<Statement> {
+        let mut lines = self.imports.statements(through.map(|library| (library, self.engine())), with_runtime);
+        lines.extend((!lines.is_empty()).then_some(Statement::Blank));
         lines
     }
 

@@ -264,6 +264,19 @@ impl Code {
 }
 
 impl Statement {
+    /// Whether a path in it begins with `prefix`.
+    pub fn mentions(&self, prefix: &str) -> bool {
+        fn search(code: &Code, prefix: &str, found: &mut bool) {
+            if let Code::Atom(text, _) | Code::Group(text, _) | Code::Closure(text, ..) = code {
+                *found |= !text.ends_with(['"', '#']) && text.contains(prefix);
+            }
+            code.children(&mut |child| search(child, prefix, found));
+        }
+        let mut found = false;
+        self.children(&mut |code| search(code, prefix, &mut found));
+        found
+    }
+
     pub fn children<'a>(&'a self, visit: &mut dyn FnMut(&'a Code)) {
         match self {
             Self::Blank | Self::Comment(_) => {}

@@ -16,6 +16,12 @@ use crate::plan::Plan;
 pub struct Example {
     /// With its `use` lines and `fn main`.
     pub code: String,
+    /// The `use` lines, and the statements that go inside `run`.
+    pub snippet: String,
+    /// What rustdoc hides before the `use` lines, between them and the statements, and after those.
+    hidden: [String; 3],
+    /// Where the statements begin in `snippet`.
+    body_start: usize,
     /// The features of its own crate that it needs.
     pub features: Vec<String>,
     /// The other crates that it needs.
@@ -24,7 +30,8 @@ pub struct Example {
     pub assumes: bool,
     /// It needs a feature besides that of the item that it documents.
     is_gated: bool,
-    needs: Needs,
+    /// Every crate and feature that it needs.
+    pub needs: Needs,
 }
 
 /// A YAML example that has no translation.
@@ -131,13 +138,25 @@ impl<'p> Examples<'p> {
         let mut checker = Checker::new(&self.sdks, Mode::Example);
         let mut body = checker.body(program).map_err(|mut faults| faults.remove(0))?;
         mark_unused(&mut body);
-        let mut file = checker.heading(Some(&plan.library()));
-        file.push(checker.main(body));
+        let (library, engine) = (plan.library(), plan.package.engine.name());
+        let code = emit::lay_out(&[checker.heading(Some(&library)), vec![checker.main(body.clone())]].concat());
+        let names_runtime = body.iter().any(|statement| statement.mentions(&format!("{engine}::")));
+        let imports = emit::lay_out(&checker.imports(Some(&library), names_runtime));
+        let opening = code.lines().skip_while(|line| !line.starts_with("fn main")).take(2).map(str::trim);
+        let allowance = if code.starts_with("#![allow") { "# #![allow(deprecated)]\n" } else { "" };
+        let hidden = [
+            allowance.to_owned() + &if names_runtime { String::new() } else { format!("# use {library}::{engine};\n") },
+            format!("# {}\n", opening.collect::<Vec<_>>().join(" ")),
+            "# Ok(()) }) }\n".to_owned(),
+        ];
         let needs = checker.needs;
         let features: Vec<String> = needs.sdks.get(&plan.crate_name).into_iter().flatten().cloned().collect();
         let others = needs.sdks.keys().map(String::as_str).filter(|name| *name != plan.crate_name);
         Ok(Example {
-            code: emit::lay_out(&file),
+            code,
+            body_start: imports.len(),
+            snippet: imports + &emit::lay_out(&body),
+            hidden,
             is_gated: features.iter().any(|feature| Some(feature.as_str()) != self.feature_of(owner)),
             packages: others.chain(needs.crates.keys().copied()).map(str::to_owned).collect(),
             assumes: !checker.warnings.is_empty(),
@@ -148,20 +167,22 @@ impl<'p> Examples<'p> {
 }
 
 impl Example {
-    /// The code as it stands in a doc comment's `no_run` block.
+    /// The snippet as it stands in a doc comment's `no_run` block, where hidden lines make a program of it.
     pub fn doctest(&self) -> String {
-        let mut text = String::with_capacity(self.code.len());
+        let mut text = String::with_capacity(self.snippet.len() + 200);
         // Its item can be documented, and its doctests run, with no feature but that item's.
         if self.is_gated {
             let features: Vec<_> = self.features.iter().map(|feature| format!("feature = {feature:?}")).collect();
-            let _ = writeln!(text, "# fn main() {{}}\n# #[cfg(all({}))] mod example {{", features.join(", "));
+            let _ = writeln!(text, "# fn main() {{}} #[cfg(all({}))] mod example {{", features.join(", "));
         }
-        for line in self.code.lines() {
+        let (imports, body) = self.snippet.split_at(self.body_start);
+        text.extend([&self.hidden[0], imports, &self.hidden[1]]);
+        for line in body.lines() {
             // rustdoc hides a line that begins with `# `, as a script's comments do, and shows `##` as `#`.
             let content = line.trim_start();
             let is_marked = content.trim_end() == "#" || content.starts_with("# ") || content.starts_with("##");
             text.extend([&line[..line.len() - content.len()], if is_marked { "#" } else { "" }, content, "\n"]);
         }
-        text + if self.is_gated { "# }\n" } else { "" }
+        text + &self.hidden[2] + if self.is_gated { "# }\n" } else { "" }
     }
 }
