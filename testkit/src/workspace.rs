@@ -44,12 +44,14 @@ impl Workspace {
         write(&self.dir().join(path), text);
     }
 
-    /// Adds a package with no source yet. It depends on each of `sdks`, folders below [`Workspace::dir`], in full.
+    /// Adds a package with no source yet. It depends on each of `sdks`, folders below [`Workspace::dir`]: in full,
+    /// or with the one feature that follows a colon.
     pub fn package(&self, name: &str, sdks: &[&str]) {
         let mut manifest = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[dependencies]\n");
         for sdk in sdks {
+            let (sdk, feature) = sdk.split_once(':').unwrap_or((sdk, "full"));
             let krate = sdk.rsplit('/').next().unwrap_or(sdk);
-            manifest += &format!("{krate} = {{ path = \"../{sdk}\", features = [\"full\"] }}\n");
+            manifest += &format!("{krate} = {{ path = \"../{sdk}\", features = [\"{feature}\"] }}\n");
         }
         self.write(format!("{name}/Cargo.toml"), &(manifest + "serde_json = \"1\"\n"));
     }

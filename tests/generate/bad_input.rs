@@ -39,7 +39,7 @@ fn malformed_text() {
 fn faults_in_a_well_formed_schema() {
     let place = "schema.json: #/resources/p:m:R/inputProperties/a";
     for (input, message) in [
-        (json!({}), ": expected `type`, `$ref` or `oneOf`"),
+        (json!({ "type": "text" }), ": expected `$ref`, `oneOf`, or a `type` of"),
         (json!({ "type": "array" }), ": an array needs `items`"),
         (json!({ "$ref": "elsewhere" }), ": \"elsewhere\" is not a reference"),
         (json!({ "type": "integer", "default": 1.5 }), "/default: 1.5 is not a value"),

@@ -136,9 +136,9 @@ pub enum Kind {
     String,
     Array,
     Object,
-    /// Pulumi's own serialiser writes an empty `type` beside some references.
-    #[serde(rename = "")]
-    Unset,
+    /// Beside a reference the `type` is ignored, and published schemas have anything there.
+    #[serde(other)]
+    Other,
 }
 
 #[derive(Deserialize)]

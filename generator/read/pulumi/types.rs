@@ -11,6 +11,8 @@ use super::{docs, provider_token};
 use crate::model::{Discriminator, Literal, PackageRef, Property, Ref, Type, Union};
 use crate::{Error, Result};
 
+const UNTYPED: &str = "expected `$ref`, `oneOf`, or a `type` of boolean, integer, number, string, array or object";
+
 /// A path of keys from the top of the schema. It is only spelled out for a message.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
@@ -66,7 +68,7 @@ pub fn primitive(kind: Option<Kind>) -> Option<Type> {
         Kind::Integer => Some(Type::Integer),
         Kind::Number => Some(Type::Number),
         Kind::String => Some(Type::String),
-        Kind::Array | Kind::Object | Kind::Unset => None,
+        Kind::Array | Kind::Object | Kind::Other => None,
     }
 }
 
@@ -137,16 +139,19 @@ impl Scope {
         let ty = match (&spec.reference, spec.one_of.as_deref()) {
             (Some(text), _) => self.reference(text, spec, place)?,
             (None, Some(members @ [_, ..])) => self.union(members, spec.discriminator.as_deref(), place)?,
-            (None, _) => self.inline(spec, place)?.ok_or_else(|| place.error("expected `type`, `$ref` or `oneOf`"))?,
+            (None, _) => self.inline(spec, place)?.ok_or_else(|| place.error(UNTYPED))?,
         };
         Ok(if spec.plain && !matches!(ty, Type::Plain(_)) { Type::Plain(Box::new(ty)) } else { ty })
     }
 
     fn inline(&mut self, spec: &TypeSpec, place: Place<'_>) -> Result<Option<Type>> {
+        // Some published schemas leave out the `type` where the other key says it.
         Ok(match (spec.r#type, &spec.items, &spec.additional_properties) {
-            (Some(Kind::Array), Some(items), _) => Some(Type::List(Box::new(self.ty(items, place.join("items"))?))),
+            (Some(Kind::Array) | None, Some(items), _) => {
+                Some(Type::List(Box::new(self.ty(items, place.join("items"))?)))
+            }
             (Some(Kind::Array), None, _) => return Err(place.error("an array needs `items`")),
-            (Some(Kind::Object), _, Some(values)) => {
+            (Some(Kind::Object) | None, _, Some(values)) => {
                 Some(Type::Map(Box::new(self.ty(values, place.join("additionalProperties"))?)))
             }
             (Some(Kind::Object), _, None) => Some(Type::Map(Box::new(Type::String))),
