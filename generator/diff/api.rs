@@ -196,8 +196,8 @@ impl<'p> Api<'p> {
         let object = &self.plan[id];
         let halves = [
             (1, &object.output, Form::Output(id)),
-            (2, &object.projection, Form::Projection(id)),
             (0, &object.args, Form::Args(id)),
+            (2, &object.projection, Form::Projection(id)),
         ];
         for (place, path, form) in halves {
             if let Some(path) = path {
@@ -206,10 +206,15 @@ impl<'p> Api<'p> {
         }
     }
 
+    /// No Terraform program ever holds an object, so there its type is a name with no fields.
+    fn has_structs(&self) -> bool {
+        self.plan.package.engine == Engine::Pulumi
+    }
+
     /// The items through which a program writes or reads the object's properties.
     pub fn items_of(&self, object: ObjectId) -> impl Iterator<Item = ItemId> + use<> {
         let [args, output, projection] = self.objects[object.0];
-        [output, projection, args].into_iter().flatten()
+        [output.filter(|_| self.has_structs() || projection.is_none()), args, projection].into_iter().flatten()
     }
 
     /// The item that a type itself is on that side, if this crate has it.
@@ -264,7 +269,7 @@ impl<'p> Api<'p> {
             Form::Resource(resource) => read(resource.outputs).map(getter).chain(self.built_in(resource)).collect(),
             Form::Function(function, call) => self.signature(function, call),
             Form::Args(object) => plan[object].fields_on(Side::Input).flat_map(setters).collect(),
-            Form::Output(object) => read(object).map(struct_field).collect(),
+            Form::Output(object) => read(object).filter(|_| self.has_structs()).map(struct_field).collect(),
             Form::Projection(object) => read(object).map(getter).collect(),
             Form::Config(object) => {
                 let wrapper = |field| Some(if plan.holds_secret(field) { "Output" } else { "Result" });
@@ -290,7 +295,10 @@ impl<'p> Api<'p> {
     /// What a resource has because of its kind.
     fn built_in(&self, resource: &Resource<'_>) -> Vec<Member<'p>> {
         let taking = |name, object| Member::new(name, Slot::Constructor, Some(Cow::Owned(Ty::Object(object))));
-        let mut members = vec![taking("new", resource.inputs), taking("new_with", resource.inputs)];
+        let is_configuration =
+            self.plan.package.engine == Engine::Terraform && resource.model.kind == ResourceKind::Provider;
+        let second = if is_configuration { "aliased" } else { "new_with" };
+        let mut members = vec![taking("new", resource.inputs), taking(second, resource.inputs)];
         members.extend(resource.state.into_iter().flat_map(|state| [taking("get", state), taking("get_with", state)]));
         if self.plan.package.engine == Engine::Pulumi {
             let text = |name| Member::new(name, Slot::Getter, Some(Cow::Owned(Ty::String)));

@@ -162,7 +162,11 @@ impl<'m, 'p> Matching<'m, 'p> {
     }
 
     fn resembles(&self, old: ItemId, new: ItemId) -> bool {
-        let names = |age: usize, id| Vec::from_iter(self.apis[age].members(id).into_iter().map(|member| member.name));
+        let names = |age: usize, id| {
+            let api = self.apis[age];
+            let members = api.companions(id).into_iter().chain([id]).flat_map(|id| api.members(id));
+            members.map(|member| member.name).collect::<Vec<_>>()
+        };
         self.noun(Age::Old, old) == self.noun(Age::New, new) && namesake::mostly_kept(&names(0, old), &names(1, new))
     }
 

@@ -1,5 +1,6 @@
 //! `cargo xtask`: the chores of this repository, one module for each command.
 
+mod agree;
 mod bench;
 mod corpus;
 mod go;
@@ -15,6 +16,8 @@ use cratewright::cli;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Holds the report on schema changes against the compiler.
+    Agree(agree::Agree),
     /// Measures us beside the peers, and prints the table of `docs/performance.md`.
     Bench(bench::Bench),
     /// Generates everything in `schema/cratewright.toml` into `generated/`.
@@ -32,6 +35,7 @@ enum Task {
 /// Each command returns its exit status: success, or 1 when a check failed. An error ends it with 2.
 fn main() -> ExitCode {
     let result = match Task::parse() {
+        Task::Agree(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Codegen(task) => Ok(cli::exit_code(task.run("cargo xtask"))),
         Task::Diff(task) => Ok(cli::exit_code(task.run())),

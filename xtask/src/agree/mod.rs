@@ -1,0 +1,197 @@
+//! `cargo xtask agree`: holds the report against the compiler.
+//!
+//! A program that uses everything in the old crate is compiled against the new one. What fails has to be exactly what
+//! the report says breaks the build.
+
+mod change;
+mod exports;
+mod probes;
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use cratewright::diff::{self, Class, CrateReport};
+use cratewright::generate::{Crate, Generated, Job, Runtime};
+use cratewright::model::Package;
+use cratewright::plan::{Plan, Source};
+use cratewright::read;
+use testkit::Workspace;
+
+use self::probes::Probe;
+
+/// The real pairs, the quick ones first.
+const CORPUS: &[[&str; 2]] = &[
+    ["pulumi/random-4.16.7", "pulumi/random-4.21.1"],
+    ["pulumi/tls-4.11.4", "pulumi/tls-5.5.1"],
+    ["pulumi/github-6.14.1", "pulumi/github-6.15.0"],
+    ["pulumi/cloudflare-4.16.0", "pulumi/cloudflare-5.49.1"],
+    ["terraform/google-5.20.0", "terraform/google-5.21.0"],
+];
+
+#[derive(clap::Args)]
+pub struct Agree {
+    /// Changes a schema at random for each of these seeds.
+    #[arg(long, value_name = "FROM..TO", value_parser = range, default_value = "0..0")]
+    seeds: Range<u64>,
+    /// Adds the pairs of real releases whose name has this text; with none, all.
+    #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "")]
+    corpus: Vec<String>,
+    /// Adds these two schemas.
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"])]
+    pair: Vec<PathBuf>,
+}
+
+fn range(text: &str) -> Result<Range<u64>> {
+    let (from, to) = text.split_once("..").context("a range is FROM..TO")?;
+    Ok(from.parse()?..to.parse()?)
+}
+
+impl Agree {
+    pub fn run(self) -> Result<ExitCode> {
+        let workspace = Workspace::empty("agree");
+        let mut cases = Vec::new();
+        for seed in self.seeds {
+            let change::Change { old, new, is_compatible } = change::random(seed)?;
+            let name = format!("seed-{seed}");
+            let [old, new] = [("old", old), ("new", new)].map(|(age, schema)| {
+                let file = format!("{name}/{age}.json");
+                workspace.write(&file, &format!("{schema:#}"));
+                workspace.dir().join(file)
+            });
+            cases.push(Case { is_compatible, ..Case::new(&workspace, name, [old, new])? });
+        }
+        for pair in CORPUS.iter().filter(|[old, _]| self.corpus.iter().any(|text| old.contains(text))) {
+            let files = pair.map(|name| testkit::root().join(format!("../shared/corpus/{name}.json.gz")));
+            cases.push(Case::new(&workspace, pair[0].replace(['/', '.'], "-"), files)?);
+        }
+        for (index, pair) in self.pair.chunks(2).enumerate() {
+            cases.push(Case::new(&workspace, format!("pair-{index}"), [pair[0].clone(), pair[1].clone()])?);
+        }
+        ensure!(!cases.is_empty(), "there is nothing to check; give --seeds, --corpus or --pair");
+
+        // One error can hide another, so failing lines are taken out until the rest compiles.
+        while compile(&workspace, &mut cases)? {}
+        let faults: Vec<_> = cases.iter().flat_map(Case::faults).collect();
+        faults.iter().for_each(|fault| println!("{fault}"));
+        let total = |count: fn(&Case) -> usize| cases.iter().map(count).sum::<usize>();
+        println!(
+            "{} pairs, {} uses, {} that fail, {} reported breaks, {} disagreements (the programs are in {})",
+            cases.len(),
+            total(|case| case.probes.len()),
+            total(|case| case.failed.len()),
+            total(|case| case.report.count(Class::Build)),
+            faults.len(),
+            workspace.dir().display(),
+        );
+        Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+/// One pair of schemas: the new crate, and a program for the old one.
+struct Case {
+    name: String,
+    runtime: &'static str,
+    report: CrateReport,
+    /// The paths of the old crate's API listing.
+    listed: BTreeSet<String>,
+    probes: Vec<Probe>,
+    /// The compiler's message for each probe that fails.
+    failed: HashMap<usize, String>,
+    /// Every change is of a kind that must leave all programs compiling.
+    is_compatible: bool,
+}
+
+impl Case {
+    fn new(workspace: &Workspace, name: String, files: [PathBuf; 2]) -> Result<Self> {
+        let [old, new] = [read::file(&files[0])?.package, read::file(&files[1])?.package];
+        let krate = format!("{name}-sdk");
+        let source = |package| Source { crate_name: Some(&krate), ..Source::from(package) };
+        let out = workspace.dir().join(&name);
+        let render = |package: &Package| -> Result<Generated> {
+            let crates = vec![Crate::new(Source { package, ..source(&old) })];
+            Ok(Job { runtime: Runtime::Path(testkit::runtime()), ..Job::new(&out, crates) }.render()?)
+        };
+        let probes = probes::probes(&render(&old)?.folders[&krate])?;
+        render(&new)?.write(&out)?;
+        let dependency = format!("sdk = {{ package = \"{krate}\", path = \"../{krate}\", features = [\"full\"] }}");
+        let manifest = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[dependencies]\n{dependency}\n");
+        workspace.write(format!("{name}/program/Cargo.toml"), &manifest);
+
+        let plan = Plan::new(source(&old), &[])?;
+        let path = |line: &str| line.replace(": ", " ").split([' ', '(']).next().unwrap_or_default().to_owned();
+        Ok(Self {
+            runtime: old.engine.name(),
+            report: diff::compare(&plan, &Plan::new(source(&new), &[])?, None),
+            listed: diff::listing(&plan).lines().map(path).collect(),
+            name,
+            probes,
+            failed: HashMap::new(),
+            is_compatible: false,
+        })
+    }
+
+    /// The probe with index N is on line N + 2.
+    fn program(&self) -> String {
+        let header = format!("#![allow(warnings)] use sdk::{}::rt; fn any<T>() -> T {{ loop {{}} }}\n", self.runtime);
+        let lines = self.probes.iter().enumerate().map(|(index, probe)| {
+            format!("{}fn probe{index}{}\n", if self.failed.contains_key(&index) { "// " } else { "" }, probe.code)
+        });
+        [header].into_iter().chain(lines).collect()
+    }
+
+    fn faults(&self) -> Vec<String> {
+        let broken: BTreeSet<&str> =
+            self.report.changes.iter().flat_map(|change| &change.broken_paths).map(|path| &**path).collect();
+        let is_reported =
+            |path: &str| broken.contains(path) || path.rsplit_once("::").is_some_and(|(item, _)| broken.contains(item));
+        let mut faults = Vec::new();
+        for (index, Probe { path, follows_members, .. }) in self.probes.iter().enumerate() {
+            let excused = *follows_members && broken.iter().any(|broken| broken.starts_with(&format!("{path}::")));
+            match (self.failed.get(&index), is_reported(path)) {
+                (Some(message), false) if !excused => faults.push(format!("{path} fails, unreported: {message}")),
+                (None, true) => faults.push(format!("{path} is reported, but line {} compiles", index + 2)),
+                (Some(message), _) if self.is_compatible => {
+                    faults.push(format!("{path} fails after a compatible change: {message}"))
+                }
+                _ => {}
+            }
+        }
+        // Neither the listing nor the report may know of more, or less, than the source has.
+        let used: BTreeSet<&str> = self.probes.iter().map(|probe| &*probe.path).collect();
+        let claimed = self.listed.iter().map(|path| &**path).chain(broken.iter().copied());
+        faults.extend(
+            claimed
+                .filter(|path| !used.contains(path) && *path != "config")
+                .map(|path| format!("{path} is not in the crate")),
+        );
+        let unlisted = used.iter().filter(|path| !self.listed.contains(**path) && !path.ends_with("::new"));
+        faults.extend(unlisted.map(|path| format!("{path} is not in the listing")));
+        faults.into_iter().map(|fault| format!("{}: {fault}", self.name)).collect()
+    }
+}
+
+/// Compiles every program once, and says whether any more of them failed.
+fn compile(workspace: &Workspace, cases: &mut [Case]) -> Result<bool> {
+    cases.iter().for_each(|case| workspace.write(format!("{}/program/src/lib.rs", case.name), &case.program()));
+    let output = workspace.cargo("check").args(["--workspace", "--keep-going", "--message-format=short"]).output()?;
+    let messages = String::from_utf8_lossy(&output.stderr);
+    let mut found = false;
+    for case in cases {
+        let prefix = format!("agree/{}/program/src/lib.rs:", case.name);
+        for (line, message) in messages.lines().filter_map(|line| line.strip_prefix(&prefix)?.split_once(':')) {
+            let index = line.parse::<usize>()?.checked_sub(2).with_context(|| format!("{}: {message}", case.name))?;
+            case.failed.entry(index).or_insert_with(|| format!("line {line}:{message}"));
+            found = true;
+        }
+    }
+    ensure!(found || output.status.success(), "a generated crate does not compile:\n{messages}");
+    Ok(found)
+}
+
+#[test]
+fn the_compiler_agrees_on_a_few_random_changes() {
+    assert_eq!(Agree { seeds: 3..4, corpus: Vec::new(), pair: Vec::new() }.run().unwrap(), ExitCode::SUCCESS);
+}
