@@ -5,6 +5,7 @@ mod formats;
 mod pinned;
 mod report;
 mod usage;
+mod workflow;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,94 @@
+//! A stand-in for Pulumi's registry on loopback, with a second server for the schemas themselves.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use serde_json::{Value, json};
+
+#[derive(Clone)]
+pub enum Reply {
+    Body(Vec<u8>),
+    /// Promises the whole body, and hangs up half-way.
+    Interrupted(Vec<u8>),
+    Status(u16),
+}
+
+#[derive(Default)]
+struct State {
+    replies: HashMap<String, Reply>,
+    /// Each request's line and headers.
+    requests: Vec<String>,
+}
+
+pub struct Server {
+    pub url: String,
+    state: Arc<Mutex<State>>,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
+        let state = server.state.clone();
+        thread::spawn(move || listener.incoming().flatten().for_each(|stream| answer(stream, &state)));
+        server
+    }
+
+    pub fn set(&self, path: &str, reply: Reply) {
+        self.state.lock().unwrap().replies.insert(path.to_owned(), reply);
+    }
+
+    pub fn set_json(&self, path: &str, body: &Value) {
+        self.set(path, Reply::Body(body.to_string().into_bytes()));
+    }
+
+    /// The requests since the last call.
+    pub fn requests(&self) -> Vec<String> {
+        std::mem::take(&mut self.state.lock().unwrap().requests)
+    }
+}
+
+fn answer(mut stream: TcpStream, state: &Mutex<State>) {
+    let head: Vec<_> =
+        BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
+    let mut state = state.lock().unwrap();
+    state.requests.push(head.join("\n"));
+    let (status, body, sent) = match state.replies.get(path) {
+        Some(Reply::Body(body)) => (200, &body[..], body.len()),
+        Some(Reply::Interrupted(body)) => (200, &body[..], body.len() / 2),
+        Some(Reply::Status(status)) => (*status, &[][..], 0),
+        None => (404, &[][..], 0),
+    };
+    let head = format!("HTTP/1.1 {status} Reply\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len());
+    let _ = stream.write_all(&[head.as_bytes(), &body[..sent]].concat());
+}
+
+pub struct Registry {
+    pub api: Server,
+    pub files: Server,
+}
+
+impl Registry {
+    pub fn start() -> Self {
+        Self { api: Server::start(), files: Server::start() }
+    }
+
+    /// Makes the schema the latest release of `SOURCE/PUBLISHER/NAME`, and returns its path on `files`.
+    pub fn publish(&self, address: &str, version: &str, schema: &Value) -> String {
+        let path = format!("/{address}/{version}.json?signature=SIGNED");
+        // As in most published schemas, the version is only in the registry's answer.
+        self.files.set_json(&path, &crate::patched(schema, json!({ "version": null })));
+        let mut release = json!({ "version": version, "schemaURL": format!("{}{path}", self.files.url) });
+        if !address.starts_with("pulumi/pulumi/") {
+            release["pluginDownloadURL"] = format!("https://example.com/{address}").into();
+        }
+        for name in [version, "latest"] {
+            self.api.set_json(&format!("/api/registry/packages/{address}/versions/{name}"), &release);
+        }
+        path
+    }
+}
