@@ -6,9 +6,6 @@ use super::counted;
 use super::project::{ManifestFlag, settings};
 use crate::Result;
 
-/// How many files a failed check names.
-const NAMED: usize = 40;
-
 /// Generates everything in the manifest.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cratewright codegen\n  cratewright codegen --check")]
@@ -40,7 +37,7 @@ impl Codegen {
             anstream::println!("Up to date: {crates} in {}.", output.out.display());
             return Ok(ExitCode::SUCCESS);
         }
-        differences.iter().take(NAMED).for_each(|difference| anstream::println!("{difference}"));
+        differences.iter().for_each(|difference| anstream::println!("{difference}"));
         anstream::eprintln!("{} out of date; run `{program} codegen`.", counted(differences.len(), "file"));
         Ok(ExitCode::FAILURE)
     }

@@ -8,6 +8,9 @@ use super::stored::Staged;
 use crate::generate::{Crate, Generated, Job, Runtime, Summary, Supply};
 use crate::{Result, read};
 
+/// Makes GitHub fold a crate's files in a pull request, so that the report is what a reviewer sees.
+const ATTRIBUTES: &str = "* linguist-generated\n";
+
 /// Everything that is to be on disk, still in memory.
 pub struct Output {
     pub out: PathBuf,
@@ -34,6 +37,10 @@ impl State<'_> {
         let job = Job { out: beside(dir, &self.manifest.out), runtime, crates: crates.collect() };
         let mut generated = job.render()?;
         generated.warnings.iter().for_each(|warning| project.settings.warn(warning));
+
+        for files in generated.folders.values_mut() {
+            files.extend([(".gitattributes".to_owned(), ATTRIBUTES.to_owned())]);
+        }
 
         let pins = self.packages.iter().map(|(key, pinned)| (key.clone(), pinned.pin.clone())).collect();
         let lock = Lock::new(generated.folders.keys().cloned().collect(), pins);

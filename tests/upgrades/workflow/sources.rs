@@ -107,10 +107,17 @@ fn a_pin_ahead_of_the_latest_release_stays() {
     user.refused(0, "update");
 }
 
+/// A repository of its own, so that the search for a manifest does not go on to this checkout's.
+fn in_repository(tools: testkit::Tools, name: &str) -> testkit::Sandbox {
+    let sandbox = tools.sandbox(&crate::scratch(name));
+    testkit::succeed(sandbox.command("git").arg("init"));
+    sandbox
+}
+
 #[test]
 fn a_terraform_provider_comes_through_the_installed_tofu() {
     let Some(tools) = testkit::tools() else { return };
-    let sandbox = tools.sandbox(&crate::scratch("tofu"));
+    let sandbox = in_repository(tools, "tofu");
     let run = |arguments: &[&str]| sandbox.command(env!("CARGO_BIN_EXE_cratewright")).args(arguments).output().unwrap();
     for spec in ["terraform:hashicorp/random@3.9.0", "terraform:hashicorp/time"] {
         assert_has(&testkit::printed(&run(&["add", spec])), &["{ path = \"generated/terraform-"]);
@@ -132,7 +139,7 @@ fn a_terraform_provider_comes_through_the_installed_tofu() {
 #[test]
 fn a_plugins_schema_comes_through_the_installed_pulumi() {
     let Some(tools) = testkit::tools() else { return };
-    let sandbox = tools.sandbox(&crate::scratch("plugin"));
+    let sandbox = in_repository(tools, "plugin");
     let cratewright = || sandbox.command(env!("CARGO_BIN_EXE_cratewright"));
     let spec = format!("plugin:terraform-provider@{}", testkit::tools::BRIDGE_VERSION);
     assert_has(&testkit::succeed(cratewright().args(["add", &spec])), &["pulumi-terraform-provider = "]);

@@ -193,5 +193,5 @@ fn compile(workspace: &Workspace, cases: &mut [Case]) -> Result<bool> {
 
 #[test]
 fn the_compiler_agrees_on_a_few_random_changes() {
-    assert_eq!(Agree { seeds: 3..4, corpus: Vec::new(), pair: Vec::new() }.run().unwrap(), ExitCode::SUCCESS);
+    assert_eq!(Agree { seeds: 0..8, corpus: Vec::new(), pair: Vec::new() }.run().unwrap(), ExitCode::SUCCESS);
 }
