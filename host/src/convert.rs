@@ -1,0 +1,137 @@
+//! GenerateProject and GenerateProgram: PCL as a Cargo project for `pulumi convert`, or as code for `pulumi import`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use cratewright::generate::{Job, Runtime, Supply};
+use cratewright::model::Package;
+use cratewright::plan::{self, Plan};
+use cratewright::program::convert::{self, Converted, Source};
+use indexmap::IndexMap;
+use toml_edit::TableLike;
+
+use crate::manifest::{self, Manifest};
+use crate::proto::{Diagnostic, GenerateProgramRequest, GenerateProjectRequest, GenerateResponse, Position, Range};
+use crate::sdk::{self, RUNTIME, write_file};
+use crate::{loader, template};
+
+pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
+    let mut project: IndexMap<String, serde_json::Value> = serde_json::from_str(&request.project)?;
+    let source = Source::directory(request.source_directory.as_ref());
+    let (packages, converted) =
+        translate(source, &request.loader_target, |source, plans| convert::project(source, plans, request.strict))?;
+    if converted.files.is_empty() {
+        return Ok(respond(&converted.diagnostics, BTreeMap::new()));
+    }
+
+    let root = Path::new(&request.target_directory);
+    let setting = |key| project.get(key).and_then(serde_json::Value::as_str);
+    let dir = root.join(setting("main").unwrap_or_default());
+    // No SDK is published, so the project gets every one that it uses.
+    let mut job = sdk::job(root.join(sdk::FOLDER), &packages, &request.local_dependencies, Supply::IfUsed);
+    for krate in job.crates.iter_mut().filter(|krate| krate.supply == Supply::IfUsed) {
+        if converted.needs.sdks.contains_key(&krate.source.crate_name()) {
+            krate.supply = Supply::Generated;
+        }
+    }
+    let manifest = manifest(&dir, setting("name").context("the project has no name")?, &job, &converted)?;
+    if job.runtime == Runtime::Copy {
+        sdk::write_runtime(root)?;
+    }
+    let generated = job.render()?;
+    if !generated.folders.is_empty() {
+        generated.write(&job.out)?;
+    }
+    for (name, text) in &converted.files {
+        write_file(&dir, name, text)?;
+    }
+    write_file(&dir, "Cargo.toml", manifest.text())?;
+    write_file(&dir, ".gitignore", template::GITIGNORE)?;
+    project.insert("runtime".to_owned(), "rust".into());
+    write_file(root, "Pulumi.yaml", serde_saphyr::to_string(&project)?)?;
+    Ok(respond(&converted.diagnostics, BTreeMap::new()))
+}
+
+/// The CLI prints one file of the response and drops the diagnostics, so the errors go into that file.
+pub fn snippet(request: GenerateProgramRequest) -> Result<GenerateResponse> {
+    let (_, converted) = translate(Source::files(&request.source), &request.loader_target, convert::snippet)?;
+    let mut files = converted.files;
+    if files.is_empty() {
+        let reasons: Vec<_> = converted.diagnostics.iter().map(ToString::to_string).collect();
+        let comment = reasons.join("\n").lines().map(|line| format!("// {line}\n")).collect::<String>();
+        files.insert("main.rs".to_owned(), format!("// These resources cannot be written in Rust:\n{comment}"));
+    }
+    Ok(respond(&converted.diagnostics, files))
+}
+
+/// Loads and plans the packages that a program names, and lets `convert` translate it. One that cannot be loaded is a
+/// warning, since the translation reports each use of it with its place.
+fn translate(
+    source: Result<Source, Vec<convert::Diagnostic>>,
+    loader_target: &str,
+    convert: impl for<'p> FnOnce(&Source, &[&'p Plan<'p>]) -> Converted,
+) -> Result<(Vec<Package>, Converted)> {
+    let source = match source {
+        Ok(source) => source,
+        Err(diagnostics) => return Ok((Vec::new(), Converted { diagnostics, ..Converted::default() })),
+    };
+    let (mut packages, mut missing) = (Vec::new(), Vec::new());
+    for block in source.packages() {
+        match loader::load_block(loader_target, block) {
+            Ok(package) => packages.push(package),
+            Err(error) => missing.push(format!("{error:#}")),
+        }
+    }
+    let named = packages.len();
+    loader::load_references(loader_target, &mut packages)?;
+    let sources: Vec<plan::Source<'_>> = packages.iter().map(Into::into).collect();
+    let plans = sources[..named].iter().map(|source| Plan::new(*source, &sources)).collect::<Result<Vec<_>, _>>()?;
+    let mut converted = convert(&source, &plans.iter().collect::<Vec<_>>());
+    let is_error = converted.files.is_empty();
+    let cause = |message| convert::Diagnostic { is_error, message, file: String::new(), line: 0, column: 0 };
+    converted.diagnostics.splice(..0, missing.into_iter().map(cause));
+    drop(plans);
+    Ok((packages, converted))
+}
+
+fn manifest(dir: &Path, project: &str, job: &Job<'_>, converted: &Converted) -> Result<Manifest> {
+    let needs = &converted.needs;
+    let runtime = if let Runtime::Path(path) = &job.runtime { path.clone() } else { job.out.join(RUNTIME) };
+    let mut manifest = template::manifest(&dir.join("Cargo.toml"), project, &runtime)?;
+    enable(manifest.depend(RUNTIME, &manifest::Source::Folder(runtime))?, needs.runtime_features.iter().copied());
+    for krate in &job.crates {
+        let name = krate.source.crate_name();
+        let Some(features) = needs.sdks.get(&name) else { continue };
+        let folder = if let Supply::Path(path) = &krate.supply {
+            path.clone()
+        } else {
+            job.out.join(&krate.source.package.name)
+        };
+        enable(manifest.depend(&name, &manifest::Source::Folder(folder))?, features.iter().map(String::as_str));
+    }
+    for (name, version) in &needs.crates {
+        manifest.document["dependencies"][name] = toml_edit::value(*version);
+    }
+    Ok(manifest)
+}
+
+fn enable<'a>(dependency: &mut dyn TableLike, features: impl Iterator<Item = &'a str>) {
+    let features: toml_edit::Array = features.collect();
+    if !features.is_empty() {
+        dependency.insert("features", toml_edit::value(features));
+        dependency.fmt();
+    }
+}
+
+fn respond(diagnostics: &[convert::Diagnostic], source: BTreeMap<String, String>) -> GenerateResponse {
+    let diagnostic = |it: &convert::Diagnostic| {
+        let at = Position { line: it.line as i64, column: it.column as i64 };
+        Diagnostic {
+            severity: if it.is_error { Diagnostic::ERROR } else { Diagnostic::WARNING },
+            summary: it.message.clone(),
+            subject: (!it.file.is_empty()).then(|| Range { filename: it.file.clone(), start: at, end: at }),
+        }
+    };
+    GenerateResponse { diagnostics: diagnostics.iter().map(diagnostic).collect(), source }
+}

@@ -1,0 +1,161 @@
+//! The user's program: its options in `Pulumi.yaml`, which binary they select, and building it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+
+use crate::cargo::{self, Artifact, Metadata, Package, Target};
+use crate::proto::ProgramInfo;
+
+/// `runtime.options` in `Pulumi.yaml`. A misspelt option is an error, since ignoring it could run another program.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    package: Option<String>,
+    bin: Option<String>,
+    profile: Option<String>,
+    features: Vec<String>,
+    binary: Option<PathBuf>,
+}
+
+pub struct Program {
+    /// The folder of `Pulumi.yaml`.
+    pub root: PathBuf,
+    /// The folder that `main` names, or else the root.
+    pub dir: PathBuf,
+    /// The source file that `main` names, if it names one.
+    entry_point: Option<PathBuf>,
+    options: Options,
+}
+
+impl Program {
+    pub fn new(info: &ProgramInfo) -> Result<Self> {
+        let options = pulumi::grpc::decode_struct(&info.options).map_err(|error| anyhow!("{error}"))?;
+        let options = Options::deserialize(options.to_json()).context("Pulumi.yaml: runtime.options")?;
+        let builds = [&options.package, &options.bin, &options.profile].iter().any(|option| option.is_some());
+        ensure!(
+            options.binary.is_none() || !builds && options.features.is_empty(),
+            "Pulumi.yaml: runtime.options: `binary` is run as it is, so no other option can stand beside it"
+        );
+        let dir = PathBuf::from(&info.program_directory);
+        let entry_point = Some(dir.join(&info.entry_point)).filter(|path| path.is_file());
+        Ok(Self { root: PathBuf::from(&info.root_directory), dir, entry_point, options })
+    }
+
+    /// Whether the program was built elsewhere, so that there may be neither Cargo nor a manifest.
+    pub fn is_prebuilt(&self) -> bool {
+        self.options.binary.is_some()
+    }
+
+    /// The workspace with the dependencies that it has on this platform.
+    pub fn resolve(&self) -> Result<Metadata> {
+        let platform = format!("--filter-platform={}", cargo::fact(&self.dir, "host")?);
+        cargo::metadata(&self.dir, &[vec![platform], self.feature_arguments()].concat())
+    }
+
+    fn feature_arguments(&self) -> Vec<String> {
+        let argument = |feature: &String| match &self.options.package {
+            Some(package) if !feature.contains('/') => format!("--features={package}/{feature}"),
+            _ => format!("--features={feature}"),
+        };
+        self.options.features.iter().map(argument).collect()
+    }
+
+    /// The manifest that the program's dependencies belong in. Cargo is asked only if it must be, because it cannot
+    /// read a workspace whose SDKs are still to be generated.
+    pub fn manifest_path(&self) -> Result<PathBuf> {
+        let beside = self.dir.join("Cargo.toml");
+        if self.options.package.is_none() && crate::manifest::Manifest::read(&beside).is_ok_and(|it| it.is_package()) {
+            return Ok(beside);
+        }
+        Ok(self.select(&self.workspace()?)?.0.manifest_path.clone())
+    }
+
+    fn workspace(&self) -> Result<Metadata> {
+        cargo::metadata(&self.dir, &["--no-deps".to_owned()])
+    }
+
+    /// The binary to run. Running another one would delete the stack's resources, so this never guesses.
+    pub fn select<'a>(&self, metadata: &'a Metadata) -> Result<(&'a Package, &'a Target)> {
+        let Options { package, bin, .. } = &self.options;
+        let members: Vec<_> =
+            metadata.packages.iter().filter(|it| metadata.workspace_members.contains(&it.id)).collect();
+        let all: Vec<_> = members.iter().flat_map(|&member| binaries(member).map(move |it| (member, it))).collect();
+        let manifest = self.dir.join("Cargo.toml");
+        let own = members.iter().find(|member| same_file(&member.manifest_path, &manifest));
+
+        let mut found = all.clone();
+        match (package, &self.entry_point, own) {
+            (Some(name), ..) => found.retain(|(package, _)| package.name == *name),
+            (None, None, Some(own)) => found.retain(|(package, _)| package.id == own.id),
+            // Cargo looks in the folders above, whose programs belong to other projects unless one is asked for.
+            (None, None, None) if bin.is_none() && !manifest.is_file() => found.clear(),
+            _ => {}
+        }
+        if let Some(file) = &self.entry_point {
+            found.retain(|(_, target)| same_file(&target.src_path, file));
+        }
+        if let Some(name) = bin {
+            found.retain(|(_, target)| target.name == *name);
+        } else if found.len() > 1 && found.iter().all(|(package, _)| package.id == found[0].0.id) {
+            found.retain(|(package, target)| package.default_run.as_ref().is_none_or(|name| *name == target.name));
+        }
+        if let [only] = found[..] {
+            return Ok(only);
+        }
+        let choices: String = all
+            .iter()
+            .map(|(package, target)| format!("\n  package: {}, bin: {}", package.name, target.name))
+            .collect();
+        ensure!(!choices.is_empty(), "the Cargo project at {} has no binary to run", self.dir.display());
+        let problem = if found.is_empty() { "no binary is" } else { "several binaries could be" };
+        bail!("{problem} this project's program; name one under `runtime.options` in Pulumi.yaml:{choices}")
+    }
+
+    /// Builds the program unless it is prebuilt, telling `compiled` of each crate, and returns the executable.
+    pub fn build(&self, mut compiled: impl FnMut(&str)) -> Result<PathBuf> {
+        if let Some(binary) = &self.options.binary {
+            let path = self.root.join(binary);
+            ensure!(path.is_file(), "Pulumi.yaml: runtime.options.binary: there is no file {}", path.display());
+            return Ok(path);
+        }
+        let workspace = self.workspace()?;
+        let (package, target) = self.select(&workspace)?;
+        let mut command = cargo::command(&self.dir);
+        command.args(["rustc", "--quiet", "--message-format=json-render-diagnostics"]);
+        command.args(["--package", &package.id, "--bin", &target.name]).args(self.feature_arguments());
+        command.args(self.options.profile.iter().map(|profile| format!("--profile={profile}")));
+        // In a shared target folder Cargo takes packages of one name for the same, and would call another project's
+        // binary fresh. An argument that depends on the place keeps them apart.
+        command.args(["--", &format!("-Cmetadata={:x}", hash(&package.manifest_path))]);
+
+        let mut executable = None;
+        let warnings = cargo::stream(&mut command, |line| {
+            let Ok(artifact) = serde_json::from_str::<Artifact>(&line) else { return };
+            if !artifact.fresh && artifact.target.kind != ["custom-build"] {
+                compiled(&artifact.target.name);
+            }
+            if artifact.package_id == package.id && artifact.target.name == target.name {
+                executable = artifact.executable.or(executable.take());
+            }
+        });
+        eprint!("{}", warnings.context("cannot build the program")?);
+        executable.with_context(|| format!("Cargo did not report an executable for `{}`", target.name))
+    }
+}
+
+fn binaries(package: &Package) -> impl Iterator<Item = &Target> {
+    package.targets.iter().filter(|target| target.kind == ["bin"])
+}
+
+fn same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+fn hash(path: &Path) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    path.hash(&mut hasher);
+    hasher.finish()
+}

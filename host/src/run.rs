@@ -1,0 +1,76 @@
+//! Run: builds the program, starts it, and judges how it ended.
+
+use std::io::Write;
+use std::process::{Command, ExitStatus, Stdio};
+
+use anyhow::{Context, Result};
+use prost::Message;
+use pulumi::grpc::Client;
+
+use crate::children;
+use crate::program::Program;
+use crate::proto::{LogRequest, RunRequest, RunResponse};
+
+/// The exit status by which the runtime says that it has reported its failure to the engine.
+const REPORTED: i32 = 32;
+
+const INFO: i32 = 1;
+
+/// Every failure goes into the response, where the CLI prints it as it is.
+pub fn run(engine: &str, request: RunRequest) -> Result<RunResponse> {
+    Ok(build_and_run(engine, &request).unwrap_or_else(|error| failure(format!("{error:#}"))))
+}
+
+fn build_and_run(engine: &str, request: &RunRequest) -> Result<RunResponse> {
+    let program = Program::new(&request.info)?;
+    let executable = build_with_progress(engine, &program)?;
+
+    let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
+    let finished = scratch.path().join("finished");
+    let child = children::spawn(
+        Command::new(executable)
+            .args(&request.args)
+            .current_dir(&request.pwd)
+            .env("PULUMI_MONITOR", &request.monitor_address)
+            .env("PULUMI_ENGINE", engine)
+            .env("PULUMI_PROJECT", &request.project)
+            .env("PULUMI_STACK", &request.stack)
+            .env("PULUMI_ORGANIZATION", &request.organization)
+            .env("PULUMI_ROOT_DIRECTORY", &program.root)
+            .env("PULUMI_DRY_RUN", request.dry_run.to_string())
+            .env("PULUMI_PARALLEL", request.parallel.to_string())
+            .env("PULUMI_RUST_FINISHED", &finished)
+            .stdin(Stdio::piped()),
+    )?;
+    // Config holds decrypted secrets, so it goes through a pipe that nothing else can read. The pipe then stays open:
+    // its end tells the program that the host has died. A program that does not read it is judged by how it exits.
+    let mut pipe = child.take_stdin().context("the child has no pipe")?;
+    let config = serde_json::json!({ "config": request.config, "secretKeys": request.config_secret_keys });
+    let _ = pipe.write_all(format!("{config}\n").as_bytes());
+    Ok(judge(child.wait()?, finished.exists()))
+}
+
+/// A first build takes a while, so the stack's status line follows it.
+fn build_with_progress(engine: &str, program: &Program) -> Result<std::path::PathBuf> {
+    let mut client = None;
+    program.build(|name| {
+        let log = LogRequest { severity: INFO, message: format!("Compiled {name}"), ephemeral: true };
+        if let Ok(client) = client.get_or_insert_with(|| Client::connect(engine)) {
+            let _ = client.call("/pulumirpc.Engine/Log", &log.encode_to_vec());
+        }
+    })
+}
+
+/// Success lets the engine delete whatever was not registered, so it takes the runtime's word that nothing was cut short.
+fn judge(status: ExitStatus, finished: bool) -> RunResponse {
+    match status.code() {
+        Some(0) if finished => RunResponse::default(),
+        Some(0) => failure("the program exited before `pulumi::run` had finished, so nothing was deleted".to_owned()),
+        Some(REPORTED) => RunResponse { error: String::new(), bail: true },
+        _ => failure(format!("the program failed ({status})")),
+    }
+}
+
+fn failure(error: String) -> RunResponse {
+    RunResponse { error, bail: false }
+}
