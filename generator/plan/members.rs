@@ -34,7 +34,7 @@ const OUTPUT_METHODS: &[&str] = &["apply", "cast", "map", "recover", "try_map", 
 
 /// The same two for Terraform, where `id` is an attribute like any other.
 const BLOCK_METHODS: &[&str] = &["new", "new_with"];
-const REF_METHODS: &[&str] = &["cast", "is_null", "unwrap_or"];
+const REF_METHODS: &[&str] = &["cast", "is_null", "unwrap", "unwrap_or"];
 
 pub(super) fn name(plan: &mut Plan<'_>) {
     let engine = plan.package.engine;

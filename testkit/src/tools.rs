@@ -52,6 +52,11 @@ pub const CONDA: Group = Group {
 };
 
 impl Group {
+    /// The pinned version of one of its packages.
+    pub fn version(&self, package: &str) -> &'static str {
+        self.packages.iter().find(|(name, _)| *name == package).expect("the group has that package").1
+    }
+
     /// The group's folder. Its name holds the versions, so checkouts with different pins can share the cache.
     pub fn dir(&self) -> PathBuf {
         let versions: Vec<_> = self.packages.iter().map(|(_, version)| *version).collect();

@@ -29,9 +29,17 @@ pub trait Input {
 }
 
 /// What a required setter takes: a `T`, a reference to one, or any mix of the two.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the value of a required `{T}`",
+    note = "numbers are `i64` or `f64`, and only an optional property takes an `Option`"
+)]
 pub trait IntoInput<T>: IntoOptional<T> + Input<Type: Fits<T>> {}
 
 /// What an optional setter takes: whatever a required one does, or an `Option` of it. `None` leaves the key out.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the value of a `{T}`",
+    note = "numbers are `i64` or `f64`"
+)]
 pub trait IntoOptional<T>: IntoValue {}
 
 /// An input or an `Option` of one. It has no type parameter, so that a setter's body is cheap to compile.

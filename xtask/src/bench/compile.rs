@@ -78,7 +78,7 @@ fn builds(dir: &Path, sdk: &str, features: &[&str], runs: usize) -> Result<Build
 }
 
 /// A build of the SDK crate alone, from nothing, with its dependencies built already.
-fn library(dir: &Path, sdk: &str, features: &[&str]) -> Result<Cost> {
+pub fn library(dir: &Path, sdk: &str, features: &[&str]) -> Result<Cost> {
     measure(&mut cargo(dir, &["clean", "--package", sdk]))?;
     measure(cargo(dir, &["build", "--package", sdk]).args(features))
 }

@@ -34,7 +34,7 @@ pub fn run() -> Result<Vec<Row>> {
     ])
 }
 
-fn from_nothing(runs: usize, command: &mut Command, out: &Path) -> Result<Cost> {
+pub fn from_nothing(runs: usize, command: &mut Command, out: &Path) -> Result<Cost> {
     best_of(runs, || {
         let _ = fs::remove_dir_all(out);
         measure(command)

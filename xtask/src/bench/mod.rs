@@ -4,6 +4,7 @@ mod compile;
 mod generate;
 mod gestalt;
 mod measure;
+mod terraform;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -26,6 +27,8 @@ enum Group {
     Generate,
     /// Debug builds of the Google Cloud crate, beside pulumi_gestalt.
     Compile,
+    /// Generating and building the crate of Terraform's Google provider, beside terrars.
+    Terraform,
 }
 
 /// A line of the table.
@@ -80,6 +83,7 @@ impl Bench {
             rows.extend(match group {
                 Group::Generate => generate::run()?,
                 Group::Compile => compile::run()?,
+                Group::Terraform => terraform::run()?,
             });
         }
         println!("| Work | Cratewright | Peer | Target |\n| --- | --- | --- | --- |");

@@ -11,7 +11,7 @@ use testkit::Workspace;
 use self::schemas::Entry;
 use crate::process;
 
-const FOLDERS: &[&str] = &["cases", "corpus/pulumi-edge", "corpus/pulumi", "corpus/gcp"];
+const FOLDERS: &[&str] = &["cases", "corpus/pulumi-edge", "corpus/pulumi", "corpus/gcp", "corpus/terraform"];
 
 /// A sample compiles only the crates with at most this many resources and functions.
 const SAMPLE_ITEMS: usize = 60;

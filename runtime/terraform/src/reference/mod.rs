@@ -49,6 +49,11 @@ impl<T> Ref<T> {
 }
 
 impl<T> Ref<Option<T>> {
+    /// The value, taken to be there. Where it is null after all, the engine fails as it would for any null.
+    pub fn unwrap(&self) -> Ref<T> {
+        self.cast()
+    }
+
     /// The value, or `fallback` if it is null.
     pub fn unwrap_or(&self, fallback: impl Input<Type = T>) -> Ref<T> {
         Ref::of(self.value.if_null(fallback.into_input(), self.value.clone()))

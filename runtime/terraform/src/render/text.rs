@@ -32,7 +32,7 @@ pub(crate) fn template(text: &str, last: bool) -> String {
     // A final `$` would escape the interpolation after it. The engine's template scanner also drops a leading byte
     // order mark, and stops looking for `${` at a carriage return that no line feed follows.
     let lone_return = text.split('\r').skip(1).any(|rest| !rest.starts_with('\n'));
-    if (!last && text.ends_with(['$', '%'])) || text.starts_with('\u{feff}') || lone_return {
+    if (!last && text.ends_with('$')) || text.starts_with('\u{feff}') || lone_return {
         return format!("${{{}}}", quoted(text));
     }
     text.replace("${", "$${").replace("%{", "%%{")

@@ -29,7 +29,12 @@ impl Repeat {
 
     /// The same loop as a `for_each`.
     pub fn uncounted(&self) -> Self {
-        let over = if self.counted { Value::call("range", [self.each.over.clone()]) } else { self.each.over.clone() };
+        let mut over = self.each.over.clone();
+        if self.counted {
+            // `range` gives a list, and OpenTofu wants a tuple here.
+            let indexes = Loop::new(Value::call("range", [over]), Container::List);
+            over = indexes.clone().list(indexes.item());
+        }
         Self { each: Loop { over, ..self.each.clone() }, counted: false, first: OnceCell::new() }
     }
 }

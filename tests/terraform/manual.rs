@@ -1,0 +1,35 @@
+//! The snippets of `docs/terraform.md` make one program, whose output the real Google provider accepts.
+
+use std::path::Path;
+
+use cratewright::read;
+use testkit::{Workspace, succeed};
+
+/// What the snippets after the first take for granted.
+const IMPORTS: &str = "
+use terraform::{ResourceOptions, Variable, conditional, merge, when};
+use terraform_google::compute::data::{Zones, ZonesArgs};
+use terraform_google::compute::types::disk::GuestOsFeaturesArgs;
+";
+
+#[test]
+#[ignore = "starts the Google provider"]
+fn the_snippets_compile_run_and_validate() {
+    let Some(tools) = testkit::tools() else { return };
+    let fences = include_str!("../../docs/terraform.md").split("```rust").skip(1);
+    let snippets: Vec<_> = fences.filter_map(|fence| fence.split("```").next()).collect();
+    let (program, fragments) = snippets.split_first().unwrap();
+
+    let workspace = Workspace::new("terraform-manual");
+    let slice = read::file(&testkit::root().join("schema/google-7.33.0.json")).unwrap();
+    crate::generate(&workspace, &[slice.with_version("7.33.0".parse().ok()).package]);
+    workspace.package("manual", &["sdks/terraform-google"]);
+    workspace.write("manual/src/main.rs", &(program.replace("Ok(())", &(fragments.concat() + "Ok(())")) + IMPORTS));
+    succeed(workspace.cargo("build").args(["--package", "manual"]));
+
+    let sandbox = tools.sandbox(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("terraform-manual"));
+    succeed(&mut sandbox.command(Workspace::target_dir().join("debug/manual")));
+    assert!(read::text(&sandbox.work().join("main.tf.json")).unwrap().contains("google_compute_disk.old"));
+    succeed(sandbox.command("tofu").arg("init"));
+    succeed(sandbox.command("tofu").arg("validate"));
+}
