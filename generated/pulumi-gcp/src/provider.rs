@@ -1183,9 +1183,14 @@ impl rt::Leaf for Provider {
 }
 
 /// The arguments of [`Provider`](type@crate::Provider).
-#[derive(Clone)]
 #[must_use]
 pub struct ProviderArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ProviderArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ProviderArgs<()> {
     /// Arguments with nothing set.

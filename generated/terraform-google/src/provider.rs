@@ -13,6 +13,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 };
 
 /// The Google Cloud provider. This is a slice of its schema: the real names and types of a few items, with descriptions written for this project.
+///
+/// Declare it with [`new`](Self::new()) and [`ProviderArgs`](type@crate::ProviderArgs).
 #[doc(alias = "google")]
 #[derive(Clone, Debug)]
 pub struct Provider(rt::Resource);
@@ -48,10 +50,15 @@ impl rt::TypedResource for Provider {
     }
 }
 
-/// The arguments of `provider.google`.
-#[derive(Clone)]
+/// The arguments of [`Provider`](type@crate::Provider).
 #[must_use]
 pub struct ProviderArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ProviderArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ProviderArgs<()> {
     /// Arguments with nothing set.

@@ -332,9 +332,14 @@ impl rt::Leaf for ForwardingRule {
 }
 
 /// The arguments of [`ForwardingRule`](type@crate::compute::ForwardingRule).
-#[derive(Clone)]
 #[must_use]
 pub struct ForwardingRuleArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ForwardingRuleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ForwardingRuleArgs<()> {
     /// Arguments with nothing set.
@@ -491,9 +496,14 @@ impl ForwardingRuleArgs<()> {
 }
 
 /// What is known of an existing [`ForwardingRule`](type@crate::compute::ForwardingRule).
-#[derive(Clone)]
 #[must_use]
 pub struct ForwardingRuleState<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ForwardingRuleState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ForwardingRuleState<()> {
     /// Arguments with nothing set.

@@ -30,9 +30,14 @@ pub fn get_network_blocking(ctx: &rt::Context, args: GetNetworkArgs<impl rt::Com
 /// The arguments of [`get_network`](fn@crate::compute::get_network).
 ///
 /// It requires [`name`](Self::name()).
-#[derive(Clone)]
 #[must_use]
 pub struct GetNetworkArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for GetNetworkArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl GetNetworkArgs<(missing::name,)> {
     /// Arguments with nothing set.

@@ -267,9 +267,14 @@ impl rt::Leaf for InstanceGroupManager {
 /// The arguments of [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 ///
 /// It requires [`base_instance_name`](Self::base_instance_name()) and [`versions`](Self::versions()).
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerArgs<(missing::base_instance_name, missing::versions)> {
     /// Arguments with nothing set.
@@ -438,9 +443,14 @@ impl<S> InstanceGroupManagerArgs<S> {
 }
 
 /// What is known of an existing [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerState<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerState<()> {
     /// Arguments with nothing set.

@@ -264,9 +264,14 @@ impl rt::Leaf for InterconnectAttachment {
 /// The arguments of [`InterconnectAttachment`](type@crate::compute::InterconnectAttachment).
 ///
 /// It requires [`router`](Self::router()).
-#[derive(Clone)]
 #[must_use]
 pub struct InterconnectAttachmentArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InterconnectAttachmentArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InterconnectAttachmentArgs<(missing::router,)> {
     /// Arguments with nothing set.
@@ -367,9 +372,14 @@ impl<S> InterconnectAttachmentArgs<S> {
 }
 
 /// What is known of an existing [`InterconnectAttachment`](type@crate::compute::InterconnectAttachment).
-#[derive(Clone)]
 #[must_use]
 pub struct InterconnectAttachmentState<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InterconnectAttachmentState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InterconnectAttachmentState<()> {
     /// Arguments with nothing set.

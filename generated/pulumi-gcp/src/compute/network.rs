@@ -183,9 +183,14 @@ impl rt::Leaf for Network {
 }
 
 /// The arguments of [`Network`](type@crate::compute::Network).
-#[derive(Clone)]
 #[must_use]
 pub struct NetworkArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for NetworkArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl NetworkArgs<()> {
     /// Arguments with nothing set.
@@ -252,9 +257,14 @@ impl NetworkArgs<()> {
 }
 
 /// What is known of an existing [`Network`](type@crate::compute::Network).
-#[derive(Clone)]
 #[must_use]
 pub struct NetworkState<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for NetworkState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl NetworkState<()> {
     /// Arguments with nothing set.

@@ -157,9 +157,14 @@ impl rt::Leaf for ResourcePolicy {
 }
 
 /// The arguments of [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicyArgs<()> {
     /// Arguments with nothing set.
@@ -234,9 +239,14 @@ impl ResourcePolicyArgs<()> {
 }
 
 /// What is known of an existing [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyState<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicyState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicyState<()> {
     /// Arguments with nothing set.

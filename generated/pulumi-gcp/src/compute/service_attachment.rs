@@ -200,9 +200,14 @@ impl rt::Leaf for ServiceAttachment {
 /// The arguments of [`ServiceAttachment`](type@crate::compute::ServiceAttachment).
 ///
 /// It requires [`connection_preference`](Self::connection_preference()), [`enable_proxy_protocol`](Self::enable_proxy_protocol()), [`nat_subnets`](Self::nat_subnets()) and [`target_service`](Self::target_service()).
-#[derive(Clone)]
 #[must_use]
 pub struct ServiceAttachmentArgs<S = (rt::Set, rt::Set, rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ServiceAttachmentArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ServiceAttachmentArgs<(missing::connection_preference, missing::enable_proxy_protocol, missing::nat_subnets, missing::target_service)> {
     /// Arguments with nothing set.
@@ -290,9 +295,14 @@ impl<S> ServiceAttachmentArgs<S> {
 }
 
 /// What is known of an existing [`ServiceAttachment`](type@crate::compute::ServiceAttachment).
-#[derive(Clone)]
 #[must_use]
 pub struct ServiceAttachmentState<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ServiceAttachmentState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ServiceAttachmentState<()> {
     /// Arguments with nothing set.

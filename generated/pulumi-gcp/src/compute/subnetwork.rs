@@ -247,9 +247,14 @@ impl rt::Leaf for Subnetwork {
 /// The arguments of [`Subnetwork`](type@crate::compute::Subnetwork).
 ///
 /// It requires [`ip_cidr_range`](Self::ip_cidr_range()) and [`network`](Self::network()).
-#[derive(Clone)]
 #[must_use]
 pub struct SubnetworkArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SubnetworkArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SubnetworkArgs<(missing::ip_cidr_range, missing::network)> {
     /// Arguments with nothing set.
@@ -363,9 +368,14 @@ impl<S> SubnetworkArgs<S> {
 }
 
 /// What is known of an existing [`Subnetwork`](type@crate::compute::Subnetwork).
-#[derive(Clone)]
 #[must_use]
 pub struct SubnetworkState<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SubnetworkState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SubnetworkState<()> {
     /// Arguments with nothing set.

@@ -269,9 +269,14 @@ impl rt::Leaf for Bucket {
 /// The arguments of [`Bucket`](type@crate::storage::Bucket).
 ///
 /// It requires [`location`](Self::location()).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketArgs<(missing::location,)> {
     /// Arguments with nothing set.
@@ -446,9 +451,14 @@ impl<S> BucketArgs<S> {
 }
 
 /// What is known of an existing [`Bucket`](type@crate::storage::Bucket).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketState<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketState<()> {
     /// Arguments with nothing set.

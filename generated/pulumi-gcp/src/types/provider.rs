@@ -2,9 +2,14 @@
 
 use ::pulumi::rt;
 
-#[derive(Clone)]
 #[must_use]
 pub struct ProviderBatchingArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ProviderBatchingArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ProviderBatchingArgs<()> {
     /// Arguments with nothing set.

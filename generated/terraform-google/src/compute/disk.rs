@@ -21,6 +21,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 };
 
 /// A persistent disk in one zone.
+///
+/// Declare it with [`new`](Self::new()) and [`DiskArgs`](type@crate::compute::DiskArgs), which requires [`name`](crate::compute::DiskArgs::name()).
 #[doc(alias = "google_compute_disk")]
 #[derive(Clone, Debug)]
 pub struct Disk(rt::Resource);
@@ -152,10 +154,17 @@ impl rt::TypedResource for Disk {
     }
 }
 
-/// The arguments of `google_compute_disk`.
-#[derive(Clone)]
+/// The arguments of [`Disk`](type@crate::compute::Disk).
+///
+/// It requires [`name`](Self::name()).
 #[must_use]
 pub struct DiskArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for DiskArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl DiskArgs<(missing::name,)> {
     /// Arguments with nothing set.

@@ -19,6 +19,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 };
 
 /// Attaches a resource policy to a disk.
+///
+/// Declare it with [`new`](Self::new()) and [`DiskResourcePolicyAttachmentArgs`](type@crate::compute::DiskResourcePolicyAttachmentArgs), which requires [`disk`](crate::compute::DiskResourcePolicyAttachmentArgs::disk()) and [`name`](crate::compute::DiskResourcePolicyAttachmentArgs::name()).
 #[doc(alias = "google_compute_disk_resource_policy_attachment")]
 #[derive(Clone, Debug)]
 pub struct DiskResourcePolicyAttachment(rt::Resource);
@@ -102,10 +104,17 @@ impl rt::TypedResource for DiskResourcePolicyAttachment {
     }
 }
 
-/// The arguments of `google_compute_disk_resource_policy_attachment`.
-#[derive(Clone)]
+/// The arguments of [`DiskResourcePolicyAttachment`](type@crate::compute::DiskResourcePolicyAttachment).
+///
+/// It requires [`disk`](Self::disk()) and [`name`](Self::name()).
 #[must_use]
 pub struct DiskResourcePolicyAttachmentArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for DiskResourcePolicyAttachmentArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl DiskResourcePolicyAttachmentArgs<(missing::disk, missing::name)> {
     /// Arguments with nothing set.

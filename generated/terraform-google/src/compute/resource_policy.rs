@@ -24,6 +24,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 };
 
 /// A policy that is attached to disks or instances: a snapshot schedule, a start and stop schedule, or a placement rule. It holds exactly one of these.
+///
+/// Declare it with [`new`](Self::new()) and [`ResourcePolicyArgs`](type@crate::compute::ResourcePolicyArgs), which requires [`name`](crate::compute::ResourcePolicyArgs::name()).
 #[doc(alias = "google_compute_resource_policy")]
 #[derive(Clone, Debug)]
 pub struct ResourcePolicy(rt::Resource);
@@ -143,10 +145,17 @@ impl rt::TypedResource for ResourcePolicy {
     }
 }
 
-/// The arguments of `google_compute_resource_policy`.
-#[derive(Clone)]
+/// The arguments of [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
+///
+/// It requires [`name`](Self::name()).
 #[must_use]
 pub struct ResourcePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicyArgs<(missing::name,)> {
     /// Arguments with nothing set.

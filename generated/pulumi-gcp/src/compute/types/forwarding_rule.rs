@@ -3,9 +3,14 @@
 use ::pulumi::rt;
 use crate::compute::types;
 
-#[derive(Clone)]
 #[must_use]
 pub struct ForwardingRuleServiceDirectoryRegistrationsArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ForwardingRuleServiceDirectoryRegistrationsArgs<()> {
     /// Arguments with nothing set.

@@ -4,9 +4,14 @@ use ::pulumi::rt;
 use crate::compute::missing;
 use crate::compute::types;
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerAllInstancesConfigArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerAllInstancesConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerAllInstancesConfigArgs<()> {
     /// Arguments with nothing set.
@@ -106,9 +111,14 @@ impl<M: rt::Presence> InstanceGroupManagerAllInstancesConfigFields<M> {
 }
 
 /// It requires [`health_check`](Self::health_check()) and [`initial_delay_sec`](Self::initial_delay_sec()).
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerAutoHealingPoliciesArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerAutoHealingPoliciesArgs<(missing::health_check, missing::initial_delay_sec)> {
     /// Arguments with nothing set.
@@ -215,9 +225,14 @@ impl<M: rt::Presence> InstanceGroupManagerAutoHealingPoliciesFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerInstanceLifecyclePolicyArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerInstanceLifecyclePolicyArgs<()> {
     /// Arguments with nothing set.
@@ -323,9 +338,14 @@ impl<M: rt::Presence> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
 }
 
 /// It requires [`name`](Self::name()) and [`port`](Self::port()).
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerNamedPortArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerNamedPortArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerNamedPortArgs<(missing::name, missing::port)> {
     /// Arguments with nothing set.
@@ -427,9 +447,14 @@ impl<M: rt::Presence> InstanceGroupManagerNamedPortFields<M> {
 }
 
 /// It requires [`device_name`](Self::device_name()).
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerStatefulDiskArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulDiskArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerStatefulDiskArgs<(missing::device_name,)> {
     /// Arguments with nothing set.
@@ -538,9 +563,14 @@ impl<M: rt::Presence> InstanceGroupManagerStatefulDiskFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerStatefulExternalIpArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulExternalIpArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerStatefulExternalIpArgs<()> {
     /// Arguments with nothing set.
@@ -645,9 +675,14 @@ impl<M: rt::Presence> InstanceGroupManagerStatefulExternalIpFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerStatefulInternalIpArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulInternalIpArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerStatefulInternalIpArgs<()> {
     /// Arguments with nothing set.
@@ -752,9 +787,14 @@ impl<M: rt::Presence> InstanceGroupManagerStatefulInternalIpFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerStatusArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerStatusArgs<()> {
     /// Arguments with nothing set.
@@ -907,9 +947,14 @@ impl<M: rt::Presence> InstanceGroupManagerStatusFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerStatusAllInstancesConfigArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerStatusAllInstancesConfigArgs<()> {
     /// Arguments with nothing set.
@@ -993,9 +1038,14 @@ impl<M: rt::Presence> InstanceGroupManagerStatusAllInstancesConfigFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerStatusStatefulArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerStatusStatefulArgs<()> {
     /// Arguments with nothing set.
@@ -1105,9 +1155,14 @@ impl<M: rt::Presence> InstanceGroupManagerStatusStatefulFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<()> {
     /// Arguments with nothing set.
@@ -1194,9 +1249,14 @@ impl<M: rt::Presence> InstanceGroupManagerStatusStatefulPerInstanceConfigFields<
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerStatusVersionTargetArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusVersionTargetArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerStatusVersionTargetArgs<()> {
     /// Arguments with nothing set.
@@ -1284,9 +1344,14 @@ impl<M: rt::Presence> InstanceGroupManagerStatusVersionTargetFields<M> {
 }
 
 /// It requires [`minimal_action`](Self::minimal_action()) and [`type`](Self::type()).
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerUpdatePolicyArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerUpdatePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerUpdatePolicyArgs<(missing::minimal_action, missing::r#type)> {
     /// Arguments with nothing set.
@@ -1519,9 +1584,14 @@ impl<M: rt::Presence> InstanceGroupManagerUpdatePolicyFields<M> {
 }
 
 /// It requires [`instance_template`](Self::instance_template()).
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerVersionArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerVersionArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerVersionArgs<(missing::instance_template,)> {
     /// Arguments with nothing set.
@@ -1650,9 +1720,14 @@ impl<M: rt::Presence> InstanceGroupManagerVersionFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct InstanceGroupManagerVersionTargetSizeArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerVersionTargetSizeArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceGroupManagerVersionTargetSizeArgs<()> {
     /// Arguments with nothing set.

@@ -5,9 +5,14 @@ use crate::compute::missing;
 use crate::compute::types;
 
 /// It requires [`enabled`](Self::enabled()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyDiskConsistencyGroupPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicyDiskConsistencyGroupPolicyArgs<(missing::enabled,)> {
     /// Arguments with nothing set.
@@ -93,9 +98,14 @@ impl<M: rt::Presence> ResourcePolicyDiskConsistencyGroupPolicyFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyGroupPlacementPolicyArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicyGroupPlacementPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicyGroupPlacementPolicyArgs<()> {
     /// Arguments with nothing set.
@@ -234,9 +244,14 @@ impl<M: rt::Presence> ResourcePolicyGroupPlacementPolicyFields<M> {
 }
 
 /// It requires [`time_zone`](Self::time_zone()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyInstanceSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicyInstanceSchedulePolicyArgs<(missing::time_zone,)> {
     /// Arguments with nothing set.
@@ -410,9 +425,14 @@ impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyFields<M> {
 }
 
 /// It requires [`schedule`](Self::schedule()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)> {
     /// Arguments with nothing set.
@@ -499,9 +519,14 @@ impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<
 }
 
 /// It requires [`schedule`](Self::schedule()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)> {
     /// Arguments with nothing set.
@@ -588,9 +613,14 @@ impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M
 }
 
 /// It requires [`schedule`](Self::schedule()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicySnapshotSchedulePolicyArgs<(missing::schedule,)> {
     /// Arguments with nothing set.
@@ -730,9 +760,14 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyFields<M> {
 }
 
 /// It requires [`max_retention_days`](Self::max_retention_days()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)> {
     /// Arguments with nothing set.
@@ -841,9 +876,14 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicySnapshotSchedulePolicyScheduleArgs<()> {
     /// Arguments with nothing set.
@@ -982,9 +1022,14 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
 }
 
 /// It requires [`days_in_cycle`](Self::days_in_cycle()) and [`start_time`](Self::start_time()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, missing::start_time)> {
     /// Arguments with nothing set.
@@ -1092,9 +1137,14 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleF
 }
 
 /// It requires [`hours_in_cycle`](Self::hours_in_cycle()) and [`start_time`](Self::start_time()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, missing::start_time)> {
     /// Arguments with nothing set.
@@ -1202,9 +1252,14 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule
 }
 
 /// It requires [`day_of_weeks`](Self::day_of_weeks()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)> {
     /// Arguments with nothing set.
@@ -1299,9 +1354,14 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule
 }
 
 /// It requires [`day`](Self::day()) and [`start_time`](Self::start_time()).
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(missing::day, missing::start_time)> {
     /// Arguments with nothing set.
@@ -1405,9 +1465,14 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<()> {
     /// Arguments with nothing set.

@@ -4,9 +4,14 @@ use ::pulumi::rt;
 use crate::compute::missing;
 use crate::compute::types;
 
-#[derive(Clone)]
 #[must_use]
 pub struct ServiceAttachmentConnectedEndpointArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ServiceAttachmentConnectedEndpointArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ServiceAttachmentConnectedEndpointArgs<()> {
     /// Arguments with nothing set.
@@ -106,9 +111,14 @@ impl<M: rt::Presence> ServiceAttachmentConnectedEndpointFields<M> {
 }
 
 /// It requires [`connection_limit`](Self::connection_limit()).
-#[derive(Clone)]
 #[must_use]
 pub struct ServiceAttachmentConsumerAcceptListArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ServiceAttachmentConsumerAcceptListArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ServiceAttachmentConsumerAcceptListArgs<(missing::connection_limit,)> {
     /// Arguments with nothing set.

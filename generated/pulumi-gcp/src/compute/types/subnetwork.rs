@@ -4,9 +4,14 @@ use ::pulumi::rt;
 use crate::compute::missing;
 use crate::compute::types;
 
-#[derive(Clone)]
 #[must_use]
 pub struct SubnetworkLogConfigArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SubnetworkLogConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SubnetworkLogConfigArgs<()> {
     /// Arguments with nothing set.
@@ -163,9 +168,14 @@ impl<M: rt::Presence> SubnetworkLogConfigFields<M> {
 }
 
 /// It requires [`ip_cidr_range`](Self::ip_cidr_range()) and [`range_name`](Self::range_name()).
-#[derive(Clone)]
 #[must_use]
 pub struct SubnetworkSecondaryIpRangeArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SubnetworkSecondaryIpRangeArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SubnetworkSecondaryIpRangeArgs<(missing::ip_cidr_range, missing::range_name)> {
     /// Arguments with nothing set.

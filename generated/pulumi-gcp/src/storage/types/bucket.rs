@@ -5,9 +5,14 @@ use crate::storage::missing;
 use crate::storage::types;
 
 /// It requires [`enabled`](Self::enabled()).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketAutoclassArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketAutoclassArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketAutoclassArgs<(missing::enabled,)> {
     /// Arguments with nothing set.
@@ -113,9 +118,14 @@ impl<M: rt::Presence> BucketAutoclassFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct BucketCorArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketCorArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketCorArgs<()> {
     /// Arguments with nothing set.
@@ -251,9 +261,14 @@ impl<M: rt::Presence> BucketCorFields<M> {
 }
 
 /// It requires [`data_locations`](Self::data_locations()).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketCustomPlacementConfigArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketCustomPlacementConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketCustomPlacementConfigArgs<(missing::data_locations,)> {
     /// Arguments with nothing set.
@@ -343,9 +358,14 @@ impl<M: rt::Presence> BucketCustomPlacementConfigFields<M> {
 }
 
 /// It requires [`default_kms_key_name`](Self::default_kms_key_name()).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketEncryptionArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketEncryptionArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketEncryptionArgs<(missing::default_kms_key_name,)> {
     /// Arguments with nothing set.
@@ -435,9 +455,14 @@ impl<M: rt::Presence> BucketEncryptionFields<M> {
 }
 
 /// It requires [`action`](Self::action()) and [`condition`](Self::condition()).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketLifecycleRuleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketLifecycleRuleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketLifecycleRuleArgs<(missing::action, missing::condition)> {
     /// Arguments with nothing set.
@@ -549,9 +574,14 @@ impl<M: rt::Presence> BucketLifecycleRuleFields<M> {
 }
 
 /// It requires [`type`](Self::type()).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketLifecycleRuleActionArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketLifecycleRuleActionArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketLifecycleRuleActionArgs<(missing::r#type,)> {
     /// Arguments with nothing set.
@@ -657,9 +687,14 @@ impl<M: rt::Presence> BucketLifecycleRuleActionFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct BucketLifecycleRuleConditionArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketLifecycleRuleConditionArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketLifecycleRuleConditionArgs<()> {
     /// Arguments with nothing set.
@@ -942,9 +977,14 @@ impl<M: rt::Presence> BucketLifecycleRuleConditionFields<M> {
 }
 
 /// It requires [`log_bucket`](Self::log_bucket()).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketLoggingArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketLoggingArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketLoggingArgs<(missing::log_bucket,)> {
     /// Arguments with nothing set.
@@ -1054,9 +1094,14 @@ impl<M: rt::Presence> BucketLoggingFields<M> {
 }
 
 /// It requires [`retention_period`](Self::retention_period()).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketRetentionPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketRetentionPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketRetentionPolicyArgs<(missing::retention_period,)> {
     /// Arguments with nothing set.
@@ -1166,9 +1211,14 @@ impl<M: rt::Presence> BucketRetentionPolicyFields<M> {
 }
 
 /// It requires [`enabled`](Self::enabled()).
-#[derive(Clone)]
 #[must_use]
 pub struct BucketVersioningArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketVersioningArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketVersioningArgs<(missing::enabled,)> {
     /// Arguments with nothing set.
@@ -1254,9 +1304,14 @@ impl<M: rt::Presence> BucketVersioningFields<M> {
     }
 }
 
-#[derive(Clone)]
 #[must_use]
 pub struct BucketWebsiteArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for BucketWebsiteArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl BucketWebsiteArgs<()> {
     /// Arguments with nothing set.

@@ -13,6 +13,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 };
 
 /// The zones of a region.
+///
+/// Declare it with [`new`](Self::new()) and [`ZonesArgs`](type@crate::compute::data::ZonesArgs).
 #[doc(alias = "google_compute_zones")]
 #[derive(Clone, Debug)]
 pub struct Zones(rt::Resource);
@@ -84,10 +86,15 @@ impl rt::TypedResource for Zones {
     }
 }
 
-/// The arguments of `data.google_compute_zones`.
-#[derive(Clone)]
+/// The arguments of [`Zones`](type@crate::compute::data::Zones).
 #[must_use]
 pub struct ZonesArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for ZonesArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl ZonesArgs<()> {
     /// Arguments with nothing set.

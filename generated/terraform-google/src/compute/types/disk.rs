@@ -4,9 +4,14 @@ use ::terraform::rt;
 use crate::compute::missing;
 
 /// Encrypts it with a key of yours.
-#[derive(Clone)]
 #[must_use]
 pub struct DiskEncryptionKeyArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for DiskEncryptionKeyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl DiskEncryptionKeyArgs<()> {
     /// Arguments with nothing set.
@@ -20,7 +25,7 @@ impl DiskEncryptionKeyArgs<()> {
         Self(rt::set(self.0, "kms_key_self_link", value))
     }
 
-    /// A 256-bit key, in Base64.
+    /// A 256-bit key, in Base64. It is secret.
     pub fn raw_key(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "raw_key", value))
     }
@@ -59,7 +64,7 @@ impl<M: rt::Presence> DiskEncryptionKeyFields<M> {
         self.0.get("kms_key_self_link")
     }
 
-    /// A 256-bit key, in Base64.
+    /// A 256-bit key, in Base64. It is secret.
     pub fn raw_key(&self) -> rt::Ref<Option<String>> {
         self.0.get("raw_key")
     }
@@ -71,9 +76,16 @@ impl<M: rt::Presence> DiskEncryptionKeyFields<M> {
 }
 
 /// What the system on a boot disk supports.
-#[derive(Clone)]
+///
+/// It requires [`type`](Self::type()).
 #[must_use]
 pub struct GuestOsFeaturesArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for GuestOsFeaturesArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl GuestOsFeaturesArgs<(missing::r#type,)> {
     /// Arguments with nothing set.
@@ -123,9 +135,14 @@ impl<M: rt::Presence> GuestOsFeaturesFields<M> {
 }
 
 /// How long each operation may take.
-#[derive(Clone)]
 #[must_use]
 pub struct TimeoutsArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl TimeoutsArgs<()> {
     /// Arguments with nothing set.

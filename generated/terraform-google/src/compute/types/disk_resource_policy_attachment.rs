@@ -3,9 +3,14 @@
 use ::terraform::rt;
 
 /// How long each operation may take.
-#[derive(Clone)]
 #[must_use]
 pub struct TimeoutsArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl TimeoutsArgs<()> {
     /// Arguments with nothing set.

@@ -4,9 +4,16 @@ use ::terraform::rt;
 use crate::compute::missing;
 
 /// Makes the attached disks one group for replication.
-#[derive(Clone)]
+///
+/// It requires [`enabled`](Self::enabled()).
 #[must_use]
 pub struct DiskConsistencyGroupPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for DiskConsistencyGroupPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl DiskConsistencyGroupPolicyArgs<(missing::enabled,)> {
     /// Arguments with nothing set.
@@ -56,9 +63,14 @@ impl<M: rt::Presence> DiskConsistencyGroupPolicyFields<M> {
 }
 
 /// Keeps instances together, or apart.
-#[derive(Clone)]
 #[must_use]
 pub struct GroupPlacementPolicyArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for GroupPlacementPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl GroupPlacementPolicyArgs<()> {
     /// Arguments with nothing set.
@@ -136,9 +148,16 @@ impl<M: rt::Presence> GroupPlacementPolicyFields<M> {
 }
 
 /// Starts and stops instances by the clock.
-#[derive(Clone)]
+///
+/// It requires [`time_zone`](Self::time_zone()).
 #[must_use]
 pub struct InstanceSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceSchedulePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceSchedulePolicyArgs<(missing::time_zone,)> {
     /// Arguments with nothing set.
@@ -245,9 +264,16 @@ impl<M: rt::Presence> InstanceSchedulePolicyFields<M> {
 }
 
 /// When instances start.
-#[derive(Clone)]
+///
+/// It requires [`schedule`](Self::schedule()).
 #[must_use]
 pub struct InstanceSchedulePolicyVmStartScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStartScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)> {
     /// Arguments with nothing set.
@@ -297,9 +323,16 @@ impl<M: rt::Presence> InstanceSchedulePolicyVmStartScheduleFields<M> {
 }
 
 /// When instances stop.
-#[derive(Clone)]
+///
+/// It requires [`schedule`](Self::schedule()).
 #[must_use]
 pub struct InstanceSchedulePolicyVmStopScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStopScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl InstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)> {
     /// Arguments with nothing set.
@@ -349,9 +382,16 @@ impl<M: rt::Presence> InstanceSchedulePolicyVmStopScheduleFields<M> {
 }
 
 /// Takes snapshots of the attached disks.
-#[derive(Clone)]
+///
+/// It requires [`schedule`](Self::schedule()).
 #[must_use]
 pub struct SnapshotSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SnapshotSchedulePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SnapshotSchedulePolicyArgs<(missing::schedule,)> {
     /// Arguments with nothing set.
@@ -444,9 +484,16 @@ impl<M: rt::Presence> SnapshotSchedulePolicyFields<M> {
 }
 
 /// How long snapshots last.
-#[derive(Clone)]
+///
+/// It requires [`max_retention_days`](Self::max_retention_days()).
 #[must_use]
 pub struct SnapshotSchedulePolicyRetentionPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)> {
     /// Arguments with nothing set.
@@ -509,9 +556,14 @@ impl<M: rt::Presence> SnapshotSchedulePolicyRetentionPolicyFields<M> {
 }
 
 /// When snapshots are taken. Set exactly one of its blocks.
-#[derive(Clone)]
 #[must_use]
 pub struct SnapshotSchedulePolicyScheduleArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SnapshotSchedulePolicyScheduleArgs<()> {
     /// Arguments with nothing set.
@@ -599,9 +651,16 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleFields<M> {
 }
 
 /// Once a day.
-#[derive(Clone)]
+///
+/// It requires [`days_in_cycle`](Self::days_in_cycle()) and [`start_time`](Self::start_time()).
 #[must_use]
 pub struct SnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, missing::start_time)> {
     /// Arguments with nothing set.
@@ -661,9 +720,16 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
 }
 
 /// Every few hours.
-#[derive(Clone)]
+///
+/// It requires [`hours_in_cycle`](Self::hours_in_cycle()) and [`start_time`](Self::start_time()).
 #[must_use]
 pub struct SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, missing::start_time)> {
     /// Arguments with nothing set.
@@ -723,9 +789,16 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
 }
 
 /// On chosen days of the week.
-#[derive(Clone)]
+///
+/// It requires [`day_of_weeks`](Self::day_of_weeks()).
 #[must_use]
 pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)> {
     /// Arguments with nothing set.
@@ -783,9 +856,16 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
 }
 
 /// One to seven days, each with its time.
-#[derive(Clone)]
+///
+/// It requires [`day`](Self::day()) and [`start_time`](Self::start_time()).
 #[must_use]
 pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(missing::day, missing::start_time)> {
     /// Arguments with nothing set.
@@ -845,9 +925,14 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFiel
 }
 
 /// What each snapshot is given.
-#[derive(Clone)]
 #[must_use]
 pub struct SnapshotSchedulePolicySnapshotPropertiesArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl SnapshotSchedulePolicySnapshotPropertiesArgs<()> {
     /// Arguments with nothing set.
@@ -925,9 +1010,14 @@ impl<M: rt::Presence> SnapshotSchedulePolicySnapshotPropertiesFields<M> {
 }
 
 /// How long each operation may take.
-#[derive(Clone)]
 #[must_use]
 pub struct TimeoutsArgs<S = ()>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl TimeoutsArgs<()> {
     /// Arguments with nothing set.
@@ -995,9 +1085,16 @@ impl<M: rt::Presence> TimeoutsFields<M> {
 }
 
 /// Places the instances of a managed group to suit their work.
-#[derive(Clone)]
+///
+/// It requires [`type`](Self::type()).
 #[must_use]
 pub struct WorkloadPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for WorkloadPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl WorkloadPolicyArgs<(missing::r#type,)> {
     /// Arguments with nothing set.

@@ -17,6 +17,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 };
 
 /// A short-lived token for a service account, which is not kept in the state.
+///
+/// Declare it with [`new`](Self::new()) and [`AccountAccessTokenArgs`](type@crate::service::ephemeral::AccountAccessTokenArgs), which requires [`scopes`](crate::service::ephemeral::AccountAccessTokenArgs::scopes()) and [`target_service_account`](crate::service::ephemeral::AccountAccessTokenArgs::target_service_account()).
 #[doc(alias = "google_service_account_access_token")]
 #[derive(Clone, Debug)]
 pub struct AccountAccessToken(rt::Resource);
@@ -32,7 +34,7 @@ impl AccountAccessToken {
         Self(rt::register(stack, &SPEC, label, args.0, options))
     }
 
-    /// The token.
+    /// The token. It is secret.
     #[inline]
     pub fn access_token(&self) -> rt::Ref<String> {
         self.0.output("access_token")
@@ -83,10 +85,17 @@ impl rt::TypedResource for AccountAccessToken {
     }
 }
 
-/// The arguments of `ephemeral.google_service_account_access_token`.
-#[derive(Clone)]
+/// The arguments of [`AccountAccessToken`](type@crate::service::ephemeral::AccountAccessToken).
+///
+/// It requires [`scopes`](Self::scopes()) and [`target_service_account`](Self::target_service_account()).
 #[must_use]
 pub struct AccountAccessTokenArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+
+impl<S> ::std::clone::Clone for AccountAccessTokenArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl AccountAccessTokenArgs<(missing::scopes, missing::target_service_account)> {
     /// Arguments with nothing set.
