@@ -2,6 +2,7 @@
 
 mod agree;
 mod bench;
+mod conformance;
 mod corpus;
 mod go;
 mod process;
@@ -28,6 +29,8 @@ enum Task {
     Corpus(corpus::Corpus),
     /// Runs `gofmt` and `go vet` on the Go programs of the benchmarks.
     LintGo,
+    /// Runs Pulumi's language conformance suite against the host.
+    Conformance(conformance::Arguments),
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
     Tools,
 }
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Task::Diff(task) => Ok(cli::exit_code(task.run())),
         Task::Corpus(task) => task.run(),
         Task::LintGo => go::lint(),
+        Task::Conformance(arguments) => conformance::run(arguments),
         Task::Tools => tools::run(),
     };
     result.unwrap_or_else(|error| {
