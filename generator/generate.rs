@@ -16,6 +16,7 @@ use semver::Version;
 
 use crate::model::Engine;
 use crate::plan::{Plan, Source};
+use crate::program::Examples;
 use crate::render::{self, CrateOptions, Location};
 use crate::write::{self, Difference, Folders};
 use crate::{Error, Result, read};
@@ -230,7 +231,7 @@ impl Generated {
             functions: plan.functions.len(),
             features,
         });
-        self.folders.insert(folder, render::crate_files(plan, options));
+        self.folders.insert(folder, render::crate_files(plan, &Examples::new(plan), options));
     }
 
     /// Brings `out` up to date, and says what differed.

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use super::counted;
 use super::schemas::SchemaFlags;
 use crate::plan::{Plan, Source};
+use crate::program::Examples;
 use crate::write::{self, Folders};
 use crate::{Result, reference};
 
@@ -30,7 +31,8 @@ impl Reference {
         let with: Vec<_> = with.iter().map(Source::from).collect();
         let plan = Plan::new(self.flags.source(&package), &with)?;
         super::warn(&plan.warnings);
-        let pages = reference::pages(&plan);
+        let others = with.iter().map(|other| Plan::new(*other, &with)).collect::<Result<Vec<_>>>()?;
+        let pages = reference::pages(&plan, &Examples::with(&plan, &others));
         let count = counted(pages.iter().count(), "page");
         let folders = Folders::from([(String::new(), pages)]);
         let changed = counted(write::sync(&self.out, &folders)?.len(), "file");

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 
 use super::Item;
 use crate::model::ItemName;
-use crate::plan::{Field, Home, Object, Plan, Side, Ty};
+use crate::plan::{Field, Home, Object, Plan, Resource, Side, Ty};
 use crate::prose::Mention;
 
 /// Pulumi packages whose Terraform original, which their descriptions still name, is called something else.
@@ -19,21 +19,21 @@ pub enum Named<'p, 'a> {
 
 pub struct Mentions<'p, 'a> {
     plan: &'p Plan<'a>,
-    /// By module and name, squashed. `None` stands for several.
-    items: HashMap<String, Option<Item<'p>>>,
+    /// Tokens by module and name, squashed. `None` stands for several.
+    items: HashMap<String, Option<&'a str>>,
 }
 
 impl<'p, 'a> Mentions<'p, 'a> {
     pub fn new(plan: &'p Plan<'a>) -> Self {
-        let resources = plan.resources.iter().map(|item| (item.token, &item.model.name, Item::Resource(&item.path)));
-        let functions = plan.functions.iter().map(|item| (item.token, &item.model.name, Item::Function(&item.path)));
+        let resources = plan.resources.iter().map(|item| (item.token, &item.model.name));
+        let functions = plan.functions.iter().map(|item| (item.token, &item.model.name));
         let mut items = HashMap::new();
         // Terraform's prose says `google_x` for the resource and for the data source, and mostly means the former.
-        for (_, ItemName { module, name }, item) in
+        for (token, ItemName { module, name }) in
             resources.chain(functions).filter(|(token, ..)| !token.starts_with("data."))
         {
             let key = module.iter().chain([name]).flat_map(|part| squashed(part)).collect();
-            items.entry(key).and_modify(|found| *found = None).or_insert(Some(item));
+            items.entry(key).and_modify(|found| *found = None).or_insert(Some(token));
         }
         Self { plan, items }
     }
@@ -44,7 +44,7 @@ impl<'p, 'a> Mentions<'p, 'a> {
             Mention::Ref(target) => self.reference(target),
             Mention::Name(name) => {
                 let field = scope.iter().find_map(|object| Some(Named::Field(object, field(object, name)?)));
-                field.or_else(|| self.item(name).map(Named::Item))
+                field.or_else(|| self.item(self.token(name)?).map(Named::Item))
             }
         }
     }
@@ -58,16 +58,21 @@ impl<'p, 'a> Mentions<'p, 'a> {
     ) -> Option<Named<'s, 's>> {
         self.find(mention, scope).or_else(|| {
             let Mention::Name(name) = mention else { return None };
-            let item = self.squashed(&format!("{}{name}", home?.module))?;
+            let item = self.item(self.squashed(&format!("{}{name}", home?.module))?)?;
             (item.path().name == name || name.starts_with("get")).then_some(Named::Item(item))
         })
     }
 
-    /// `compute.Network`, `gcp.compute.getNetwork`, `gcp:compute:Network`, `google_compute_network`, or a token.
-    pub fn item(&self, name: &str) -> Option<Item<'p>> {
+    /// The resource that `name` stands for.
+    pub fn resource(&self, name: &str) -> Option<&'p Resource<'a>> {
+        self.plan.resource(self.token(name)?)
+    }
+
+    /// The token for `compute.Network`, `gcp.compute.getNetwork`, `gcp:compute:Network`, `google_compute_network`, or a token.
+    fn token<'n>(&'n self, name: &'n str) -> Option<&'n str> {
         let (first, rest) = name.split_once(['.', ':', '_'])?;
-        if let Some(item) = self.token(name) {
-            return Some(item);
+        if self.item(name).is_some() {
+            return Some(name);
         }
         let package = self.plan.package.name.as_str();
         let last = name.rsplit(['.', ':']).next()?;
@@ -84,11 +89,11 @@ impl<'p, 'a> Mentions<'p, 'a> {
         }
     }
 
-    fn squashed(&self, name: &str) -> Option<Item<'p>> {
+    fn squashed(&self, name: &str) -> Option<&'a str> {
         *self.items.get(&squashed(name).collect::<String>())?
     }
 
-    fn token(&self, token: &str) -> Option<Item<'p>> {
+    fn item(&self, token: &str) -> Option<Item<'p>> {
         let resource = self.plan.resource(token).map(|item| Item::Resource(&item.path));
         resource.or_else(|| self.plan.function(token).map(|item| Item::Function(&item.path)))
     }

@@ -1,14 +1,19 @@
 //! What is said of each item, in Markdown. Doc comments and reference pages say the same, and differ in how they link.
 
 mod contents;
+mod examples;
 mod mentions;
 mod notes;
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
 pub use self::contents::{Contents, Group};
 use self::mentions::{Mentions, Named};
 pub use self::notes::literal;
 use crate::model::ResourceKind;
 use crate::plan::{Field, Function, Home, Object, Path, Plan, Resource, Side, Ty};
+use crate::program::{Example, Examples};
 use crate::prose::{self, Description, Mention, Style, Target};
 
 /// A place where text is shown.
@@ -24,6 +29,21 @@ pub trait Medium {
 
     /// The link to a property, if there is to be one.
     fn field(&self, object: &Object<'_>, field: &Field<'_>) -> Option<String>;
+
+    /// The block for an example's statements.
+    fn example(&self, example: &Example) -> String {
+        prose::fenced("rust", &example.snippet)
+    }
+
+    /// The block for an example as a whole program.
+    fn program(&self, example: &Example) -> String {
+        prose::fenced("rust", &example.code)
+    }
+
+    /// The link to the crate's first program, if there is to be one.
+    fn first_program(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A page of its own that links to nothing, such as a README.
@@ -63,12 +83,15 @@ impl<'p> Item<'p> {
 /// The text about one crate's items.
 pub struct Text<'p, 'a> {
     pub plan: &'p Plan<'a>,
+    examples: &'p Examples<'p>,
     mentions: Mentions<'p, 'a>,
+    /// For each resource's token, how many descriptions have an example that declares it.
+    popularity: OnceLock<HashMap<String, usize>>,
 }
 
 impl<'p, 'a> Text<'p, 'a> {
-    pub fn new(plan: &'p Plan<'a>) -> Self {
-        Self { plan, mentions: Mentions::new(plan) }
+    pub fn new(plan: &'p Plan<'a>, examples: &'p Examples<'p>) -> Self {
+        Self { plan, examples, mentions: Mentions::new(plan), popularity: OnceLock::new() }
     }
 
     /// The provider's name for people.
@@ -82,11 +105,24 @@ impl<'p, 'a> Text<'p, 'a> {
         paragraphs([summary, self.description(&self.plan.package.description, &[], medium)])
     }
 
+    /// A first program, with the dependency that it needs. Of `resources`, it declares the one most likely wanted.
+    pub fn first_steps(&self, resources: impl IntoIterator<Item = &'p Resource<'a>>, medium: &impl Medium) -> String {
+        let mut resources: Vec<_> = resources.into_iter().collect();
+        self.rank(&mut resources);
+        let Some(example) = resources.first().and_then(|resource| self.first_program(resource)) else {
+            return String::new();
+        };
+        let features =
+            if example.features.is_empty() { String::new() } else { format!(", features = {:?}", example.features) };
+        let dependency = format!("[dependencies]\n{0} = {{ path = \"../{0}\"{features} }}", self.plan.crate_name);
+        paragraphs([prose::fenced("toml", &dependency), medium.program(&example)])
+    }
+
     /// A resource's description. `guide` follows its introduction.
     pub fn resource(&self, resource: &Resource<'_>, guide: &str, medium: &impl Medium) -> String {
         let scope = [&self.plan[resource.inputs], &self.plan[resource.outputs]];
         let summary = || format!("The {} {}.", noun(resource.model.kind), prose::code(resource.token));
-        self.page(&resource.model.docs.description, summary, guide, &scope, medium)
+        self.page((resource.token, &resource.path), &resource.model.docs.description, summary, guide, &scope, medium)
     }
 
     /// A function's description. `guide` follows its introduction.
@@ -94,11 +130,12 @@ impl<'p, 'a> Text<'p, 'a> {
         let result = if let Some(Ty::Object(id)) = function.returns { Some(id) } else { None };
         let scope: Vec<_> = [function.inputs].into_iter().chain(result).map(|id| &self.plan[id]).collect();
         let summary = || format!("Calls {}.", prose::code(function.token));
-        self.page(&function.model.docs.description, summary, guide, &scope, medium)
+        self.page((function.token, &function.path), &function.model.docs.description, summary, guide, &scope, medium)
     }
 
     fn page<M: Medium>(
         &self,
+        (token, path): (&str, &Path),
         description: &str,
         summary: impl FnOnce() -> String,
         guide: &str,
@@ -108,11 +145,13 @@ impl<'p, 'a> Text<'p, 'a> {
         let description = Description::parse(description);
         let resolve =
             |mention: Mention<'_>| Some(target(self.mentions.on_page(mention, scope, medium.home())?, medium));
+        let shown = self.shown(token, path, &description, medium);
         let style = Style {
             resolve: &resolve,
+            examples: &shown.translated,
+            extra_example: shown.minimal.as_deref(),
             after_introduction: Some(guide).filter(|guide| !guide.is_empty()),
             heading_level: M::HEADING_LEVEL,
-            ..Style::default()
         };
         let summary = if description.has_summary() { String::new() } else { summary() };
         paragraphs([summary, description.markdown(&style)])

@@ -14,6 +14,7 @@ use crate::render::{child_name, rendered};
 #[template(path = "reference/module.md.j2", escape = "none")]
 struct ModulePage<'t> {
     description: String,
+    first_steps: String,
     feature: Option<&'t str>,
     /// Each has a title, and rows of a link and a summary.
     tables: Vec<(&'t str, Vec<(String, String)>)>,
@@ -34,6 +35,7 @@ pub fn module(site: &Site<'_, '_>, module: &Module) -> Page {
     tables.extend(Some(("Modules", children(&here, module))).filter(|(_, rows)| !rows.is_empty()));
     let body = rendered(&ModulePage {
         description: if is_root { site.text.package(&here) } else { String::new() },
+        first_steps: if is_root { site.text.first_steps(&plan.resources, &here) } else { String::new() },
         feature: module.feature.as_deref().filter(|_| module.gated),
         tables,
         variables: config.map(|id| members::properties(&here, &plan[id], Side::Output)).unwrap_or_default(),

@@ -76,7 +76,7 @@ pub fn resource(site: &Site<'_, '_>, item: &Resource<'_>) -> Page {
         Section::new("Outputs", outputs_of(&here, item)),
     ];
     sections.extend(item.methods.iter().map(|method| {
-        let text = [site.text.description(&method.model.docs.description, &[], &here), signature(plan, method)];
+        let text = [site.text.function(method, "", &here), signature(plan, method)];
         let lists = [setters(&here, method.inputs).text, result(&here, method).text];
         Section::new(&format!("Method {}", docs::bare(&method.path.name)), paragraphs(text.into_iter().chain(lists)))
     }));
@@ -110,11 +110,16 @@ fn page(
         path,
         feature: module.and_then(|module| module.feature.as_deref()),
         deprecation: deprecation(deprecated),
-        description: describe(rendered(&Index { sections, types }).trim()),
+        description: anchor_example(describe(rendered(&Index { sections, types }).trim())),
         sections,
         types,
     });
     Page { file: here.site.file(path).to_owned(), title: path.to_string(), body }
+}
+
+/// Marks the first Rust block, under whichever heading it stands. No other block of a description has that label.
+fn anchor_example(description: String) -> String {
+    description.replacen("\n```rust\n", "\n<a id=\"rust-example\"></a>\n\n```rust\n", 1)
 }
 
 impl Section {

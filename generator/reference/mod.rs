@@ -12,12 +12,13 @@ use rayon::prelude::*;
 use self::site::Site;
 use crate::docs::Text;
 use crate::plan::Plan;
+use crate::program::Examples;
 use crate::render::{literal, rendered};
 use crate::write::Files;
 
 /// Every page, by its path within the output folder.
-pub fn pages(plan: &Plan<'_>) -> Files {
-    let text = Text::new(plan);
+pub fn pages(plan: &Plan<'_>, examples: &Examples<'_>) -> Files {
+    let text = Text::new(plan, examples);
     let site = Site::new(&text);
     let resources = plan.resources.par_iter().map(|resource| item::resource(&site, resource));
     let functions = plan.functions.par_iter().map(|function| item::function(&site, function));

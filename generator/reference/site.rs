@@ -137,6 +137,10 @@ impl Medium for Here<'_> {
         self.site.files.get(item.path()).map(|file| self.to(file))
     }
 
+    fn first_program(&self) -> Option<String> {
+        Some(self.to(INDEX) + "#a-first-program")
+    }
+
     fn field(&self, _: &Object<'_>, _: &Field<'_>) -> Option<String> {
         None
     }

@@ -24,14 +24,15 @@ pub use self::manifest::{CrateOptions, Location};
 pub use self::runtime::{runtime_files, runtime_package, runtime_version};
 pub(crate) use self::syntax::literal;
 use crate::plan::Plan;
+use crate::program::Examples;
 use crate::write::Files;
 
 /// Keeps `cargo fmt` from touching generated code.
 const RUSTFMT: &str = "disable_all_formatting = true\n";
 
 /// Every file of the crate, by its path within the crate's folder.
-pub fn crate_files(plan: &Plan<'_>, options: &CrateOptions) -> Files {
-    let docs = docs::Docs::new(plan);
+pub fn crate_files(plan: &Plan<'_>, examples: &Examples<'_>, options: &CrateOptions) -> Files {
+    let docs = docs::Docs::new(plan, examples);
     let layout = layout::Layout::new(plan);
     let units: Vec<_> = layout.units().collect();
     let sources: BTreeMap<_, _> =
@@ -40,9 +41,10 @@ pub fn crate_files(plan: &Plan<'_>, options: &CrateOptions) -> Files {
     files.extend(sources);
     files.extend(module::render(plan, &docs, &layout, options));
     files.extend([
+        ("README.md".to_owned(), docs.readme()),
+        // After all docs, since their examples decide the dev-dependencies.
         ("Cargo.toml".to_owned(), manifest::render(plan, options)),
         ("rustfmt.toml".to_owned(), RUSTFMT.to_owned()),
-        ("README.md".to_owned(), docs.readme()),
     ]);
     files
 }

@@ -5,6 +5,27 @@
 //!
 //! Its tokens, properties and types are the real ones, so it deploys with the real provider. Its descriptions and examples are Cratewright's own.
 //!
+//! # A first program
+//!
+//! ```toml
+//! [dependencies]
+//! pulumi-gcp = { path = "../pulumi-gcp", features = ["compute"] }
+//! ```
+//!
+//! ```no_run
+//! # fn main() {} #[cfg(all(feature = "compute"))] mod example {
+//! use pulumi_gcp::compute::{Network, NetworkArgs};
+//! use pulumi_gcp::pulumi;
+//!
+//! fn main() -> std::process::ExitCode {
+//!     pulumi::run(|ctx| {
+//!         Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
+//!         Ok(())
+//!     })
+//! }
+//! # }
+//! ```
+//!
 //! # Using it
 //!
 //! * The runtime comes with the crate, as `pulumi_gcp::pulumi`, so a program needs no other dependency.

@@ -24,6 +24,21 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// Settings for reaching Google Cloud. Resources use the stack's `gcp:` configuration unless they are given one of these.
 ///
 /// Declare it with [`new`](Self::new()) and [`ProviderArgs`](type@crate::ProviderArgs).
+///
+/// # Example
+///
+/// Built from the schema: it sets only what is required, to placeholder values.
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::{Provider, ProviderArgs};
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// Provider::new(ctx, "example", ProviderArgs::new());
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
 #[doc(alias = "pulumi:providers:gcp")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Provider(rt::Resource);

@@ -20,6 +20,7 @@ struct CratePage<'t> {
     plan: &'t Plan<'t>,
     heading: String,
     description: String,
+    first_steps: String,
     features: Vec<&'t str>,
     contents: Vec<(&'static str, Vec<String>)>,
 }
@@ -27,13 +28,13 @@ struct CratePage<'t> {
 #[derive(Template)]
 #[template(path = "docs/module.md.j2", escape = "none")]
 struct ModulePage<'t> {
-    plan: &'t Plan<'t>,
     summary: String,
+    first_steps: String,
     feature: Option<&'t str>,
     contents: Vec<(&'static str, Vec<String>)>,
 }
 
-impl Docs<'_, '_> {
+impl<'p, 'a> Docs<'p, 'a> {
     /// `is_whole` says that the module is never compiled without its items, so that its page can link to them.
     pub fn module(&self, module: &Module, is_whole: bool) -> String {
         let contents = Contents::of(self.plan, module);
@@ -43,7 +44,7 @@ impl Docs<'_, '_> {
             crate_page(&self.text, &contents, &at)
         } else {
             rendered(&ModulePage {
-                plan: self.plan,
+                first_steps: self.text.first_steps(contents.resources.iter().copied(), &at),
                 summary: self.summary(module, &contents),
                 feature: module.feature.as_deref().filter(|_| module.gated),
                 contents: listed(&contents, &at),
@@ -57,18 +58,18 @@ impl Docs<'_, '_> {
         format!("\n# {}\n\n{}\n", self.plan.crate_name, crate_page(&self.text, &contents, &Unlinked).trim_end())
     }
 
-    fn summary(&self, module: &Module, contents: &Contents<'_, '_>) -> String {
+    fn summary(&self, module: &Module, contents: &Contents<'p, 'a>) -> String {
         if self.plan.config.as_ref().is_some_and(|(_, path)| path.home.module == module.path) {
             return "Reads the provider's settings from the stack's configuration.".to_owned();
         }
-        let mut names: Vec<_> =
-            contents.groups.iter().take(1).flat_map(|group| &group.items).map(|item| bare(&item.path().name)).collect();
-        // The shortest names are those of the things that the others are parts of.
-        names.sort_by_key(|name| name.len());
+        let mut resources = contents.resources.clone();
+        self.text.rank(&mut resources);
+        let paths = resources.iter().map(|item| &item.path).chain(contents.functions.iter().map(|item| &item.path));
+        let names: Vec<_> = paths.map(|path| bare(&path.name)).collect();
         let shown = docs::enumerate(names.iter().take(NAMES_IN_SUMMARY).map(|name| prose::code(name)).collect());
         match contents.counts() {
             counts if counts.is_empty() => format!("The module `{}`.", module.path),
-            counts if contents.groups.len() == 1 && names.len() <= NAMES_IN_SUMMARY => format!("{counts}: {shown}."),
+            counts if names.len() <= NAMES_IN_SUMMARY => format!("{counts}: {shown}."),
             counts => format!("{counts}, among them {shown}."),
         }
     }
@@ -84,6 +85,7 @@ fn crate_page<M: Medium>(text: &Text<'_, '_>, contents: &Contents<'_, '_>, mediu
         plan,
         heading,
         description: text.package(medium),
+        first_steps: text.first_steps(&plan.resources, medium),
         features,
         contents: listed(contents, medium),
     })

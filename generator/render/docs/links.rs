@@ -2,6 +2,8 @@
 
 use crate::docs::{Item, Medium, bare};
 use crate::plan::{Field, Home, Object, Path, Plan};
+use crate::program::Example;
+use crate::prose;
 
 /// One doc comment.
 pub struct Rustdoc<'p> {
@@ -29,6 +31,22 @@ impl Medium for Rustdoc<'_> {
 
     fn home(&self) -> Option<&Home> {
         self.home
+    }
+
+    fn example(&self, example: &Example) -> String {
+        prose::fenced("no_run", &example.doctest())
+    }
+
+    /// A front page is tested with any features, so hidden lines gate the program on those that it needs.
+    fn program(&self, example: &Example) -> String {
+        let features: Vec<_> = example.features.iter().map(|feature| format!("feature = {feature:?}")).collect();
+        let gate = format!("# fn main() {{}} #[cfg(all({}))] mod example {{", features.join(", "));
+        let is_gated = !features.is_empty();
+        prose::fenced("no_run", &if is_gated { format!("{gate}\n{}# }}", example.code) } else { example.code.clone() })
+    }
+
+    fn first_program(&self) -> Option<String> {
+        Some("crate#a-first-program".to_owned())
     }
 
     /// A function has the name of its private module, so each link says which kind of item it means.

@@ -7,6 +7,7 @@ use self::links::Rustdoc;
 use super::syntax::comment;
 use crate::docs::{self, Item, Medium, Text, bare, linked, paragraphs};
 use crate::plan::{self, Enum, Field, Function, Object, ObjectId, Path, Plan, Resource, Role, Side, Union, Variant};
+use crate::program::Examples;
 use crate::prose;
 
 /// The item that stands for a property.
@@ -26,8 +27,8 @@ pub struct Docs<'p, 'a> {
 }
 
 impl<'p, 'a> Docs<'p, 'a> {
-    pub fn new(plan: &'p Plan<'a>) -> Self {
-        Self { plan, text: Text::new(plan) }
+    pub fn new(plan: &'p Plan<'a>, examples: &'p Examples<'p>) -> Self {
+        Self { plan, text: Text::new(plan, examples) }
     }
 
     pub fn resource(&self, resource: &Resource<'_>) -> String {

@@ -24,6 +24,30 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// Declare it with [`new`](Self::new()) and [`ForwardingRuleArgs`](type@crate::compute::ForwardingRuleArgs).
 ///
+/// # Examples
+///
+/// ## An internal load balancer
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::compute::{ForwardingRule, ForwardingRuleArgs};
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// let backend_service = ctx.config().require::<String>("backendService")?;
+/// ForwardingRule::new(
+///     ctx,
+///     "rule",
+///     ForwardingRuleArgs::new()
+///         .region("europe-west1")
+///         .load_balancing_scheme("INTERNAL")
+///         .backend_service(&backend_service)
+///         .ports(["443"]),
+/// );
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
+///
 /// # Import
 ///
 /// ```sh

@@ -12,6 +12,22 @@ static SPEC: rt::FunctionSpec = rt::FunctionSpec {
 };
 
 /// Looks up a network that exists already.
+///
+/// # Examples
+///
+/// ## The default network
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::compute::{GetNetworkArgs, get_network};
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// let network = get_network(ctx, GetNetworkArgs::new().name("default"));
+/// ctx.export("link", network.self_link());
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
 #[doc(alias = "getNetwork")]
 pub fn get_network(ctx: &rt::Context, args: GetNetworkArgs<impl rt::Complete>) -> rt::Output<GetNetworkResult> {
     rt::invoke(ctx, &SPEC, args.0, rt::InvokeOptions::new())

@@ -19,6 +19,31 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// Declare it with [`new`](Self::new()) and [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs), which requires [`base_instance_name`](crate::compute::InstanceGroupManagerArgs::base_instance_name()) and [`versions`](crate::compute::InstanceGroupManagerArgs::versions()).
 ///
+/// # Examples
+///
+/// ## Three web servers
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::compute::{InstanceGroupManager, InstanceGroupManagerArgs};
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// let template = ctx.config().require::<String>("template")?;
+/// InstanceGroupManager::new(
+///     ctx,
+///     "web",
+///     InstanceGroupManagerArgs::new()
+///         .base_instance_name("web")
+///         .zone("europe-west1-b")
+///         .target_size(3)
+///         .add_versions(|v| v.instance_template(&template))
+///         .add_named_ports(|port| port.name("https").port(8443)),
+/// );
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
+///
 /// # Import
 ///
 /// ```sh

@@ -19,6 +19,30 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// Declare it with [`new`](Self::new()) and [`InterconnectAttachmentArgs`](type@crate::compute::InterconnectAttachmentArgs), which requires [`router`](crate::compute::InterconnectAttachmentArgs::router()).
 ///
+/// # Examples
+///
+/// ## An attachment through a partner
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::compute::{InterconnectAttachment, InterconnectAttachmentArgs};
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// let router = ctx.config().require::<String>("router")?;
+/// let office = InterconnectAttachment::new(
+///     ctx,
+///     "office",
+///     InterconnectAttachmentArgs::new()
+///         .r#type("PARTNER")
+///         .router(&router)
+///         .edge_availability_domain("AVAILABILITY_DOMAIN_2"),
+/// );
+/// ctx.export("pairingKey", office.pairing_key());
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
+///
 /// # Import
 ///
 /// ```sh

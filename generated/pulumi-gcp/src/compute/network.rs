@@ -17,6 +17,21 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// Declare it with [`new`](Self::new()) and [`NetworkArgs`](type@crate::compute::NetworkArgs).
 ///
+/// # Examples
+///
+/// ## A network with no subnetworks yet
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::compute::{Network, NetworkArgs};
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
+///
 /// # Import
 ///
 /// ```sh

@@ -19,6 +19,34 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// Declare it with [`new`](Self::new()) and [`ResourcePolicyArgs`](type@crate::compute::ResourcePolicyArgs).
 ///
+/// # Examples
+///
+/// ## Weekly snapshots, kept for a month
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::compute::{ResourcePolicy, ResourcePolicyArgs};
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// ResourcePolicy::new(
+///     ctx,
+///     "weekly",
+///     ResourcePolicyArgs::new()
+///         .region("europe-west1")
+///         .with_snapshot_schedule_policy(|p| {
+///             p.with_schedule(|s| {
+///                     s.with_weekly_schedule(|s| {
+///                         s.add_day_of_weeks(|week| week.day("SUNDAY").start_time("02:00"))
+///                     })
+///                 })
+///                 .with_retention_policy(|p| p.max_retention_days(31))
+///         }),
+/// );
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
+///
 /// # Import
 ///
 /// ```sh

@@ -19,6 +19,45 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// Declare it with [`new`](Self::new()) and [`ServiceAttachmentArgs`](type@crate::compute::ServiceAttachmentArgs), which requires [`connection_preference`](crate::compute::ServiceAttachmentArgs::connection_preference()), [`enable_proxy_protocol`](crate::compute::ServiceAttachmentArgs::enable_proxy_protocol()), [`nat_subnets`](crate::compute::ServiceAttachmentArgs::nat_subnets()) and [`target_service`](crate::compute::ServiceAttachmentArgs::target_service()).
 ///
+/// # Examples
+///
+/// ## A service for one consumer
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::compute::{
+///     Network, NetworkArgs, ServiceAttachment, ServiceAttachmentArgs, Subnetwork, SubnetworkArgs,
+/// };
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// let forwarding_rule = ctx.config().require::<String>("forwardingRule")?;
+/// let network = Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
+/// let nat = Subnetwork::new(
+///     ctx,
+///     "nat",
+///     SubnetworkArgs::new()
+///         .network(network.id())
+///         .purpose("PRIVATE_SERVICE_CONNECT")
+///         .ip_cidr_range("10.1.0.0/24"),
+/// );
+/// let attachment = ServiceAttachment::new(
+///     ctx,
+///     "attachment",
+///     ServiceAttachmentArgs::new()
+///         .connection_preference("ACCEPT_MANUAL")
+///         .enable_proxy_protocol(false)
+///         .nat_subnets([nat.id()])
+///         .target_service(&forwarding_rule)
+///         .add_consumer_accept_lists(|list| {
+///             list.project_id_or_num("billing-prod").connection_limit(2)
+///         }),
+/// );
+/// ctx.export("link", attachment.self_link());
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
+///
 /// # Import
 ///
 /// ```sh

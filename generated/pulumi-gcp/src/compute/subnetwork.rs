@@ -19,6 +19,30 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// Declare it with [`new`](Self::new()) and [`SubnetworkArgs`](type@crate::compute::SubnetworkArgs), which requires [`ip_cidr_range`](crate::compute::SubnetworkArgs::ip_cidr_range()) and [`network`](crate::compute::SubnetworkArgs::network()).
 ///
+/// # Examples
+///
+/// ## A subnetwork with a range for pods
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::compute::{Network, NetworkArgs, Subnetwork, SubnetworkArgs};
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// let network = Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
+/// Subnetwork::new(
+///     ctx,
+///     "apps",
+///     SubnetworkArgs::new()
+///         .network(network.id())
+///         .region("europe-west1")
+///         .ip_cidr_range("10.0.0.0/24")
+///         .add_secondary_ip_ranges(|r| r.range_name("pods").ip_cidr_range("10.4.0.0/16")),
+/// );
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
+///
 /// # Import
 ///
 /// ```sh

@@ -25,6 +25,30 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// Declare it with [`new`](Self::new()) and [`BucketArgs`](type@crate::storage::BucketArgs), which requires [`location`](crate::storage::BucketArgs::location()).
 ///
+/// # Examples
+///
+/// ## Logs that expire
+///
+/// ```no_run
+/// # use pulumi_gcp::pulumi;
+/// use pulumi_gcp::storage::{Bucket, BucketArgs};
+///
+/// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
+/// Bucket::new(
+///     ctx,
+///     "logs",
+///     BucketArgs::new()
+///         .location("EU")
+///         .uniform_bucket_level_access(true)
+///         .add_lifecycle_rules(|rule| {
+///             rule.with_action(|a| a.r#type("Delete")).with_condition(|c| c.age(90))
+///         }),
+/// );
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`pulumi::run`](crate#a-first-program).
+///
 /// # Import
 ///
 /// ```sh

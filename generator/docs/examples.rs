@@ -1,0 +1,128 @@
+//! Which examples a page shows, and what is said beside each.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use super::{Medium, Text, enumerate, linked, paragraphs};
+use crate::model::ResourceKind;
+use crate::plan::{Path, Resource};
+use crate::program::Example;
+use crate::prose::{self, Description};
+
+/// A longer example is no first program.
+const FIRST_PROGRAM_LINES: usize = 24;
+
+/// Markdown for the examples of one page.
+pub struct Shown {
+    /// For each of the description's own.
+    pub translated: Vec<Option<String>>,
+    /// Stands in if none of those uses the page's item.
+    pub minimal: Option<String>,
+}
+
+impl<'p, 'a> Text<'p, 'a> {
+    pub(super) fn shown(&self, token: &str, path: &Path, description: &Description, medium: &impl Medium) -> Shown {
+        let mut is_first = true;
+        let mut show = |example: &Example| {
+            let context = std::mem::take(&mut is_first).then(|| self.context(medium));
+            let notes: Vec<_> = context.into_iter().chain(needs(example, path)).collect();
+            paragraphs([medium.example(example), notes.join(" ")])
+        };
+        let chosen = self.chosen(token, path, description);
+        let is_covered = chosen.iter().flatten().any(|example| uses(example, path));
+        let translated = chosen.iter().map(|example| example.as_deref().map(&mut show)).collect();
+        let minimal = (!is_covered).then(|| self.examples.minimal(token)).flatten();
+        let label = "Built from the schema: it sets only what is required, to placeholder values.";
+        Shown { translated, minimal: minimal.map(|example| paragraphs([label.to_owned(), show(&example)])) }
+    }
+
+    /// Says where an example's statements belong.
+    fn context(&self, medium: &impl Medium) -> String {
+        let run = format!("{}::run", self.plan.package.engine.name());
+        format!("These statements go inside {}.", linked(&run, medium.first_program()))
+    }
+
+    /// Translates every example, and keeps each once. Related resources often share one description: an example that is
+    /// about another of them stays on that one's page, since copying it from this one would declare the wrong thing.
+    fn chosen(&self, token: &str, path: &Path, description: &Description) -> Vec<Option<Arc<Example>>> {
+        let mut seen = HashSet::new();
+        let chosen = description.examples().iter().map(|source| {
+            let example = self.examples.translate(token, &source.title, &source.yaml)?;
+            let is_shown_by = |other: &Resource<'_>| other.model.docs.description.contains(&source.yaml);
+            let is_elsewhere = || !uses(&example, path) && self.declared(&source.yaml).any(is_shown_by);
+            (seen.insert(&source.yaml) && !is_elsewhere()).then_some(example)
+        });
+        chosen.collect()
+    }
+
+    /// The resources that the YAML in `text` declares.
+    fn declared<'t>(&'t self, text: &'t str) -> impl Iterator<Item = &'p Resource<'a>> + 't {
+        const KEY: &str = "\n    type: ";
+        let tokens = memmem::find_iter(text.as_bytes(), KEY).filter_map(|at| text[at + KEY.len()..].lines().next());
+        tokens.filter_map(|token| self.mentions.resource(token))
+    }
+
+    /// Sorts resources so that those which a newcomer most likely wants come first: the ones that most other resources'
+    /// examples build on, or else that most others are named after.
+    pub fn rank(&self, resources: &mut [&'p Resource<'a>]) {
+        let counts = self.popularity.get_or_init(|| {
+            let mut counts = HashMap::new();
+            for resource in &self.plan.resources {
+                let declared: HashSet<_> =
+                    self.declared(&resource.model.docs.description).map(|item| item.token).collect();
+                declared.into_iter().for_each(|token| *counts.entry(token.to_owned()).or_default() += 1);
+            }
+            counts
+        });
+        let mut names: Vec<_> = resources.iter().map(|item| (&item.path.home.module, &item.path.name)).collect();
+        names.sort();
+        resources.sort_by_cached_key(|item| {
+            let (module, name) = (&item.path.home.module, &item.path.name);
+            let from = &names[names.partition_point(|other| *other < (module, name))..];
+            let namesakes = from.partition_point(|other| other.0 == module && other.1.starts_with(name));
+            let is_aside = (item.model.kind == ResourceKind::Provider, item.model.docs.deprecation.is_some());
+            (is_aside, item.model.kind, Reverse((counts.get(item.token), namesakes)), name.len(), item.token)
+        });
+    }
+
+    /// A short, whole program that declares `resource` and needs nothing else.
+    pub(super) fn first_program(&self, resource: &Resource<'_>) -> Option<Arc<Example>> {
+        let description = Description::parse(&resource.model.docs.description);
+        let is_simple = |example: &Arc<Example>| {
+            uses(example, &resource.path)
+                && !example.assumes
+                && needs(example, &resource.path).is_none()
+                && example.code.lines().count() <= FIRST_PROGRAM_LINES
+                // Rustdoc would hide a line that begins with this.
+                && !example.code.contains('#')
+        };
+        let translated =
+            self.chosen(resource.token, &resource.path, &description).into_iter().flatten().find(is_simple);
+        translated.or_else(|| self.examples.minimal(resource.token).map(Arc::new))
+    }
+}
+
+/// Whether the example calls the function at `path`, or makes that resource.
+fn uses(example: &Example, path: &Path) -> bool {
+    let code = &example.snippet;
+    code.match_indices(&path.name).any(|(at, name)| {
+        let is_whole = !code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        is_whole && ["::", "(", "_with(", "_blocking("].iter().any(|next| code[at + name.len()..].starts_with(next))
+    })
+}
+
+/// What an example needs besides the module of the item at `path`.
+fn needs(example: &Example, path: &Path) -> Option<String> {
+    let features = example.features.iter().filter(|feature| Some(*feature) != path.home.feature.as_ref());
+    let listed = |noun: &str, names: Vec<String>| {
+        let plural = if names.len() == 1 { "" } else { "s" };
+        (!names.is_empty()).then(|| format!("the {noun}{plural} {}", enumerate(names)))
+    };
+    let features = listed("feature", features.map(|name| prose::code(name)).collect());
+    let crates = listed("crate", example.packages.iter().map(|name| prose::code(name)).collect());
+    let needs: Vec<_> = features.into_iter().chain(crates).collect();
+    (!needs.is_empty()).then(|| format!("It also needs {}.", needs.join(", and ")))
+}
