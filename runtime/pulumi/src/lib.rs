@@ -21,6 +21,8 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(feature = "callbacks")]
+pub mod callbacks;
 mod config;
 mod context;
 mod engine;

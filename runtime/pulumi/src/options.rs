@@ -44,6 +44,8 @@ pub(crate) struct Options {
     /// For create, update, delete and read.
     pub(crate) timeouts: [Option<String>; 4],
     pub(crate) env_var_mappings: Map<String>,
+    #[cfg(feature = "callbacks")]
+    pub(crate) callbacks: crate::callbacks::Bindings,
 }
 
 /// The options that children inherit. `None` must stay distinct from `false`, which overrides the parent.

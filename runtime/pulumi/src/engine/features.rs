@@ -17,8 +17,14 @@ pub(crate) enum Feature {
     ReplacementTrigger = 4,
     DeletedWith = 5,
     ReplaceWith = 6,
+    #[cfg(feature = "callbacks")]
+    Transforms = 7,
+    #[cfg(feature = "callbacks")]
+    InvokeTransforms = 8,
     Parameterization = 9,
     ResourceHooks = 10,
+    #[cfg(feature = "callbacks")]
+    ErrorHooks = 11,
     OptionsInHooks = 12,
     ByteStrings = 13,
     InvokeDependsOn = 14,

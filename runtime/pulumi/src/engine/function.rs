@@ -144,10 +144,8 @@ impl Function {
         self.check_failures(&reply, 3, &arguments.properties)?;
         let result = reply.properties(1, Some(&self.run))?;
         let value = if result.is_empty() && self.run.settings.preview { Value::Unknown } else { self.shape(result)? };
-        let urns = reply.list_map(2)?.into_values().flatten();
-        let mut sources: Vec<_> = urns.map(|urn| Resource::reference(None, urn, None)).collect();
-        sources.push(receiver);
-        Ok(Resolved::new(value, Dependencies::on(sources)))
+        let named = Dependencies::on_urns(reply.list_map(2)?.into_values().flatten());
+        Ok(Resolved::new(value, Dependencies::union(vec![named, Dependencies::on(vec![receiver])])))
     }
 
     /// A provider refuses arguments in the reply, with the status OK.

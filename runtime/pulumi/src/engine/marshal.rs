@@ -106,6 +106,18 @@ impl Marshaller<'_> {
     }
 }
 
+/// The properties that a transform returns. The engine reads a resource's dependencies from the outputs among them.
+#[cfg(feature = "callbacks")]
+pub(crate) async fn marshal_transformed(
+    run: Arc<Run>,
+    properties: Map<Value>,
+    keep_outputs: bool,
+) -> Result<Map<Value>> {
+    let receiver = if keep_outputs { Receiver::Program } else { Receiver::Provider };
+    let marshaller = Marshaller { run: &run, receiver, subject: None };
+    Ok(marshaller.marshal(properties, Rules::NONE, Pass::SecretsOnly).await?.properties)
+}
+
 /// Waits until the resources that a value refers to have their URNs, and returns them.
 pub(crate) async fn await_references(value: &Value) -> Result<Vec<Resource>> {
     let mut resources = Vec::new();

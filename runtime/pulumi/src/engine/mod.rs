@@ -14,6 +14,8 @@ pub(crate) use closure::{describe_panic, run_closure};
 pub(crate) use features::Feature;
 pub(crate) use function::Function;
 pub(crate) use marshal::await_references;
+#[cfg(feature = "callbacks")]
+pub(crate) use marshal::marshal_transformed;
 pub(crate) use program::{Program, execute, finish};
 pub(crate) use register::{Registration, register_outputs};
 pub(crate) use route::{Route, Routing};
@@ -57,6 +59,18 @@ pub(crate) mod method {
     pub(crate) const REGISTER_PACKAGE: &str = "/pulumirpc.ResourceMonitor/RegisterPackage";
     pub(crate) const SHUTDOWN: &str = "/pulumirpc.ResourceMonitor/SignalAndWaitForShutdown";
     pub(crate) const SUPPORTS_FEATURE: &str = "/pulumirpc.ResourceMonitor/SupportsFeature";
+
+    #[cfg(feature = "callbacks")]
+    pub(crate) use callbacks::*;
+
+    #[cfg(feature = "callbacks")]
+    mod callbacks {
+        pub(crate) const CALLBACK: &str = "/pulumirpc.Callbacks/Invoke";
+        pub(crate) const REGISTER_ERROR_HOOK: &str = "/pulumirpc.ResourceMonitor/RegisterErrorHook";
+        pub(crate) const REGISTER_HOOK: &str = "/pulumirpc.ResourceMonitor/RegisterResourceHook";
+        pub(crate) const REGISTER_INVOKE_TRANSFORM: &str = "/pulumirpc.ResourceMonitor/RegisterStackInvokeTransform";
+        pub(crate) const REGISTER_TRANSFORM: &str = "/pulumirpc.ResourceMonitor/RegisterStackTransform";
+    }
 }
 
 /// The tokens that the engine itself implements.

@@ -219,7 +219,7 @@ pub(super) async fn send(
 
 impl Run {
     /// Prepares for a message that may quote the secrets among these properties.
-    pub(super) fn expect_quoted(&self, properties: &Map<Value>) {
+    pub(crate) fn expect_quoted(&self, properties: &Map<Value>) {
         let mut secrets = lock(&self.secrets);
         properties.values().for_each(|value| secrets.learn_marked(value));
     }

@@ -25,6 +25,8 @@ pub(crate) struct Run {
     pub(super) packages: Packages,
     pub(super) pool: Arc<Pool>,
     pub(super) secrets: Mutex<Secrets>,
+    #[cfg(feature = "callbacks")]
+    pub(crate) callbacks: crate::callbacks::Callbacks,
     transport: Box<dyn Transport>,
     ledger: Mutex<Ledger>,
     changed: Condvar,
@@ -71,6 +73,8 @@ impl Run {
             packages: Packages::default(),
             pool: Arc::default(),
             secrets: Mutex::new(secrets),
+            #[cfg(feature = "callbacks")]
+            callbacks: Default::default(),
             transport,
             ledger: Mutex::default(),
             changed: Condvar::new(),

@@ -8,6 +8,7 @@ use super::{Behaviour, Deployment, Invocation, Log, Parameterization, Registrati
 use crate::engine::{Settings, Transport, describe_panic, method, token};
 use crate::grpc::{Reply, Status};
 use crate::output::outputs_in;
+use crate::pool::spawn_thread;
 use crate::task::lock;
 use crate::wire::{Message, Writer};
 use crate::{Error, Map, Result, Value};
@@ -15,29 +16,36 @@ use crate::{Error, Map, Result, Value};
 /// The number of the newest feature that the runtime asks about.
 const LAST_FEATURE: u64 = 15;
 
-type Request = (&'static str, Vec<u8>, Box<dyn FnOnce(Reply) + Send>);
+struct Request {
+    method: &'static str,
+    message: Vec<u8>,
+    done: Box<dyn FnOnce(Reply) + Send>,
+    /// The way back into the queue, until the request has been through the program's transforms.
+    #[cfg_attr(not(feature = "callbacks"), expect(dead_code))]
+    requeue: Option<mpsc::Sender<Request>>,
+}
 
 impl Transport for mpsc::Sender<Request> {
-    fn send(&self, method: &'static str, request: Vec<u8>, done: Box<dyn FnOnce(Reply) + Send>) {
-        if let Err(mpsc::SendError((.., done))) = mpsc::Sender::send(self, (method, request, done)) {
-            done(Err(Status::new(Status::UNKNOWN, "the mock engine has stopped")));
+    fn send(&self, method: &'static str, message: Vec<u8>, done: Box<dyn FnOnce(Reply) + Send>) {
+        if let Err(unsent) = mpsc::Sender::send(self, Request { method, message, done, requeue: Some(self.clone()) }) {
+            (unsent.0.done)(Err(Status::new(Status::UNKNOWN, "the mock engine has stopped")));
         }
     }
 }
 
 pub(super) fn start(settings: Settings, behaviour: Behaviour, record: Arc<Mutex<Deployment>>) -> Box<dyn Transport> {
     let (sender, requests) = mpsc::channel::<Request>();
-    let mut engine = Engine { settings, behaviour, record, packages: Vec::new(), by_urn: HashMap::new() };
+    let mut engine = Engine {
+        settings,
+        behaviour,
+        record,
+        packages: Vec::new(),
+        by_urn: HashMap::new(),
+        #[cfg(feature = "callbacks")]
+        transforms: Default::default(),
+    };
     // If the thread cannot start, every request fails.
-    let _ = crate::pool::spawn_thread("pulumi-mock", move || {
-        for (method, request, done) in requests {
-            done(match engine.answer(method, &request) {
-                Ok(Some(reply)) => Ok(reply.finish().into()),
-                Ok(None) => Err(Status::new(Status::UNIMPLEMENTED, method)),
-                Err(error) => Err(Status::new(Status::UNKNOWN, error)),
-            });
-        }
-    });
+    let _ = spawn_thread("pulumi-mock", move || requests.into_iter().for_each(|request| engine.receive(request)));
     Box::new(sender)
 }
 
@@ -48,11 +56,39 @@ struct Engine {
     packages: Vec<Parameterization>,
     /// Indices into the recorded resources.
     by_urn: HashMap<String, usize>,
+    #[cfg(feature = "callbacks")]
+    transforms: super::transforms::Transforms,
 }
 
 impl Engine {
-    fn answer(&mut self, method: &str, request: &[u8]) -> Result<Option<Writer>> {
-        let (request, mut reply) = (Message::parse(request)?, Writer::default());
+    fn receive(&mut self, request: Request) {
+        #[cfg(feature = "callbacks")]
+        let Some(request) = self.divert(request) else { return };
+        (request.done)(match self.answer(request.method, &request.message) {
+            Ok(Some(reply)) => Ok(reply.finish().into()),
+            Ok(None) => Err(Status::new(Status::UNIMPLEMENTED, request.method)),
+            Err(error) => Err(Status::new(Status::UNKNOWN, error)),
+        });
+    }
+
+    /// Takes a request through its transforms on another thread, since they may wait for other resources.
+    #[cfg(feature = "callbacks")]
+    fn divert(&self, request: Request) -> Option<Request> {
+        let transforms = self.transforms.applying_to(request.method, &request.message);
+        if transforms.is_empty() || request.requeue.is_none() {
+            return Some(request);
+        }
+        let Request { method, message, done, requeue } = request;
+        let apply = move |message, transform| super::transforms::apply(method, message, &transform);
+        let _ = spawn_thread("pulumi-mock", move || match transforms.into_iter().try_fold(message, apply) {
+            Ok(message) => _ = requeue.map(|queue| queue.send(Request { method, message, done, requeue: None })),
+            Err(error) => done(Err(Status::new(Status::UNKNOWN, error))),
+        });
+        None
+    }
+
+    fn answer(&mut self, method: &str, message: &[u8]) -> Result<Option<Writer>> {
+        let (request, mut reply) = (Message::parse(message)?, Writer::default());
         match (method, &self.behaviour.features) {
             (method::REGISTER, _) => self.register(&request, &mut reply)?,
             (method::READ, _) => self.read(&request, &mut reply)?,
@@ -67,6 +103,12 @@ impl Engine {
             (method::LOG, _) => lock(&self.record).logs.push(requests::log(&request)),
             (method::SHUTDOWN, _) => lock(&self.record).completed = true,
             (method::REQUIRE_VERSION, None) => {}
+            #[cfg(feature = "callbacks")]
+            (method::REGISTER_HOOK | method::REGISTER_ERROR_HOOK, _) => {}
+            #[cfg(feature = "callbacks")]
+            (method::REGISTER_TRANSFORM, _) => self.transforms.of_stack.push(message.to_vec()),
+            #[cfg(feature = "callbacks")]
+            (method::REGISTER_INVOKE_TRANSFORM, _) => self.transforms.of_invokes.push(message.to_vec()),
             (method::DEPLOYMENT_INFO, None) => (0..=LAST_FEATURE).for_each(|feature| _ = reply.number(8, feature)),
             (method::SUPPORTS_FEATURE, Some(features)) => _ = reply.flag(1, features.contains(&request.string(1))),
             _ => return Ok(None),
@@ -77,6 +119,8 @@ impl Engine {
     fn register(&mut self, request: &Message<'_>, reply: &mut Writer) -> Result<()> {
         let mut resource = self.place(requests::registration(request, &self.packages)?)?;
         reply.string(1, &resource.urn);
+        #[cfg(feature = "callbacks")]
+        self.transforms.remember(&resource.urn, request);
         if resource.token == token::STACK {
             return Ok(());
         }

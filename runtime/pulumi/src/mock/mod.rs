@@ -24,6 +24,8 @@
 mod engine;
 mod records;
 mod requests;
+#[cfg(feature = "callbacks")]
+mod transforms;
 
 use std::sync::{Arc, Mutex};
 

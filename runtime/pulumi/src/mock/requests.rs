@@ -37,7 +37,7 @@ pub(super) fn registration(request: &Message<'_>, packages: &Packages) -> Result
         parameterization: package(request, 33, packages),
         protect: request.optional(6),
         retain_on_delete: request.optional(25),
-        delete_before_replace: request.flag(18).then(|| request.flag(10)),
+        delete_before_replace: (request.flag(18) || request.has(10)).then(|| request.flag(10)),
         ignore_changes: request.strings(12),
         replace_on_changes: request.strings(23),
         hide_diffs: request.strings(37),

@@ -132,7 +132,11 @@ fn json_text(source: Output<Value>) -> Output<Value> {
 
 /// One argument of [`format!`](crate::format).
 pub fn format_argument<V: IntoValue + Clone>(argument: &V) -> Value {
-    Role::Required.assign(argument.clone().into_value())
+    match Role::Required.assign(argument.clone().into_value()) {
+        // Checked on its own, so that an error does not take the argument's position for a property.
+        output @ Value::Output(_) => Value::Output(Output::settled(output)),
+        plain => plain,
+    }
 }
 
 /// The body of [`format!`](crate::format).

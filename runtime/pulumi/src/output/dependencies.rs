@@ -21,6 +21,11 @@ impl Dependencies {
         Self((!resources.is_empty()).then(|| Arc::new(Set { resources, subsets: Vec::new() })))
     }
 
+    /// On resources that the engine named.
+    pub(crate) fn on_urns(urns: impl IntoIterator<Item = String>) -> Self {
+        Self::on(urns.into_iter().map(|urn| Resource::reference(None, urn, None)).collect())
+    }
+
     pub(crate) fn union(parts: Vec<Self>) -> Self {
         let mut subsets: Vec<_> = parts.into_iter().filter_map(|part| part.0).collect();
         subsets.dedup_by(|a, b| Arc::ptr_eq(a, b));

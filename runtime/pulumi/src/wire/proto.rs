@@ -96,6 +96,16 @@ impl Writer {
         self
     }
 
+    /// Copies the fields of a message to which `renumber` gives a number. None of them may have a fixed width.
+    #[cfg(feature = "callbacks")]
+    pub(crate) fn copy(&mut self, message: &Message<'_>, renumber: impl Fn(u32) -> Option<u32>) -> &mut Self {
+        message.0.iter().fold(self, |writer, &(field, content)| match (renumber(field), content) {
+            (Some(field), Field::Number(number)) => writer.number(field, number),
+            (Some(field), Field::Bytes(bytes)) => writer.bytes(field, bytes),
+            (None, _) => writer,
+        })
+    }
+
     pub(crate) fn message(&mut self, field: u32, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
         let start = self.open(field);
         write(self).close(start)

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::engine::Run;
-use crate::{Archive, Asset, Error, Map, Resource, Result, Value};
+use crate::output::{Dependencies, Resolved, settle};
+use crate::{Archive, Asset, Error, Map, Output, Resource, Result, Value};
 
 /// Stands for an unknown value of any type.
 pub(crate) const UNKNOWN: &str = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
@@ -101,14 +102,15 @@ pub(crate) fn known_id(id: String) -> Option<String> {
 }
 
 /// The value that an object stands for, given that the objects inside it have been raised.
-pub(super) fn raise_object(mut entries: Map<Value>, run: Option<&Arc<Run>>) -> Result<Value> {
+pub(super) fn raise_object(mut entries: Map<Value>, run: Option<&Arc<Run>>, keep_outputs: bool) -> Result<Value> {
     let Some(signature) = entries.remove(SIGNATURE) else { return Ok(Value::Map(entries)) };
     let mut take = |key| entries.remove(key);
     Ok(match signature.as_str().unwrap_or_default() {
         SECRET => take("value").unwrap_or_default().into_secret(),
         OUTPUT => {
             let value = take("value").unwrap_or(Value::Unknown);
-            if take("secret") == Some(Value::Bool(true)) { value.into_secret() } else { value }
+            let value = if take("secret") == Some(Value::Bool(true)) { value.into_secret() } else { value };
+            if keep_outputs { raise_output(value, take("dependencies"), run)? } else { value }
         }
         BYTES => {
             let bytes = BASE64_STANDARD.decode(filled(take("value")).unwrap_or_default());
@@ -132,6 +134,14 @@ pub(super) fn raise_object(mut entries: Map<Value>, run: Option<&Arc<Run>>) -> R
         }
         _ => return Err(Error::new("received a kind of value that this runtime does not know")),
     })
+}
+
+fn raise_output(value: Value, urns: Option<Value>, run: Option<&Arc<Run>>) -> Result<Value> {
+    let urns = urns.unwrap_or_default().decode::<Option<Vec<String>>>()?.unwrap_or_default();
+    let sources = Resolved::new(Value::Null, Dependencies::on_urns(urns));
+    // The value may hold output values of its own.
+    let outcome = async move { Ok(settle(value).await?.after(&sources)) };
+    Ok(Value::Output(Output::pending(run.cloned(), Box::pin(outcome))))
 }
 
 /// The text of an entry, unless it is absent, unknown or empty.

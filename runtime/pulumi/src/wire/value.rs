@@ -41,17 +41,24 @@ impl Writer {
 impl Message<'_> {
     /// A `Struct`. References in it fetch their resources' outputs through `run`.
     pub(crate) fn properties(&self, field: u32, run: Option<&Arc<Run>>) -> Result<Map<Value>> {
-        Decoder { run, depth: 0 }.object(self.bytes(field))
+        Decoder { run, keep_outputs: false, depth: 0 }.object(self.bytes(field))
+    }
+
+    /// Like [`properties`](Self::properties), with each output value as an output that keeps its dependencies.
+    #[cfg(feature = "callbacks")]
+    pub(crate) fn properties_with_outputs(&self, field: u32, run: &Arc<Run>) -> Result<Map<Value>> {
+        Decoder { run: Some(run), keep_outputs: true, depth: 0 }.object(self.bytes(field))
     }
 
     pub(crate) fn value(&self, field: u32, run: Option<&Arc<Run>>) -> Result<Value> {
-        Decoder { run, depth: 0 }.value(self.bytes(field))
+        Decoder { run, keep_outputs: false, depth: 0 }.value(self.bytes(field))
     }
 }
 
 #[derive(Clone, Copy)]
 struct Decoder<'a> {
     run: Option<&'a Arc<Run>>,
+    keep_outputs: bool,
     depth: usize,
 }
 
@@ -92,7 +99,9 @@ impl Decoder<'_> {
             }
             Some((3, Field::Bytes(bytes))) => special::raise_string(text(bytes)),
             Some((4, Field::Number(number))) => Value::Bool(number != 0),
-            Some((5, Field::Bytes(object))) => special::raise_object(inner.object(object)?, self.run)?,
+            Some((5, Field::Bytes(object))) => {
+                special::raise_object(inner.object(object)?, self.run, self.keep_outputs)?
+            }
             Some((6, Field::Bytes(list))) => Value::List(inner.list(list)?),
             Some(_) => return Err(malformed()),
         })

@@ -57,6 +57,8 @@ impl Registration {
             request
                 .message(17, |timeouts| given.fold(timeouts, |timeouts, (field, text)| timeouts.string(field, text)));
         }
+        #[cfg(feature = "callbacks")]
+        options.callbacks.write(run, request)?;
         // The engine does not say whether it knows these two, so we ask for the next feature that it gained.
         if !options.hide_diffs.is_empty() {
             run.require(Feature::ReplaceWith, "the option `hide_diffs`")?;
