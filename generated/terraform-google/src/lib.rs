@@ -3,6 +3,27 @@
 //!
 //! The Google Cloud provider. This is a slice of its schema: the real names and types of a few items, with descriptions written for this project.
 //!
+//! # A first program
+//!
+//! ```toml
+//! [dependencies]
+//! terraform-google = { path = "../terraform-google", features = ["compute"] }
+//! ```
+//!
+//! ```no_run
+//! # fn main() {} #[cfg(all(feature = "compute"))] mod example {
+//! use terraform_google::compute::{Disk, DiskArgs};
+//! use terraform_google::terraform;
+//!
+//! fn main() -> std::process::ExitCode {
+//!     terraform::run("main.tf.json", |stack| {
+//!         Disk::new(stack, "example", DiskArgs::new().name("my-name"));
+//!         Ok(())
+//!     })
+//! }
+//! # }
+//! ```
+//!
 //! # Using it
 //!
 //! * The runtime comes with the crate, as `terraform_google::terraform`, so a program needs no other dependency.

@@ -15,6 +15,21 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// The Google Cloud provider. This is a slice of its schema: the real names and types of a few items, with descriptions written for this project.
 ///
 /// Declare it with [`new`](Self::new()) and [`ProviderArgs`](type@crate::ProviderArgs).
+///
+/// # Example
+///
+/// Built from the schema: it sets only what is required, to placeholder values.
+///
+/// ```no_run
+/// # use terraform_google::terraform;
+/// use terraform_google::{Provider, ProviderArgs};
+///
+/// # fn main() -> std::process::ExitCode { terraform::run("main.tf.json", |stack| {
+/// Provider::new(stack, ProviderArgs::new());
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`terraform::run`](crate#a-first-program).
 #[doc(alias = "google")]
 #[derive(Clone, Debug)]
 pub struct Provider(rt::Resource);

@@ -23,6 +23,21 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// A persistent disk in one zone.
 ///
 /// Declare it with [`new`](Self::new()) and [`DiskArgs`](type@crate::compute::DiskArgs), which requires [`name`](crate::compute::DiskArgs::name()).
+///
+/// # Example
+///
+/// Built from the schema: it sets only what is required, to placeholder values.
+///
+/// ```no_run
+/// # use terraform_google::terraform;
+/// use terraform_google::compute::{Disk, DiskArgs};
+///
+/// # fn main() -> std::process::ExitCode { terraform::run("main.tf.json", |stack| {
+/// Disk::new(stack, "example", DiskArgs::new().name("my-name"));
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`terraform::run`](crate#a-first-program).
 #[doc(alias = "google_compute_disk")]
 #[derive(Clone, Debug)]
 pub struct Disk(rt::Resource);

@@ -21,6 +21,25 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// Attaches a resource policy to a disk.
 ///
 /// Declare it with [`new`](Self::new()) and [`DiskResourcePolicyAttachmentArgs`](type@crate::compute::DiskResourcePolicyAttachmentArgs), which requires [`disk`](crate::compute::DiskResourcePolicyAttachmentArgs::disk()) and [`name`](crate::compute::DiskResourcePolicyAttachmentArgs::name()).
+///
+/// # Example
+///
+/// Built from the schema: it sets only what is required, to placeholder values.
+///
+/// ```no_run
+/// # use terraform_google::terraform;
+/// use terraform_google::compute::{DiskResourcePolicyAttachment, DiskResourcePolicyAttachmentArgs};
+///
+/// # fn main() -> std::process::ExitCode { terraform::run("main.tf.json", |stack| {
+/// DiskResourcePolicyAttachment::new(
+///     stack,
+///     "example",
+///     DiskResourcePolicyAttachmentArgs::new().disk("my-disk").name("my-name"),
+/// );
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`terraform::run`](crate#a-first-program).
 #[doc(alias = "google_compute_disk_resource_policy_attachment")]
 #[derive(Clone, Debug)]
 pub struct DiskResourcePolicyAttachment(rt::Resource);

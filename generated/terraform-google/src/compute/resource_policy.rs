@@ -26,6 +26,21 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// A policy that is attached to disks or instances: a snapshot schedule, a start and stop schedule, or a placement rule. It holds exactly one of these.
 ///
 /// Declare it with [`new`](Self::new()) and [`ResourcePolicyArgs`](type@crate::compute::ResourcePolicyArgs), which requires [`name`](crate::compute::ResourcePolicyArgs::name()).
+///
+/// # Example
+///
+/// Built from the schema: it sets only what is required, to placeholder values.
+///
+/// ```no_run
+/// # use terraform_google::terraform;
+/// use terraform_google::compute::{ResourcePolicy, ResourcePolicyArgs};
+///
+/// # fn main() -> std::process::ExitCode { terraform::run("main.tf.json", |stack| {
+/// ResourcePolicy::new(stack, "example", ResourcePolicyArgs::new().name("my-name"));
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`terraform::run`](crate#a-first-program).
 #[doc(alias = "google_compute_resource_policy")]
 #[derive(Clone, Debug)]
 pub struct ResourcePolicy(rt::Resource);

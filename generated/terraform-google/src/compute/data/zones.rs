@@ -15,6 +15,21 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// The zones of a region.
 ///
 /// Declare it with [`new`](Self::new()) and [`ZonesArgs`](type@crate::compute::data::ZonesArgs).
+///
+/// # Example
+///
+/// Built from the schema: it sets only what is required, to placeholder values.
+///
+/// ```no_run
+/// # use terraform_google::terraform;
+/// use terraform_google::compute::data::{Zones, ZonesArgs};
+///
+/// # fn main() -> std::process::ExitCode { terraform::run("main.tf.json", |stack| {
+/// Zones::new(stack, "example", ZonesArgs::new());
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`terraform::run`](crate#a-first-program).
 #[doc(alias = "google_compute_zones")]
 #[derive(Clone, Debug)]
 pub struct Zones(rt::Resource);

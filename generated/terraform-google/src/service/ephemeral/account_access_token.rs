@@ -19,6 +19,27 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// A short-lived token for a service account, which is not kept in the state.
 ///
 /// Declare it with [`new`](Self::new()) and [`AccountAccessTokenArgs`](type@crate::service::ephemeral::AccountAccessTokenArgs), which requires [`scopes`](crate::service::ephemeral::AccountAccessTokenArgs::scopes()) and [`target_service_account`](crate::service::ephemeral::AccountAccessTokenArgs::target_service_account()).
+///
+/// # Example
+///
+/// Built from the schema: it sets only what is required, to placeholder values.
+///
+/// ```no_run
+/// # use terraform_google::terraform;
+/// use terraform_google::service::ephemeral::{AccountAccessToken, AccountAccessTokenArgs};
+///
+/// # fn main() -> std::process::ExitCode { terraform::run("main.tf.json", |stack| {
+/// AccountAccessToken::new(
+///     stack,
+///     "example",
+///     AccountAccessTokenArgs::new()
+///         .scopes(["my-scopes"])
+///         .target_service_account("my-target-service-account"),
+/// );
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`terraform::run`](crate#a-first-program).
 #[doc(alias = "google_service_account_access_token")]
 #[derive(Clone, Debug)]
 pub struct AccountAccessToken(rt::Resource);
