@@ -3,7 +3,7 @@
 mod compile;
 mod generate;
 mod gestalt;
-mod measure;
+pub mod measure;
 mod terraform;
 
 use std::path::{Path, PathBuf};

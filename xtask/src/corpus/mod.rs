@@ -1,5 +1,6 @@
 //! `cargo xtask corpus`: every real schema generates, parses, builds, and passes clippy with no warning.
 
+mod docs;
 pub mod schemas;
 
 use std::process::ExitCode;
@@ -27,6 +28,9 @@ pub struct Corpus {
     /// Builds each feature alone, instead of all together.
     #[arg(long)]
     each_feature: bool,
+    /// Runs rustdoc instead of the compiler.
+    #[arg(long, conflicts_with = "each_feature")]
+    docs: bool,
 }
 
 impl Corpus {
@@ -53,7 +57,9 @@ impl Corpus {
             }
         }
         let packages = chosen.iter().flat_map(|krate| ["--package", &krate.name]);
-        if self.each_feature {
+        if self.docs {
+            docs::check(&workspace, &chosen)?;
+        } else if self.each_feature {
             for (krate, feature) in
                 chosen.iter().flat_map(|krate| krate.features.iter().map(move |feature| (krate, feature)))
             {
