@@ -7,6 +7,7 @@ mod corpus;
 mod go;
 mod process;
 mod tools;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -33,6 +34,8 @@ enum Task {
     Conformance(conformance::Arguments),
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
     Tools,
+    /// Has the real Terraform provider for Google validate the minimal example of each of its resources.
+    Validate(validate::Validate),
 }
 
 /// Each command returns its exit status: success, or 1 when a check failed. An error ends it with 2.
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Task::LintGo => go::lint(),
         Task::Conformance(arguments) => conformance::run(arguments),
         Task::Tools => tools::run(),
+        Task::Validate(task) => task.run(),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
