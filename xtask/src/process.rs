@@ -11,3 +11,8 @@ pub fn run(command: &mut Command) -> Result<()> {
     ensure!(status.success(), "`{program}` failed ({status}) with {:?}", command.get_args().collect::<Vec<_>>());
     Ok(())
 }
+
+/// Downloads every crate of the lock file, for the programs that tests build without a network.
+pub fn fetch_crates() -> Result<()> {
+    run(Command::new(env!("CARGO")).current_dir(testkit::root()).args(["fetch", "--quiet", "--locked"]))
+}

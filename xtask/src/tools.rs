@@ -32,6 +32,7 @@ pub fn run() -> Result<ExitCode> {
         let stamp = format!("github.com/pulumi/pulumi-terraform-bridge/v3/dynamic/version.version=v{BRIDGE_VERSION}");
         build_go(&BRIDGE, Some(PLUGIN_SDK_FORK), &stamp, scratch, out)
     })?;
+    process::fetch_crates()?;
     println!("The test tools are in {}", cache.display());
     Ok(ExitCode::SUCCESS)
 }

@@ -43,6 +43,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         return run_suite(&arguments, &dir);
     }
     let tools = testkit::Tools::find().map_err(|reason| anyhow!(reason))?;
+    process::fetch_crates()?;
     process::run(Command::new(env!("CARGO")).args(["build", "--quiet", "--package", "pulumi-language-rust"]))?;
     let sandbox = tools.sandbox(&dir.join("sandbox")).with_path(&binaries.with_file_name("debug"));
     let mut again = sandbox.command(&xtask);
