@@ -4,6 +4,7 @@ mod compile;
 mod generate;
 mod gestalt;
 pub mod measure;
+mod runtime;
 mod terraform;
 
 use std::path::{Path, PathBuf};
@@ -19,6 +20,9 @@ use crate::process;
 pub struct Bench {
     /// The benchmarks to run; all of them, if none is named.
     groups: Vec<Group>,
+    /// Measures one run of a program instead: a file for the figures, the program, and its arguments.
+    #[arg(long, hide = true, num_args = 2..)]
+    probe: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -27,6 +31,8 @@ enum Group {
     Generate,
     /// Debug builds of the Google Cloud crate, beside pulumi_gestalt.
     Compile,
+    /// Running programs: a real preview beside the official Go SDK, and long chains under mocks.
+    Runtime,
     /// Generating and building the crate of Terraform's Google provider, beside terrars.
     Terraform,
 }
@@ -77,12 +83,16 @@ fn figure(value: f64) -> String {
 
 impl Bench {
     pub fn run(self) -> Result<ExitCode> {
+        if let [report, program, arguments @ ..] = &self.probe[..] {
+            return runtime::probe(report, Command::new(program).args(arguments));
+        }
         let groups = if self.groups.is_empty() { Group::value_variants() } else { &self.groups };
         let mut rows = Vec::new();
         for group in groups {
             rows.extend(match group {
                 Group::Generate => generate::run()?,
                 Group::Compile => compile::run()?,
+                Group::Runtime => runtime::run()?,
                 Group::Terraform => terraform::run()?,
             });
         }
