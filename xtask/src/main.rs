@@ -4,6 +4,7 @@ mod agree;
 mod bench;
 mod conformance;
 mod corpus;
+mod examples;
 mod go;
 mod process;
 mod tools;
@@ -28,6 +29,8 @@ enum Task {
     Diff(cli::Diff),
     /// Generates and builds every real schema of `../shared`.
     Corpus(corpus::Corpus),
+    /// Translates, compiles and runs the doc examples of the real schemas of `../shared`.
+    Examples(examples::Examples),
     /// Runs `gofmt` and `go vet` on the Go programs of the benchmarks.
     LintGo,
     /// Runs Pulumi's language conformance suite against the host.
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Task::Codegen(task) => Ok(cli::exit_code(task.run("cargo xtask"))),
         Task::Diff(task) => Ok(cli::exit_code(task.run())),
         Task::Corpus(task) => task.run(),
+        Task::Examples(task) => task.run(),
         Task::LintGo => go::lint(),
         Task::Conformance(arguments) => conformance::run(arguments),
         Task::Tools => tools::run(),

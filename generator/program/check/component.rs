@@ -1,5 +1,7 @@
 //! Local components. Each is a module with its `Args`, its `Outputs` and a function `new`.
 
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
 use super::items::mark_unused;
 use super::resource::Declaration;
 use super::ty::{Ty, Typed};
@@ -16,6 +18,8 @@ pub struct Signature {
     inputs: Vec<Parameter>,
     /// Known once the body has been checked.
     outputs: Vec<Member>,
+    /// The inputs that each output waits for.
+    waits: BTreeMap<String, BTreeSet<String>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -65,7 +69,15 @@ impl Signature {
             token: format!("components:index:{}", capitalised.collect::<String>()),
             inputs,
             outputs: Vec::new(),
+ waits: BTreeMap::new(),
         }
+    }
+
+    /// The inputs that the outputs among `read` wait for; if there is none among them, those of every output.
+    pub(super) fn inputs_behind(&self, read: &HashSet<&str>) -> HashSet<&str> {
+        let is_specific = self.waits.keys().any(|output| read.contains(output.as_str()));
+        let outputs = self.waits.iter().filter(|(output, _)| !is_specific || read.contains(output.as_str()));
+        outputs.flat_map(|(_, inputs)| inputs).map(String::as_str).collect()
     }
 }
 
@@ -87,6 +99,12 @@ impl Checker<'_> {
         ["Args", "Outputs"].into_iter().for_each(|name| self.imports.reserve(name));
         ["name", "args", "options", "inputs"].into_iter().for_each(|name| self.names.set_copy(name, true));
         let mut body = self.body(program)?;
+        for (position, item) in program.items.iter().enumerate() {
+            if matches!(item.kind, ItemKind::Output(_)) {
+                let inputs = self.inputs_behind(&program.items, position).map_err(|fault| vec![fault])?;
+                self.signatures[index].waits.insert(item.name.clone(), inputs);
+            }
+        }
         let signature = self.signatures[index].clone();
         let mut fields = vec![Code::atom("resource: ctx.owner().clone()")];
         for output in &signature.outputs {

@@ -13,6 +13,7 @@ impl Checker<'_> {
     /// The statements of `program`, or a fault for each declaration that has one of its own.
     pub fn body(&mut self, program: &Program) -> Result<Vec<Statement>, Vec<Fault>> {
         let order = order::sort(&program.items).map_err(|fault| vec![fault])?;
+        self.refuse_deadlocks(&program.items, &order).map_err(|fault| vec![fault])?;
         let mut referenced = HashSet::new();
         program.items.iter().for_each(|item| references(item, &mut |name| referenced.extend([name])));
         // Every declaration has its variable before any closure picks a name.

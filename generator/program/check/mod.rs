@@ -6,6 +6,7 @@ mod builtins;
 mod collections;
 mod component;
 mod convert;
+mod deadlock;
 mod each;
 mod expression;
 mod fallback;

@@ -1,6 +1,6 @@
 //! Puts declarations after what they refer to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use crate::program::tree::{Expr, ExprKind, Fault, Item, ItemKind, Origin};
 
@@ -8,7 +8,7 @@ use crate::program::tree::{Expr, ExprKind, Fault, Item, ItemKind, Origin};
 pub struct Order {
     pub items: Vec<usize>,
     /// Inputs of components that are filled in after all else, as item and input. They break cycles.
-    pub deferred: HashSet<(usize, usize)>,
+    pub deferred: BTreeSet<(usize, usize)>,
 }
 
 /// A reference to another item, and the input of a component that holds it, if one does.
@@ -26,7 +26,7 @@ pub fn is_component(item: &Item) -> bool {
 pub fn sort(items: &[Item]) -> Result<Order, Fault> {
     let names = declared(items)?;
     let edges: Vec<Vec<Edge>> = items.iter().map(|item| edges(item, &names)).collect();
-    let mut deferred = HashSet::new();
+    let mut deferred = BTreeSet::new();
     loop {
         let cycle = match visit_all(items, &edges, &deferred) {
             Ok(items) => return Ok(Order { items, deferred }),
@@ -80,7 +80,7 @@ fn edges(item: &Item, names: &HashMap<&str, usize>) -> Vec<Edge> {
 fn visit_all(
     items: &[Item],
     edges: &[Vec<Edge>],
-    deferred: &HashSet<(usize, usize)>,
+    deferred: &BTreeSet<(usize, usize)>,
 ) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
     let mut roots: Vec<usize> = (0..items.len()).collect();
     // The engine's version is checked before anything is registered.

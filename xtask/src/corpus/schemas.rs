@@ -70,22 +70,30 @@ impl Entry {
         format!("sdk-{}", self.name)
     }
 
-    /// Writes its crate, and those that it uses, into the workspace.
-    pub fn generate(&self, workspace: &Workspace) -> cratewright::Result<Generated> {
-        let packages = || [&self.package].into_iter().chain(&self.with);
-        let names: Vec<_> = [self.crate_name()]
-            .into_iter()
-            .chain(self.with.iter().map(|other| format!("{}-{}", self.crate_name(), other.name)))
-            .collect();
-        let crates = packages().zip(&names).enumerate().map(|(index, (package, name))| Crate {
+    /// The names of its crate, and then of those for [`with`](Self::with).
+    pub fn crate_names(&self) -> Vec<String> {
+        let others = self.with.iter().map(|other| format!("{}-{}", self.crate_name(), other.name));
+        [self.crate_name()].into_iter().chain(others).collect()
+    }
+
+    /// The job that puts those crates into the workspace.
+    pub fn job<'a>(&'a self, workspace: &Workspace, names: &'a [String]) -> Job<'a> {
+        let packages = [&self.package].into_iter().chain(&self.with);
+        let crates = packages.zip(names).enumerate().map(|(index, (package, name))| Crate {
             supply: if index == 0 { Supply::Generated } else { Supply::IfUsed },
             ..Crate::new(Source { crate_name: Some(name), ..package.into() })
         });
-        let job = Job {
+        Job {
             out: workspace.dir().join(&self.name),
             runtime: Runtime::Path(testkit::runtime()),
             crates: crates.collect(),
-        };
+        }
+    }
+
+    /// Writes its crate, and those that it uses, into the workspace.
+    pub fn generate(&self, workspace: &Workspace) -> cratewright::Result<Generated> {
+        let names = self.crate_names();
+        let job = self.job(workspace, &names);
         let generated = job.render()?;
         generated.write(&job.out)?;
         Ok(generated)
@@ -93,7 +101,7 @@ impl Entry {
 }
 
 /// The package of that name, at that version if the corpus has it.
-fn supplier(name: &str, version: &str) -> Result<Option<Package>> {
+pub fn supplier(name: &str, version: &str) -> Result<Option<Package>> {
     let mut candidates = files(SUPPLIERS, "")?;
     candidates
         .retain(|path| path.file_name().is_some_and(|file| file.to_string_lossy().starts_with(&format!("{name}-"))));

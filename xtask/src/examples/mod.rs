@@ -1,0 +1,152 @@
+//! `cargo xtask examples`: the doc examples of real schemas are translated, compile with no warning, and register what
+//! the official Python SDK does.
+
+mod batch;
+mod official;
+
+use std::collections::BTreeMap;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use cratewright::plan::Plan;
+use cratewright::program::{self, Tally};
+use cratewright::prose;
+use testkit::Workspace;
+
+use self::batch::Batch;
+use crate::corpus::schemas::{self, Entry};
+use crate::process;
+
+/// The release of GCP for which the official SDK's registrations were recorded.
+const RECORDED: &str = "gcp-7.21.0";
+
+/// Packages that other providers' examples use, and that the corpus has.
+const COMPANIONS: &[&str] = &["random", "tls"];
+
+/// Variables keep the names that the source gives them, `foo` among them.
+const NAMES: &str = "-Aclippy::disallowed_names";
+
+/// The least share of YAML examples that must be translated, in percent.
+const TRANSLATED: usize = 90;
+
+#[derive(clap::Args)]
+pub struct Examples {
+    /// Only the schemas whose path contains this.
+    #[arg(default_value = "", hide_default_value = true)]
+    filter: String,
+    /// Translates every example, but compiles and runs only those of a few modules of GCP and of the small providers.
+    #[arg(long)]
+    sample: bool,
+    /// Lists why each example that is not translated is not.
+    #[arg(long)]
+    reasons: bool,
+    /// Compiles and runs nothing.
+    #[arg(long)]
+    count: bool,
+}
+
+impl Examples {
+    pub fn run(self) -> Result<ExitCode> {
+        let workspace = Workspace::new("examples");
+        let mut files = schemas::files(&["corpus/gcp", "corpus/pulumi"], &self.filter)?;
+        files
+            .retain(|path| !path.to_string_lossy().contains("corpus/gcp") || path.to_string_lossy().contains(RECORDED));
+        let mut totals: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+        for path in files {
+            let is_recorded = path.to_string_lossy().contains(RECORDED);
+            let mut entry = Entry::read(&path)?;
+            if !entry.absent.is_empty() {
+                println!("{}: has no crate, since the corpus lacks {}", entry.name, entry.absent.join(" and "));
+                let total = &mut totals.entry("corpus/pulumi").or_default().1;
+                *total += descriptions(&entry.package).flat_map(|(_, text)| prose::examples(text)).count();
+                continue;
+            }
+            for name in COMPANIONS.iter().filter(|name| **name != entry.package.name) {
+                entry.with.extend(schemas::supplier(name, "")?);
+            }
+            let tally = self.schema(&entry, is_recorded, &workspace).with_context(|| entry.name.clone())?;
+            let total = totals.entry(if is_recorded { RECORDED } else { "corpus/pulumi" }).or_default();
+            *total = (total.0 + tally.translated, total.1 + tally.translated + tally.untranslated.len());
+        }
+        for (name, (translated, all)) in totals {
+            println!("{name}: {translated} of {all} YAML examples are translated ({:.1}%).", percent(translated, all));
+            ensure!(!self.filter.is_empty() || translated * 100 >= all * TRANSLATED, "that is under {TRANSLATED}%");
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn schema(&self, entry: &Entry, is_recorded: bool, workspace: &Workspace) -> Result<Tally> {
+        let names = entry.crate_names();
+        let job = entry.job(workspace, &names);
+        let sources: Vec<_> = job.crates.iter().map(|krate| krate.source).collect();
+        let plans = sources.iter().map(|source| Plan::new(*source, &sources)).collect::<Result<Vec<_>, _>>()?;
+        let examples = program::Examples::with(&plans[0], &plans[1..]);
+        let is_small = plans[0].resources.len() < 60;
+        let mut batch = Batch::new(&entry.name, |example| {
+            !self.sample || is_small || (is_recorded && example.features.iter().all(|feature| is_sampled(feature)))
+        });
+        let (mut translations, mut minimal) = (BTreeMap::new(), 0);
+        for (token, description) in descriptions(&entry.package) {
+            let before = translations.len();
+            for yaml in prose::examples(description) {
+                if let Some(example) = examples.translate(token, &yaml.title, &yaml.yaml) {
+                    translations.insert((token.to_owned(), yaml.yaml_index), (batch.add(&example), example));
+                }
+            }
+            if translations.len() == before {
+                batch.add(&examples.minimal(token).with_context(|| format!("{token} has no example"))?);
+                minimal += 1;
+            }
+        }
+        let tally = examples.tally();
+        let assuming = translations.values().filter(|(_, example)| example.assumes).count();
+        println!(
+            "{}: {} translated ({assuming} assume configuration), {} not, {minimal} minimal",
+            entry.name,
+            tally.translated,
+            tally.untranslated.len()
+        );
+        for missed in tally.untranslated.iter().filter(|_| self.reasons) {
+            println!("  {} ({}): {}", missed.owner, missed.title, missed.reason);
+        }
+        if is_recorded {
+            official::lengths(&entry.package, &translations)?;
+        }
+        if self.count || batch.is_empty() {
+            return Ok(tally);
+        }
+        let mut job = job.clone();
+        job.crates.iter_mut().for_each(|krate| krate.supply = cratewright::generate::Supply::Generated);
+        job.render()?.write(&job.out)?;
+        let package = batch.write(workspace)?;
+        process::run(workspace.cargo("clippy").args([
+            "--quiet",
+            "--package",
+            &package,
+            "--no-deps",
+            "--",
+            "-Dwarnings",
+            NAMES,
+        ]))?;
+        println!("  {} distinct programs compile with no warning", batch.len());
+        if is_recorded {
+            official::compare(&plans[0], &translations, &batch, workspace, self.sample)?;
+        }
+        Ok(tally)
+    }
+}
+
+fn is_sampled(feature: &str) -> bool {
+    ["cloudrunv2", "dns", "organizations", "pubsub", "secretmanager", "serviceaccount", "storage"].contains(&feature)
+}
+
+/// The token and description of each resource, function and method.
+fn descriptions(package: &cratewright::model::Package) -> impl Iterator<Item = (&str, &str)> {
+    let resources = package.resources.iter().map(|(token, item)| (token, &item.docs));
+    let functions = package.functions.iter().map(|(token, item)| (token, &item.docs));
+    resources.chain(functions).map(|(token, docs)| (token.as_str(), docs.description.as_str()))
+}
+
+fn percent(part: usize, whole: usize) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
