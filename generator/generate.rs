@@ -16,7 +16,7 @@ use semver::Version;
 
 use crate::model::Engine;
 use crate::plan::{Plan, Source};
-use crate::program::Examples;
+use crate::program::{Examples, Tally};
 use crate::render::{self, CrateOptions, Location};
 use crate::write::{self, Difference, Folders};
 use crate::{Error, Result, read};
@@ -88,6 +88,7 @@ pub struct Summary {
     pub functions: usize,
     /// Those of its features that gate something.
     pub features: Vec<String>,
+    pub examples: Tally,
 }
 
 impl Summary {
@@ -130,15 +131,19 @@ impl<'a> Job<'a> {
         let crates = self.by_name()?;
         let sources: Vec<_> = self.crates.iter().map(|krate| krate.source).collect();
         let mut pending: Vec<_> = self.crates.iter().filter(|krate| krate.supply == Supply::Generated).rev().collect();
+        // A package that cannot be planned is only an error if its crate is wanted.
+        let plans: BTreeMap<_, _> =
+            crates.iter().map(|(name, krate)| (name, Plan::new(krate.source, &sources))).collect();
         let mut generated = Generated::default();
         while let Some(krate) = pending.pop() {
             if generated.folders.contains_key(&krate.folder()) {
                 continue;
             }
-            let plan = Plan::new(krate.source, &sources)?;
-            pending.extend(plan.uses.keys().map(|name| crates[name]).filter(|used| used.supply == Supply::IfUsed));
-            let options = self.options(krate, &crates)?;
-            generated.add(&plan, &options, krate.folder());
+            let plan = plans[&krate.source.crate_name()].as_ref().map_err(Error::clone)?;
+            let examples = Examples::with(plan, plans.values().flatten());
+            generated.add(plan, &examples, &self.options(krate, &crates)?, krate.folder());
+            let used = plan.uses.keys().cloned().chain(examples.needs().sdks.into_keys());
+            pending.extend(used.map(|name| crates[&name]).filter(|used| used.supply == Supply::IfUsed));
             if self.runtime == Runtime::Copy {
                 let engine = plan.package.engine;
                 generated
@@ -212,7 +217,7 @@ impl Runtime {
 }
 
 impl Generated {
-    fn add(&mut self, plan: &Plan<'_>, options: &CrateOptions, folder: String) {
+    fn add(&mut self, plan: &Plan<'_>, examples: &Examples<'_>, options: &CrateOptions, folder: String) {
         self.warnings.extend(plan.warnings.iter().cloned());
         if plan.package.version.is_none() {
             let message = format!(
@@ -224,14 +229,15 @@ impl Generated {
         let mut features: Vec<_> =
             plan.modules.iter().filter(|module| module.gated).filter_map(|module| module.feature.clone()).collect();
         features.dedup();
+        self.folders.insert(folder, render::crate_files(plan, examples, options));
         self.crates.push(Summary {
             name: plan.crate_name.clone(),
             version: options.version.clone(),
             resources: plan.resources.len(),
             functions: plan.functions.len(),
             features,
+            examples: examples.tally(),
         });
-        self.folders.insert(folder, render::crate_files(plan, &Examples::new(plan), options));
     }
 
     /// Brings `out` up to date, and says what differed.

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use super::counted;
 use super::schemas::SchemaFlags;
 use crate::generate::{Crate, Job, Runtime, Summary, Supply};
+use crate::program::{Tally, Untranslated};
 use crate::{Result, read};
 
 /// Generates the crate for one schema, with no manifest.
@@ -26,6 +27,9 @@ pub struct Generate {
     /// Uses the runtime crate in this folder instead of writing a copy.
     #[arg(long, value_name = "PATH")]
     runtime: Option<PathBuf>,
+    /// Says why each of the schema's examples that has no Rust translation has none.
+    #[arg(long)]
+    explain_examples: bool,
     #[command(flatten)]
     flags: SchemaFlags,
 }
@@ -41,9 +45,10 @@ impl Generate {
         super::warn(&generated.warnings);
         let differences = generated.write(&job.out)?;
 
-        for Summary { name, version, resources, functions, .. } in &generated.crates {
+        for Summary { name, version, resources, functions, examples, .. } in &generated.crates {
             let (resources, functions) = (counted(*resources, "resource"), counted(*functions, "function"));
             anstream::println!("Generated {name} {version}: {resources} and {functions}.");
+            report(examples, self.explain_examples);
         }
         anstream::println!(
             "{} changed in {}. Depend on the crate with:\n",
@@ -52,5 +57,21 @@ impl Generate {
         );
         anstream::println!("{}", generated.crates[0].dependency_line(&job.out));
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn report(examples: &Tally, explain: bool) {
+    let all = examples.translated + examples.untranslated.len();
+    if all > 0 {
+        let hint =
+            if explain || examples.untranslated.is_empty() { "" } else { " `--explain-examples` lists the rest." };
+        anstream::println!(
+            "Translated {} of its {} to Rust.{hint}",
+            examples.translated,
+            counted(all, "distinct example")
+        );
+    }
+    for Untranslated { owner, title, reason } in examples.untranslated.iter().filter(|_| explain) {
+        anstream::println!("  {}", format!("{owner}, {title:?}: {reason}").replace(char::is_control, " "));
     }
 }

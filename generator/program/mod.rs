@@ -8,6 +8,6 @@ mod pcl;
 pub mod tree;
 pub mod yaml;
 
-pub use self::check::Needs;
+pub use self::check::{CRATES, Needs};
 pub use self::examples::{Example, Examples, Tally, Untranslated};
 pub use self::tree::Program;

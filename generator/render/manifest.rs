@@ -9,6 +9,7 @@ use toml_edit::{InlineTable, Value};
 use super::{rendered, runtime_package};
 use crate::model::Engine;
 use crate::plan::Plan;
+use crate::program::Needs;
 
 /// What a crate's manifest needs besides its plan.
 #[derive(Debug, Clone)]
@@ -57,22 +58,37 @@ struct Manifest<'t, 'a> {
     description: String,
     rust_version: &'t str,
     dependencies: Vec<(&'t str, InlineTable)>,
+    dev_dependencies: Vec<(&'t str, InlineTable)>,
     features: BTreeMap<&'t str, BTreeSet<&'t str>>,
 }
 
-pub(super) fn render(plan: &Plan<'_>, options: &CrateOptions) -> String {
+pub(super) fn render(plan: &Plan<'_>, examples: &Needs, options: &CrateOptions) -> String {
     let package = plan.package;
     let mut runtime = InlineTable::from_iter([("package", runtime_package(package.engine))]);
     runtime.extend(options.runtime.to_toml());
     let mut dependencies = vec![(package.engine.name(), runtime)];
-    for (name, features) in &plan.uses {
+    let sdk = |name: &String, features: &BTreeSet<String>| {
         let mut dependency = options.crates[name].to_toml();
         if !features.is_empty() {
             dependency.insert("features", Value::Array(features.iter().collect()));
         }
-        dependencies.push((name, dependency));
+        dependency
+    };
+    dependencies.extend(plan.uses.iter().map(|(name, features)| (name.as_str(), sdk(name, features))));
+    let mut dev_dependencies: Vec<_> = examples
+        .crates
+        .iter()
+        .map(|(name, version)| (*name, InlineTable::from_iter([("version", *version)])))
+        .collect();
+    for (name, features) in &examples.sdks {
+        let mut dependency = sdk(name, features);
+        // `cargo package` leaves out one that has only a path, so two crates can use each other in examples.
+        if dependency.contains_key("path") {
+            dependency.remove("version");
+        }
+        dev_dependencies.push((name, dependency));
     }
-    dependencies.iter_mut().for_each(|(_, dependency)| dependency.fmt());
+    dependencies.iter_mut().chain(&mut dev_dependencies).for_each(|(_, dependency)| dependency.fmt());
 
     let mut features: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for module in &plan.modules {
@@ -88,6 +104,7 @@ pub(super) fn render(plan: &Plan<'_>, options: &CrateOptions) -> String {
         description,
         rust_version: env!("CARGO_PKG_RUST_VERSION"),
         dependencies,
+        dev_dependencies,
         features,
     })
 }

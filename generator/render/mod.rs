@@ -43,7 +43,7 @@ pub fn crate_files(plan: &Plan<'_>, examples: &Examples<'_>, options: &CrateOpti
     files.extend([
         ("README.md".to_owned(), docs.readme()),
         // After all docs, since their examples decide the dev-dependencies.
-        ("Cargo.toml".to_owned(), manifest::render(plan, options)),
+        ("Cargo.toml".to_owned(), manifest::render(plan, &examples.needs(), options)),
         ("rustfmt.toml".to_owned(), RUSTFMT.to_owned()),
     ]);
     files

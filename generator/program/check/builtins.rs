@@ -10,6 +10,10 @@ const BASE64: (&str, &str) = ("base64", "0.22");
 const SHA1: (&str, &str) = ("sha1", "0.10");
 const SHA2: (&str, &str) = ("sha2", "0.10");
 const FORM_URLENCODED: (&str, &str) = ("form_urlencoded", "1");
+pub(super) const SEGMENTATION: (&str, &str) = ("unicode-segmentation", "1");
+
+/// Every crate from the registry that a translation may use, with its version requirement.
+pub const CRATES: [(&str, &str); 5] = [BASE64, FORM_URLENCODED, SEGMENTATION, SHA1, SHA2];
 
 /// Each argument of a call nests its code once more, and layout recurses over that.
 const MAX_ARGUMENTS: usize = 64;

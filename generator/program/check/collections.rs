@@ -1,12 +1,11 @@
 //! The built-in functions on lists and maps.
 
+use super::builtins::SEGMENTATION;
 use super::convert::required;
 use super::ty::{Ty, Typed};
 use super::{Checked, Checker};
 use crate::program::emit::{Code, Link};
 use crate::program::tree::{Expr, ExprKind};
-
-const SEGMENTATION: (&str, &str) = ("unicode-segmentation", "1");
 
 impl Checker<'_> {
     pub(super) fn length(&mut self, expr: &Expr) -> Checked<Typed> {

@@ -69,7 +69,7 @@ impl Signature {
             token: format!("components:index:{}", capitalised.collect::<String>()),
             inputs,
             outputs: Vec::new(),
- waits: BTreeMap::new(),
+            waits: BTreeMap::new(),
         }
     }
 

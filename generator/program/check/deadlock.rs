@@ -32,7 +32,8 @@ impl Checker<'_> {
                 let parts = match &items[target].kind {
                     ItemKind::Resource(component) if order::is_component(&items[target]) => {
                         let needed = self.signatures[self.components[&component.token]].inputs_behind(&properties);
-                        let is_needed = |input: &usize| component.inputs[*input].name().is_some_and(|name| needed.contains(name));
+                        let is_needed =
+                            |input: &usize| component.inputs[*input].name().is_some_and(|name| needed.contains(name));
                         (0..component.inputs.len()).filter(is_needed).map(|input| (target, Some(input))).collect()
                     }
                     _ => vec![(target, None)],
@@ -54,7 +55,9 @@ impl Checker<'_> {
         for &(item, input) in &order.deferred {
             if self.awaited_parts(items, (item, Some(input)))?.contains(&(item, Some(input))) {
                 let Item { name, at, .. } = &items[item];
-                return Err(at.fault(format!("references go in a circle: an input of `{name}` needs an output that needs it")));
+                return Err(
+                    at.fault(format!("references go in a circle: an input of `{name}` needs an output that needs it"))
+                );
             }
         }
         Ok(())

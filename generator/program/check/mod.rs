@@ -28,6 +28,7 @@ mod ty;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Display;
 
+pub use self::builtins::CRATES;
 pub use self::component::Signature;
 pub use self::items::mark_unused;
 pub use self::sdks::{Sdks, package_of};

@@ -115,8 +115,6 @@ impl Examples {
         if self.count || batch.is_empty() {
             return Ok(tally);
         }
-        let mut job = job.clone();
-        job.crates.iter_mut().for_each(|krate| krate.supply = cratewright::generate::Supply::Generated);
         job.render()?.write(&job.out)?;
         let package = batch.write(workspace)?;
         process::run(workspace.cargo("clippy").args([

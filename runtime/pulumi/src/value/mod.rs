@@ -132,6 +132,15 @@ impl Value {
         self.as_list()?.get(index)
     }
 
+    /// The items of a list with their positions, or the entries of a map with their keys.
+    pub fn entries(&self) -> Result<Vec<(Value, Value)>> {
+        match self {
+            Self::List(items) => Ok((0..).map(Self::integer).zip(items.iter().cloned()).collect()),
+            Self::Map(entries) => Ok(entries.iter().map(|(key, value)| (Self::new(key), value.clone())).collect()),
+            other => Err(other.mismatch("a list or a map")),
+        }
+    }
+
     /// An integer, or a failure that surfaces where it is used if the wire would round it.
     pub(crate) fn integer(value: i128) -> Self {
         if value.unsigned_abs() <= MAX_EXACT as u128 {
