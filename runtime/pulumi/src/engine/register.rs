@@ -165,7 +165,9 @@ impl Registration {
         state.outputs = reply.properties(3, Some(&run))?;
         state.property_dependencies = reply.list_map(6)?;
         state.protection = protection;
-        Ok(self.complete(state, prepared, reply.flag(8)))
+        // An older engine tells of a creation that `--target` skipped by the missing id alone.
+        let skipped = reply.flag(8) || kind.has_id() && state.id.is_none();
+        Ok(self.complete(state, prepared, skipped))
     }
 
     async fn send_read(mut self, id: Value) -> Result<State> {

@@ -90,11 +90,14 @@ impl Engine {
     fn answer(&mut self, method: &str, message: &[u8]) -> Result<Option<Writer>> {
         let (request, mut reply) = (Message::parse(message)?, Writer::default());
         match (method, &self.behaviour.features) {
+            (method::REGISTER, _) if lock(&self.record).completed => {
+                return Err(Error::new("the program has said that it is complete"));
+            }
             (method::REGISTER, _) => self.register(&request, &mut reply)?,
             (method::READ, _) => self.read(&request, &mut reply)?,
             (method::REGISTER_OUTPUTS, _) => self.register_outputs(&request)?,
-            (method::INVOKE, _) => self.invoke(requests::invoke(&request, &self.packages)?, &mut reply)?,
-            (method::CALL, _) => self.invoke(requests::call(&request, &self.packages)?, &mut reply)?,
+            (method::INVOKE, _) => self.invoke(requests::invoke(&request, &self.packages)?, 2, &mut reply)?,
+            (method::CALL, _) => self.invoke(requests::call(&request, &self.packages)?, 3, &mut reply)?,
             (method::EXISTS, None) => self.exists(&request, &mut reply)?,
             (method::REGISTER_PACKAGE, _) => {
                 reply.string(1, &self.packages.len().to_string());
@@ -194,6 +197,7 @@ impl Engine {
         }
         let mut outputs = resource.inputs.as_map().cloned().unwrap_or_default();
         outputs.append(&mut added);
+        outputs.retain(|_, output| !output.is_null());
         for name in &resource.additional_secret_outputs {
             outputs.get_mut(name).into_iter().for_each(Value::make_secret);
         }
@@ -213,7 +217,8 @@ impl Engine {
         Ok(())
     }
 
-    fn invoke(&mut self, invocation: Invocation, reply: &mut Writer) -> Result<()> {
+    /// `failures` is the field in which a provider refuses a call.
+    fn invoke(&mut self, invocation: Invocation, failures: u32, reply: &mut Writer) -> Result<()> {
         if invocation.token == token::GET_RESOURCE
             && let Some(&index) = invocation.arguments["urn"].as_str().and_then(|urn| self.by_urn.get(urn))
         {
@@ -224,7 +229,10 @@ impl Engine {
             return Ok(());
         }
         lock(&self.record).invocations.push(invocation.clone());
-        reply.properties(1, &ask(&mut self.behaviour.on_invoke, &invocation)?);
+        match ask(&mut self.behaviour.on_invoke, &invocation) {
+            Ok(result) => reply.properties(1, &result),
+            Err(error) => reply.message(failures, |failure| failure.string(2, &error.to_string())),
+        };
         Ok(())
     }
 }

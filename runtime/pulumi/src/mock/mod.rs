@@ -130,7 +130,7 @@ impl Mock {
     /// Acts as the provider of every resource that is registered or read.
     ///
     /// The map that `handler` returns is added to the inputs to make the outputs, and its key `id` sets the id.
-    /// `Value::Null` adds nothing. An error fails the resource.
+    /// `Value::Null` adds nothing, and a null entry leaves that output out. An error fails the resource.
     pub fn on_resource(mut self, handler: impl FnMut(&Registration) -> Result<Value> + Send + 'static) -> Self {
         self.behaviour.on_resource = Box::new(handler);
         self

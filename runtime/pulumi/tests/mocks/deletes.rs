@@ -122,6 +122,15 @@ fn an_output_that_the_provider_omits_is_known_in_an_update() {
 }
 
 #[test]
+fn an_output_that_the_provider_omits_falls_back_to_the_input() {
+    let deployment = Mock::new().on_resource(|_| Ok(Value::new([("size", Value::Null)]))).run(|ctx| {
+        ctx.export("size", thing(ctx, "first", map! { "size" => 3 }).output::<i64>("size"));
+        Ok(())
+    });
+    assert_eq!(deployment.unwrap().exports["size"], 3);
+}
+
+#[test]
 fn urns_keep_tokens_names_and_parents() {
     let deployment = Mock::new().project("farm").stack("dev").run(|ctx| {
         ctx.component(GROUP, "outer", options(), |ctx| {

@@ -142,7 +142,8 @@ fn debug_and_display_hide_secrets() {
 
 #[test]
 fn logs_errors_and_panics_hide_secrets() {
-    let mock = Mock::new().on_invoke(|call| Err(format!("cannot use {}", call.arguments["key"].revealed()).into()));
+    let quote = |inputs: &Value| Err(format!("cannot use {}", inputs["key"].revealed()).into());
+    let mock = Mock::new().on_invoke(move |call| quote(&call.arguments)).on_resource(move |it| quote(&it.inputs));
     let failure = refuse(mock, |ctx| {
         let password = pulumi::secret(PASSWORD);
         password.apply(ctx, |ctx, password| {
@@ -152,6 +153,7 @@ fn logs_errors_and_panics_hide_secrets() {
         password.map(|password| -> bool { panic!("{}", password.to_uppercase()) });
         password.cast::<i64>().map(drop);
         ctx.invoke("test:index:login", map! { "key" => secret("hunted") }, InvokeOptions::new());
+        ctx.read(THING, "read", "id", map! { "key" => secret("hunting") }, options());
         Ok(())
     });
     let logs = format!("{:?}", failure.deployment.logs);

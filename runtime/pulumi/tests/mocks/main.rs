@@ -5,6 +5,7 @@ mod config;
 mod deletes;
 mod functions;
 mod leaks;
+mod manual;
 mod options;
 mod outputs;
 mod replacements;
