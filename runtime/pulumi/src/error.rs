@@ -25,6 +25,7 @@ struct Details {
 struct Cause {
     reported: AtomicBool,
     caught: AtomicBool,
+    failed_step: bool,
 }
 
 impl Error {
@@ -57,6 +58,17 @@ impl Error {
 
     fn reworded(&self, message: String, path: String) -> Self {
         Self(Arc::new(Details { message, path, cause: self.0.cause.clone() }))
+    }
+
+    /// The error of a step that failed or was skipped. The engine has said why.
+    pub(crate) fn failed_step() -> Self {
+        let cause = Arc::new(Cause { failed_step: true, ..Cause::default() });
+        Self(Arc::new(Details { message: "the resource failed to register".to_owned(), path: String::new(), cause }))
+            .quiet()
+    }
+
+    pub(crate) fn is_from_failed_step(&self) -> bool {
+        self.0.cause.failed_step
     }
 
     /// Marks an error that the engine has shown already.

@@ -31,8 +31,8 @@ impl Secrets {
     /// Remembers the parts of a value that are marked secret.
     pub(crate) fn learn_marked(&mut self, value: &Value) {
         value.walk(&mut |part| {
-            if part.is_secret() {
-                self.learn(part);
+            if let Some(secret) = crate::wire::special::secret_content(part) {
+                self.learn(secret);
             }
         });
     }

@@ -29,6 +29,7 @@ pub(crate) enum Feature {
     ByteStrings = 13,
     InvokeDependsOn = 14,
     InvokeParent = 15,
+    InvokeOutputValues = 17,
 }
 
 impl Feature {

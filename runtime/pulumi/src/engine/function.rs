@@ -1,12 +1,13 @@
 //! Calling functions and methods.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::marshal::{self, Marshalled, Marshaller, Receiver};
 use super::register::send;
 use super::route::provider_reference;
 use super::{Feature, Route, Routing, Run, method, token};
-use crate::output::{Dependencies, Outcome, Resolved};
+use crate::output::{Dependencies, Parts, Resolved, Source, outputs_in};
 use crate::resource::State;
 use crate::task::BoxFuture;
 use crate::typed::rules::{Pass, Rules};
@@ -28,6 +29,8 @@ struct Prepared {
     parent_urn: String,
     route: Route,
     arguments: Marshalled,
+    /// The resources in the option `depends_on`.
+    explicit: Vec<Resource>,
     dependencies: marshal::Expanded,
 }
 
@@ -55,14 +58,16 @@ impl Function {
     }
 
     /// Starts the call now. Its failure fails the run even if nobody uses the result, unless the program catches it.
-    fn start(self, send: impl FnOnce(Self) -> BoxFuture<Outcome>) -> Output<Value> {
+    fn start(self, send: impl FnOnce(Self) -> BoxFuture<Result<Source>>) -> Output<Value> {
         let (run, label) = (self.run.clone(), format!("the call of {}", self.token));
         let (work, witness, origin) = (send(self), run.clone(), label.replacen("call", "result", 1));
         let outcome = async move {
-            let resolved = work.await.map_err(|error| witness.suspect(error.context(label)))?;
-            Ok(Resolved { origin: Some(origin.into()), ..resolved })
+            let mut source = work.await.map_err(|error| witness.suspect(error.context(label)))?;
+            let (Source::Whole(marks) | Source::Parts(Parts { shared: marks, .. })) = &mut source;
+            marks.origin = Some(origin.into());
+            Ok(source)
         };
-        Output::pending(Some(run), Box::pin(outcome))
+        Output::from_source(Some(run), Box::pin(outcome))
     }
 
     async fn marshal(&mut self, receiver: Receiver) -> Result<Marshalled> {
@@ -72,44 +77,56 @@ impl Function {
         marshaller.marshal(arguments, rules, Pass::All(&self.run.settings)).await
     }
 
-    async fn prepare(&mut self, package: Option<&'static Package>, mut routing: Routing) -> Result<Prepared> {
+    async fn prepare(
+        &mut self,
+        receiver: Receiver,
+        package: Option<&'static Package>,
+        mut routing: Routing,
+    ) -> Result<Prepared> {
         let parent = routing.parent(None).await?.unwrap_or_else(|| self.owner.clone());
         let state = parent.state().await?;
         let route = routing.route(&self.run, &self.token, package, Some(state)).await?;
-        let mut arguments = self.marshal(Receiver::Provider).await?;
-        arguments.resources.append(&mut marshal::explicit_dependencies(routing.depends_on).await?);
+        let mut arguments = self.marshal(receiver).await?;
+        let explicit = marshal::explicit_dependencies(routing.depends_on).await?;
+        arguments.resources.extend_from_slice(&explicit);
         let dependencies = marshal::expand(&arguments.resources, None).await?;
         let parent_urn = if parent.token() == token::STACK { String::new() } else { state.urn.clone() };
-        Ok(Prepared { parent_urn, route, arguments, dependencies })
+        Ok(Prepared { parent_urn, route, arguments, explicit, dependencies })
     }
 
-    async fn send_invoke(mut self, routing: Routing) -> Outcome {
-        let Prepared { parent_urn, route, arguments, dependencies } =
-            self.prepare(self.spec.map(|spec| spec.package), routing).await?;
+    async fn send_invoke(mut self, routing: Routing) -> Result<Source> {
+        let Prepared { parent_urn, route, arguments, explicit, dependencies } =
+            self.prepare(Receiver::Function, self.spec.map(|spec| spec.package), routing).await?;
         let (run, marks) = (&self.run, arguments.marks());
         // The engine would drop an unknown argument without a word, and an old one would not wait for a dependency.
         if marks.value.is_none() || dependencies.pending && !run.supports(Feature::InvokeDependsOn) {
-            return Ok(Resolved { value: None, ..marks });
+            return Ok(Source::Whole(Resolved { value: None, ..marks }));
         }
         let mut request = invoke_request(&self.token, &arguments.properties);
         request.string(3, &route.provider).string(4, &route.version).string(6, &route.download_url);
-        request.string(9, &route.package_ref).strings(13, &dependencies.urns);
+        request.string(9, &route.package_ref).strings(13, &dependencies.urns).flag(16, true);
         if run.supports(Feature::InvokeParent) {
             request.string(15, &parent_urn);
         }
         let reply = send(run, method::INVOKE, request, &arguments.properties).await?;
         let reply = Message::parse(&reply)?;
         self.check_failures(&reply, 2, &arguments.properties)?;
+        if let Some(value) = self.in_parts(&reply)?
+            && arguments.are_tracked_in(&value).await
+        {
+            return Ok(Source::Parts(Parts { value, shared: Resolved::new(Value::Null, Dependencies::on(explicit)) }));
+        }
         let result = reply.properties(1, Some(run))?;
         // This is how a provider whose own configuration is unknown answers.
         let unconfigured = result.is_empty() && run.settings.preview && !route.provider.is_empty();
         let value = if reply.flag(3) || unconfigured { Value::Unknown } else { self.shape(result)? };
-        Ok(Resolved::new(value, Dependencies::default()).after(&marks))
+        Ok(Source::Whole(Resolved::new(value, Dependencies::default()).after(&marks)))
     }
 
-    async fn send_exists(mut self, package: Option<&'static Package>, id: Value, routing: Routing) -> Outcome {
+    async fn send_exists(mut self, package: Option<&'static Package>, id: Value, routing: Routing) -> Result<Source> {
         let (id, mut sources) = marshal::resolve_id(id).await?;
-        let Prepared { parent_urn, route, mut arguments, .. } = self.prepare(package, routing).await?;
+        let Prepared { parent_urn, route, mut arguments, .. } =
+            self.prepare(Receiver::Provider, package, routing).await?;
         arguments.resources.append(&mut sources);
         let mut request = Writer::default();
         request.string(1, &self.token).string(2, &id).string(3, &parent_urn).properties(4, &arguments.properties);
@@ -118,10 +135,10 @@ impl Function {
         let reply = send(&self.run, method::EXISTS, request, &arguments.properties).await?;
         let reply = Message::parse(&reply)?;
         let value = if reply.flag(2) { Value::Unknown } else { Value::Bool(reply.flag(1)) };
-        Ok(Resolved::new(value, Dependencies::default()).after(&arguments.marks()))
+        Ok(Source::Whole(Resolved::new(value, Dependencies::default()).after(&arguments.marks())))
     }
 
-    async fn send_call(mut self, receiver: Resource) -> Outcome {
+    async fn send_call(mut self, receiver: Resource) -> Result<Source> {
         if let Ok(arguments) = &mut self.arguments {
             arguments.insert("__self__".to_owned(), Value::Resource(receiver.clone()));
         }
@@ -137,15 +154,36 @@ impl Function {
         let mut request = Writer::default();
         request.string(1, &self.token).properties(2, &arguments.properties).list_map(3, &arguments.urns);
         request.string(4, &route.provider).string(5, &route.version).string(13, &route.download_url);
-        request.string(17, &route.package_ref).flag(20, true);
+        request.string(17, &route.package_ref).flag(20, true).flag(21, true);
 
         let reply = send(&self.run, method::CALL, request, &arguments.properties).await?;
         let reply = Message::parse(&reply)?;
         self.check_failures(&reply, 3, &arguments.properties)?;
-        let result = reply.properties(1, Some(&self.run))?;
-        let value = if result.is_empty() && self.run.settings.preview { Value::Unknown } else { self.shape(result)? };
-        let named = Dependencies::on_urns(reply.list_map(2)?.into_values().flatten());
-        Ok(Resolved::new(value, Dependencies::union(vec![named, Dependencies::on(vec![receiver])])))
+        let (result, mut named) = (reply.properties_with_outputs(1, &self.run)?, reply.list_map(2)?);
+        let parts = self.in_parts(&reply)?;
+        if parts.is_some() {
+            // The list is by top-level key, and so is too coarse where there are outputs that know better.
+            named.retain(|key, _| result.get(key).is_none_or(|value| outputs_in(value).is_empty()));
+        }
+        let named = Dependencies::on_urns(named.into_values().flatten());
+        let dependencies = Dependencies::union(vec![named, Dependencies::on(vec![receiver])]);
+        Ok(match parts {
+            Some(value) => Source::Parts(Parts { value, shared: Resolved::new(Value::Null, dependencies) }),
+            None if result.is_empty() && self.run.settings.preview => {
+                Source::Whole(Resolved::new(Value::Unknown, dependencies))
+            }
+            None => Source::Whole(Resolved::new(self.shape(reply.properties(1, Some(&self.run))?)?, dependencies)),
+        })
+    }
+
+    /// The result with its output values as outputs, if it has any. The schema's secrets cannot be marked inside those,
+    /// so a result that has some is taken as a whole.
+    fn in_parts(&self, reply: &Message<'_>) -> Result<Option<Value>> {
+        if self.spec.is_some_and(|spec| !spec.outputs.0.is_empty()) {
+            return Ok(None);
+        }
+        let value = self.shape(reply.properties_with_outputs(1, &self.run)?)?;
+        Ok((!outputs_in(&value).is_empty()).then_some(value))
     }
 
     /// A provider refuses arguments in the reply, with the status OK.
@@ -201,6 +239,29 @@ fn invoke_request(token: &str, arguments: &Map<Value>) -> Writer {
 impl Marshalled {
     /// The marks that a result takes from its arguments.
     fn marks(&self) -> Resolved {
-        Resolved::new(Value::Map(self.properties.clone()), Dependencies::on(self.resources.clone()))
+        let marks = Resolved::new(Value::Map(self.properties.clone()), Dependencies::on(self.resources.clone()));
+        let mut secret = marks.secret;
+        self.walk(&mut |part| secret |= special::secret_content(part).is_some());
+        Resolved { secret, ..marks }
+    }
+
+    /// Whether the provider has shown that it follows each argument into the result, by leaving one out of some part.
+    /// For one that does not, the engine gives every part all the dependencies, but not always the secrecy.
+    async fn are_tracked_in(&self, result: &Value) -> bool {
+        let mut urns = BTreeSet::new();
+        self.walk(&mut |part| {
+            let listed = part["dependencies"].as_list().filter(|_| special::is_output_value(part));
+            urns.extend(listed.into_iter().flatten().filter_map(Value::as_str));
+        });
+        for output in outputs_in(result) {
+            if output.outcome().await.as_ref().is_ok_and(|part| part.dependencies.resources().len() < urns.len()) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Value)) {
+        self.properties.values().for_each(|value| value.walk(visit));
     }
 }

@@ -13,8 +13,10 @@ use crate::{Error, Map, Resource, Result, Value};
 /// Who receives the properties.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Receiver {
-    /// A provider, which creates a resource or answers a function.
+    /// A provider, which manages a resource.
     Provider,
+    /// A provider's function, which may tell which of its arguments each part of its result came from.
+    Function,
     /// A program in a provider, which makes outputs of them again.
     Program,
     /// The state alone.
@@ -64,7 +66,11 @@ impl Marshaller<'_> {
 
     /// Replaces the outputs in a value. Returns the resources that it depends on, or `None` if it is to be left out.
     pub(super) async fn resolve(&self, value: &mut Value) -> Result<Option<Vec<Resource>>> {
-        let keep_outputs = self.receiver == Receiver::Program && self.run.supports(Feature::OutputValues);
+        let keep_outputs = match self.receiver {
+            Receiver::Program => self.run.supports(Feature::OutputValues),
+            Receiver::Function => self.run.supports(Feature::InvokeOutputValues),
+            Receiver::Provider | Receiver::State => false,
+        };
         let mut urns = Vec::new();
         for output in outputs_in(value) {
             if let (Ok(resolved), true) = (output.outcome().await, keep_outputs) {
@@ -74,7 +80,8 @@ impl Marshaller<'_> {
         let (mut dependencies, mut urns) = (Vec::new(), urns.iter());
         let present = substitute(value, self.receiver != Receiver::State, &mut |resolved| {
             dependencies.push(resolved.dependencies.clone());
-            match urns.next() {
+            // An unknown argument must stay plain to see, since it stops the call.
+            match urns.next().filter(|_| self.receiver == Receiver::Program || resolved.value.is_some()) {
                 Some(urns) => special::output_value(resolved.value.as_deref().cloned(), resolved.secret, urns),
                 None => resolved.marked(),
             }
@@ -111,9 +118,9 @@ impl Marshaller<'_> {
 pub(crate) async fn marshal_transformed(
     run: Arc<Run>,
     properties: Map<Value>,
-    keep_outputs: bool,
+    of_resource: bool,
 ) -> Result<Map<Value>> {
-    let receiver = if keep_outputs { Receiver::Program } else { Receiver::Provider };
+    let receiver = if of_resource { Receiver::Program } else { Receiver::Function };
     let marshaller = Marshaller { run: &run, receiver, subject: None };
     Ok(marshaller.marshal(properties, Rules::NONE, Pass::SecretsOnly).await?.properties)
 }

@@ -232,9 +232,9 @@ impl Run {
     }
 }
 
-/// A step that failed or was skipped fails whatever depends on it. The engine has said why.
+/// A step that failed or was skipped fails whatever depends on it.
 fn check_result(result: u64) -> Result<()> {
-    if result == 0 { Ok(()) } else { Err(Error::new("the resource failed to register").quiet()) }
+    if result == 0 { Ok(()) } else { Err(Error::failed_step()) }
 }
 
 /// Sends the outputs of a local component, or the exports of the stack.
@@ -245,7 +245,11 @@ pub(crate) fn register_outputs(run: &Arc<Run>, owner: Resource, outputs: Map<Val
         let marshaller = Marshaller { run: &sender, receiver: Receiver::State, subject: None };
         let mut outputs = outputs;
         for (key, value) in &mut outputs {
-            marshaller.resolve(value).await.map_err(|error| error.at_key(key))?;
+            match marshaller.resolve(value).await {
+                // The run has failed already, and under `--continue-on-error` the other exports are still wanted.
+                Err(error) if error.is_from_failed_step() => *value = Value::Unknown,
+                result => drop(result.map_err(|error| error.at_key(key))?),
+            }
         }
         let urn = &owner.state().await?.urn;
         let request = Writer::with(|w| w.string(1, urn).properties(2, &outputs));

@@ -3,6 +3,7 @@
 pub(crate) mod combine;
 mod deferred;
 mod dependencies;
+mod parts;
 mod resolve;
 mod transform;
 
@@ -14,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 pub use combine::{IntoOutput, Join, all, output, secret, to_json, unsecret};
 pub use deferred::Resolver;
 pub(crate) use dependencies::Dependencies;
+pub(crate) use parts::{Parts, Source};
 pub(crate) use resolve::{Outcome, Resolved, Role, outputs_in, settle, substitute};
 
 use crate::engine::Run;
@@ -36,6 +38,7 @@ struct Node {
     /// The run that answers for this output's failures. Constants have none.
     run: Option<Arc<Run>>,
     outcome: Promise<Outcome>,
+    parts: OnceLock<Box<Parts>>,
 }
 
 impl<T> Output<T> {
@@ -64,7 +67,7 @@ impl<T> Output<T> {
     }
 
     pub(crate) fn ready(run: Option<Arc<Run>>, outcome: Outcome) -> Self {
-        Self::from_node(Arc::new(Node { run, outcome: Promise::ready(outcome) }))
+        Self::from_node(Arc::new(Node { run, outcome: Promise::ready(outcome), parts: OnceLock::new() }))
     }
 
     pub(crate) fn with_role(&self, role: Role) -> Output<Value> {
@@ -96,10 +99,16 @@ impl Output<Value> {
     }
 
     pub(crate) fn pending(run: Option<Arc<Run>>, outcome: BoxFuture<Outcome>) -> Self {
-        let node = Arc::new(Node { run, outcome: Promise::new() });
-        let output = Self::from_node(node.clone());
-        task::spawn(async move { node.outcome.set(outcome.await) });
-        output
+        Self::start(run, |node| async move { node.outcome.set(outcome.await) })
+    }
+
+    fn start<F: Future<Output = ()> + Send + 'static>(
+        run: Option<Arc<Run>>,
+        fill: impl FnOnce(Arc<Node>) -> F,
+    ) -> Self {
+        let node = Arc::new(Node { run, outcome: Promise::new(), parts: OnceLock::new() });
+        task::spawn(fill(node.clone()));
+        Self::from_node(node)
     }
 
     /// The output that a value becomes once the outputs in it have resolved.
@@ -126,21 +135,6 @@ impl Output<Value> {
         change: impl FnOnce(&Value) -> Result<Value> + Send + 'static,
     ) -> Self {
         self.adjust(move |source| source.derive(step.as_deref(), change))
-    }
-
-    pub(crate) fn entry(&self, key: String) -> Self {
-        let source = self.clone();
-        let entry = async move {
-            let source = source.outcome().await.clone()?;
-            if let Some(Value::Resource(resource)) = source.value.as_deref() {
-                return Ok(resource.property(&key).await?.after(&source));
-            }
-            source.derive(Some(&format!(".{key}")), |object| match object {
-                Value::Null | Value::Map(_) => Ok(object[key.as_str()].clone()),
-                other => Err(other.mismatch("an object")),
-            })
-        };
-        Self::pending(self.node.run.clone(), Box::pin(entry))
     }
 }
 

@@ -69,9 +69,22 @@ pub(crate) fn output_value(value: Option<Value>, secret: bool, dependencies: &[S
     signed(OUTPUT, value.map(|value| ("value", value)).into_iter().chain(marks))
 }
 
+/// Whether a value is an [output value](output_value).
+pub(crate) fn is_output_value(value: &Value) -> bool {
+    value[SIGNATURE] == OUTPUT
+}
+
+/// What a secret, or a secret output value, holds.
+pub(crate) fn secret_content(value: &Value) -> Option<&Value> {
+    match value {
+        Value::Secret(inner) => Some(inner),
+        _ => (is_output_value(value) && value["secret"] == true).then(|| &value["value"]),
+    }
+}
+
 /// The value inside any secrets and [output values](output_value), or `None` if it is unknown.
 pub(crate) fn content(value: &mut Value) -> Option<&mut Value> {
-    if value[SIGNATURE] == OUTPUT {
+    if is_output_value(value) {
         let Value::Map(entries) = value else { return None };
         return content(entries.get_mut("value")?);
     }

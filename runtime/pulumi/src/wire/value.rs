@@ -45,7 +45,6 @@ impl Message<'_> {
     }
 
     /// Like [`properties`](Self::properties), with each output value as an output that keeps its dependencies.
-    #[cfg(feature = "callbacks")]
     pub(crate) fn properties_with_outputs(&self, field: u32, run: &Arc<Run>) -> Result<Map<Value>> {
         Decoder { run: Some(run), keep_outputs: true, depth: 0 }.object(self.bytes(field))
     }

@@ -90,13 +90,18 @@ fn a_failed_resource_stops_its_dependents_only_and_is_reported_once() {
         thing(ctx, "dependent", map! { "of" => broken.id() });
         thing_with(ctx, "child", options().parent(&broken));
         thing(ctx, "recovered", map! { "of" => broken.id().recover(|_| "nothing") });
-        thing(ctx, "independent", map! {});
+        ctx.export("independent", thing(ctx, "independent", map! {}).id());
+        ctx.export("broken", broken.id());
         Ok(())
     });
     let mut names: Vec<_> = failure.deployment.resources.iter().map(|resource| resource.name.as_str()).collect();
     names.sort_unstable();
     assert_eq!(names, ["broken", "independent", "recovered"]);
     assert_eq!(failure.to_string(), "test:index:Thing \"broken\": quota");
+    assert_eq!(
+        failure.deployment.exports,
+        Value::new(map! { "broken" => Value::Unknown, "independent" => "independent-id" })
+    );
 }
 
 #[test]
