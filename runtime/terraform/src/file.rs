@@ -1,6 +1,7 @@
 //! Writing a stack to its file.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{self, ExitCode};
@@ -62,7 +63,8 @@ fn save(path: &Path, json: &str) -> io::Result<()> {
 }
 
 fn replace(path: &Path, json: &str, permissions: Option<fs::Permissions>) -> io::Result<()> {
-    let draft = path.with_extension(format!("{}.tmp", process::id()));
+    // Random, since a container that was killed here leaves a draft, and has the same process id next time.
+    let draft = path.with_extension(format!("{:x}.tmp", RandomState::new().hash_one(process::id())));
     let mut file = File::create_new(&draft)?;
     let written = permissions
         .map_or(Ok(()), |permissions| file.set_permissions(permissions))

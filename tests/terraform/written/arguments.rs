@@ -124,6 +124,13 @@ fn a_condition_leaves_a_block_out_or_chooses_its_values() {
 }
 
 #[test]
+fn a_fallback_for_a_block_leaves_it_one_block() {
+    let written = block(|other| named().timeouts(other.timeouts().unwrap_or(TimeoutsArgs::new().create("1m"))));
+    let create = r#"${(shapes_thing.other.timeouts == null) ? "1m" : one(shapes_thing.other.timeouts[*].create)}"#;
+    assert_eq!(written["timeouts"]["create"], create);
+}
+
+#[test]
 fn a_block_that_was_read_is_copied_key_by_key() {
     let written = block(|other| named().policy(other.policy()).rule([other.rule().at(0)]));
     let policy = &written["dynamic"]["policy"][0];

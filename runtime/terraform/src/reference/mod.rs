@@ -56,7 +56,7 @@ impl<T> Ref<Option<T>> {
 
     /// The value, or `fallback` if it is null.
     pub fn unwrap_or(&self, fallback: impl Input<Type = T>) -> Ref<T> {
-        Ref::of(self.value.if_null(fallback.into_input(), self.value.clone()))
+        operators::either(self.is_null(), fallback.into_input(), self.value.clone())
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops;
 
 use super::Ref;
+use super::projection::members;
 use crate::input::{Input, IntoInput};
 use crate::stack::resource::Package;
 use crate::value::{Call, Fields, Node, Value};
@@ -25,12 +26,21 @@ pub fn when<V: Input>(test: impl IntoInput<bool>, value: V) -> Ref<Option<V::Typ
     either(test, value.into_input(), Value::null())
 }
 
-fn either<T>(test: impl Input, yes: Value, no: Value) -> Ref<T> {
+pub(super) fn either<T>(test: impl Input, yes: Value, no: Value) -> Ref<T> {
     if [&yes, &no].iter().any(|branch| matches!(branch.node(), Node::Patch(..))) {
         // The other branch would replace what the patch was meant to add to.
         return Ref::of(Node::Invalid("`append` and `merge` go around a condition, not inside it".to_owned()));
     }
+    let (yes, no) = (spelled_out(&yes, &no), spelled_out(&no, &yes));
     Ref::of(choose(&test.into_input(), yes, no))
+}
+
+/// A reference to an object as arguments, if the other branch is arguments.
+fn spelled_out(branch: &Value, other: &Value) -> Value {
+    match other.node() {
+        Node::Object(shape, _) if !branch.is_null() => Node::Object(shape, members(branch, shape, true)).into(),
+        _ => branch.clone(),
+    }
 }
 
 fn choose(test: &Value, yes: Value, no: Value) -> Value {

@@ -40,6 +40,8 @@ impl<S> rt::Leaf for DiskEncryptionKeyArgs<S> {
 }
 
 /// Encrypts it with a key of yours.
+///
+/// A reference to one has the methods of [`DiskEncryptionKeyFields`].
 pub enum DiskEncryptionKey {}
 
 impl rt::Object for DiskEncryptionKey {
@@ -111,6 +113,8 @@ impl<S> rt::Leaf for GuestOsFeaturesArgs<S> {
 }
 
 /// What the system on a boot disk supports.
+///
+/// A reference to one has the methods of [`GuestOsFeaturesFields`].
 pub enum GuestOsFeatures {}
 
 impl rt::Object for GuestOsFeatures {
@@ -176,6 +180,8 @@ impl<S> rt::Leaf for TimeoutsArgs<S> {
 }
 
 /// How long each operation may take.
+///
+/// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
 impl rt::Object for Timeouts {

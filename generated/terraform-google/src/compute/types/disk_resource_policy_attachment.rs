@@ -39,6 +39,8 @@ impl<S> rt::Leaf for TimeoutsArgs<S> {
 }
 
 /// How long each operation may take.
+///
+/// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
 impl rt::Object for Timeouts {

@@ -39,6 +39,8 @@ impl<S> rt::Leaf for DiskConsistencyGroupPolicyArgs<S> {
 }
 
 /// Makes the attached disks one group for replication.
+///
+/// A reference to one has the methods of [`DiskConsistencyGroupPolicyFields`].
 pub enum DiskConsistencyGroupPolicy {}
 
 impl rt::Object for DiskConsistencyGroupPolicy {
@@ -109,6 +111,8 @@ impl<S> rt::Leaf for GroupPlacementPolicyArgs<S> {
 }
 
 /// Keeps instances together, or apart.
+///
+/// A reference to one has the methods of [`GroupPlacementPolicyFields`].
 pub enum GroupPlacementPolicy {}
 
 impl rt::Object for GroupPlacementPolicy {
@@ -215,6 +219,8 @@ impl<S> rt::Leaf for InstanceSchedulePolicyArgs<S> {
 }
 
 /// Starts and stops instances by the clock.
+///
+/// A reference to one has the methods of [`InstanceSchedulePolicyFields`].
 pub enum InstanceSchedulePolicy {}
 
 impl rt::Object for InstanceSchedulePolicy {
@@ -299,6 +305,8 @@ impl<S> rt::Leaf for InstanceSchedulePolicyVmStartScheduleArgs<S> {
 }
 
 /// When instances start.
+///
+/// A reference to one has the methods of [`InstanceSchedulePolicyVmStartScheduleFields`].
 pub enum InstanceSchedulePolicyVmStartSchedule {}
 
 impl rt::Object for InstanceSchedulePolicyVmStartSchedule {
@@ -358,6 +366,8 @@ impl<S> rt::Leaf for InstanceSchedulePolicyVmStopScheduleArgs<S> {
 }
 
 /// When instances stop.
+///
+/// A reference to one has the methods of [`InstanceSchedulePolicyVmStopScheduleFields`].
 pub enum InstanceSchedulePolicyVmStopSchedule {}
 
 impl rt::Object for InstanceSchedulePolicyVmStopSchedule {
@@ -444,6 +454,8 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyArgs<S> {
 }
 
 /// Takes snapshots of the attached disks.
+///
+/// A reference to one has the methods of [`SnapshotSchedulePolicyFields`].
 pub enum SnapshotSchedulePolicy {}
 
 impl rt::Object for SnapshotSchedulePolicy {
@@ -526,6 +538,8 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
 }
 
 /// How long snapshots last.
+///
+/// A reference to one has the methods of [`SnapshotSchedulePolicyRetentionPolicyFields`].
 pub enum SnapshotSchedulePolicyRetentionPolicy {}
 
 impl rt::Object for SnapshotSchedulePolicyRetentionPolicy {
@@ -612,6 +626,8 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleArgs<S> {
 }
 
 /// When snapshots are taken. Set exactly one of its blocks.
+///
+/// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleFields`].
 pub enum SnapshotSchedulePolicySchedule {}
 
 impl rt::Object for SnapshotSchedulePolicySchedule {
@@ -691,6 +707,8 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
 }
 
 /// Once a day.
+///
+/// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleDailyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleDailySchedule {}
 
 impl rt::Object for SnapshotSchedulePolicyScheduleDailySchedule {
@@ -760,6 +778,8 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
 }
 
 /// Every few hours.
+///
+/// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleHourlyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleHourlySchedule {}
 
 impl rt::Object for SnapshotSchedulePolicyScheduleHourlySchedule {
@@ -829,6 +849,8 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
 }
 
 /// On chosen days of the week.
+///
+/// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklySchedule {}
 
 impl rt::Object for SnapshotSchedulePolicyScheduleWeeklySchedule {
@@ -896,6 +918,8 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<
 }
 
 /// One to seven days, each with its time.
+///
+/// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {}
 
 impl rt::Object for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {
@@ -971,6 +995,8 @@ impl<S> rt::Leaf for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
 }
 
 /// What each snapshot is given.
+///
+/// A reference to one has the methods of [`SnapshotSchedulePolicySnapshotPropertiesFields`].
 pub enum SnapshotSchedulePolicySnapshotProperties {}
 
 impl rt::Object for SnapshotSchedulePolicySnapshotProperties {
@@ -1051,6 +1077,8 @@ impl<S> rt::Leaf for TimeoutsArgs<S> {
 }
 
 /// How long each operation may take.
+///
+/// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
 impl rt::Object for Timeouts {
@@ -1132,6 +1160,8 @@ impl<S> rt::Leaf for WorkloadPolicyArgs<S> {
 }
 
 /// Places the instances of a managed group to suit their work.
+///
+/// A reference to one has the methods of [`WorkloadPolicyFields`].
 pub enum WorkloadPolicy {}
 
 impl rt::Object for WorkloadPolicy {
