@@ -1,7 +1,7 @@
 //! `cargo xtask validate`: the real Google provider finds no structural error in the minimal example of any item.
 //!
-//! It does refuse many for their values, since a placeholder is no valid region, and for rules between arguments. The
-//! schema has neither.
+//! It does refuse many for their values, since a placeholder is no valid region, for rules between arguments, and
+//! for the least length of a list attribute. The schema has none of those.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -35,7 +35,7 @@ const STRUCTURAL: &[&str] = &[
     "Invalid resource type",
     "Missing block label",
     "Missing required argument",
-    "Not enough ",
+    "Not enough function arguments",
     "Reference to undeclared",
     "Too many ",
     "Unsupported ",
