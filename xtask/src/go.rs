@@ -24,7 +24,8 @@ fn module() -> Result<PathBuf> {
     }
     let requirements =
         ["pkg", "sdk"].map(|part| format!("require github.com/pulumi/pulumi/{part}/v3 v{PULUMI_VERSION}\n"));
-    bench::write(&dir, &[("go.mod", &format!("module peers\n{}", requirements.concat()))])?;
+    // Without a `go` line, Go resolves the requirements of every dependency's tests too, and some name no real version.
+    bench::write(&dir, &[("go.mod", &format!("module peers\ngo 1.26.0\n{}", requirements.concat()))])?;
     Ok(dir)
 }
 
