@@ -1,4 +1,4 @@
-//! Publishes a service through Private Service Connect.
+// Publishes a service through Private Service Connect.
 
 use pulumi_gcp::compute::{
     ForwardingRule, ForwardingRuleArgs, Network, NetworkArgs, ServiceAttachment, ServiceAttachmentArgs, Subnetwork,
