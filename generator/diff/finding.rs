@@ -112,9 +112,9 @@ impl<'p> Findings<'p> {
         }
         known.breaks = known.breaks.or(finding.breaks);
         // What a milder finding touches would still compile.
-        let same_class = finding.class == known.class;
-        let holds = |trigger: &Trigger| matches!(trigger, Trigger::Holds(_));
-        known.triggers.extend(finding.triggers.into_iter().filter(|trigger| same_class || holds(trigger)));
+        if finding.class == known.class {
+            known.triggers.append(&mut finding.triggers);
+        }
         for (known, more) in known.explains.iter_mut().zip(finding.explains) {
             known.extend(more);
         }

@@ -129,8 +129,9 @@ impl<'p> Meaning<'p> {
         for was in &old.fields {
             let about = &|class, kind, summary| property_finding(pair.apis[0], old_id, was, class, kind, summary);
             let Some(is) = heir(was.wire()) else {
-                if is_sent && unasked(old, was).is_some() {
-                    self.findings.push(about(Class::Deployment, Kind::Removed, "is no longer sent".into()));
+                if let Some(value) = unasked(old, was).filter(|_| is_sent && old.role != Role::Config) {
+                    let summary = Phrase::new("is no longer sent as {} when it is not set", [&value]);
+                    self.findings.push(about(Class::Deployment, Kind::Default, summary));
                 }
                 continue;
             };

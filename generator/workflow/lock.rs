@@ -42,6 +42,11 @@ impl Lock {
         Self { format: stored::FORMAT, generator: super::GENERATOR.to_owned(), folders, packages }
     }
 
+    /// The release that wrote this file, if it is later than the running one.
+    pub fn newer_generator(&self) -> Option<Version> {
+        Version::parse(&self.generator).ok().filter(|theirs| Version::parse(super::GENERATOR).is_ok_and(|ours| *theirs > ours))
+    }
+
     pub fn to_text(&self) -> String {
         let body = toml_edit::ser::to_string_pretty(self).expect("a lock file holds only strings and tables");
         format!("{HEADER}{body}")

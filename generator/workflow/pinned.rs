@@ -23,7 +23,7 @@ pub struct Pinned {
 
 impl Pinned {
     pub fn new(entry: &Entry, schema: &SchemaText, settings: &Settings) -> Result<Self> {
-        let SchemaText { pin, origin, text } = schema;
+        let SchemaText { pin, origin, text, .. } = schema;
         let read::Schema { mut package, warnings } = read::parse(origin, text)?;
         warnings.iter().for_each(|warning| settings.warn(warning));
         if let Some((stated, pinned)) = package.version.as_ref().zip(pin.version.as_ref()).filter(|(a, b)| a != b) {
@@ -56,6 +56,8 @@ pub struct SchemaText {
     pub pin: Pin,
     pub origin: String,
     text: String,
+    /// The pin is the source's own word, and not a lock file's.
+    is_first_hand: bool,
 }
 
 impl SchemaText {
@@ -63,7 +65,7 @@ impl SchemaText {
         let text = read::decode(&origin, bytes)?.into_owned();
         let pin =
             Pin { source: source.clone(), version: version.cloned(), checksum: Checksum::of(&text), server: None };
-        Ok(Self { pin, origin, text })
+        Ok(Self { pin, origin, text, is_first_hand: true })
     }
 }
 
@@ -99,7 +101,7 @@ impl Store<'_> {
             );
             return Err(Error::new(message).in_file(fetched.origin));
         }
-        Ok(SchemaText { pin: pin.clone(), ..fetched })
+        Ok(SchemaText { is_first_hand: fetched.pin == *pin, pin: pin.clone(), ..fetched })
     }
 
     /// A schema that no lock file knows. A release that was fetched before is not fetched again.
@@ -115,7 +117,7 @@ impl Store<'_> {
 
     fn cached(self, pin: &Pin) -> Option<SchemaText> {
         let text = self.cache().schema(&pin.checksum)?;
-        Some(SchemaText { pin: pin.clone(), origin: self.origin(&pin.source, pin.version.as_ref()), text })
+        Some(SchemaText { pin: pin.clone(), origin: self.origin(&pin.source, pin.version.as_ref()), text, is_first_hand: false })
     }
 
     /// Asks the source, and keeps the answer unless it is the `familiar` one. A file is kept too, so that `update` has
@@ -132,10 +134,11 @@ impl Store<'_> {
         Ok(schema)
     }
 
-    /// Remembers which schema a release is, now that it has proved to be one.
-    pub fn remember(self, pin: &Pin) {
+    /// Remembers which schema a release is, now that it has proved to be one. Other projects rely on this, so what one
+    /// project's lock file says is not enough.
+    pub fn remember(self, SchemaText { pin, is_first_hand, .. }: &SchemaText) {
         let release = self.release(&pin.source, pin.version.as_ref());
-        if pin.source.has_releases() && self.cache().release(&release).as_ref() != Some(pin) {
+        if pin.source.has_releases() && *is_first_hand {
             // Keeping the schema has warned already if the cache cannot be written.
             let _ = self.cache().keep_release(&release, pin);
         }

@@ -1,5 +1,6 @@
 //! Real releases.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use cratewright::diff::{Change, Class, CrateReport, Kind, Sides, format};
@@ -121,4 +122,27 @@ fn three_major_versions_fit_one_comment() {
     let markdown = format::markdown(&whole(report), true);
     assert!(markdown.len() <= format::COMMENT_LIMIT);
     assert!(markdown.contains("### Breaks the build") && markdown.contains("**Left out"));
+}
+
+#[test]
+fn a_terraform_release_adds_resources_and_changes_a_few() {
+    let Some(shared) = testkit::shared() else { return };
+    let [old, new] = schemas(&shared, ["terraform/google-5.20.0", "terraform/google-5.21.0"]);
+    let report = compare(&old, &new, None);
+    let new_items = |noun| report.changes.iter().filter(|change| change.summary.quoted(str::to_owned) == format!("is a new {noun}")).count();
+    assert_eq!((new_items("resource"), new_items("data source")), (10, 4));
+
+    // A type's token begins with its resource's.
+    let resources = |class| {
+        let changes = report.changes.iter().filter(|change| change.class == class && change.wire.is_some());
+        let owners = changes.filter_map(|change| change.token.as_deref()?.split('.').next()?.strip_prefix("google_"));
+        Vec::from_iter(BTreeSet::from_iter(owners))
+    };
+    assert_eq!(resources(Class::Added), ["compute_region_autoscaler", "container_cluster", "container_node_pool", "gkeonprem_vmware_cluster"]);
+    assert_eq!(
+        resources(Class::Docs),
+        ["", "_egress_policy", "_ingress_policy", "s"].map(|ending| format!("access_context_manager_service_perimeter{ending}"))
+    );
+    assert_eq!(report.verdict(), Some(Class::Added));
+    assert!(format::markdown(&whole(report), false).contains("do not show defaults or forced replacement"));
 }

@@ -22,6 +22,19 @@ fn a_release_that_is_not_the_locked_one_is_refused() {
 }
 
 #[test]
+fn one_projects_lock_file_does_not_decide_what_another_gets() {
+    let user = User::new("two-projects");
+    user.write("other/clay.json", kiln_2().to_string());
+    user.run("add other/clay.json@1.0.0 --manifest other/cratewright.toml");
+    for file in ["other/cratewright.toml", "other/cratewright.lock"] {
+        user.write(file, user.read(file).replace("clay.json", "pulumi:clay"));
+    }
+    user.run("codegen --manifest other/cratewright.toml");
+    user.run("add clay@1.0.0");
+    assert_ne!(user.read("cratewright.lock"), user.read("other/cratewright.lock"));
+}
+
+#[test]
 fn a_damaged_cache_is_filled_again() {
     let user = User::new("damaged");
     user.run("add clay");
@@ -89,6 +102,8 @@ fn mistakes_are_named() {
     ] {
         assert_has(&user.refused(2, arguments), &[expected]);
     }
+    user.write("cratewright.lock", user.read("cratewright.lock").replace("generator = \"", "generator = \"9"));
+    assert_has(&user.refused(1, "codegen --check"), &["which is newer than this one", "changed: cratewright.lock"]);
     user.write("cratewright.lock", user.read("cratewright.lock").replace("format = 1", "format = 2"));
     assert_has(&user.refused(2, "codegen"), &["cratewright.lock", "install a newer cratewright"]);
 }
