@@ -4,7 +4,8 @@
 //! in the new crate.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::Sides;
 use crate::model::{Engine, ResourceKind};
@@ -133,7 +134,8 @@ impl Slot {
 impl<'p> Api<'p> {
     pub fn new(plan: &'p Plan<'p>) -> Self {
         let objects = vec![[None; 3]; plan.objects.len()];
-        let mut api = Self { plan, items: Vec::new(), objects, others: HashMap::new(), resources: HashMap::new() };
+        let mut api =
+            Self { plan, items: Vec::new(), objects, others: HashMap::default(), resources: HashMap::default() };
         plan.resources.iter().for_each(|resource| api.add_resource(resource));
         plan.functions.iter().for_each(|function| api.add_function(function, None));
         if let Some((id, path)) = &plan.config {

@@ -1,7 +1,6 @@
 //! Which new item takes the place of each old one, and what to say of those that have no counterpart.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::api::{Api, Call, Form, Item, ItemId, Owner};
@@ -12,7 +11,7 @@ use super::{Class, Kind, Phrase, namesake};
 /// Pairs the items of two crates and compares their members. Returns the pairs, each as the old item and the new.
 pub fn compare<'p>(apis: [&Api<'p>; 2], findings: &mut Findings<'p>) -> Vec<[ItemId; 2]> {
     let matched = apis.map(|api| vec![false; api.items.len()]);
-    let mut matching = Matching { apis, findings, matched, pairs: Vec::new(), moves: HashMap::new() };
+    let mut matching = Matching { apis, findings, matched, pairs: Vec::new(), moves: HashMap::default() };
     matching.by_path();
     matching.by_owner();
     matching.by_alias();
@@ -96,7 +95,7 @@ impl<'m, 'p> Matching<'m, 'p> {
     }
 
     fn by_alias(&mut self) {
-        let mut heirs = HashMap::new();
+        let mut heirs = HashMap::default();
         for (id, item) in self.apis[1].items.iter().enumerate() {
             if let Form::Resource(resource) = item.form {
                 heirs.extend(resource.model.aliases.iter().map(|alias| (Owner::Resource(alias), id)));
@@ -191,7 +190,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
         // First those that no other one holds, so that they take theirs along.
         let mut rest = self.unmatched(age);
-        let held: std::collections::HashSet<_> = rest.iter().flat_map(|&id| self.held_by(age, id)).collect();
+        let held: HashSet<_> = rest.iter().flat_map(|&id| self.held_by(age, id)).collect();
         rest.sort_by_key(|id| held.contains(id));
         self.report_unclaimed(age, rest);
     }

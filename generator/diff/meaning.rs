@@ -1,7 +1,6 @@
 //! Changes that no compiler sees: what the SDK sends and asks for by itself, deprecations, and descriptions.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::api::{Api, Call, Form, ItemId, Owner, Slot};
@@ -14,28 +13,23 @@ use crate::{program, prose};
 
 /// Compares each pair of items, given as the old one and the new.
 pub fn compare<'p>(apis: [&Api<'p>; 2], pairs: &[[ItemId; 2]], findings: &mut Findings<'p>) {
-    let mut seen = HashSet::new();
-    let mut found = Meaning { findings: Vec::new(), reworded: Vec::new() };
-    for &ids in pairs {
+    // Several items stand for one object, and the first of them speaks for its properties.
+    let mut seen = HashSet::default();
+    let objects = |ids: [ItemId; 2]| apis[0].object(ids[0]).zip(apis[1].object(ids[1]));
+    let work: Vec<_> = pairs.iter().map(|&ids| (ids, objects(ids).filter(|objects| seen.insert(*objects)))).collect();
+    let found = work.into_par_iter().fold(Meaning::default, |mut found, (ids, objects)| {
         let pair = Pair { apis, ids };
         found.item(&pair);
-        if let (Some(old), Some(new)) = (apis[0].object(ids[0]), apis[1].object(ids[1]))
-            && seen.insert((old, new))
-        {
-            found.properties(&pair, old, new);
-        }
-    }
-    let [old, new] = apis.map(|api| api.plan.package);
-    let about_crate = Subject { owner: Owner::Crate, part: None, kind: Kind::Docs };
-    found.descriptions(&old.description, &new.description, || {
-        Finding::new(about_crate, Class::Docs, String::new(), "has a new description")
+        objects.into_iter().for_each(|(old, new)| found.properties(&pair, old, new));
+        found
     });
-
-    // A resource's input, output and state often share one description, and parsing it is the cost here.
-    let distinct: HashSet<_> = found.reworded.iter().map(|(texts, _)| *texts).collect();
-    let same: HashMap<_, _> = distinct.into_par_iter().map(|texts| (texts, same_description(texts))).collect();
-    findings.extend(found.findings);
-    findings.extend(found.reworded.into_iter().filter(|(texts, _)| !same[texts]).map(|(_, finding)| finding));
+    let mut about_crate = Meaning::default();
+    let [old, new] = apis.map(|api| api.plan.package);
+    let subject = Subject { owner: Owner::Crate, part: None, kind: Kind::Docs };
+    about_crate.descriptions(&old.description, &new.description, || {
+        Finding::new(subject, Class::Docs, String::new(), "has a new description")
+    });
+    findings.extend(found.collect::<Vec<_>>().into_iter().chain([about_crate]).flat_map(|found| found.findings));
 }
 
 fn same_description([old, new]: [&str; 2]) -> bool {
@@ -46,10 +40,11 @@ fn same_description([old, new]: [&str; 2]) -> bool {
     )
 }
 
+#[derive(Default)]
 struct Meaning<'p> {
     findings: Vec<Finding<'p>>,
-    /// Descriptions that differ as text, each with what to report if they differ in more than form.
-    reworded: Vec<([&'p str; 2], Finding<'p>)>,
+    /// Whether two texts say the same. A resource's input, output and state often share one, and parsing it is slow.
+    same: HashMap<[&'p str; 2], bool>,
 }
 
 /// Makes a finding about some place.
@@ -253,8 +248,8 @@ impl<'p> Meaning<'p> {
     }
 
     fn descriptions(&mut self, old: &'p str, new: &'p str, finding: impl FnOnce() -> Finding<'p>) {
-        if old != new {
-            self.reworded.push(([old, new], finding()));
+        if old != new && !*self.same.entry([old, new]).or_insert_with(|| same_description([old, new])) {
+            self.findings.push(finding());
         }
     }
 }

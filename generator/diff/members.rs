@@ -1,6 +1,6 @@
 //! What became of the members of one item.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::api::{Api, Form, ItemId, Member, Slot};
 use super::finding::{Finding, Part, Subject, Trigger};

@@ -13,7 +13,7 @@ mod report;
 mod types;
 mod usage;
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use self::api::{Api, Form, Owner};
 use self::finding::{Findings, Part};
@@ -138,7 +138,7 @@ fn owners<'p>(api: &Api<'p>, findings: &Findings<'p>) -> HashMap<Owner<'p>, (Sid
     let resources = plan.resources.iter().map(|resource| (&resource.path, resource.roots().collect::<Vec<_>>()));
     let functions = plan.functions.iter().map(|function| (&function.path, function.roots().collect()));
     for (path, roots) in resources.chain(functions) {
-        for ty in plan.reach(roots, &mut HashSet::new()) {
+        for ty in plan.reach(roots, &mut HashSet::default()) {
             let owner = match ty {
                 Ty::Object(id) if plan[id].role == Role::Type => Owner::Type(plan[id].token),
                 Ty::Enum(id) => Owner::Type(plan[id].token),

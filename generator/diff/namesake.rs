@@ -7,15 +7,17 @@ use crate::plan::{Field, Object, Plan, Ty, names};
 
 /// Old and new wire names, for each property that is gone and has exactly one near namesake of its type.
 pub fn renames<'p>(plans: [&Plan<'_>; 2], old: &Object<'p>, new: &Object<'p>) -> Vec<(&'p str, &'p str)> {
-    let gone: Vec<_> = old.fields.iter().filter(|field| new.field(field.wire()).is_none()).collect();
-    if gone.is_empty() {
+    // Both lists are sorted, and usually nothing is gone.
+    let mut rest = new.fields.iter();
+    if old.fields.iter().all(|field| rest.any(|other| other.wire() == field.wire())) {
         return Vec::new();
     }
+    let gone = old.fields.iter().filter(|field| new.field(field.wire()).is_none());
     let described = |plan, field: &Field<'p>| (field.wire(), words(field.wire()), leaves(plan, &field.ty));
     let fresh = new.fields.iter().filter(|field| old.field(field.wire()).is_none());
     let fresh: Vec<_> = fresh.map(|field| described(plans[1], field)).collect();
     let mut likely = Vec::new();
-    for (wire, words, leaves) in gone.into_iter().map(|field| described(plans[0], field)) {
+    for (wire, words, leaves) in gone.map(|field| described(plans[0], field)) {
         let alike = fresh.iter().filter(|other| alike(&leaves, &other.2) && near(&words, &other.1));
         likely.extend(alike.map(|other| (wire, other.0)));
     }
@@ -67,14 +69,12 @@ const NEGATIONS: &[&str] =
 
 /// The same words in any order or spelling, give or take one.
 fn near(old: &[String], new: &[String]) -> bool {
-    let lacking = |these: &'_ [String], those: &[String]| -> Vec<String> {
-        these.iter().filter(|word| !those.iter().any(|other| same_word(word, other))).cloned().collect()
-    };
-    let odd = [lacking(old, new), lacking(new, old)].concat();
-    old.concat() == new.concat()
-        || match odd.as_slice() {
-            [] => true,
-            [word] => !old.is_empty() && !new.is_empty() && !NEGATIONS.contains(&word.as_str()),
+    let lacks = |words: &[String], word: &str| !words.iter().any(|other| same_word(word, other));
+    let mut odd = old.iter().filter(|word| lacks(new, word)).chain(new.iter().filter(|word| lacks(old, word)));
+    old.iter().flat_map(|word| word.bytes()).eq(new.iter().flat_map(|word| word.bytes()))
+        || match (odd.next(), odd.next()) {
+            (None, _) => true,
+            (Some(word), None) => !old.is_empty() && !new.is_empty() && !NEGATIONS.contains(&word.as_str()),
             _ => false,
         }
 }
@@ -88,7 +88,7 @@ fn same_word(one: &str, other: &str) -> bool {
     let lettered = !long.contains(|c: char| c.is_ascii_digit());
     long.strip_prefix(short).is_some_and(|ending| ENDINGS.contains(&ending))
         || long.strip_suffix("ies").is_some_and(|stem| short.strip_suffix('y') == Some(stem))
-        || (lettered && short.len() >= 6 && strsim::osa_distance(short, long) == 1)
+        || (lettered && short.len() >= 6 && long.len() - short.len() < 2 && strsim::osa_distance(short, long) == 1)
 }
 
 #[cfg(test)]

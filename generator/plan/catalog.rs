@@ -1,7 +1,9 @@
 //! The names of a package's modules and items. They are settled for the whole schema, whatever is selected.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::names::{self, Claim, Scope};
 use super::{Home, Path, Space};
@@ -30,7 +32,7 @@ enum Namespace {
 pub(super) struct Catalog<'a> {
     pub package: &'a Package,
     homes: HashMap<Vec<String>, Arc<Home>>,
-    names: HashMap<(Namespace, &'a str), String>,
+    paths: HashMap<(Namespace, &'a str), Path>,
     scopes: HashMap<(Place, Namespace), Scope>,
 }
 
@@ -43,7 +45,7 @@ impl<'a> Catalog<'a> {
         let root =
             if own { Vec::new() } else { vec![EXTERNAL.to_owned(), names::module(&names::snake(&package.name), &[])] };
         let homes = homes(package, krate, root);
-        let mut catalog = Self { package, homes, names: HashMap::new(), scopes: HashMap::new() };
+        let mut catalog = Self { package, homes, paths: HashMap::default(), scopes: HashMap::default() };
         let type_name = |name: &str| names::type_name(&names::camel(name));
         let types = package.types.iter().map(|(token, item)| (token, &item.name));
         catalog.declare(Namespace::Types(Space::Types), types, type_name);
@@ -77,9 +79,11 @@ impl<'a> Catalog<'a> {
             tokens.push(token);
             claims.push(Claim { wanted, key: token.into(), usual });
         }
+        let space = if let Namespace::Types(space) = namespace { space } else { Space::Items };
         for (place, (tokens, claims)) in places {
-            let declared = self.scopes.entry((place, namespace)).or_default().declare(claims);
-            self.names.extend(tokens.into_iter().map(|token| (namespace, token)).zip(declared));
+            let declared = self.scopes.entry((place.clone(), namespace)).or_default().declare(claims);
+            let path = |name| Path { home: place.0.clone(), space, scope: place.1.clone(), name };
+            self.paths.extend(tokens.into_iter().map(|token| (namespace, token)).zip(declared.into_iter().map(path)));
         }
     }
 
@@ -89,21 +93,15 @@ impl<'a> Catalog<'a> {
 
     /// The path of an enum, or of an object's output struct.
     pub fn named_type(&self, token: &'a str) -> Path {
-        self.path(&self.package.types[token].name, Namespace::Types(Space::Types), token)
+        self.paths[&(Namespace::Types(Space::Types), token)].clone()
     }
 
     pub fn resource(&self, token: &'a str) -> Path {
-        self.path(&self.package.resources[token].name, Namespace::Types(Space::Items), token)
+        self.paths[&(Namespace::Types(Space::Items), token)].clone()
     }
 
     pub fn function(&self, token: &'a str) -> Path {
-        self.path(&self.package.functions[token].name, Namespace::Functions, token)
-    }
-
-    fn path(&self, item: &ItemName, namespace: Namespace, token: &'a str) -> Path {
-        let space = if let Namespace::Types(space) = namespace { space } else { Space::Items };
-        let (home, scope) = self.place(item, namespace);
-        Path { home, space, scope, name: self.names[&(namespace, token)].clone() }
+        self.paths[&(Namespace::Functions, token)].clone()
     }
 
     fn place(&self, item: &ItemName, namespace: Namespace) -> Place {
@@ -159,7 +157,7 @@ fn homes(package: &Package, krate: &str, root: Vec<String>) -> HashMap<Vec<Strin
         }
     }
     // A parent sorts before its children, so its path is there when they need it.
-    let mut paths = HashMap::from([(Vec::new(), root)]);
+    let mut paths = HashMap::from_iter([(Vec::new(), root)]);
     for (parent, segments) in children {
         let reserved = if parent.is_empty() { RESERVED_MODULES } else { &RESERVED_MODULES[..RESERVED_BELOW_ROOT] };
         let claims = segments.iter().map(|&segment| {

@@ -1,6 +1,6 @@
 //! Gives each object type the halves that it needs: an argument struct if written, an output struct if read.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::catalog::{Catalogs, args_name};
 use super::{Object, ObjectId, Path, Plan, Role, Side, Ty, names};
@@ -63,7 +63,7 @@ fn needed(plan: &Plan<'_>) -> HashSet<(ObjectId, Side)> {
         }
     }
     roots.extend(plan.callables().filter_map(|function| Some((function.returns.clone()?, Side::Output))));
-    let mut needed = HashSet::new();
+    let mut needed = HashSet::default();
     spread(plan, roots, &mut needed);
 
     // A union is one enum for both sides, and a type that its own package never uses is there for other packages.

@@ -1,7 +1,9 @@
 //! Turns the selected items, and all that they reach, into the plan's tables.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::catalog::{CONFIG, Catalog, Catalogs, args_name};
 use super::select::Selection;
@@ -50,8 +52,8 @@ pub(super) fn lower<'a>(
         plan,
         with,
         dependents,
-        named: HashMap::new(),
-        unions: HashMap::new(),
+        named: HashMap::default(),
+        unions: HashMap::default(),
         unfilled: VecDeque::new(),
         wanted: selection.resources.iter().copied().collect(),
         unlowered: selection.resources.iter().rev().copied().collect(),
@@ -197,7 +199,10 @@ impl<'a> Lowering<'a, '_> {
             }
             Type::Union(union) => Ty::Union(self.union(union, owner, property)?),
             Type::Named(target) => match self.package_of(target, owner.package)? {
-                package if package.types.contains_key(&target.token) => self.named(package, &target.token),
+                // The reader has checked a reference within a package.
+                package if target.package.is_none() || package.types.contains_key(&target.token) => {
+                    self.named(package, &target.token)
+                }
                 package => return Err(absent(target, owner.package, package)),
             },
             Type::Resource(target) => self.resource_ref(target, owner.package)?,

@@ -14,6 +14,7 @@ mod rules;
 mod select;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::hash::BuildHasher;
 use std::ops::Index;
 
 pub use self::items::*;
@@ -175,7 +176,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The objects, enums and unions that `roots` are or hold at any depth, leaving out and adding to `seen`.
-    pub fn reach(&self, roots: impl IntoIterator<Item = Ty>, seen: &mut HashSet<Ty>) -> Vec<Ty> {
+    pub fn reach(&self, roots: impl IntoIterator<Item = Ty>, seen: &mut HashSet<Ty, impl BuildHasher>) -> Vec<Ty> {
         let mut found = Vec::new();
         let mut visit = |ty: &Ty, found: &mut Vec<Ty>| {
             ty.each_leaf(&mut |leaf| {

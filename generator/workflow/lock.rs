@@ -44,7 +44,9 @@ impl Lock {
 
     /// The release that wrote this file, if it is later than the running one.
     pub fn newer_generator(&self) -> Option<Version> {
-        Version::parse(&self.generator).ok().filter(|theirs| Version::parse(super::GENERATOR).is_ok_and(|ours| *theirs > ours))
+        Version::parse(&self.generator)
+            .ok()
+            .filter(|theirs| Version::parse(super::GENERATOR).is_ok_and(|ours| *theirs > ours))
     }
 
     pub fn to_text(&self) -> String {

@@ -117,7 +117,12 @@ impl Store<'_> {
 
     fn cached(self, pin: &Pin) -> Option<SchemaText> {
         let text = self.cache().schema(&pin.checksum)?;
-        Some(SchemaText { pin: pin.clone(), origin: self.origin(&pin.source, pin.version.as_ref()), text, is_first_hand: false })
+        Some(SchemaText {
+            pin: pin.clone(),
+            origin: self.origin(&pin.source, pin.version.as_ref()),
+            text,
+            is_first_hand: false,
+        })
     }
 
     /// Asks the source, and keeps the answer unless it is the `familiar` one. A file is kept too, so that `update` has

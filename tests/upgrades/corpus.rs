@@ -129,7 +129,13 @@ fn a_terraform_release_adds_resources_and_changes_a_few() {
     let Some(shared) = testkit::shared() else { return };
     let [old, new] = schemas(&shared, ["terraform/google-5.20.0", "terraform/google-5.21.0"]);
     let report = compare(&old, &new, None);
-    let new_items = |noun| report.changes.iter().filter(|change| change.summary.quoted(str::to_owned) == format!("is a new {noun}")).count();
+    let new_items = |noun| {
+        report
+            .changes
+            .iter()
+            .filter(|change| change.summary.quoted(str::to_owned) == format!("is a new {noun}"))
+            .count()
+    };
     assert_eq!((new_items("resource"), new_items("data source")), (10, 4));
 
     // A type's token begins with its resource's.
@@ -138,10 +144,14 @@ fn a_terraform_release_adds_resources_and_changes_a_few() {
         let owners = changes.filter_map(|change| change.token.as_deref()?.split('.').next()?.strip_prefix("google_"));
         Vec::from_iter(BTreeSet::from_iter(owners))
     };
-    assert_eq!(resources(Class::Added), ["compute_region_autoscaler", "container_cluster", "container_node_pool", "gkeonprem_vmware_cluster"]);
+    assert_eq!(
+        resources(Class::Added),
+        ["compute_region_autoscaler", "container_cluster", "container_node_pool", "gkeonprem_vmware_cluster"]
+    );
     assert_eq!(
         resources(Class::Docs),
-        ["", "_egress_policy", "_ingress_policy", "s"].map(|ending| format!("access_context_manager_service_perimeter{ending}"))
+        ["", "_egress_policy", "_ingress_policy", "s"]
+            .map(|ending| format!("access_context_manager_service_perimeter{ending}"))
     );
     assert_eq!(report.verdict(), Some(Class::Added));
     assert!(format::markdown(&whole(report), false).contains("do not show defaults or forced replacement"));

@@ -1,8 +1,9 @@
 //! Lowers types and properties, and checks every local reference.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::reference::{self, Reference, Target};

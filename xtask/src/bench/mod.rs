@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: measures us beside the peers in one run, and prints the table of `docs/performance.md`.
 
 mod compile;
+mod diff;
 mod generate;
 mod gestalt;
 pub mod measure;
@@ -31,6 +32,8 @@ enum Group {
     Generate,
     /// Debug builds of the Google Cloud crate, beside pulumi_gestalt.
     Compile,
+    /// The report on a large upgrade, beside only parsing the two schemas.
+    Diff,
     /// Running programs: a real preview beside the official Go SDK, and long chains under mocks.
     Runtime,
     /// Generating and building the crate of Terraform's Google provider, beside terrars.
@@ -91,6 +94,7 @@ impl Bench {
         for group in groups {
             rows.extend(match group {
                 Group::Generate => generate::run()?,
+                Group::Diff => diff::run()?,
                 Group::Compile => compile::run()?,
                 Group::Runtime => runtime::run()?,
                 Group::Terraform => terraform::run()?,
