@@ -1,9 +1,11 @@
 //! What a module holds, for its front page.
 
+use std::collections::HashMap;
+
 use super::{Item, enumerate, noun};
 use crate::cli::counted;
 use crate::model::ResourceKind;
-use crate::plan::{Function, Home, Module, Plan, Resource};
+use crate::plan::{Function, Home, Plan, Resource};
 
 const KINDS: [(ResourceKind, &str); 5] = [
     (ResourceKind::Custom, "Resources"),
@@ -28,9 +30,16 @@ pub struct Group<'p> {
 }
 
 impl<'p, 'a> Contents<'p, 'a> {
-    pub fn of(plan: &'p Plan<'a>, module: &Module) -> Self {
-        let mut resources: Vec<_> = plan.resources.iter().filter(|item| item.path.home.module == module.path).collect();
-        let mut functions: Vec<_> = plan.functions.iter().filter(|item| item.path.home.module == module.path).collect();
+    /// Of each module, by its path.
+    pub fn of_modules(plan: &'p Plan<'a>) -> HashMap<&'p str, Self> {
+        let mut modules: HashMap<_, (Vec<_>, Vec<_>)> =
+            plan.modules.iter().map(|module| (module.path.as_str(), Default::default())).collect();
+        plan.resources.iter().for_each(|item| modules.entry(&item.path.home.module).or_default().0.push(item));
+        plan.functions.iter().for_each(|item| modules.entry(&item.path.home.module).or_default().1.push(item));
+        modules.into_iter().map(|(path, (resources, functions))| (path, Self::new(resources, functions))).collect()
+    }
+
+    fn new(mut resources: Vec<&'p Resource<'a>>, mut functions: Vec<&'p Function<'a>>) -> Self {
         resources.sort_by_key(|item| &item.path.name);
         functions.sort_by_key(|item| &item.path.name);
         let of_kind = |(kind, title)| {

@@ -12,7 +12,7 @@ pub use self::contents::{Contents, Group};
 use self::mentions::{Mentions, Named};
 pub use self::notes::literal;
 use crate::model::ResourceKind;
-use crate::plan::{Field, Function, Home, Object, Path, Plan, Resource, Side, Ty};
+use crate::plan::{Field, Function, Home, Module, Object, Path, Plan, Resource, Side, Ty};
 use crate::program::{Example, Examples};
 use crate::prose::{self, Description, Mention, Style, Target};
 
@@ -85,13 +85,24 @@ pub struct Text<'p, 'a> {
     pub plan: &'p Plan<'a>,
     examples: &'p Examples<'p>,
     mentions: Mentions<'p, 'a>,
+    contents: HashMap<&'p str, Contents<'p, 'a>>,
     /// For each resource's token, how many descriptions have an example that declares it.
     popularity: OnceLock<HashMap<String, usize>>,
 }
 
 impl<'p, 'a> Text<'p, 'a> {
     pub fn new(plan: &'p Plan<'a>, examples: &'p Examples<'p>) -> Self {
-        Self { plan, examples, mentions: Mentions::new(plan), popularity: OnceLock::new() }
+        Self {
+            plan,
+            examples,
+            mentions: Mentions::new(plan),
+            contents: Contents::of_modules(plan),
+            popularity: OnceLock::new(),
+        }
+    }
+
+    pub fn contents(&self, module: &Module) -> &Contents<'p, 'a> {
+        &self.contents[module.path.as_str()]
     }
 
     /// The provider's name for people.

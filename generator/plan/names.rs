@@ -207,7 +207,8 @@ impl Scope {
     /// An identifier for something that we add, which gives way to every name taken before it.
     pub fn derive(&mut self, mut name: String) -> String {
         while !self.taken.insert(name.to_ascii_lowercase()) {
-            name.push('_');
+            // Underscores alone would take cubic time, and as much space, for a name that thousands want.
+            name += &if name.ends_with("____") { self.taken.len().to_string() } else { "_".to_owned() };
         }
         name
     }

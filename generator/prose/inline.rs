@@ -215,11 +215,12 @@ fn is_ordinary(bytes: &[u8], at: usize) -> bool {
 /// A URL or pattern without the punctuation of the sentence around it.
 fn without_punctuation<'a>(mut word: &'a str, also: &[char]) -> &'a str {
     let mut unopened = word.matches(')').count().saturating_sub(word.matches('(').count());
+    let has_brackets = word.contains(['[', '<']);
     while let Some(last) = word.chars().next_back() {
         match last {
             ')' if unopened > 0 => unopened -= 1,
             '.' | ',' | ';' | ':' | '"' => {}
-            ']' | '>' if word.contains(['[', '<']) => break,
+            ']' | '>' if has_brackets => break,
             _ if also.contains(&last) => {}
             _ => break,
         }

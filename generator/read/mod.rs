@@ -1,13 +1,15 @@
 //! Schema files in, the model out. The content says whether a file is gzipped, JSON or YAML, Pulumi or Terraform.
 
+mod limits;
 mod pulumi;
 mod terraform;
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::fmt;
 use std::path::Path;
-use std::{fmt, fs};
 
+pub use self::limits::MAX_BYTES;
+use self::limits::contents;
 use crate::model::Package;
 use crate::{Error, Result};
 
@@ -39,7 +41,8 @@ pub fn bytes(origin: impl fmt::Display, bytes: &[u8]) -> Result<Schema> {
 /// Reads a schema from what [`decode`] gave.
 pub fn parse(origin: impl fmt::Display, text: &str) -> Result<Schema> {
     let origin = origin.to_string();
-    let mut schema = either_kind(text).map_err(|error| error.in_file(&origin))?;
+    let checked = either_kind(text).and_then(|schema| limits::check(&schema.package).map(|()| schema));
+    let mut schema = checked.map_err(|error| error.in_file(&origin))?;
     schema.warnings = schema.warnings.into_iter().map(|warning| warning.in_file(&origin)).collect();
     schema.package.origin = origin;
     Ok(schema)
@@ -62,14 +65,8 @@ pub fn version(text: &str) -> Result<semver::Version> {
     version.map_err(|cause| Error::new(format!("{text:?} is not a version such as 1.2.3: {cause}")))
 }
 
-fn contents(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).map_err(|cause| Error::io("read it", path, cause))
-}
-
 fn unpack(bytes: &[u8]) -> Result<String> {
-    let mut plain = Vec::new();
-    let unpacked = flate2::bufread::MultiGzDecoder::new(bytes).read_to_end(&mut plain);
-    unpacked.map_err(|cause| Error::new(format!("cannot unpack it: {cause}")))?;
+    let plain = limits::gunzip(bytes).map_err(|cause| Error::new(format!("cannot unpack it: {cause}")))?;
     unicode(&plain).map(String::from)
 }
 
@@ -84,7 +81,11 @@ fn unicode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 fn either_kind(text: &str) -> Result<Schema> {
-    let spec: pulumi::PackageSpec = if text.trim_start().starts_with(['{', '[']) { json(text)? } else { yaml(text)? };
+    let spec: pulumi::PackageSpec = match text.trim_start().chars().next() {
+        None => return Err(Error::new("the file is empty")),
+        Some('{' | '[' | '/') => json(text)?,
+        Some(_) => yaml(text)?,
+    };
     if spec.provider_schemas.is_some() {
         return Ok(Schema { package: terraform::read(text)?, warnings: Vec::new() });
     }
@@ -94,15 +95,20 @@ fn either_kind(text: &str) -> Result<Schema> {
 fn json<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|cause| {
         let place = format!("line {} column {}", cause.line(), cause.column());
-        let message = cause.to_string();
+        let before = text.split('\n').nth(cause.line().saturating_sub(1)).and_then(|line| line.get(..cause.column()));
+        let is_comment = cause.is_syntax() && before.is_some_and(|before| before.ends_with('/'));
+        let message = if is_comment { "JSON has no comments".to_owned() } else { cause.to_string() };
         Error::new(message.strip_suffix(&format!(" at {place}")).unwrap_or(&message)).at(place)
     })
 }
 
 fn yaml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    // The default budget is for configuration files. Without aliases there are fewer nodes than bytes.
-    let size = text.len() + 1024;
-    let budget = serde_saphyr::budget! { max_events: 2 * size, max_nodes: size, max_total_scalar_bytes: 4 * size };
-    let options = serde_saphyr::options! { budget: budget, strict_booleans: true, with_snippet: false };
-    serde_saphyr::from_str_with_options(text, options).map_err(Error::new)
+    serde_saphyr::from_str_with_options(text, limits::yaml_options(text)).map_err(|cause| {
+        let message = cause.to_string();
+        Error::new(match message.split_once("budget breached: ") {
+            Some((_, breach)) if breach.starts_with("Depth") => format!("recursion limit exceeded: {breach}"),
+            Some((_, breach)) => format!("its aliases expand too far: {breach}"),
+            None => message,
+        })
+    })
 }

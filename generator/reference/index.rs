@@ -26,10 +26,10 @@ struct ModulePage<'t> {
 pub fn module(site: &Site<'_, '_>, module: &Module) -> Page {
     let plan = site.plan;
     let is_root = module.path.is_empty();
-    let contents = Contents::of(plan, module);
+    let contents = site.text.contents(module);
     let config = plan.config.as_ref().filter(|(_, path)| path.home.module == module.path).map(|(id, _)| *id);
     let here = Here::new(site, &module.path, contents.home(), Vec::new(), config.map(Ty::Object).into_iter().collect());
-    let row = |item: &Item<'_>| (linked(bare(&item.path().name), here.item(*item)), summary(&contents, *item));
+    let row = |item: &Item<'_>| (linked(bare(&item.path().name), here.item(*item)), summary(contents, *item));
     let mut tables: Vec<_> =
         contents.groups.iter().map(|group| (group.title, group.items.iter().map(row).collect())).collect();
     tables.extend(Some(("Modules", children(&here, module))).filter(|(_, rows)| !rows.is_empty()));
@@ -53,7 +53,7 @@ fn children(here: &Here<'_>, parent: &Module) -> Vec<(String, String)> {
     let plan = here.site.plan;
     let row = |module: &Module| {
         let name = child_name(&parent.path, &module.path)?;
-        Some((linked(name, Some(here.to(&(folder(&module.path) + INDEX)))), Contents::of(plan, module).counts()))
+        Some((linked(name, Some(here.to(&(folder(&module.path) + INDEX)))), here.site.text.contents(module).counts()))
     };
     plan.modules.iter().filter_map(row).collect()
 }

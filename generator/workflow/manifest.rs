@@ -98,6 +98,9 @@ impl Manifest {
 
     pub fn parse(origin: &str, text: &str) -> Result<Self> {
         let manifest = Self { text: text.to_owned(), ..stored::parse(origin, text)? };
+        if manifest.out.is_empty() {
+            return Err(Error::new("this is empty; name a folder, or leave it out").in_file(origin).at("out"));
+        }
         for (key, entry) in &manifest.packages {
             if entry.source.needs_version() && entry.version.is_none() {
                 let error = Error::new(format!("the source `{}` needs a `version` beside it", entry.source));

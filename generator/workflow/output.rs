@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::lock::Lock;
 use super::project::State;
-use super::stored::Staged;
+use super::stored::{self, Staged};
 use crate::generate::{Crate, Generated, Job, Runtime, Summary, Supply};
-use crate::{Result, read};
+use crate::{Error, Result, read};
 
 /// Makes GitHub fold a crate's files in a pull request, so that the report is what a reviewer sees.
 const ATTRIBUTES: &str = "* linguist-generated\n";
@@ -17,6 +17,8 @@ pub struct Output {
     generated: Generated,
     /// The manifest and the lock file, if they differ from what is there.
     files: Vec<(PathBuf, String)>,
+    /// The manifest's path, and its text when the command began.
+    manifest: (PathBuf, String),
 }
 
 impl State<'_> {
@@ -48,13 +50,13 @@ impl State<'_> {
             generated.folders.entry(earlier.clone()).or_default();
         }
         let mut files = Vec::new();
-        if read::text(&project.path).ok().as_ref() != Some(&self.manifest.text) {
+        if self.manifest.text != project.manifest.text || !project.path.exists() {
             files.push((project.path.clone(), self.manifest.text.clone()));
         }
         if project.lock.as_ref() != Some(&lock) {
             files.push((project.lock_path(), lock.to_text()));
         }
-        Ok(Output { out: job.out, generated, files })
+        Ok(Output { out: job.out, generated, files, manifest: (project.path.clone(), project.manifest.text.clone()) })
     }
 }
 
@@ -83,6 +85,13 @@ impl Output {
 
     /// Brings the disk up to date, and says how many files changed.
     pub fn write(&self) -> Result<usize> {
+        let (manifest, original) = &self.manifest;
+        let is_replaced = self.files.iter().any(|(path, _)| path == manifest);
+        if is_replaced && manifest.exists() && read::text(manifest)? != *original {
+            let message = "it was edited while this command ran, so nothing was written; run the command again";
+            return Err(Error::new(message).in_file(manifest.display()));
+        }
+        stored::remove_leftovers(manifest);
         let staged = self.files.iter().map(|(path, text)| Staged::new(path, text.as_bytes()));
         let staged = staged.collect::<Result<Vec<_>>>()?;
         let changed = self.generated.write(&self.out)?.len();

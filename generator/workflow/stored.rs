@@ -12,6 +12,9 @@ use crate::{Error, Result};
 /// The newest format that this release reads, and the one that it writes. Every older one must stay readable.
 pub const FORMAT: u32 = 1;
 
+/// Begins the name of a file that is not in its place yet.
+const STAGED: &str = ".cratewright-next-";
+
 /// Parses a stored file. The format is checked first, so that a newer file is not blamed for its unknown keys.
 pub fn parse<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T> {
     #[derive(Deserialize)]
@@ -54,7 +57,8 @@ impl<'a> Staged<'a> {
             let dir = target.parent().unwrap_or(Path::new(""));
             fs::create_dir_all(dir)?;
             // Opened as an ordinary file, since a temporary one would be readable by its owner alone.
-            let mut temporary = tempfile::Builder::new().make_in(dir, |path| fs::File::create_new(path))?;
+            let mut temporary =
+                tempfile::Builder::new().prefix(STAGED).make_in(dir, |path| fs::File::create_new(path))?;
             temporary.write_all(contents)?;
             if let Ok(existing) = fs::metadata(path) {
                 temporary.as_file().set_permissions(existing.permissions())?;
@@ -69,6 +73,15 @@ impl<'a> Staged<'a> {
             .persist(destination(self.path))
             .map(drop)
             .map_err(|cause| Error::io("write it", self.path, cause))
+    }
+}
+
+/// Removes what a killed run staged beside `path`. Only the run whose turn it is may call this.
+pub fn remove_leftovers(path: &Path) {
+    for entry in fs::read_dir(destination(path).with_file_name(".")).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(STAGED.as_bytes()) {
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod sandbox;
 pub mod tools;
 mod workspace;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -55,6 +56,13 @@ pub fn fail(command: &mut Command) -> String {
     let output = output(command);
     assert!(!output.status.success(), "{} should have failed:\n{}", describe(command), printed(&output));
     printed(&output)
+}
+
+/// Every file below `dir`, with its content.
+pub fn tree(dir: &Path) -> BTreeMap<String, Vec<u8>> {
+    let files = walkdir::WalkDir::new(dir).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
+    let name = |path: &Path| path.strip_prefix(dir).unwrap().to_string_lossy().replace('\\', "/");
+    files.map(|entry| (name(entry.path()), std::fs::read(entry.path()).unwrap())).collect()
 }
 
 /// Standard output followed by standard error.

@@ -6,14 +6,13 @@ mod output;
 mod planning;
 mod writing;
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cratewright::generate::{Crate, Generated, Job, Supply};
 use cratewright::model::Package;
 use cratewright::read;
+use testkit::tree;
 
 /// One of our own schemas.
 fn schema(name: &str) -> PathBuf {
@@ -37,11 +36,4 @@ fn generate(dir: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cratewright"));
     command.current_dir(dir).arg("generate");
     command
-}
-
-/// Every file below `dir`, with its content.
-fn tree(dir: &Path) -> BTreeMap<String, Vec<u8>> {
-    let files = walkdir::WalkDir::new(dir).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    let name = |path: &Path| path.strip_prefix(dir).unwrap().to_string_lossy().replace('\\', "/");
-    files.map(|entry| (name(entry.path()), fs::read(entry.path()).unwrap())).collect()
 }

@@ -7,6 +7,9 @@ use crate::program::tree::{Comments, Expr, ExprKind, Fault, Field, Place};
 /// Far above any real program, and far below what overflows a worker thread's stack.
 const MAX_DEPTH: usize = 64;
 
+/// Keys, and the items that they declare, are compared with one another.
+const MAX_KEYS: usize = 1000;
+
 /// A collection whose end has not been seen.
 enum Open {
     List(Vec<Expr>),
@@ -61,6 +64,7 @@ pub fn parse(text: &str) -> Result<Expr, Fault> {
             Some((Open::List(items), _)) => items.push(node),
             Some((Open::Object(fields, pending), _)) => match pending.take() {
                 Some((key, comments)) => fields.push(Field { key, value: node, comments }),
+                None if fields.len() == MAX_KEYS => return Err(node.at.fault(format!("more than {MAX_KEYS} keys"))),
                 None if fields.iter().any(|field| field.key == node) => {
                     return Err(node.at.fault(format!("`{}` is given twice", node.as_text().unwrap_or_default())));
                 }

@@ -94,6 +94,12 @@ fn present(text: Option<String>) -> Option<String> {
 fn header(spec: &mut PackageSpec) -> Result<Package> {
     let unnamed = || Error::new("this is not a provider schema: it has neither a `name` nor `provider_schemas`");
     let name = present(spec.name.take()).ok_or_else(unnamed)?;
+    // It names a plugin, a folder and a section of the stack's configuration.
+    if !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+        let message =
+            format!("{name:?} is not the name of a package, which has only letters, digits, `-`, `_` and `.`");
+        return Err(Error::new(message).at(ROOT.join("name")));
+    }
     let version = present(spec.version.take()).map(|text| super::version(&text)).transpose();
     let mut package = Package {
         name,

@@ -37,25 +37,25 @@ struct ModulePage<'t> {
 impl<'p, 'a> Docs<'p, 'a> {
     /// `is_whole` says that the module is never compiled without its items, so that its page can link to them.
     pub fn module(&self, module: &Module, is_whole: bool) -> String {
-        let contents = Contents::of(self.plan, module);
+        let contents = self.text.contents(module);
         let home = contents.home().filter(|_| is_whole);
         let at = Rustdoc { plan: self.plan, home, arguments: None, links_setters: false };
         let page = if module.path.is_empty() {
-            crate_page(&self.text, &contents, &at)
+            crate_page(&self.text, contents, &at)
         } else {
             rendered(&ModulePage {
                 first_steps: self.text.first_steps(contents.resources.iter().copied(), &at),
-                summary: self.summary(module, &contents),
+                summary: self.summary(module, contents),
                 feature: module.feature.as_deref().filter(|_| module.gated),
-                contents: listed(&contents, &at),
+                contents: listed(contents, &at),
             })
         };
         comment(page.trim_end(), "//!", 0)
     }
 
     pub fn readme(&self) -> String {
-        let contents = Contents::of(self.plan, &self.plan.modules[0]);
-        format!("\n# {}\n\n{}\n", self.plan.crate_name, crate_page(&self.text, &contents, &Unlinked).trim_end())
+        let contents = self.text.contents(&self.plan.modules[0]);
+        format!("\n# {}\n\n{}\n", self.plan.crate_name, crate_page(&self.text, contents, &Unlinked).trim_end())
     }
 
     fn summary(&self, module: &Module, contents: &Contents<'p, 'a>) -> String {

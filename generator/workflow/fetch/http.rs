@@ -9,8 +9,6 @@ use ureq::tls::TlsConfig;
 use crate::workflow::{Event, Settings};
 use crate::{Error, Result};
 
-/// Several times the largest published schema.
-const MAX_BYTES: u64 = 1 << 30;
 /// How long a server may stay silent.
 const PATIENCE: Option<Duration> = Some(Duration::from_secs(60));
 
@@ -28,7 +26,7 @@ pub fn get(settings: &Settings, url: &str, token: Option<&str>, label: Option<&s
         Err(cause) => return Err(Error::new(format!("cannot get {}: {cause}", public(url)))),
     };
     let total = body.content_length();
-    let mut reader = body.into_with_config().limit(MAX_BYTES).reader();
+    let mut reader = body.into_with_config().limit(crate::read::MAX_BYTES).reader();
     let mut bytes = Vec::new();
     let outcome = read_in_steps(&mut reader, &mut bytes, |received| {
         label.inspect(|&label| (settings.observer)(Event::Downloading { label, received, total }));
