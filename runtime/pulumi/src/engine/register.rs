@@ -158,7 +158,8 @@ impl Registration {
         request.flag(13, true).flag(19, true).flag(21, true).flag(28, true).flag(32, true).flag(42, true);
         let protection = self.write_options(&mut request, prepared.parent()).await?;
 
-        let reply = send(&run, method::REGISTER, request, &inputs.properties).await?;
+        let mut sent = self.into_sent(prepared);
+        let reply = send(&run, method::REGISTER, request, &sent.inputs).await?;
         let reply = Message::parse(&reply)?;
         check_result(reply.number(7))?;
         let mut state = State::new(reply.string(1), special::known_id(reply.string(2)));
@@ -166,8 +167,8 @@ impl Registration {
         state.property_dependencies = reply.list_map(6)?;
         state.protection = protection;
         // An older engine tells of a creation that `--target` skipped by the missing id alone.
-        let skipped = reply.flag(8) || kind.has_id() && state.id.is_none();
-        Ok(self.complete(state, prepared, skipped))
+        sent.incomplete |= reply.flag(8) || kind.has_id() && state.id.is_none();
+        Ok(sent.complete(state))
     }
 
     async fn send_read(mut self, id: Value) -> Result<State> {
@@ -185,23 +186,44 @@ impl Registration {
         // We take secrets, references and byte strings.
         request.flag(9, true).flag(12, true).flag(19, true);
 
-        let reply = send(&run, method::READ, request, &inputs.properties).await?;
+        let mut sent = self.into_sent(prepared);
+        let reply = send(&run, method::READ, request, &sent.inputs).await?;
         let reply = Message::parse(&reply)?;
         check_result(reply.number(3))?;
         let mut state = State::new(reply.string(1), special::known_id(reply.string(5)).or(special::known_id(id)));
         state.outputs = reply.properties(2, Some(&run))?;
-        let skipped = reply.flag(4) || state.id.is_none();
-        Ok(self.complete(state, prepared, skipped))
+        sent.incomplete |= reply.flag(4) || state.id.is_none();
+        Ok(sent.complete(state))
     }
 
-    /// Settles what the outputs that the engine left out are.
-    fn complete(&self, mut state: State, prepared: Prepared, skipped: bool) -> State {
-        state.route = prepared.route;
-        // In an update an unknown would skip closures, and with them the resources that they register.
-        state.incomplete = skipped || self.run.settings.preview;
-        if !state.incomplete && self.resource.kind() != Kind::Component {
-            for (key, input) in prepared.inputs.properties {
-                let secret = self.options.additional_secret_outputs.contains(&key);
+    fn into_sent(self, prepared: Prepared) -> Sent {
+        Sent {
+            kind: self.resource.kind(),
+            route: prepared.route,
+            inputs: prepared.inputs.properties,
+            secret_outputs: self.options.additional_secret_outputs,
+            incomplete: self.run.settings.preview,
+        }
+    }
+}
+
+/// The little that is kept while the engine works, which it may do on thousands of resources at once.
+struct Sent {
+    kind: Kind,
+    route: Route,
+    inputs: Map<Value>,
+    secret_outputs: Vec<String>,
+    /// Whether the outputs that the engine leaves out are unknown. In an update that would skip closures, and with them
+    /// the resources that they register, so there it holds only for a resource that was skipped itself.
+    incomplete: bool,
+}
+
+impl Sent {
+    fn complete(self, mut state: State) -> State {
+        (state.route, state.incomplete) = (self.route, self.incomplete);
+        if !self.incomplete && self.kind != Kind::Component {
+            for (key, input) in self.inputs {
+                let secret = self.secret_outputs.contains(&key);
                 state.outputs.entry(key).or_insert(if secret { input.into_secret() } else { input });
             }
         }
