@@ -9,6 +9,7 @@ use cratewright::model::Package;
 use cratewright::plan::{self, Plan};
 use cratewright::program::convert::{self, Converted, Source};
 use indexmap::IndexMap;
+use serde::Deserialize;
 use toml_edit::TableLike;
 
 use crate::manifest::{self, Manifest};
@@ -16,11 +17,21 @@ use crate::proto::{Diagnostic, GenerateProgramRequest, GenerateProjectRequest, G
 use crate::sdk::{self, RUNTIME, write_file};
 use crate::{loader, template};
 
+/// What `Pulumi.yaml` says that the YAML converter leaves out of its PCL.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Settings {
+    packages: BTreeMap<String, loader::Declared>,
+    config: BTreeMap<String, serde_json::Value>,
+}
+
 pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
     let mut project: IndexMap<String, serde_json::Value> = serde_json::from_str(&request.project)?;
+    let settings: Settings = serde_json::from_str(&request.project).context("Pulumi.yaml")?;
     let source = Source::directory(request.source_directory.as_ref());
-    let (packages, converted) =
-        translate(source, &request.loader_target, |source, plans| convert::project(source, plans, request.strict))?;
+    let (packages, converted) = translate(source, &settings, &request.loader_target, |source, plans| {
+        convert::project(source, plans, request.strict)
+    })?;
     if converted.files.is_empty() {
         return Ok(respond(&converted.diagnostics, BTreeMap::new()));
     }
@@ -55,7 +66,8 @@ pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
 
 /// The CLI prints one file of the response and drops the diagnostics, so the errors go into that file.
 pub fn snippet(request: GenerateProgramRequest) -> Result<GenerateResponse> {
-    let (_, converted) = translate(Source::files(&request.source), &request.loader_target, convert::snippet)?;
+    let source = Source::files(&request.source);
+    let (_, converted) = translate(source, &Settings::default(), &request.loader_target, convert::snippet)?;
     let mut files = converted.files;
     if files.is_empty() {
         let reasons: Vec<_> = converted.diagnostics.iter().map(ToString::to_string).collect();
@@ -65,20 +77,23 @@ pub fn snippet(request: GenerateProgramRequest) -> Result<GenerateResponse> {
     Ok(respond(&converted.diagnostics, files))
 }
 
-/// Loads and plans the packages that a program names, and lets `convert` translate it. One that cannot be loaded is a
-/// warning, since the translation reports each use of it with its place.
+/// Loads and plans the packages that a program names, and lets `convert` translate it. One that cannot be loaded is an
+/// error only if the translation cannot do without it.
 fn translate(
     source: Result<Source, Vec<convert::Diagnostic>>,
+    settings: &Settings,
     loader_target: &str,
     convert: impl for<'p> FnOnce(&Source, &[&'p Plan<'p>]) -> Converted,
 ) -> Result<(Vec<Package>, Converted)> {
-    let source = match source {
+    let mut source = match source {
         Ok(source) => source,
         Err(diagnostics) => return Ok((Vec::new(), Converted { diagnostics, ..Converted::default() })),
     };
+    settings.config.iter().filter(|(_, value)| value["secret"] == true).for_each(|(key, _)| source.mark_secret(key));
     let (mut packages, mut missing) = (Vec::new(), Vec::new());
     for block in source.packages() {
-        match loader::load_block(loader_target, block) {
+        let declared = settings.packages.get(&block.name).filter(|_| block.version.is_none());
+        match declared.map_or_else(|| loader::load_block(loader_target, block), loader::Declared::load) {
             Ok(package) => packages.push(package),
             Err(error) => missing.push(format!("{error:#}")),
         }

@@ -1,11 +1,8 @@
-//! Schemas of other packages, from the CLI's `codegen.Loader` service.
+//! Schemas of the packages that a program or another schema refers to, from the CLI.
 
-use std::fs;
-use std::path::Path;
+use std::process::Command;
 
-use anyhow::{Result, anyhow};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
+use anyhow::{Context, Result, anyhow, ensure};
 use cratewright::model::Package;
 use cratewright::program::tree::{PackageBlock, Parameter};
 use cratewright::read;
@@ -14,28 +11,39 @@ use pulumi::grpc::Client;
 use serde::Deserialize;
 
 use crate::proto::{GetSchemaRequest, GetSchemaResponse, Parameterization};
-use crate::sdk;
 
-/// The file in which a YAML project records a package, `sdks/NAME/NAME-VERSION.yaml`.
+/// An entry of `packages` in `Pulumi.yaml`.
 #[derive(Deserialize)]
-struct Declaration {
-    name: String,
-    version: Option<String>,
-    #[serde(rename = "downloadUrl")]
-    download_url: Option<String>,
-    parameterization: Option<DeclaredParameterization>,
+#[serde(untagged)]
+pub enum Declared {
+    Source(String),
+    Full {
+        source: String,
+        version: Option<String>,
+        #[serde(default)]
+        parameters: Vec<String>,
+    },
 }
 
-#[derive(Deserialize)]
-struct DeclaredParameterization {
-    name: String,
-    version: String,
-    value: String,
+impl Declared {
+    /// The loader service takes a parameterized package only as its plugin encodes it, so this asks the command.
+    pub fn load(&self) -> Result<Package> {
+        let (source, parameters) = match self {
+            Self::Source(source) => (source.clone(), &[][..]),
+            Self::Full { source, version: None, parameters } => (source.clone(), &parameters[..]),
+            Self::Full { source, version: Some(version), parameters } => {
+                (format!("{source}@{version}"), &parameters[..])
+            }
+        };
+        let output = Command::new("pulumi").args(["package", "get-schema", "--", &source]).args(parameters).output();
+        let output = output.context("cannot start `pulumi`")?;
+        ensure!(output.status.success(), "cannot load {source}: {}", String::from_utf8_lossy(&output.stderr).trim());
+        Ok(read::bytes(source, &output.stdout)?.package)
+    }
 }
 
 /// Loads a package that a program names.
 pub fn load_block(target: &str, block: PackageBlock) -> Result<Package> {
-    let block = if block.version.is_none() { declared(&block.name).unwrap_or(block) } else { block };
     let parameterization = |it: Parameter| Parameterization { name: it.name, version: it.version, value: it.value };
     let request = GetSchemaRequest {
         package: block.name,
@@ -44,21 +52,6 @@ pub fn load_block(target: &str, block: PackageBlock) -> Result<Package> {
         parameterization: block.parameterization.map(parameterization),
     };
     load(target, &request)
-}
-
-/// The YAML converter does not pass on which plugin serves a package, but the CLI starts the host in the project that
-/// is being converted, where that is written down.
-fn declared(package: &str) -> Option<PackageBlock> {
-    let files = fs::read_dir(Path::new(sdk::FOLDER).join(package)).ok()?.flatten().map(|entry| entry.path());
-    let mut files = files.filter(|path| path.extension().is_some_and(|extension| extension == "yaml"));
-    let found: Declaration = files.find_map(|path| serde_saphyr::from_str(&read::text(&path).ok()?).ok())?;
-    let parameterization = match found.parameterization {
-        Some(it) => {
-            Some(Parameter { name: it.name, version: it.version, value: BASE64_STANDARD.decode(it.value).ok()? })
-        }
-        None => None,
-    };
-    Some(PackageBlock { name: found.name, version: found.version, download_url: found.download_url, parameterization })
 }
 
 fn load(target: &str, request: &GetSchemaRequest) -> Result<Package> {
@@ -83,7 +76,7 @@ pub fn load_references(target: &str, packages: &mut Vec<Package>) -> Result<()> 
         };
         let (package, version) = (missing.name.clone(), missing.version.to_string());
         let loaded = load(target, &GetSchemaRequest { package: package.clone(), version, ..Default::default() })?;
-        anyhow::ensure!(loaded.name == package, "the plugin `{package}` gave the schema of `{}`", loaded.name);
+        ensure!(loaded.name == package, "the plugin `{package}` gave the schema of `{}`", loaded.name);
         packages.push(loaded);
     }
 }

@@ -49,6 +49,16 @@ impl Source {
         Ok(source)
     }
 
+    /// Makes the program read a configuration value as a secret, which it may not say itself.
+    pub fn mark_secret(&mut self, key: &str) {
+        let items = self.modules.last_mut().into_iter().flat_map(|root| &mut root.program.items.0);
+        for item in items.filter(|item| item.logical_name == key) {
+            if let ItemKind::Config(config) = &mut item.kind {
+                config.secret = true;
+            }
+        }
+    }
+
     /// The packages that the program uses, each as its `package` block describes it or else by name alone.
     pub fn packages(&self) -> Vec<PackageBlock> {
         let programs = || self.modules.iter().map(|module| &module.program);

@@ -4,7 +4,7 @@ mod suite;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::Instant;
 use std::{env, fs, thread};
@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     let tools = testkit::Tools::find().map_err(|reason| anyhow!(reason))?;
     process::fetch_crates()?;
-    process::run(Command::new(env!("CARGO")).args(["build", "--quiet", "--package", "pulumi-language-rust"]))?;
+    process::run(process::cargo().args(["build", "--quiet", "--package", "pulumi-language-rust"]))?;
     let sandbox = tools.sandbox(&dir.join("sandbox")).with_path(&binaries.with_file_name("debug"));
     let mut again = sandbox.command(&xtask);
     again.args(env::args_os().skip(1)).arg("--sandboxed").env("CARGO_TARGET_DIR", binaries.with_file_name("programs"));
