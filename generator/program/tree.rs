@@ -329,31 +329,40 @@ impl Expr {
         }
     }
 
-    /// Visits this expression and all within it, with the names that comprehensions bind there.
-    pub fn walk<'a>(&'a self, bound: &mut Vec<&'a str>, visit: &mut dyn FnMut(&'a Expr, &[&'a str])) {
-        visit(self, bound);
+    /// The expressions directly inside this one. A comprehension's collection comes first.
+    fn parts(&self) -> Vec<&Expr> {
         match &self.kind {
-            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => {}
+            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => {
+                vec![]
+            }
             ExprKind::Template(parts) | ExprKind::List(parts) | ExprKind::Call { arguments: parts, .. } => {
-                parts.iter().for_each(|part| part.walk(bound, visit));
+                parts.iter().collect()
             }
-            ExprKind::Conditional(parts) => parts.iter().for_each(|part| part.walk(bound, visit)),
-            ExprKind::Object(fields) => {
-                fields.iter().flat_map(|field| [&field.key, &field.value]).for_each(|part| part.walk(bound, visit));
-            }
-            ExprKind::Not(operand) | ExprKind::Negate(operand) => operand.walk(bound, visit),
-            ExprKind::Index(left, right) | ExprKind::Binary(left, _, right) => {
-                left.walk(bound, visit);
-                right.walk(bound, visit);
-            }
+            ExprKind::Conditional(parts) => parts.iter().collect(),
+            ExprKind::Object(fields) => fields.iter().flat_map(|field| [&field.key, &field.value]).collect(),
+            ExprKind::Not(operand) | ExprKind::Negate(operand) => vec![operand],
+            ExprKind::Index(left, right) | ExprKind::Binary(left, _, right) => vec![left, right],
             ExprKind::For(each) => {
-                each.collection.walk(bound, visit);
-                let outer = bound.len();
-                bound.extend(each.key_name.as_deref().into_iter().chain([each.value_name.as_str()]));
-                each.key.iter().chain([&each.value]).chain(&each.condition).for_each(|part| part.walk(bound, visit));
-                bound.truncate(outer);
+                [&each.collection, &each.value].into_iter().chain(&each.key).chain(&each.condition).collect()
             }
         }
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        1 + self.parts().into_iter().map(Self::depth).max().unwrap_or(0)
+    }
+
+    /// Visits this expression and all within it, with the names that comprehensions bind there.
+    fn walk<'a>(&'a self, bound: &mut Vec<&'a str>, visit: &mut dyn FnMut(&'a Expr, &[&'a str])) {
+        visit(self, bound);
+        let outer = bound.len();
+        for (position, part) in self.parts().into_iter().enumerate() {
+            if let (ExprKind::For(each), 1) = (&self.kind, position) {
+                bound.extend(each.key_name.as_deref().into_iter().chain([each.value_name.as_str()]));
+            }
+            part.walk(bound, visit);
+        }
+        bound.truncate(outer);
     }
 }
 

@@ -130,7 +130,7 @@ impl Checker<'_> {
             ("std:trimspace", [input]) => text(input.clone().method("trim", []).method("to_owned", [])),
             ("std:replace", [input, _, _]) => text(input.clone().method("replace", [borrowed(1), borrowed(2)])),
             ("std:trimprefix" | "std:trimsuffix", [input, _]) => {
-                let stripped = input.clone().method(name.replace("std:trim", "strip_"), [borrowed(1)]);
+                let stripped = self.again(input)?.method(name.replace("std:trim", "strip_"), [borrowed(1)]);
                 text(stripped.method("unwrap_or", [borrowed(0)]).method("to_owned", []))
             }
             ("std:urlencode", [input]) => {

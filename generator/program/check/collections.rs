@@ -38,7 +38,7 @@ impl Checker<'_> {
     pub(super) fn element(&mut self, list: &Expr, index: &Expr) -> Checked<Typed> {
         let (list, item) = self.list(list)?;
         let position = self.position(index)?;
-        let wrapped = position.clone().infix("%", list.clone().method("len", []));
+        let wrapped = position.clone().infix("%", self.again(&list)?.method("len", []));
         Ok(Typed::place(
             list.link(Link::Index(if index.kind == ExprKind::Number(0.0) { position } else { wrapped })),
             item,
@@ -47,7 +47,7 @@ impl Checker<'_> {
 
     pub(super) fn single_or_none(&mut self, list: &Expr) -> Checked<Typed> {
         let (list, item) = self.list(list)?;
-        let first = list.clone().method("first", []).method("cloned", []);
+        let first = self.again(&list)?.method("first", []).method("cloned", []);
         let first = if matches!(item, Ty::Optional(_)) { first.method("flatten", []) } else { first };
         let is_several = list.method("len", []).infix(">", Code::atom("1"));
         let refusal = Code::call("Err", [Code::text("the list has more than one item")]).tried();

@@ -119,7 +119,7 @@ impl Checker<'_> {
                 let from = (Ty::clone(from), Form::Borrowed);
                 let (closure, _, fails) = self.with_item("item", from, |checker, from| checker.convert(from, item))?;
                 let items =
-                    self.collect(value.code.clone().method("values", []).method("map", [closure]), false, fails);
+                    self.collect(self.again(&value.code)?.method("values", []).method("map", [closure]), false, fails);
                 done(self.collect(
                     value.code.method("keys", []).method("cloned", []).method("zip", [items]),
                     true,

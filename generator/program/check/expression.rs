@@ -3,7 +3,7 @@
 use super::convert::{boolean, float, integer, required};
 use super::input::Slot;
 use super::ty::{Form, Ty, Typed};
-use super::{Checked, Checker};
+use super::{Checked, Checker, limits};
 use crate::program::emit::{Code, literal};
 use crate::program::tree::{Expr, ExprKind, Fields, Operator};
 
@@ -23,6 +23,7 @@ impl Checker<'_> {
     /// `expr`, leaving the outputs that it needs to the enclosing [`lift`](Self::lift).
     pub(super) fn open(&mut self, expr: &Expr) -> Checked<Typed> {
         self.at = expr.at;
+        self.count_check()?;
         match &expr.kind {
             ExprKind::Null => Ok(Typed::new(Code::atom(self.runtime("Value") + "::Null"), Ty::Null)),
             ExprKind::Bool(value) => Ok(boolean(*value)),
@@ -73,7 +74,7 @@ impl Checker<'_> {
                 }
                 code => {
                     template += "{}";
-                    arguments.push(code);
+                    arguments.push(if is_late { code } else { code.without("to_string") });
                 }
             }
         }
@@ -139,7 +140,7 @@ impl Checker<'_> {
                 .iter()
                 .zip(&entries)
                 .map(|(field, entry)| Some((field.name()?.to_owned(), entry.1.ty.resolved())));
-            let shape = shape.collect::<Option<_>>().map_or(Ty::Any, Ty::Record);
+            let shape = shape.collect::<Option<_>>().map(Ty::Record).filter(limits::is_small).unwrap_or(Ty::Any);
             let is_late = entries.iter().any(|(_, value, _)| value.ty.holds_output());
             let pairs =
                 entries.into_iter().map(|(key, value, notes)| key.lent().infix("=>", value.lent()).commented(notes));
@@ -213,6 +214,9 @@ impl Checker<'_> {
             Operator::Subtract => ("-", false),
             Operator::Multiply => ("*", false),
             Operator::Divide => ("/", false),
+            Operator::Remainder if right.kind == ExprKind::Number(0.0) => {
+                return Err(self.fault("this divides by zero"));
+            }
             Operator::Remainder => ("%", false),
         };
         // PCL never truncates a quotient.

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::input::Slot;
 use super::resource::Declaration;
 use super::ty::{Form, Ty, Typed};
-use super::{Binding, Checked, Checker, Mode, order};
+use super::{Binding, Checked, Checker, Mode, limits, order};
 use crate::program::emit::{Code, Statement};
 use crate::program::tree::{Config, Expr, ExprKind, Fault, Item, ItemKind, Program};
 
@@ -25,6 +25,7 @@ impl Checker<'_> {
             let mut is_doomed = false;
             references(item, &mut |name| is_doomed |= failed.contains(name));
             self.at = item.at;
+            self.refuel(item);
             let mut statements = Vec::new();
             let done = match &item.kind {
                 _ if is_doomed => Err(None),
@@ -95,6 +96,9 @@ impl Checker<'_> {
             }
             ItemKind::Resource(_) => unreachable!("the caller declares resources"),
         };
+        if matches!(item.kind, ItemKind::Local(_)) && !limits::is_small(&value.ty) {
+            return Err(item.at.fault("this value is nested too deeply"));
+        }
         let (statement, value) = self.bind(variable, value);
         self.declared.insert(item.name.clone(), Binding::Value(value));
         Ok(vec![statement])

@@ -47,7 +47,8 @@ impl Checker<'_> {
         let (output, ty) = (self.output_of(value.clone()), value.ty.resolved());
         let same = self.frames.last().into_iter().flatten().find(|awaited| awaited.output.code == output.code);
         let name = same.map(|awaited| awaited.name.clone()).unwrap_or_else(|| {
-            let name = self.names.fresh(subject(&output.code), ty.is_copy(), &self.imports);
+            let hint = Some(subject(&output.code)).filter(|word| !self.names.contains(word)).unwrap_or("value");
+            let name = self.names.fresh(hint, ty.is_copy(), &self.imports);
             let frame = self.frames.last_mut().expect("values are only asked for within `lift`");
             frame.push(Awaited { name: name.clone(), output });
             name
@@ -151,7 +152,8 @@ impl Checker<'_> {
 
 /// A word for what `code` gives: the last getter or variable in it.
 pub fn subject(code: &Code) -> &str {
-    const MECHANICAL: &[&str] = &["apply", "as_ref", "at", "cast", "clone", "get", "map", "try_map", "unwrap"];
+    const MECHANICAL: &[&str] =
+        &["apply", "as_ref", "at", "cast", "clone", "decode", "get", "map", "ok_or", "try_map", "unwrap"];
     match code {
         Code::Atom(_, variables) => variables.first().map_or("value", String::as_str),
         Code::Chain(root, links) => {

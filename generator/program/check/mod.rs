@@ -16,6 +16,7 @@ mod input;
 mod invoke;
 mod items;
 mod lift;
+mod limits;
 mod names;
 mod options;
 mod order;
@@ -109,6 +110,7 @@ pub struct Checker<'p> {
     /// Counts the outputs that were given to inputs, which tells whether a literal holds any.
     outputs_passed: usize,
     is_trying: bool,
+    checks_left: usize,
     at: Place,
 }
 
@@ -133,6 +135,7 @@ impl<'p> Checker<'p> {
             remarks: Vec::new(),
             outputs_passed: 0,
             is_trying: false,
+            checks_left: 0,
             at: Place::default(),
         }
     }

@@ -16,13 +16,7 @@ pub struct Names {
 impl Names {
     /// A new variable, named as much like `hint` as possible.
     pub fn fresh(&mut self, hint: &str, is_copy: bool, imports: &Imports) -> String {
-        let stem = names::snake(names::stem(hint));
-        let mut name = match stem.strip_prefix('_') {
-            Some(digits) => format!("n{digits}"),
-            // `type_` reads better than `r#type`, and can stand in a format string.
-            None if names::ident(&stem, &["ctx", "stack"]) != stem => format!("{stem}_"),
-            None => stem,
-        };
+        let mut name = variable(hint);
         let base = name.trim_end_matches('_').to_owned();
         // Counting on from the last number keeps thousands of namesakes from costing quadratic time.
         let mut number = self.numbered.get(&base).filter(|last| **last > 9).copied().unwrap_or(1);
@@ -49,6 +43,17 @@ impl Names {
 
     pub fn is_copy(&self, name: &str) -> bool {
         self.alive.get(name) == Some(&true)
+    }
+}
+
+/// The usual variable for a name of the source.
+pub fn variable(hint: &str) -> String {
+    let stem = names::snake(names::stem(hint));
+    match stem.strip_prefix('_') {
+        Some(digits) => format!("n{digits}"),
+        // `type_` reads better than `r#type`, and can stand in a format string.
+        None if names::ident(&stem, &["ctx", "stack"]) != stem => format!("{stem}_"),
+        None => stem,
     }
 }
 

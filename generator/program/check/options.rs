@@ -5,11 +5,11 @@ use heck::ToSnakeCase;
 use super::input::Slot;
 use super::reference::split;
 use super::ty::{Ty, Typed};
-use super::{Checked, Checker, Mode};
-use crate::plan::names;
+use super::{Checked, Checker, Mode, names};
 use crate::program::emit::{Code, Link};
 use crate::program::tree::{Expr, ExprKind, Field, Fields, PATH_OPTIONS};
 
+const LIST_OPTIONS: &[&str] = &["dependsOn", "providers", "replaceWith"];
 const INVOKE_OPTIONS: &[&str] = &["dependsOn", "parent", "pluginDownloadUrl", "provider", "version"];
 
 impl Checker<'_> {
@@ -43,8 +43,9 @@ impl Checker<'_> {
     fn option(&mut self, name: &str, value: &Expr) -> Checked<Vec<Code>> {
         let argument = match name {
             "parent" | "provider" | "deletedWith" | "dependsOn" | "replaceWith" | "providers" => {
-                let Some(resources) = self.resources(name, value)? else { return Ok(Vec::new()) };
-                resources
+                let calls =
+                    self.resources(name, value)?.into_iter().map(|given| Code::call(name.to_snake_case(), [given]));
+                return Ok(calls.collect());
             }
             "protect" | "retainOnDelete" | "deleteBeforeReplace" => self.setting(value, &Ty::Bool)?.owned(),
             "version" | "pluginDownloadURL" | "pluginDownloadUrl" => self.setting(value, &Ty::String)?.lent(),
@@ -76,31 +77,31 @@ impl Checker<'_> {
         Ok(Typed::new(self.ctx().method("wait", [output]).tried(), ty.clone()))
     }
 
-    /// One resource, or a list or map of them. `None` if nothing is left of it.
-    fn resources(&mut self, option: &str, value: &Expr) -> Checked<Option<Code>> {
+    /// The argument of each call that it takes to give `option` these resources.
+    fn resources(&mut self, option: &str, value: &Expr) -> Checked<Vec<Code>> {
         let members: Vec<&Expr> = match &value.kind {
             ExprKind::List(items) => items.iter().collect(),
             // A provider knows its own package.
             ExprKind::Object(fields) if option == "providers" => fields.iter().map(|field| &field.value).collect(),
-            _ => return self.resource(option, value),
+            _ => return Ok(self.resource(option, value)?.map(Typed::lent).into_iter().collect()),
         };
-        if !matches!(option, "dependsOn" | "replaceWith" | "providers") {
+        if !LIST_OPTIONS.contains(&option) {
             return Err(self.fault(format!("`{option}` takes one resource")));
         }
         let members = members.into_iter().map(|member| self.resource(option, member)).collect::<Checked<Vec<_>>>()?;
-        let members: Vec<Code> = members.into_iter().flatten().collect();
-        Ok(match members.len() {
-            0 => None,
-            1 => Some(Code::array(members)),
-            _ => Some(Code::Group("pulumi::list![".to_owned(), members)),
-        })
+        let is_collection = |member: &Typed| matches!(member.ty.core(), Ty::List(_) | Ty::Map(_));
+        let (collections, single): (Vec<_>, Vec<_>) = members.into_iter().flatten().partition(is_collection);
+        let opening = if single.len() == 1 { "[" } else { "pulumi::list![" };
+        let list = (!single.is_empty())
+            .then(|| Code::Group(opening.to_owned(), single.into_iter().map(Typed::lent).collect()));
+        Ok(list.into_iter().chain(collections.into_iter().map(Typed::lent)).collect())
     }
 
-    fn resource(&mut self, option: &str, expr: &Expr) -> Checked<Option<Code>> {
+    fn resource(&mut self, option: &str, expr: &Expr) -> Checked<Option<Typed>> {
         self.at = expr.at;
         match (self.undeclared(expr), self.mode) {
             (Some(name), Mode::Fragment) => {
-                return Ok(Some(Code::atom(format!("&{}", names::ident(&names::snake(name), &[])))));
+                return Ok(Some(Typed::place(Code::atom(names::variable(name)), Ty::Builtin("Resource"))));
             }
             (Some(name), Mode::Example) => {
                 let option = option.to_snake_case();
@@ -112,13 +113,13 @@ impl Checker<'_> {
         }
         let value = self.expression(expr)?;
         let value = match &value.ty {
-            Ty::Optional(held) if matches!(option, "dependsOn" | "replaceWith" | "providers") => {
+            Ty::Optional(held) if LIST_OPTIONS.contains(&option) => {
                 let ty = Ty::clone(held).list();
                 Typed::new(Code::call("Vec::from_iter", [value.owned()]), ty)
             }
             _ => value,
         };
-        Ok(Some(self.lift(|checker| checker.handle(value))?.lent()))
+        Ok(Some(self.lift(|checker| checker.handle(value))?))
     }
 
     fn timeouts(&mut self, value: &Expr) -> Checked<Vec<Code>> {
@@ -145,7 +146,7 @@ impl Checker<'_> {
                 (Some("parent"), _) => self
                     .resource("parent", value)?
                     .into_iter()
-                    .fold(code, |code, parent| code.method("parent", [parent])),
+                    .fold(code, |code, parent| code.method("parent", [parent.lent()])),
                 (Some(part @ ("name" | "type" | "stack" | "project" | "parentUrn")), _) => {
                     code.method(part.replace("type", "token").to_snake_case(), [self.input(value, Slot::STRING)?.code])
                 }

@@ -82,7 +82,7 @@ impl<'p> Checker<'p> {
     }
 
     fn traverse_optional(&mut self, inner: Ty, optional: Code, steps: &[&Expr]) -> Checked<Typed> {
-        let hint = subject(&optional).to_owned();
+        let hint = Some(subject(&optional)).filter(|word| !self.names.contains(word)).unwrap_or("value").to_owned();
         let (closure, ty, fails) =
             self.with_item(&hint, (inner, Form::Borrowed), |checker, held| checker.traverse(held, steps))?;
         let (optional, nests) = (optional.method("as_ref", []), matches!(ty, Ty::Optional(_)));

@@ -61,13 +61,23 @@ fn translate<'p>(source: &Source, plans: &[&'p Plan<'p>], mode: Mode) -> Convert
     let sdks = Sdks::new(plans.iter().copied());
     let mut signatures = signatures(source, &sdks);
     // A component's input is plain until a caller passes an output. Its body then has to be checked again.
-    loop {
-        let before = signatures.clone();
-        let converted = pass(source, &sdks, mode, &mut signatures);
-        if signatures == before {
-            return converted;
+    with_deep_stack(|| {
+        loop {
+            let before = signatures.clone();
+            let converted = pass(source, &sdks, mode, &mut signatures);
+            if signatures == before {
+                return converted;
+            }
         }
-    }
+    })
+}
+
+/// Runs `work` with room for the deepest program that the limits allow, whatever thread the caller is on.
+fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work);
+        thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 fn signatures(source: &Source, sdks: &Sdks<'_>) -> Vec<Signature> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Diagnostic;
+use super::{Diagnostic, with_deep_stack};
 use crate::program::check::package_of;
 use crate::program::pcl;
 use crate::program::tree::{ExprKind, Fault, ItemKind, Origin, PackageBlock, Place, Program};
@@ -96,7 +96,8 @@ impl Source {
         let mut program = Program::default();
         for (name, text) in files {
             self.files.push(name);
-            pcl::read(text, self.files.len() - 1, &mut program).map_err(|fault| self.error(fault))?;
+            with_deep_stack(|| pcl::read(text, self.files.len() - 1, &mut program))
+                .map_err(|fault| self.error(fault))?;
         }
         Ok(program)
     }

@@ -197,6 +197,12 @@ impl Page {
                 self.push(operator);
                 self.code(operand, indent, after);
             }
+            Code::Infix(left, operator, right) if !matches!(*operator, "=>" | ":" | ".." | "as") => {
+                self.code(left, indent, 0);
+                self.line(indent + INDENT);
+                self.text.extend([operator, " "]);
+                self.code(right, indent + INDENT, after);
+            }
             Code::Infix(left, operator, right) => {
                 self.code(left, indent, operator.len() + 1);
                 self.text.extend(spaced(operator));
@@ -237,6 +243,7 @@ impl Page {
         let hugs = match last {
             _ if opening.ends_with('{') => false,
             Code::Closure(..) | Code::Block(_) => true,
+            Code::If(_) => leading.is_empty() && opening.ends_with('('),
             Code::Group(head, _) if head.len() > 1 && fits(last, WIDTH.saturating_sub(inner + 1)) => false,
             Code::Group(head, _) => leading.is_empty() && self.column() + head.len() < WIDTH,
             Code::Atom(..) => leading.is_empty() && !fits(last, WIDTH.saturating_sub(inner + 1)),
@@ -273,9 +280,17 @@ impl Page {
         let calls = || links.iter().filter_map(|link| if let Link::Call(call) = link { Some(call) } else { None });
         let is_root_tiny = starts_line && self.column() <= indent + INDENT;
         let takes_closure = |call: &Code| matches!(call, Code::Group(_, items) if matches!(items.last(), Some(Code::Closure(..) | Code::Block(_))));
-        // A lone call that breaks anyway may as well begin beside its receiver.
-        let is_lone = calls().count() == 1
-            && calls().all(|call| takes_closure(call) || !fits(call, WIDTH.saturating_sub(indent + INDENT + 2)));
+        // A last call that breaks anyway may as well begin on the first line, if what is before it is short.
+        let last = links.iter().rposition(|link| matches!(link, Link::Call(_))).unwrap_or(0);
+        let room = (WIDTH * 2 / 3).saturating_sub(self.column());
+        let is_lone = calls().next_back().is_some_and(|call| match calls().count() {
+            1 => takes_closure(call) || !fits(call, WIDTH.saturating_sub(indent + INDENT + 2)),
+            2 if takes_closure(call) && !fits(call, WIDTH.saturating_sub(indent + INDENT + 2)) => {
+                let mut before = String::new();
+                links[..last].iter().all(|link| flat_link(link, &mut before, room).is_some())
+            }
+            _ => false,
+        });
         let inner = if is_root_broken || is_lone { indent } else { indent + INDENT };
         let mut stays = !is_root_broken && (is_lone || is_root_tiny);
         for (index, link) in links.iter().enumerate() {
@@ -304,7 +319,7 @@ impl Page {
                     call
                 }
             };
-            stays = false;
+            stays &= is_lone;
             self.push(".");
             self.code(call, inner, if index + 1 == links.len() { after } else { 0 });
         }

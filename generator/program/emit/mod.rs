@@ -118,6 +118,14 @@ impl Code {
         self.link(Link::Field(name.to_owned()))
     }
 
+    /// Takes off a call to `method` that ends it.
+    pub fn without(mut self, method: &str) -> Self {
+        if let Self::Chain(_, links) = &mut self {
+            links.pop_if(|last| *last == Link::Call(Self::call(method, [])));
+        }
+        self
+    }
+
     /// Adds `?`.
     pub fn tried(self) -> Self {
         self.link(Link::Try)
@@ -195,6 +203,13 @@ impl Code {
                 }
             }
         }
+    }
+
+    /// The number of expressions in it.
+    pub fn size(&self) -> usize {
+        let mut size = 1;
+        self.children(&mut |child| size += child.size());
+        size
     }
 
     /// Whether a `?` in it leaves the function or closure that it stands in.

@@ -17,7 +17,7 @@ pub fn program(plan: &Plan<'_>, token: &str) -> Option<Program> {
     let items = if let Some(resource) = plan.resource(token) {
         vec![builder.resource(resource)]
     } else if let Some(function) = plan.function(token) {
-        vec![builder.call(function, "invoke", vec![Expr::text(token, NOWHERE)])]
+        builder.call(function, "invoke", vec![Expr::text(token, NOWHERE)])
     } else {
         let (resource, method) = plan
             .resources
@@ -25,7 +25,7 @@ pub fn program(plan: &Plan<'_>, token: &str) -> Option<Program> {
             .find_map(|item| Some((item, item.methods.iter().find(|method| method.token == token)?)))?;
         let (name, _) = resource.model.methods.iter().find(|(_, method)| *method == token)?;
         let receiver = vec![ExprKind::Variable(NAME.to_owned()).at(NOWHERE), Expr::text(name, NOWHERE)];
-        vec![builder.resource(resource), builder.call(method, "call", receiver)]
+        [vec![builder.resource(resource)], builder.call(method, "call", receiver)].concat()
     };
     Some(Program { items: items.into_iter().collect(), ..Program::default() })
 }
@@ -45,11 +45,18 @@ impl Builder<'_, '_> {
         Item::new(NAME, kind, Default::default(), NOWHERE)
     }
 
-    fn call(&mut self, function: &Function<'_>, built_in: &str, mut arguments: Vec<Expr>) -> Item {
+    fn call(&mut self, function: &Function<'_>, built_in: &str, mut arguments: Vec<Expr>) -> Vec<Item> {
         arguments.push(ExprKind::Object(self.required(function.inputs)).at(NOWHERE));
         let call = Expr::call(built_in, arguments, NOWHERE);
-        let kind = if function.returns.is_some() { ItemKind::Output(call) } else { ItemKind::Local(call) };
-        Item::new("result", kind, Default::default(), NOWHERE)
+        let item = |name, kind| Item::new(name, kind, Default::default(), NOWHERE);
+        // A whole result may hold credentials that the schema does not mark, so only its id is exported.
+        let has_id = matches!(function.returns, Some(Ty::Object(result)) if self.plan[result].field("id").is_some());
+        let id = ExprKind::Variable("result".to_owned()).at(NOWHERE).index(Expr::text("id", NOWHERE));
+        match function.returns {
+            _ if has_id => vec![item("result", ItemKind::Local(call)), item("id", ItemKind::Output(id))],
+            None | Some(Ty::Object(_)) => vec![item("result", ItemKind::Local(call))],
+            Some(_) => vec![item("result", ItemKind::Output(call))],
+        }
     }
 
     fn required(&mut self, object: ObjectId) -> Fields {

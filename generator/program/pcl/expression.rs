@@ -10,11 +10,23 @@ use crate::program::tree::{Expr, ExprKind, Fault, Field, For, Operator, Place};
 /// Later stages recurse over the tree, and the parser does not limit the length of a traversal.
 const MAX_STEPS: usize = 32;
 
+/// The parser limits brackets and operators separately, and together they could go far deeper than this.
+const MAX_DEPTH: usize = 160;
+
 /// The variable of the comprehension that a splat becomes. No program can spell it.
 const SPLAT_ITEM: &str = "*item";
 
 impl File<'_> {
-    pub(super) fn expression(&self, source: &Expression) -> Result<Expr, Fault> {
+    /// A whole attribute's value.
+    pub(super) fn value(&self, source: &Expression) -> Result<Expr, Fault> {
+        let value = self.expression(source)?;
+        if value.depth() > MAX_DEPTH {
+            return Err(value.at.fault(format!("this expression is nested more than {MAX_DEPTH} levels deep")));
+        }
+        Ok(value)
+    }
+
+    fn expression(&self, source: &Expression) -> Result<Expr, Fault> {
         let at = self.place(source);
         let boxed = |operand| self.expression(operand).map(Box::new);
         let kind = match source {

@@ -21,7 +21,7 @@ pub fn read(text: &str, file: usize, program: &mut Program) -> Result<(), Fault>
         let (comments, at) = (comments_of(structure), file.place(structure));
         match structure {
             Structure::Attribute(local) => {
-                let kind = ItemKind::Local(file.expression(&local.value)?);
+                let kind = ItemKind::Local(file.value(&local.value)?);
                 program.items.0.push(Item::new(local.key.as_str(), kind, comments, at));
             }
             Structure::Block(block) if block.ident.as_str() == "package" => {
@@ -63,7 +63,7 @@ impl File<'_> {
             match structure {
                 Structure::Attribute(attribute) => fields.0.push(Field {
                     key: Expr::text(attribute.key.as_str(), at),
-                    value: self.expression(&attribute.value)?,
+                    value: self.value(&attribute.value)?,
                     comments: comments_of(structure),
                 }),
                 Structure::Block(block) if block.ident.as_str() == inner => {

@@ -1,0 +1,19 @@
+config size int {}
+
+config label string {
+  description = "What is painted on it."
+  default     = "berth of ${size}"
+}
+
+resource planks "harbour:dock:Quay" {
+  options { range = size > 2 }
+  length = size
+}
+
+resource pier "harbour:dock:Quay" {
+  length = size * 2
+  label  = label
+}
+
+output size { value = pier.length }
+output label { value = pier.label }
