@@ -73,8 +73,15 @@ impl<'m, 'p> Matching<'m, 'p> {
                 (Form::Function(_, old), Form::Function(_, new)) => old == new,
                 _ => true,
             };
-            if same_call && self.noun(Age::Old, old) == self.noun(Age::New, new) {
+            let (was, is) = (self.noun(Age::Old, old), self.noun(Age::New, new));
+            if same_call && was == is {
                 self.pair(old, new);
+            } else if matches!(item.owner, Owner::Type(_)) && item.owner == self.item(Age::New, new).owner {
+                let summary = Phrase::new("changes from {} to {}", [was, is]);
+                let explains = [self.held_by(Age::Old, old), self.held_by(Age::New, new)];
+                (self.matched[0][old], self.matched[1][new]) = (true, true);
+                let finding = Finding::about(self.apis[0], old, Class::Build, Kind::Retyped, summary);
+                self.findings.add(Finding { explains, ..finding });
             }
         }
     }

@@ -147,12 +147,14 @@ impl Case {
             self.report.changes.iter().flat_map(|change| &change.broken_paths).map(|path| &**path).collect();
         let is_reported =
             |path: &str| broken.contains(path) || path.rsplit_once("::").is_some_and(|(item, _)| broken.contains(item));
+        // A path breaks if any use of it does: a name that now stands for another kind of item can still be named.
+        let failing: BTreeSet<&str> = self.failed.keys().map(|&index| &*self.probes[index].path).collect();
         let mut faults = Vec::new();
         for (index, Probe { path, follows_members, .. }) in self.probes.iter().enumerate() {
             let excused = *follows_members && broken.iter().any(|broken| broken.starts_with(&format!("{path}::")));
             match (self.failed.get(&index), is_reported(path)) {
                 (Some(message), false) if !excused => faults.push(format!("{path} fails, unreported: {message}")),
-                (None, true) => faults.push(format!("{path} is reported, but line {} compiles", index + 2)),
+                (None, true) if !failing.contains(&**path) => faults.push(format!("{path} is reported, but line {} compiles", index + 2)),
                 (Some(message), _) if self.is_compatible => {
                     faults.push(format!("{path} fails after a compatible change: {message}"))
                 }
