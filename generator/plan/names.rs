@@ -4,10 +4,10 @@
 //! spellings that convert to the same identifier affect each other, and [`Scope`] settles those.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::fmt::Write;
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use foldhash::HashSet;
+use heck::ToSnakeCase;
 
 use crate::model::Literal;
 
@@ -23,7 +23,7 @@ const PATH_KEYWORDS: &[&str] = &["Self", "crate", "self", "super"];
 
 /// `name` in snake case, of ASCII only. It may still be a keyword.
 pub fn snake(name: &str) -> String {
-    let mut snake = spelled(name).to_snake_case();
+    let mut snake = snake_words(name);
     if snake.starts_with(|c: char| c.is_ascii_digit()) {
         snake.insert(0, '_');
     }
@@ -33,17 +33,42 @@ pub fn snake(name: &str) -> String {
 /// `name` in upper camel case, of ASCII only. It may still be `Self`.
 pub fn camel(name: &str) -> String {
     let mut camel = String::new();
-    for word in spelled(name).to_snake_case().split('_') {
+    for word in snake_words(name).split('_') {
         // `1.5` and `15` are different names.
         if camel.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit()) {
             camel.push('_');
         }
-        camel += &word.to_upper_camel_case();
+        let mut letters = word.chars();
+        camel.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        camel += letters.as_str();
     }
     if camel.starts_with(|c: char| c.is_ascii_digit()) {
         camel.insert(0, 'V');
     }
     camel
+}
+
+/// The words of `name` in lower case, joined by underscores.
+fn snake_words(name: &str) -> String {
+    plain_words(name).unwrap_or_else(|| spelled(name).to_snake_case())
+}
+
+/// The same for a name such as `selfLink` or `self_link`, as nearly all are, in a tenth of the time.
+fn plain_words(name: &str) -> Option<String> {
+    let mut words = String::with_capacity(name.len() + 8);
+    let mut previous = b'_';
+    for byte in name.bytes() {
+        match byte {
+            b'A'..=b'Z' if previous.is_ascii_lowercase() => words.push('_'),
+            b'A'..=b'Z' if words.is_empty() => {}
+            b'_' if previous != b'_' => {}
+            b'a'..=b'z' | b'0'..=b'9' => {}
+            _ => return None,
+        }
+        words.push(char::from(byte.to_ascii_lowercase()));
+        previous = byte;
+    }
+    (previous != b'_').then_some(words)
 }
 
 /// A name in upper camel case as the name of a static.
@@ -240,6 +265,15 @@ mod tests {
             ("细", "u7ec6", "U7ec6"),
         ] {
             assert_eq!((snake(wire).as_str(), camel(wire).as_str()), (field, ty));
+        }
+    }
+
+    #[test]
+    fn the_quick_way_to_a_names_words_agrees_with_the_thorough_one() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..20_000 {
+            let name = String::from_iter((0..random.usize(..7)).map(|_| char::from(b"aAsvB1_-"[random.usize(..8)])));
+            assert_eq!(snake_words(&name), spelled(&name).to_snake_case(), "{name:?}");
         }
     }
 

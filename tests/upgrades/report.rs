@@ -103,7 +103,10 @@ fn changes_to_items() {
             "inputs": { "properties": { "water": { "type": "number" } } }, "multiArgumentInputs": ["base", "tint", "water"] } } }),
         ),
         ("enum values come and go", on_type("Fuel", json!({ "enum": [{ "value": "gas" }, { "value": "coal" }] }))),
-        ("an object becomes an enum", on_type("KilnFault", json!({ "type": "string", "properties": null, "enum": [{ "value": "hot" }] }))),
+        (
+            "an object becomes an enum",
+            on_type("KilnFault", json!({ "type": "string", "properties": null, "enum": [{ "value": "hot" }] })),
+        ),
         ("a new union member", label(json!([{ "type": "string" }, { "type": "integer" }, { "type": "boolean" }]))),
         ("a resource becomes a component", on_kiln(json!({ "isComponent": true }))),
     ]);

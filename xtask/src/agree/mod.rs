@@ -154,7 +154,9 @@ impl Case {
             let excused = *follows_members && broken.iter().any(|broken| broken.starts_with(&format!("{path}::")));
             match (self.failed.get(&index), is_reported(path)) {
                 (Some(message), false) if !excused => faults.push(format!("{path} fails, unreported: {message}")),
-                (None, true) if !failing.contains(&**path) => faults.push(format!("{path} is reported, but line {} compiles", index + 2)),
+                (None, true) if !failing.contains(&**path) => {
+                    faults.push(format!("{path} is reported, but line {} compiles", index + 2))
+                }
                 (Some(message), _) if self.is_compatible => {
                     faults.push(format!("{path} fails after a compatible change: {message}"))
                 }
