@@ -15,11 +15,14 @@ use crate::prose::{self, Description};
 /// A longer example is no first program.
 const FIRST_PROGRAM_LINES: usize = 24;
 
+/// In a longer example, a reader has to search for the item that it is about.
+const SCREEN_LINES: usize = 50;
+
 /// Markdown for the examples of one page.
 pub struct Shown {
     /// For each of the description's own.
     pub translated: Vec<Option<String>>,
-    /// Stands in if none of those uses the page's item.
+    /// Stands in if none of those uses the page's item, and comes first if they open with a long one.
     pub minimal: Option<String>,
 }
 
@@ -27,16 +30,20 @@ impl<'p, 'a> Text<'p, 'a> {
     pub(super) fn shown(&self, token: &str, path: &Path, description: &Description, medium: &impl Medium) -> Shown {
         let mut is_first = true;
         let mut show = |example: &Example| {
-            let context = std::mem::take(&mut is_first).then(|| self.context(medium));
+            let is_first = std::mem::take(&mut is_first);
+            let context = is_first.then(|| self.context(medium));
             let notes: Vec<_> = context.into_iter().chain(needs(example, path)).collect();
-            paragraphs([medium.example(example), notes.join(" ")])
+            paragraphs([medium.example(example, is_first), notes.join(" ")])
         };
         let chosen = self.chosen(token, path, description);
         let is_covered = chosen.iter().flatten().any(|example| uses(example, path));
-        let translated = chosen.iter().map(|example| example.as_deref().map(&mut show)).collect();
-        let minimal = (!is_covered).then(|| self.examples.minimal(token)).flatten();
+        let lines = |example: &Example| example.snippet.lines().count();
+        let opening = chosen.iter().flatten().next().map_or(0, |example| lines(example));
+        let minimal = (!is_covered || opening > SCREEN_LINES).then(|| self.examples.minimal(token)).flatten();
+        let minimal = minimal.filter(|minimal| !is_covered || 2 * lines(minimal) < opening);
         let label = "Built from the schema: it sets only what is required, to placeholder values.";
-        Shown { translated, minimal: minimal.map(|example| paragraphs([label.to_owned(), show(&example)])) }
+        let minimal = minimal.map(|example| paragraphs([label.to_owned(), show(&example)]));
+        Shown { minimal, translated: chosen.iter().map(|example| example.as_deref().map(&mut show)).collect() }
     }
 
     /// Says where an example's statements belong.

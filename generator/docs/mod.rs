@@ -30,8 +30,8 @@ pub trait Medium {
     /// The link to a property, if there is to be one.
     fn field(&self, object: &Object<'_>, field: &Field<'_>) -> Option<String>;
 
-    /// The block for an example's statements.
-    fn example(&self, example: &Example) -> String {
+    /// The block for an example's statements, which may be the first on its page.
+    fn example(&self, example: &Example, _is_first: bool) -> String {
         prose::fenced("rust", &example.snippet)
     }
 
@@ -161,6 +161,7 @@ impl<'p, 'a> Text<'p, 'a> {
             resolve: &resolve,
             examples: &shown.translated,
             extra_example: shown.minimal.as_deref(),
+            subject: &[path.name.to_lowercase(), format!("{}{}", path.home.module, path.name).to_lowercase()],
             after_introduction: Some(guide).filter(|guide| !guide.is_empty()),
             heading_level: M::HEADING_LEVEL,
         };

@@ -87,9 +87,13 @@ pub(super) fn arrange<'a>(blocks: &'a [Block], style: &Style<'_>) -> Cow<'a, [Bl
     let mut arranged = place(blocks, style);
     drop_empty_sections(&mut arranged);
     if let Some(example) = style.extra_example {
-        let at = arranged.iter().position(import::is_heading).unwrap_or(arranged.len());
+        let has_others = arranged.iter().any(|block| matches!(block, Block::Finished(_)));
+        let (at, title) = match has_others {
+            true => (introduction_length(&arranged), "A minimal example"),
+            false => (arranged.iter().position(import::is_heading).unwrap_or(arranged.len()), "Example"),
+        };
         let level = if let Some(Block::Heading(level, _)) = arranged.get(at) { *level } else { 1 };
-        let heading = Block::Heading(level, vec![Inline::Text("Example".to_owned())]);
+        let heading = Block::Heading(level, vec![Inline::Text(title.to_owned())]);
         arranged.splice(at..at, [heading, Block::Finished(example.to_owned())]);
     }
     if let Some(markdown) = style.after_introduction {
@@ -113,7 +117,14 @@ fn place(blocks: &[Block], style: &Style<'_>) -> Vec<Block> {
     for block in blocks {
         match block {
             Block::Example(index) => match index.and_then(|index| style.examples.get(index)?.as_ref()) {
-                Some(translation) => placed.push(Block::Finished(translation.clone())),
+                Some(translation) => {
+                    if let Some(Block::Heading(_, title)) = placed.last_mut()
+                        && let [Inline::Text(title)] = &mut title[..]
+                    {
+                        title.drain(..subject_length(title, style.subject));
+                    }
+                    placed.push(Block::Finished(translation.clone()));
+                }
                 None => drop_introduction(&mut placed),
             },
             Block::Heading(level, text) => placed.push(Block::Heading(*level, retitle(text))),
@@ -141,6 +152,14 @@ fn drop_introduction(placed: &mut Vec<Block>) {
     {
         placed.pop();
     }
+}
+
+/// How much of a title only repeats the subject. In rustdoc's narrow sidebar, that would be all that shows.
+fn subject_length(title: &str, subject: &[String]) -> usize {
+    let longest = subject.iter().map(String::len).max().unwrap_or(0);
+    let mut ends = title.match_indices(' ').map(|(at, _)| at + 1).take(longest);
+    let repeats = |&end: &usize| subject.contains(&title[..end].replace(' ', "").to_lowercase());
+    ends.find(repeats).filter(|&end| title[end..].starts_with(char::is_uppercase)).unwrap_or(0)
 }
 
 /// Rust's name for the section is "Examples".

@@ -76,17 +76,27 @@ pub struct Style<'a> {
     pub resolve: &'a dyn Fn(Mention<'_>) -> Option<Target>,
     /// Finished Markdown for each of [`Description::examples`]. One that has none is left out, with its heading.
     pub examples: &'a [Option<String>],
-    /// Finished Markdown for one more example, which gets a section of its own before the import instructions.
+    /// Finished Markdown for one more example, which gets a section of its own: before the others, or else before the
+    /// import instructions.
     pub extra_example: Option<&'a str>,
     /// Finished Markdown that goes before the first heading or example.
     pub after_introduction: Option<&'a str>,
+    /// Names of what is described, in lower case without spaces. An example's title does not repeat them.
+    pub subject: &'a [String],
     /// The level of the outermost headings.
     pub heading_level: usize,
 }
 
 impl Default for Style<'_> {
     fn default() -> Self {
-        Self { resolve: &|_| None, examples: &[], extra_example: None, after_introduction: None, heading_level: 1 }
+        Self {
+            resolve: &|_| None,
+            examples: &[],
+            extra_example: None,
+            after_introduction: None,
+            subject: &[],
+            heading_level: 1,
+        }
     }
 }
 

@@ -97,8 +97,36 @@ fn a_resource_with_no_summary_or_example_gets_both() {
         "Jar::new(",
         "/// # Import",
     ];
-    let places = places.map(|text| jar.find(text).unwrap_or_else(|| panic!("no {text} in {jar}")));
-    assert!(places.is_sorted(), "{jar}");
+    assert_in_order(&jar, &places);
+}
+
+#[test]
+fn a_long_example_follows_a_minimal_one_and_is_folded() {
+    let labels: String = (0..60).map(|index| format!("        label{index}: some value\n")).collect();
+    let long = example("Fire Kiln Labelled", "fire:Kiln")
+        .replace("Kiln\n```", &format!("Kiln\n    properties:\n      labels:\n{labels}```"));
+    let kiln = json!({ "description": format!("A kiln.\n\n## Example Usage\n\n{long}"), "inputProperties": { "labels": { "type": "object" } } });
+    let pots = package(&json!({ "name": "pots", "resources": { "pots:fire:Kiln": kiln } }));
+    assert_in_order(
+        render(&[pots]).folders["pulumi-pots"].get("src/fire/kiln.rs").unwrap(),
+        &[
+            "Declare it with",
+            "/// # A minimal example",
+            "go inside",
+            "/// # Examples",
+            "/// ## Labelled\n",
+            "<details>",
+            "label59",
+        ],
+    );
+}
+
+#[track_caller]
+fn assert_in_order(text: &str, parts: &[&str]) {
+    assert!(
+        parts.iter().map(|part| text.find(part).unwrap_or_else(|| panic!("no {part} in {text}"))).is_sorted(),
+        "{text}"
+    );
 }
 
 fn pages(package: &Package) -> Files {

@@ -85,13 +85,14 @@ fn schema_text_never_becomes_code_or_a_path() {
             "defaultInfo": { "environment": [text()] }, "replaceOnChanges": true,
         }});
         let schema = json!({
-            "name": text(), "description": text(), "displayName": text(), "pluginDownloadURL": text(),
+            "name": "p", "description": text(), "displayName": text(), "pluginDownloadURL": text(),
             "config": { "variables": properties },
             "types": { &token: { "type": "string", "enum": [{ "value": text(), "name": text(), "description": text() }] } },
             "resources": { &token: { "description": text(), "aliases": [text()], "properties": properties, "inputProperties": properties } },
             "functions": { &token: { "deprecationMessage": text(), "inputs": { "properties": properties } } },
         });
-        let generated = render(&[package(&schema)]);
+        // The reader refuses such a name, but a package can also be built in code.
+        let generated = render(&[cratewright::model::Package { name: text(), ..package(&schema) }]);
         for (path, text) in generated.folders[&generated.crates[0].name].iter() {
             assert!(
                 path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_/.".contains(&byte)) && !path.contains(".."),

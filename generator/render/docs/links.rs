@@ -5,6 +5,8 @@ use crate::plan::{Field, Home, Object, Path, Plan};
 use crate::program::Example;
 use crate::prose;
 
+const UNFOLDED_LINES: usize = 30;
+
 /// One doc comment.
 pub struct Rustdoc<'p> {
     pub plan: &'p Plan<'p>,
@@ -33,8 +35,13 @@ impl Medium for Rustdoc<'_> {
         self.home
     }
 
-    fn example(&self, example: &Example) -> String {
-        prose::fenced("no_run", &example.doctest())
+    /// Long examples after the first are folded, since the methods come below them.
+    fn example(&self, example: &Example, is_first: bool) -> String {
+        let block = prose::fenced("no_run", &example.doctest());
+        match example.snippet.lines().count() {
+            lines if is_first || lines <= UNFOLDED_LINES => block,
+            lines => format!("<details><summary>Show {lines} lines</summary>\n\n{block}\n\n</details>"),
+        }
     }
 
     /// A front page is tested with any features, so hidden lines gate the program on those that it needs.
