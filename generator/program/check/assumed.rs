@@ -26,11 +26,8 @@ impl Assumptions {
         if !statements.is_empty() {
             statements.insert(
                 0,
-                Statement::Comment(
-                    "These come from the stack's configuration: `pulumi config set KEY VALUE`.".to_owned(),
-                ),
+                Statement::Comment("Supply what the program assumes with `pulumi config set KEY VALUE`.".to_owned()),
             );
-            statements.push(Statement::Blank);
         }
         statements
     }

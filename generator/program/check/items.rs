@@ -60,7 +60,9 @@ impl Checker<'_> {
             self.resolve(input).map_or_else(|fault| faults.push(fault), |statement| body.push(statement));
         }
         body.extend(program.closing.0.iter().cloned().map(Statement::Comment));
-        body.splice(..0, self.assumptions.take());
+        let mut assumed = self.assumptions.take();
+        assumed.extend((self.mode != Mode::Example && !assumed.is_empty()).then_some(Statement::Blank));
+        body.splice(..0, assumed);
         if faults.is_empty() { Ok(body) } else { Err(faults) }
     }
 

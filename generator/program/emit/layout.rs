@@ -2,7 +2,8 @@
 
 use super::{Code, Link, Statement, literal};
 
-const WIDTH: usize = 100;
+/// rustdoc shows no more of a code block without scrolling sideways.
+const WIDTH: usize = 92;
 const INDENT: usize = 4;
 
 /// The text of top-level `statements`.
@@ -292,7 +293,8 @@ impl Page {
             _ => false,
         });
         let inner = if is_root_broken || is_lone { indent } else { indent + INDENT };
-        let mut stays = !is_root_broken && (is_lone || is_root_tiny);
+        let first_fits = calls().next().is_some_and(|call| fits(call, WIDTH.saturating_sub(self.column() + 1)));
+        let mut stays = !is_root_broken && (is_lone || (is_root_tiny && first_fits));
         for (index, link) in links.iter().enumerate() {
             let call = match link {
                 Link::Call(call) => call,

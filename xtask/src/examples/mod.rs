@@ -20,6 +20,12 @@ use crate::process;
 /// The release of GCP for which the official SDK's registrations were recorded.
 const RECORDED: &str = "gcp-7.21.0";
 
+/// The first two have YAML examples, whose share is checked. The others have only minimal ones.
+const FOLDERS: &[&str] = &["corpus/gcp", "corpus/pulumi", "corpus/pulumi-edge", "corpus/terraform"];
+
+/// Besides a few modules of GCP, a sample compiles the examples of the schemas whose names begin so.
+const SAMPLED: &[&str] = &["command-", "docker-", "helm-", "simple-methods-schema-single", "types", "unions-inline"];
+
 /// Packages that other providers' examples use, and that the corpus has.
 const COMPANIONS: &[&str] = &["random", "tls"];
 
@@ -34,7 +40,7 @@ pub struct Examples {
     /// Only the schemas whose path contains this.
     #[arg(default_value = "", hide_default_value = true)]
     filter: String,
-    /// Translates every example, but compiles and runs only those of a few modules of GCP and of the small providers.
+    /// Translates every example, but compiles and runs only those of a few modules of GCP and of a few small schemas.
     #[arg(long)]
     sample: bool,
     /// Lists why each example that is not translated is not.
@@ -48,27 +54,30 @@ pub struct Examples {
 impl Examples {
     pub fn run(self) -> Result<ExitCode> {
         let workspace = Workspace::new("examples");
-        let mut files = schemas::files(&["corpus/gcp", "corpus/pulumi"], &self.filter)?;
+        let mut files = schemas::files(FOLDERS, &self.filter)?;
         files
             .retain(|path| !path.to_string_lossy().contains("corpus/gcp") || path.to_string_lossy().contains(RECORDED));
         let mut totals: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
         for path in files {
             let is_recorded = path.to_string_lossy().contains(RECORDED);
+            let folder = FOLDERS.iter().find(|folder| path.parent().is_some_and(|parent| parent.ends_with(folder)));
+            let total = totals.entry(folder.context("a file is in its folder")?).or_default();
             let mut entry = Entry::read(&path)?;
             if !entry.absent.is_empty() {
                 println!("{}: has no crate, since the corpus lacks {}", entry.name, entry.absent.join(" and "));
-                let total = &mut totals.entry("corpus/pulumi").or_default().1;
-                *total += descriptions(&entry.package).flat_map(|(_, text)| prose::examples(text)).count();
+                total.1 += descriptions(&entry.package).flat_map(|(_, text)| prose::examples(text)).count();
                 continue;
             }
-            for name in COMPANIONS.iter().filter(|name| **name != entry.package.name) {
-                entry.with.extend(schemas::supplier(name, "")?);
+            for name in COMPANIONS {
+                let is_there = [&entry.package].into_iter().chain(&entry.with).any(|package| package.name == *name);
+                if !is_there && descriptions(&entry.package).any(|(_, text)| text.contains(&format!(" {name}:"))) {
+                    entry.with.extend(schemas::supplier(name, "")?);
+                }
             }
             let tally = self.schema(&entry, is_recorded, &workspace).with_context(|| entry.name.clone())?;
-            let total = totals.entry(if is_recorded { RECORDED } else { "corpus/pulumi" }).or_default();
             *total = (total.0 + tally.translated, total.1 + tally.translated + tally.untranslated.len());
         }
-        for (name, (translated, all)) in totals {
+        for (name, (translated, all)) in totals.into_iter().filter(|(folder, _)| FOLDERS[..2].contains(folder)) {
             println!("{name}: {translated} of {all} YAML examples are translated ({:.1}%).", percent(translated, all));
             ensure!(!self.filter.is_empty() || translated * 100 >= all * TRANSLATED, "that is under {TRANSLATED}%");
         }
@@ -81,9 +90,9 @@ impl Examples {
         let sources: Vec<_> = job.crates.iter().map(|krate| krate.source).collect();
         let plans = sources.iter().map(|source| Plan::new(*source, &sources)).collect::<Result<Vec<_>, _>>()?;
         let examples = program::Examples::with(&plans[0], &plans[1..]);
-        let is_small = plans[0].resources.len() < 60;
+        let is_chosen = SAMPLED.iter().any(|start| entry.name.starts_with(start));
         let mut batch = Batch::new(&entry.name, |example| {
-            !self.sample || is_small || (is_recorded && example.features.iter().all(|feature| is_sampled(feature)))
+            !self.sample || is_chosen || (is_recorded && example.features.iter().all(|feature| is_sampled(feature)))
         });
         let (mut translations, mut minimal) = (BTreeMap::new(), 0);
         for (token, description) in descriptions(&entry.package) {

@@ -73,7 +73,7 @@ pub fn compare(
     let results = printed.lines().map(serde_json::from_str).collect::<Result<HashMap<usize, Value>, _>>()?;
 
     let mut classes: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    let (mut same, mut equivalent) = (0, 0);
+    let mut same = 0;
     for record in &records {
         let found = match translation(record).flatten().map(|number| &results[&number]) {
             None => vec![("not translated", String::new())],
@@ -87,19 +87,17 @@ pub fn compare(
             }
         };
         same += usize::from(found.is_empty());
-        equivalent += usize::from(found.iter().all(|(class, _)| *class == CONVERTED));
         for (class, detail) in found.into_iter().collect::<BTreeMap<_, _>>() {
             classes.entry(class).or_default().push(format!("{} {}: {detail}", record["owner"], record["title"]));
         }
     }
     let all = records.len();
     println!("  {same} of {all} register exactly what the official SDK does ({:.1}%)", percent(same, all));
-    println!("  {equivalent} do so but for the type of a scalar ({:.1}%)", percent(equivalent, all));
     for (class, cases) in classes {
         println!("  {}: {class}", cases.len());
-        cases.iter().take(if class == CONVERTED { 3 } else { 25 }).for_each(|case| println!("      {case:.400}"));
+        cases.iter().take(25).for_each(|case| println!("      {case:.400}"));
     }
-    ensure!(all > 0 && equivalent * 100 >= all * AGREEING, "fewer than {AGREEING}% agree");
+    ensure!(all > 0 && same * 100 >= all * AGREEING, "fewer than {AGREEING}% agree");
     Ok(())
 }
 
@@ -173,4 +171,31 @@ fn differences(official: &Value, ours: &Value, path: &str, found: &mut Vec<(&'st
         _ => "another difference",
     };
     found.push((class, format!("{path}: {official} in Python, {ours} in Rust")));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_change_to_a_registration_is_a_difference() {
+        let run = |token: &str, name: &str, size: Value| json!({ "registrations": [{ "type": token, "name": name, "inputs": { "size": size } }], "invokes": [] });
+        let classes = |ours: Value| {
+            let mut found = Vec::new();
+            differences(&normal(&run("p:A", "a", json!(1))), &normal(&ours), "", &mut found);
+            Vec::from_iter(found.into_iter().map(|(class, _)| class))
+        };
+        assert_eq!(classes(run("p:A", "a", json!(1))), [""; 0]);
+        assert_eq!(classes(run("p:A", "a", json!("1"))), [CONVERTED]);
+        let secret = json!({ SIGNATURE: SECRET, "value": 1 });
+        for changed in [
+            run("p:B", "a", json!(1)),
+            run("p:A", "b", json!(1)),
+            run("p:A", "a", json!(2)),
+            run("p:A", "a", secret),
+            json!({}),
+        ] {
+            assert!(classes(changed).contains(&"another difference"));
+        }
+    }
 }

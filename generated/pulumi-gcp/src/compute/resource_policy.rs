@@ -32,7 +32,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///     ctx,
 ///     "weekly",
 ///     ResourcePolicyArgs::new().region("europe-west1").with_snapshot_schedule_policy(|p| {
-///         p.with_schedule(|s| {
+///         p
+///             .with_schedule(|s| {
 ///                 s.with_weekly_schedule(|s| {
 ///                     s.add_day_of_weeks(|week| week.day("SUNDAY").start_time("02:00"))
 ///                 })

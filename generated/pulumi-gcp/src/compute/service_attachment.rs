@@ -26,12 +26,14 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// ```no_run
 /// # use pulumi_gcp::pulumi;
 /// use pulumi_gcp::compute::{
-///     Network, NetworkArgs, ServiceAttachment, ServiceAttachmentArgs, Subnetwork, SubnetworkArgs,
+///     Network, NetworkArgs, ServiceAttachment, ServiceAttachmentArgs, Subnetwork,
+///     SubnetworkArgs,
 /// };
 ///
 /// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
 /// let forwarding_rule = ctx.config().require::<String>("forwardingRule")?;
-/// let network = Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
+/// let network =
+///     Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
 /// let nat = Subnetwork::new(
 ///     ctx,
 ///     "nat",

@@ -28,7 +28,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// use pulumi_gcp::compute::{Network, NetworkArgs, Subnetwork, SubnetworkArgs};
 ///
 /// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
-/// let network = Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
+/// let network =
+///     Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
 /// Subnetwork::new(
 ///     ctx,
 ///     "apps",

@@ -28,7 +28,9 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// ```no_run
 /// # use terraform_google::terraform;
-/// use terraform_google::compute::{DiskResourcePolicyAttachment, DiskResourcePolicyAttachmentArgs};
+/// use terraform_google::compute::{
+///     DiskResourcePolicyAttachment, DiskResourcePolicyAttachmentArgs,
+/// };
 ///
 /// # fn main() -> std::process::ExitCode { terraform::run("main.tf.json", |stack| {
 /// DiskResourcePolicyAttachment::new(
