@@ -193,7 +193,10 @@ pub(super) async fn known_resources(option: Value, name: &str) -> Result<Vec<Res
     }
     let resolved = settle(option).await.map_err(|error| error.context(format_args!("option `{name}`")))?;
     let unknown = || Error::new(format_args!("option `{name}` is not known yet: make the resource inside `apply`"));
-    resources_in(resolved.value.as_deref().ok_or_else(unknown)?, name)
+    match resolved.value.as_deref().ok_or_else(unknown)? {
+        Value::Null => Err(Error::new(format_args!("option `{name}` is absent"))),
+        known => resources_in(known, name),
+    }
 }
 
 fn resources_in(option: &Value, name: &str) -> Result<Vec<Resource>> {

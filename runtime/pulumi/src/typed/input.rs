@@ -17,11 +17,17 @@ pub trait IntoValue {
 }
 
 /// What an optional input of type `T` takes: whatever a [required one](IntoInput) does, or an `Option` of that.
-#[diagnostic::on_unimplemented(message = "`{Self}` does not fit an input of type `{T}`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not fit an input of type `{T}`",
+    note = "in a type such as `Args<(Set, name)>`, each name other than `Set` is a required property that is not set"
+)]
 pub trait IntoOptional<T>: IntoValue {}
 
 /// What an input of type `T` takes: a plain value or an output, or a collection of those.
-#[diagnostic::on_unimplemented(message = "`{Self}` does not fit a required input of type `{T}`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not fit a required input of type `{T}`",
+    note = "in a type such as `Args<(Set, name)>`, each name other than `Set` is a required property that is not set"
+)]
 pub trait IntoInput<T>: IntoOptional<T> {}
 
 /// A value that is neither a collection nor an output.

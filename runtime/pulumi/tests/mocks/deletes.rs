@@ -170,9 +170,10 @@ fn aliases_of_the_caller_and_the_schema_are_all_sent() {
 
     let failure = refuse(Mock::new(), |ctx| {
         thing_with(ctx, "new", options().aliases([Alias::new().name(Output::<String>::unknown())]));
+        thing_with(ctx, "imported", options().import(Output::<String>::unknown()));
         Ok(())
     });
-    assert_mentions(failure, &["alias is not known"]);
+    assert_mentions(failure, &["alias is not known", "id to import is not known"]);
 }
 
 #[test]

@@ -84,6 +84,7 @@ fn a_provider_that_cannot_be_used_never_becomes_the_default_one() {
         let other = thing(ctx, "other", map! {});
         thing_with(ctx, "unknown", options().provider(Output::<Resource>::unknown()));
         thing_with(ctx, "absent", options().provider(other.output::<Option<Resource>>("provider")));
+        thing_with(ctx, "null", options().provider(other.output::<Value>("provider")));
         thing_with(ctx, "mistaken", options().provider(&other));
         Ok(())
     });

@@ -6,7 +6,7 @@ use crate::engine::marshal::{self, Marshaller, Receiver};
 use crate::options::Protection;
 use crate::output::settle;
 use crate::resource::State;
-use crate::wire::Writer;
+use crate::wire::{Writer, special};
 use crate::{Error, Result, Value};
 
 impl Registration {
@@ -14,7 +14,8 @@ impl Registration {
     pub(super) async fn write_options(&mut self, request: &mut Writer, parent: Option<&State>) -> Result<Protection> {
         let protection = self.write_plain_options(request, parent)?;
         if let Some(id) = self.options.import.take() {
-            request.string(16, &marshal::resolve_id(id).await?.0);
+            let id = special::known_id(marshal::resolve_id(id).await?.0);
+            request.string(16, &id.ok_or_else(|| Error::new("the id to import is not known yet"))?);
         }
         if let Some(option) = self.options.deleted_with.take() {
             self.run.require(Feature::DeletedWith, "the option `deleted_with`")?;
