@@ -21,9 +21,6 @@ use crate::process;
 pub struct Bench {
     /// The benchmarks to run; all of them, if none is named.
     groups: Vec<Group>,
-    /// Measures one run of a program instead: a file for the figures, the program, and its arguments.
-    #[arg(long, hide = true, num_args = 2..)]
-    probe: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -86,9 +83,6 @@ fn figure(value: f64) -> String {
 
 impl Bench {
     pub fn run(self) -> Result<ExitCode> {
-        if let [report, program, arguments @ ..] = &self.probe[..] {
-            return runtime::probe(report, Command::new(program).args(arguments));
-        }
         let groups = if self.groups.is_empty() { Group::value_variants() } else { &self.groups };
         let mut rows = Vec::new();
         for group in groups {

@@ -1,10 +1,10 @@
 //! What a program costs while it runs: in a real preview beside the official Go SDK, and under mocks as it grows.
 
+use std::fs;
 use std::path::Path;
-use std::process::{Command, ExitCode};
-use std::{env, fs};
+use std::process::Command;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, bail};
 use cratewright::generate::{Crate, Job};
 use testkit::tools::BRIDGE_VERSION;
 use testkit::{Sandbox, Tools};
@@ -29,6 +29,9 @@ exclude = ["sdks"]
 "#;
 
 const PROJECT: &str = "name: bench\nruntime:\n  name: rust\n  options:\n    binary: program.sh\n";
+
+/// What GNU time reports: seconds on the clock, in the program and in the kernel, and the peak memory.
+const FIGURES: &str = "%e %U %S %M";
 
 /// Ten times the work may cost this many times as much and still count as linear.
 const LINEAR: f64 = 13.0;
@@ -76,40 +79,27 @@ fn build_programs(tools: Tools, sandbox: &Sandbox, dir: &Path) -> Result<String>
     Ok(schema["parameterization"]["parameter"].as_str().context("the package has no parameter")?.to_owned())
 }
 
-/// Has the host start a program through [`probe`], so that the engine and the provider are not counted.
+/// Has the host start a program under GNU time, so that the engine and the provider are not counted.
 fn preview(sandbox: &Sandbox, program: &Path, argument: &str) -> Result<Cost> {
-    let (script, report) = (sandbox.work().join("program.sh"), sandbox.work().join("cost.json"));
-    let xtask = env::current_exe()?;
-    fs::write(&script, format!("#!/bin/sh\nexec {xtask:?} bench --probe {report:?} {program:?} {argument}\n"))?;
+    let (script, report) = (sandbox.work().join("program.sh"), sandbox.work().join("cost"));
+    // The host wants that file from the runtime, and the Go SDK does not know to write it.
+    let line = format!("env time -f '{FIGURES}' -o {report:?} {program:?} {argument} && : > \"$PULUMI_RUST_FINISHED\"");
+    fs::write(&script, format!("#!/bin/sh\n{line}\n"))?;
     process::run(Command::new("chmod").arg("+x").arg(&script))?;
     measure(sandbox.command("pulumi").args(["preview", "--non-interactive"]))?;
     reported(&report)
 }
 
-/// This too goes through [`probe`]: a child's peak memory is never less than that of the process which started it.
+/// The memory comes from GNU time, because a child's peak is never less than the size of the process that started it.
 fn under_mocks(dir: &Path, kind: &str, length: u32) -> Result<Cost> {
-    let (report, program) = (dir.join("cost.json"), dir.join("target/debug/mocks"));
-    process::run(
-        Command::new(env::current_exe()?)
-            .args(["bench", "--probe"])
-            .args([&report, &program])
-            .args([kind, &length.to_string()]),
-    )?;
-    reported(&report)
+    let (report, program) = (dir.join("cost"), dir.join("target/debug/mocks"));
+    let mut timed = Command::new("time");
+    let cost = measure(timed.args(["-f", FIGURES, "-o"]).args([&report, &program]).args([kind, &length.to_string()]))?;
+    Ok(Cost { memory: reported(&report)?.memory, ..cost })
 }
 
 fn reported(report: &Path) -> Result<Cost> {
-    let [wall, cpu, memory] = serde_json::from_str(&fs::read_to_string(report)?)?;
-    Ok(Cost { wall, cpu, memory })
-}
-
-/// Runs a Pulumi program in any language, and writes down what it cost.
-pub fn probe(report: &str, program: &mut Command) -> Result<ExitCode> {
-    let Cost { wall, cpu, memory } = measure(program)?;
-    fs::write(report, serde_json::to_string(&[wall, cpu, memory])?)?;
-    // The host wants this word from the runtime, which the Go SDK does not know to give.
-    if let Some(finished) = env::var_os("PULUMI_RUST_FINISHED") {
-        fs::write(finished, "")?;
-    }
-    Ok(ExitCode::SUCCESS)
+    let figures = fs::read_to_string(report)?.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+    let [wall, user, system, kibibytes] = figures[..] else { bail!("{} is not from GNU time", report.display()) };
+    Ok(Cost { wall, cpu: user + system, memory: kibibytes * 1024.0 / 1e6 })
 }

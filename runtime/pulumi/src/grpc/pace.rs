@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use crate::task::lock;
 
 /// With no more calls in flight than this, every reply is read at once.
-const BACKLOG: usize = 50;
+const BACKLOG: usize = 32;
 
 /// Far less than the engine needs for a resource.
-const PAUSE_PER_CALL: Duration = Duration::from_micros(200);
+const PAUSE_PER_CALL: Duration = Duration::from_micros(500);
 
-const LONGEST_PAUSE: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 pub(super) struct Pace {
     last_call: Mutex<Instant>,
@@ -52,6 +52,6 @@ mod tests {
     #[test]
     fn a_pause_is_short_beside_the_backlog_and_the_latest_call() {
         let milliseconds = |in_flight, age| length(in_flight, Duration::from_millis(age)).as_millis();
-        assert_eq!([milliseconds(100, 9000), milliseconds(50_000, 9000), milliseconds(50_000, 8)], [20, 200, 2]);
+        assert_eq!([milliseconds(100, 9000), milliseconds(50_000, 9000), milliseconds(50_000, 8)], [50, 500, 2]);
     }
 }
