@@ -8,7 +8,7 @@ use anyhow::Result;
 use cratewright::read;
 
 use super::measure::{best_of, measure};
-use super::{Row, cargo, corpus, installed, scratch, write};
+use super::{Row, cargo, corpus, figure, installed, scratch, write};
 use crate::process;
 
 const MANIFEST: &str = r#"[package]
@@ -45,6 +45,6 @@ pub fn run() -> Result<Vec<Row>> {
     let work = "Report on GCP 7.0.0rc0 to 10.2.0";
     Ok(vec![
         Row::ratio(work, "s", ours.wall, ("parsing both into `serde_json::Value`", peer.wall), 1.0),
-        Row::plain("CPU time for that", "s", ours.cpu),
+        Row { peer: format!("{} s", figure(peer.cpu)), ..Row::plain("CPU time for that", "s", ours.cpu) },
     ])
 }
