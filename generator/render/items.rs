@@ -91,6 +91,12 @@ impl<'a> Output<'_, '_, 'a> {
     }
 }
 
+/// A field's word in the list that the runtime's `Visitor` takes.
+fn field_names(field: &Field<'_>) -> String {
+    let wire = percent_encoding::utf8_percent_encode(field.wire(), percent_encoding::NON_ALPHANUMERIC);
+    format!("{}{}{wire}", field.name, if field.property.secret { '!' } else { '=' })
+}
+
 #[derive(Template)]
 #[template(path = "rust/enum.rs.j2", escape = "none")]
 struct Enum<'t, 'p, 'a> {

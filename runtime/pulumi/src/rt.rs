@@ -11,7 +11,8 @@ pub use std::vec::Vec;
 pub use crate::output::combine::{format, format_argument};
 pub use crate::typed::collections::{ListSlot, MapSlot};
 pub use crate::typed::input::{Accepts, Eventual, IntoValue, Leaf, Plain};
-pub use crate::typed::object::{Always, Field, Maybe, Object, Presence, Projection, Reader, debug};
+pub use crate::typed::object::{Field, Object, Reader, Visitor, clone, debug, equal};
+pub use crate::typed::projection::{Always, Maybe, Presence, Projection};
 pub use crate::typed::props::{Complete, Props, Set, constant, push, require, set};
 pub use crate::typed::rules::{Literal, Nested, Rule, Rules, Scalar};
 pub use crate::typed::sdk::{

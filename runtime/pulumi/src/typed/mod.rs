@@ -4,6 +4,7 @@ pub(crate) mod collections;
 pub(crate) mod data;
 pub(crate) mod input;
 pub(crate) mod object;
+pub(crate) mod projection;
 pub(crate) mod props;
 pub(crate) mod rules;
 pub(crate) mod sdk;

@@ -1,27 +1,25 @@
-//! Generated structs: reading, writing and showing them, and reaching their fields through an output.
+//! Generated structs: reading, writing, copying, comparing and showing them.
+//!
+//! An SDK has thousands of these, and the compiler's time goes by the number and size of their functions. So a struct
+//! lists its fields twice, to build itself and to lend them, and all else is done here from those two lists.
 
-use std::fmt;
-use std::marker::PhantomData;
-use std::ops::Deref;
+use std::any::{Any, type_name};
+use std::borrow::Cow;
+use std::{fmt, slice};
 
-use crate::{Data, Error, Map, Output, Result, Value};
+use super::projection::{Presence, Projection};
+use crate::{Data, Error, Map, Result, Value};
 
 /// A struct with the properties of an object type.
 pub trait Object: Sized + 'static {
     /// The getters that an output of this type offers.
     type Fields<M: Presence>: Send + Sync + 'static;
 
-    /// The struct's name.
-    const NAME: &'static str;
-
-    /// The Rust name and wire name of each field, and whether it is secret.
-    const FIELDS: &'static [(&'static str, &'static str, bool)];
-
-    /// Reads each field.
+    /// Builds it, taking each field from the reader.
     fn read(from: &mut Reader<'_>) -> Self;
 
-    /// Calls `visit` with the fields, in the order of [`FIELDS`](Self::FIELDS).
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn Field]));
+    /// Lends the fields, in the order in which [`read`](Self::read) takes them.
+    fn fields(&self, to: Visitor<'_>);
 
     /// Wraps a projection in its getters.
     fn project<M: Presence>(projection: Projection<M>) -> Self::Fields<M>;
@@ -29,15 +27,13 @@ pub trait Object: Sized + 'static {
 
 impl<T: Object> Object for Box<T> {
     type Fields<M: Presence> = T::Fields<M>;
-    const NAME: &'static str = T::NAME;
-    const FIELDS: Names = T::FIELDS;
 
     fn read(from: &mut Reader<'_>) -> Self {
         Box::new(T::read(from))
     }
 
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn Field])) {
-        T::fields(self, visit);
+    fn fields(&self, to: Visitor<'_>) {
+        T::fields(self, to);
     }
 
     fn project<M: Presence>(projection: Projection<M>) -> Self::Fields<M> {
@@ -45,41 +41,82 @@ impl<T: Object> Object for Box<T> {
     }
 }
 
-type Names = &'static [(&'static str, &'static str, bool)];
-
 /// A field of an [`Object`], whatever its type.
-pub trait Field: fmt::Debug {
+pub trait Field: Any + fmt::Debug {
     /// The wire form.
     fn to_wire(&self) -> Value;
+
+    /// Whether `other` is of the same type, and equal.
+    fn equals(&self, other: &dyn Field) -> bool;
 }
 
-impl<T: Data + fmt::Debug> Field for T {
+impl<T: Data + fmt::Debug + PartialEq> Field for T {
     fn to_wire(&self) -> Value {
         self.encode()
     }
-}
 
-/// Reads the fields of an object. It keeps the first error, so that generated code needs no `?`.
-pub struct Reader<'a> {
-    /// `None` when every field is to be a placeholder.
-    object: Option<&'a Value>,
-    error: Option<Error>,
-}
-
-impl<'a> Reader<'a> {
-    fn new(object: &'a Value, name: &str) -> Result<Self> {
-        match object {
-            Value::Map(_) => Ok(Self { object: Some(object), error: None }),
-            other => Err(other.mismatch(&format!("an object of type `{name}`"))),
-        }
+    fn equals(&self, other: &dyn Field) -> bool {
+        (other as &dyn Any).downcast_ref() == Some(self)
     }
+}
 
-    /// Reads one field.
-    pub fn get<T: Data>(&mut self, key: &str) -> T {
-        match self.object.map(|object| T::decode(&object[key])) {
-            Some(Ok(field)) => return field,
-            Some(Err(error)) => *self = Self { object: None, error: Some(error.at_key(key)) },
-            None => {}
+type Fields<'a> = &'a [&'a dyn Field];
+
+/// Borrows the fields of an object.
+pub struct Visitor<'a>(&'a mut dyn FnMut(&str, Fields<'_>));
+
+impl Visitor<'_> {
+    /// `names` has a word for each field: `rust_name=wireName`, with `!` in place of `=` if the field is secret. The
+    /// wire name is percent-encoded.
+    pub fn visit(self, names: &str, fields: &[&dyn Field]) {
+        (self.0)(names, fields);
+    }
+}
+
+struct Name<'a> {
+    rust: &'a str,
+    wire: Cow<'a, str>,
+    secret: bool,
+}
+
+fn parse_names(names: &str) -> impl Iterator<Item = Name<'_>> {
+    names.split(' ').filter_map(|word| {
+        let (rust, wire) = word.split_once(['=', '!'])?;
+        let wire = percent_encoding::percent_decode_str(wire).decode_utf8_lossy();
+        Some(Name { rust, wire, secret: word[rust.len()..].starts_with('!') })
+    })
+}
+
+/// What `look` makes of an object's names and fields.
+fn inspect<R>(object: &impl Object, mut look: impl FnMut(&str, Fields<'_>) -> R) -> R {
+    let mut result = None;
+    object.fields(Visitor(&mut |names, fields| result = Some(look(names, fields))));
+    result.expect("an object lends its fields")
+}
+
+/// Supplies the fields of an object. It keeps the first error, so that generated code needs no `?`.
+pub struct Reader<'a>(Source<'a>);
+
+enum Source<'a> {
+    Wire(&'a Value),
+    Copy(slice::Iter<'a, &'a dyn Field>),
+    /// Placeholders: from the start, or since a field failed.
+    Nothing(Option<Error>),
+}
+
+impl Reader<'_> {
+    /// The next field, whose wire name is `key`.
+    pub fn get<T: Data + Clone>(&mut self, key: &str) -> T {
+        match &mut self.0 {
+            Source::Wire(object) => match T::decode(&object[key]) {
+                Ok(field) => return field,
+                Err(error) => self.0 = Source::Nothing(Some(error.at_key(key))),
+            },
+            Source::Copy(fields) => {
+                let field = fields.next().and_then(|field| (*field as &dyn Any).downcast_ref());
+                return T::clone(field.expect("an object reads and lends its fields in the same order"));
+            }
+            Source::Nothing(_) => {}
         }
         T::placeholder()
     }
@@ -87,100 +124,71 @@ impl<'a> Reader<'a> {
 
 impl<T: Object> Data for T {
     fn decode(value: &Value) -> Result<Self> {
-        let mut reader = Reader::new(value, T::NAME)?;
+        if value.as_map().is_none() {
+            return Err(value.mismatch(&format!("an object of type `{}`", short_name(type_name::<T>()))));
+        }
+        let mut reader = Reader(Source::Wire(value));
         let object = T::read(&mut reader);
-        reader.error.map_or(Ok(object), Err)
+        if let Source::Nothing(Some(error)) = reader.0 { Err(error) } else { Ok(object) }
     }
 
     fn encode(&self) -> Value {
-        let mut encoded = Value::Null;
-        self.fields(&mut |fields| encoded = encode_fields(T::FIELDS, fields));
-        encoded
+        inspect(self, encode_fields)
     }
 
     fn placeholder() -> Self {
-        T::read(&mut Reader { object: None, error: None })
+        T::read(&mut Reader(Source::Nothing(None)))
     }
 
     fn fits(value: &Value) -> bool {
-        has_only(T::FIELDS, value)
+        inspect(&Self::placeholder(), |names, _| has_only(names, value))
     }
 }
 
-fn encode_fields(names: Names, fields: &[&dyn Field]) -> Value {
+/// A struct's name without its path, or a `Box` around it.
+fn short_name(type_name: &str) -> &str {
+    type_name.rsplit("::").next().unwrap_or(type_name).trim_end_matches('>')
+}
+
+fn encode_fields(names: &str, fields: Fields<'_>) -> Value {
     let mut entries = Map::new();
-    for (&(_, key, secret), field) in names.iter().zip(fields) {
+    for (name, field) in parse_names(names).zip(fields) {
         let value = field.to_wire();
         if !value.is_null() {
-            entries.insert(key.to_owned(), if secret { value.into_secret() } else { value });
+            entries.insert(name.wire.into_owned(), if name.secret { value.into_secret() } else { value });
         }
     }
     Value::Map(entries)
 }
 
-fn has_only(names: Names, value: &Value) -> bool {
-    value.as_map().is_some_and(|entries| entries.keys().all(|key| names.iter().any(|(_, name, _)| name == key)))
+fn has_only(names: &str, value: &Value) -> bool {
+    let names: Vec<_> = parse_names(names).collect();
+    value.as_map().is_some_and(|entries| entries.keys().all(|key| names.iter().any(|name| name.wire == *key)))
+}
+
+/// `Clone` for an object.
+pub fn clone<T: Object>(object: &T) -> T {
+    inspect(object, |_, fields| T::read(&mut Reader(Source::Copy(fields.iter()))))
+}
+
+/// `PartialEq` for an object.
+pub fn equal<T: Object>(one: &T, other: &T) -> bool {
+    inspect(one, |_, ones| inspect(other, |_, others| ones.iter().zip(others).all(|(one, other)| one.equals(*other))))
 }
 
 /// `Debug` for an object, without its secret fields.
 pub fn debug<T: Object>(object: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let mut shown = f.debug_struct(T::NAME);
-    object.fields(&mut |fields| show_fields(T::FIELDS, fields, &mut shown));
-    shown.finish()
+    inspect(object, |names, fields| show_fields(short_name(type_name::<T>()), names, fields, f))
 }
 
-fn show_fields(names: Names, fields: &[&dyn Field], shown: &mut fmt::DebugStruct<'_, '_>) {
-    for (&(name, _, secret), field) in names.iter().zip(fields) {
-        if secret {
-            shown.field(name, &format_args!("{}", crate::secrets::HIDDEN));
+fn show_fields(object: &str, names: &str, fields: Fields<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let mut shown = f.debug_struct(object);
+    for (name, field) in parse_names(names).zip(fields) {
+        if name.secret {
+            shown.field(name.rust, &format_args!("{}", crate::secrets::HIDDEN));
         } else {
-            shown.field(name, field);
+            shown.field(name.rust, field);
         }
     }
-}
-
-/// Whether the object behind a projection is certain to be there.
-pub trait Presence: 'static {
-    /// The type of a required field of type `T`.
-    type Of<T>;
-}
-
-/// The object is there.
-pub enum Always {}
-
-/// The object may be absent, and so may each of its fields.
-pub enum Maybe {}
-
-impl Presence for Always {
-    type Of<T> = T;
-}
-
-impl Presence for Maybe {
-    type Of<T> = Option<T>;
-}
-
-/// An output that holds an object, as its getters see it.
-pub struct Projection<M>(Output<Value>, PhantomData<fn() -> M>);
-
-impl<M> Projection<M> {
-    /// One field. No other field is decoded, so none can fail this one.
-    pub fn get<T>(&self, key: &'static str) -> Output<T> {
-        self.0.entry(key.to_owned()).cast()
-    }
-}
-
-impl<T: Object> Deref for Output<T> {
-    type Target = T::Fields<Always>;
-
-    fn deref(&self) -> &Self::Target {
-        self.getters(|output| T::project(Projection(output, PhantomData)))
-    }
-}
-
-impl<T: Object> Deref for Output<Option<T>> {
-    type Target = T::Fields<Maybe>;
-
-    fn deref(&self) -> &Self::Target {
-        self.getters(|output| T::project(Projection(output, PhantomData)))
-    }
+    shown.finish()
 }

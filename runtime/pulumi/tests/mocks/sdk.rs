@@ -47,16 +47,13 @@ pub struct Stone {
 
 impl rt::Object for Stone {
     type Fields<M: rt::Presence> = StoneFields<M>;
-    const NAME: &'static str = "Stone";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] =
-        &[("grit", "grit", false), ("maker_mark", "makerMark", true)];
 
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self { grit: from.get("grit"), maker_mark: from.get("makerMark") }
     }
 
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[&self.grit, &self.maker_mark]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit("grit=grit maker_mark!makerMark", &[&self.grit, &self.maker_mark]);
     }
 
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> StoneFields<M> {
