@@ -78,7 +78,6 @@ impl<S> GetNetworkArgs<S> {
 }
 
 /// The result of [`get_network`](fn@crate::compute::get_network).
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct GetNetworkResult {
     /// Free text for people who come across it.
@@ -105,17 +104,6 @@ pub struct GetNetworkResult {
 
 impl rt::Object for GetNetworkResult {
     type Fields<M: rt::Presence> = GetNetworkResultFields<M>;
-    const NAME: &'static str = "GetNetworkResult";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("description", "description", false),
-        ("gateway_ipv4", "gatewayIpv4", false),
-        ("id", "id", false),
-        ("internal_ipv6_range", "internalIpv6Range", false),
-        ("name", "name", false),
-        ("project", "project", false),
-        ("self_link", "selfLink", false),
-        ("subnetworks_self_links", "subnetworksSelfLinks", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -130,17 +118,29 @@ impl rt::Object for GetNetworkResult {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.description,
-            &self.gateway_ipv4,
-            &self.id,
-            &self.internal_ipv6_range,
-            &self.name,
-            &self.project,
-            &self.self_link,
-            &self.subnetworks_self_links,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            description=description \
+            gateway_ipv4=gatewayIpv4 \
+            id=id \
+            internal_ipv6_range=internalIpv6Range \
+            name=name \
+            project=project \
+            self_link=selfLink \
+            subnetworks_self_links=subnetworksSelfLinks \
+            ",
+            &[
+                &self.description,
+                &self.gateway_ipv4,
+                &self.id,
+                &self.internal_ipv6_range,
+                &self.name,
+                &self.project,
+                &self.self_link,
+                &self.subnetworks_self_links,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> GetNetworkResultFields<M> {
         GetNetworkResultFields(projection)
@@ -152,6 +152,20 @@ impl rt::Leaf for GetNetworkResult {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for GetNetworkResult {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for GetNetworkResult {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 

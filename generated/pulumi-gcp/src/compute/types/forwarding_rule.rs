@@ -37,7 +37,6 @@ impl<S: rt::Complete> rt::Leaf for ForwardingRuleServiceDirectoryRegistrationsAr
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ForwardingRuleServiceDirectoryRegistrations {
     /// The namespace to list it in.
@@ -48,11 +47,6 @@ pub struct ForwardingRuleServiceDirectoryRegistrations {
 
 impl rt::Object for ForwardingRuleServiceDirectoryRegistrations {
     type Fields<M: rt::Presence> = ForwardingRuleServiceDirectoryRegistrationsFields<M>;
-    const NAME: &'static str = "ForwardingRuleServiceDirectoryRegistrations";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("namespace", "namespace", false),
-        ("service", "service", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -61,11 +55,17 @@ impl rt::Object for ForwardingRuleServiceDirectoryRegistrations {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.namespace,
-            &self.service,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            namespace=namespace \
+            service=service \
+            ",
+            &[
+                &self.namespace,
+                &self.service,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ForwardingRuleServiceDirectoryRegistrationsFields<M> {
         ForwardingRuleServiceDirectoryRegistrationsFields(projection)
@@ -77,6 +77,20 @@ impl rt::Leaf for ForwardingRuleServiceDirectoryRegistrations {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ForwardingRuleServiceDirectoryRegistrations {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ForwardingRuleServiceDirectoryRegistrations {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 

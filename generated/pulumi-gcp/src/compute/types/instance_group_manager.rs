@@ -38,7 +38,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerAllInstancesConfigArgs<S>
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerAllInstancesConfig {
     /// Labels for every VM.
@@ -49,11 +48,6 @@ pub struct InstanceGroupManagerAllInstancesConfig {
 
 impl rt::Object for InstanceGroupManagerAllInstancesConfig {
     type Fields<M: rt::Presence> = InstanceGroupManagerAllInstancesConfigFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerAllInstancesConfig";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("labels", "labels", false),
-        ("metadata", "metadata", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -62,11 +56,17 @@ impl rt::Object for InstanceGroupManagerAllInstancesConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.labels,
-            &self.metadata,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            labels=labels \
+            metadata=metadata \
+            ",
+            &[
+                &self.labels,
+                &self.metadata,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerAllInstancesConfigFields<M> {
         InstanceGroupManagerAllInstancesConfigFields(projection)
@@ -78,6 +78,20 @@ impl rt::Leaf for InstanceGroupManagerAllInstancesConfig {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerAllInstancesConfig {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerAllInstancesConfig {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -149,7 +163,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerAutoHealingPoliciesArgs<S
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerAutoHealingPolicies {
     /// The health check that decides whether a VM is remade.
@@ -162,11 +175,6 @@ pub struct InstanceGroupManagerAutoHealingPolicies {
 
 impl rt::Object for InstanceGroupManagerAutoHealingPolicies {
     type Fields<M: rt::Presence> = InstanceGroupManagerAutoHealingPoliciesFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerAutoHealingPolicies";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("health_check", "healthCheck", false),
-        ("initial_delay_sec", "initialDelaySec", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -175,11 +183,17 @@ impl rt::Object for InstanceGroupManagerAutoHealingPolicies {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.health_check,
-            &self.initial_delay_sec,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            health_check=healthCheck \
+            initial_delay_sec=initialDelaySec \
+            ",
+            &[
+                &self.health_check,
+                &self.initial_delay_sec,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerAutoHealingPoliciesFields<M> {
         InstanceGroupManagerAutoHealingPoliciesFields(projection)
@@ -191,6 +205,20 @@ impl rt::Leaf for InstanceGroupManagerAutoHealingPolicies {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerAutoHealingPolicies {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerAutoHealingPolicies {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -261,7 +289,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerInstanceLifecyclePolicyAr
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerInstanceLifecyclePolicy {
     /// `REPAIR` to remake a failed VM, or `DO_NOTHING`.
@@ -274,11 +301,6 @@ pub struct InstanceGroupManagerInstanceLifecyclePolicy {
 
 impl rt::Object for InstanceGroupManagerInstanceLifecyclePolicy {
     type Fields<M: rt::Presence> = InstanceGroupManagerInstanceLifecyclePolicyFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerInstanceLifecyclePolicy";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("default_action_on_failure", "defaultActionOnFailure", false),
-        ("force_update_on_repair", "forceUpdateOnRepair", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -287,11 +309,17 @@ impl rt::Object for InstanceGroupManagerInstanceLifecyclePolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.default_action_on_failure,
-            &self.force_update_on_repair,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            default_action_on_failure=defaultActionOnFailure \
+            force_update_on_repair=forceUpdateOnRepair \
+            ",
+            &[
+                &self.default_action_on_failure,
+                &self.force_update_on_repair,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
         InstanceGroupManagerInstanceLifecyclePolicyFields(projection)
@@ -303,6 +331,20 @@ impl rt::Leaf for InstanceGroupManagerInstanceLifecyclePolicy {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerInstanceLifecyclePolicy {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerInstanceLifecyclePolicy {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -374,7 +416,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerNamedPortArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerNamedPort {
     /// What the port is called.
@@ -385,11 +426,6 @@ pub struct InstanceGroupManagerNamedPort {
 
 impl rt::Object for InstanceGroupManagerNamedPort {
     type Fields<M: rt::Presence> = InstanceGroupManagerNamedPortFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerNamedPort";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("name", "name", false),
-        ("port", "port", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -398,11 +434,17 @@ impl rt::Object for InstanceGroupManagerNamedPort {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.name,
-            &self.port,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            name=name \
+            port=port \
+            ",
+            &[
+                &self.name,
+                &self.port,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerNamedPortFields<M> {
         InstanceGroupManagerNamedPortFields(projection)
@@ -414,6 +456,20 @@ impl rt::Leaf for InstanceGroupManagerNamedPort {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerNamedPort {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerNamedPort {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -487,7 +543,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatefulDiskArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatefulDisk {
     /// Whether it goes when its VM is deleted for good: `NEVER` or `ON_PERMANENT_INSTANCE_DELETION`.
@@ -500,11 +555,6 @@ pub struct InstanceGroupManagerStatefulDisk {
 
 impl rt::Object for InstanceGroupManagerStatefulDisk {
     type Fields<M: rt::Presence> = InstanceGroupManagerStatefulDiskFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerStatefulDisk";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("delete_rule", "deleteRule", false),
-        ("device_name", "deviceName", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -513,11 +563,17 @@ impl rt::Object for InstanceGroupManagerStatefulDisk {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.delete_rule,
-            &self.device_name,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            delete_rule=deleteRule \
+            device_name=deviceName \
+            ",
+            &[
+                &self.delete_rule,
+                &self.device_name,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulDiskFields<M> {
         InstanceGroupManagerStatefulDiskFields(projection)
@@ -529,6 +585,20 @@ impl rt::Leaf for InstanceGroupManagerStatefulDisk {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerStatefulDisk {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerStatefulDisk {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -599,7 +669,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatefulExternalIpArgs<S>
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatefulExternalIp {
     /// Whether it goes when its VM is deleted for good: `NEVER` or `ON_PERMANENT_INSTANCE_DELETION`.
@@ -612,11 +681,6 @@ pub struct InstanceGroupManagerStatefulExternalIp {
 
 impl rt::Object for InstanceGroupManagerStatefulExternalIp {
     type Fields<M: rt::Presence> = InstanceGroupManagerStatefulExternalIpFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerStatefulExternalIp";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("delete_rule", "deleteRule", false),
-        ("interface_name", "interfaceName", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -625,11 +689,17 @@ impl rt::Object for InstanceGroupManagerStatefulExternalIp {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.delete_rule,
-            &self.interface_name,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            delete_rule=deleteRule \
+            interface_name=interfaceName \
+            ",
+            &[
+                &self.delete_rule,
+                &self.interface_name,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulExternalIpFields<M> {
         InstanceGroupManagerStatefulExternalIpFields(projection)
@@ -641,6 +711,20 @@ impl rt::Leaf for InstanceGroupManagerStatefulExternalIp {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerStatefulExternalIp {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerStatefulExternalIp {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -711,7 +795,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatefulInternalIpArgs<S>
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatefulInternalIp {
     /// Whether it goes when its VM is deleted for good: `NEVER` or `ON_PERMANENT_INSTANCE_DELETION`.
@@ -724,11 +807,6 @@ pub struct InstanceGroupManagerStatefulInternalIp {
 
 impl rt::Object for InstanceGroupManagerStatefulInternalIp {
     type Fields<M: rt::Presence> = InstanceGroupManagerStatefulInternalIpFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerStatefulInternalIp";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("delete_rule", "deleteRule", false),
-        ("interface_name", "interfaceName", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -737,11 +815,17 @@ impl rt::Object for InstanceGroupManagerStatefulInternalIp {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.delete_rule,
-            &self.interface_name,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            delete_rule=deleteRule \
+            interface_name=interfaceName \
+            ",
+            &[
+                &self.delete_rule,
+                &self.interface_name,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulInternalIpFields<M> {
         InstanceGroupManagerStatefulInternalIpFields(projection)
@@ -753,6 +837,20 @@ impl rt::Leaf for InstanceGroupManagerStatefulInternalIp {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerStatefulInternalIp {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerStatefulInternalIp {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -849,7 +947,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatus {
     /// How far the settings for all VMs have been applied.
@@ -867,13 +964,6 @@ pub struct InstanceGroupManagerStatus {
 
 impl rt::Object for InstanceGroupManagerStatus {
     type Fields<M: rt::Presence> = InstanceGroupManagerStatusFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerStatus";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("all_instances_configs", "allInstancesConfigs", false),
-        ("is_stable", "isStable", false),
-        ("statefuls", "statefuls", false),
-        ("version_targets", "versionTargets", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -884,13 +974,21 @@ impl rt::Object for InstanceGroupManagerStatus {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.all_instances_configs,
-            &self.is_stable,
-            &self.statefuls,
-            &self.version_targets,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            all_instances_configs=allInstancesConfigs \
+            is_stable=isStable \
+            statefuls=statefuls \
+            version_targets=versionTargets \
+            ",
+            &[
+                &self.all_instances_configs,
+                &self.is_stable,
+                &self.statefuls,
+                &self.version_targets,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusFields<M> {
         InstanceGroupManagerStatusFields(projection)
@@ -902,6 +1000,20 @@ impl rt::Leaf for InstanceGroupManagerStatus {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerStatus {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerStatus {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -976,7 +1088,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusAllInstancesConfigA
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatusAllInstancesConfig {
     /// Every VM has the settings.
@@ -985,10 +1096,6 @@ pub struct InstanceGroupManagerStatusAllInstancesConfig {
 
 impl rt::Object for InstanceGroupManagerStatusAllInstancesConfig {
     type Fields<M: rt::Presence> = InstanceGroupManagerStatusAllInstancesConfigFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerStatusAllInstancesConfig";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("effective", "effective", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -996,10 +1103,15 @@ impl rt::Object for InstanceGroupManagerStatusAllInstancesConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.effective,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            effective=effective \
+            ",
+            &[
+                &self.effective,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusAllInstancesConfigFields<M> {
         InstanceGroupManagerStatusAllInstancesConfigFields(projection)
@@ -1011,6 +1123,20 @@ impl rt::Leaf for InstanceGroupManagerStatusAllInstancesConfig {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerStatusAllInstancesConfig {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerStatusAllInstancesConfig {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1079,7 +1205,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusStatefulArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatusStateful {
     /// The group keeps something for at least one VM.
@@ -1092,11 +1217,6 @@ pub struct InstanceGroupManagerStatusStateful {
 
 impl rt::Object for InstanceGroupManagerStatusStateful {
     type Fields<M: rt::Presence> = InstanceGroupManagerStatusStatefulFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerStatusStateful";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("has_stateful_config", "hasStatefulConfig", false),
-        ("per_instance_configs", "perInstanceConfigs", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1105,11 +1225,17 @@ impl rt::Object for InstanceGroupManagerStatusStateful {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.has_stateful_config,
-            &self.per_instance_configs,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            has_stateful_config=hasStatefulConfig \
+            per_instance_configs=perInstanceConfigs \
+            ",
+            &[
+                &self.has_stateful_config,
+                &self.per_instance_configs,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulFields<M> {
         InstanceGroupManagerStatusStatefulFields(projection)
@@ -1121,6 +1247,20 @@ impl rt::Leaf for InstanceGroupManagerStatusStateful {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerStatusStateful {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerStatusStateful {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1185,7 +1325,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusStatefulPerInstance
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatusStatefulPerInstanceConfig {
     /// Each such setting is in force.
@@ -1195,10 +1334,6 @@ pub struct InstanceGroupManagerStatusStatefulPerInstanceConfig {
 
 impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
     type Fields<M: rt::Presence> = InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerStatusStatefulPerInstanceConfig";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("all_effective", "allEffective", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1206,10 +1341,15 @@ impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.all_effective,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            all_effective=allEffective \
+            ",
+            &[
+                &self.all_effective,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M> {
         InstanceGroupManagerStatusStatefulPerInstanceConfigFields(projection)
@@ -1221,6 +1361,20 @@ impl rt::Leaf for InstanceGroupManagerStatusStatefulPerInstanceConfig {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerStatusStatefulPerInstanceConfig {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerStatusStatefulPerInstanceConfig {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1279,7 +1433,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusVersionTargetArgs<S
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatusVersionTarget {
     /// Every VM runs the template that it should.
@@ -1289,10 +1442,6 @@ pub struct InstanceGroupManagerStatusVersionTarget {
 
 impl rt::Object for InstanceGroupManagerStatusVersionTarget {
     type Fields<M: rt::Presence> = InstanceGroupManagerStatusVersionTargetFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerStatusVersionTarget";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("is_reached", "isReached", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1300,10 +1449,15 @@ impl rt::Object for InstanceGroupManagerStatusVersionTarget {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.is_reached,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            is_reached=isReached \
+            ",
+            &[
+                &self.is_reached,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusVersionTargetFields<M> {
         InstanceGroupManagerStatusVersionTargetFields(projection)
@@ -1315,6 +1469,20 @@ impl rt::Leaf for InstanceGroupManagerStatusVersionTarget {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerStatusVersionTarget {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerStatusVersionTarget {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1425,7 +1593,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerUpdatePolicyArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerUpdatePolicy {
     /// How many extra VMs may run during an update.
@@ -1458,18 +1625,6 @@ pub struct InstanceGroupManagerUpdatePolicy {
 
 impl rt::Object for InstanceGroupManagerUpdatePolicy {
     type Fields<M: rt::Presence> = InstanceGroupManagerUpdatePolicyFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerUpdatePolicy";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("max_surge_fixed", "maxSurgeFixed", false),
-        ("max_surge_percent", "maxSurgePercent", false),
-        ("max_unavailable_fixed", "maxUnavailableFixed", false),
-        ("max_unavailable_percent", "maxUnavailablePercent", false),
-        ("min_ready_sec", "minReadySec", false),
-        ("minimal_action", "minimalAction", false),
-        ("most_disruptive_allowed_action", "mostDisruptiveAllowedAction", false),
-        ("replacement_method", "replacementMethod", false),
-        ("r#type", "type", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1485,18 +1640,31 @@ impl rt::Object for InstanceGroupManagerUpdatePolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.max_surge_fixed,
-            &self.max_surge_percent,
-            &self.max_unavailable_fixed,
-            &self.max_unavailable_percent,
-            &self.min_ready_sec,
-            &self.minimal_action,
-            &self.most_disruptive_allowed_action,
-            &self.replacement_method,
-            &self.r#type,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            max_surge_fixed=maxSurgeFixed \
+            max_surge_percent=maxSurgePercent \
+            max_unavailable_fixed=maxUnavailableFixed \
+            max_unavailable_percent=maxUnavailablePercent \
+            min_ready_sec=minReadySec \
+            minimal_action=minimalAction \
+            most_disruptive_allowed_action=mostDisruptiveAllowedAction \
+            replacement_method=replacementMethod \
+            r#type=type \
+            ",
+            &[
+                &self.max_surge_fixed,
+                &self.max_surge_percent,
+                &self.max_unavailable_fixed,
+                &self.max_unavailable_percent,
+                &self.min_ready_sec,
+                &self.minimal_action,
+                &self.most_disruptive_allowed_action,
+                &self.replacement_method,
+                &self.r#type,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerUpdatePolicyFields<M> {
         InstanceGroupManagerUpdatePolicyFields(projection)
@@ -1508,6 +1676,20 @@ impl rt::Leaf for InstanceGroupManagerUpdatePolicy {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerUpdatePolicy {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerUpdatePolicy {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1634,7 +1816,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerVersionArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerVersion {
     /// The URL of the template.
@@ -1649,12 +1830,6 @@ pub struct InstanceGroupManagerVersion {
 
 impl rt::Object for InstanceGroupManagerVersion {
     type Fields<M: rt::Presence> = InstanceGroupManagerVersionFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerVersion";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("instance_template", "instanceTemplate", false),
-        ("name", "name", false),
-        ("target_size", "targetSize", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1664,12 +1839,19 @@ impl rt::Object for InstanceGroupManagerVersion {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.instance_template,
-            &self.name,
-            &self.target_size,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            instance_template=instanceTemplate \
+            name=name \
+            target_size=targetSize \
+            ",
+            &[
+                &self.instance_template,
+                &self.name,
+                &self.target_size,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionFields<M> {
         InstanceGroupManagerVersionFields(projection)
@@ -1681,6 +1863,20 @@ impl rt::Leaf for InstanceGroupManagerVersion {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerVersion {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerVersion {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1754,7 +1950,6 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerVersionTargetSizeArgs<S> 
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InstanceGroupManagerVersionTargetSize {
     /// A number of VMs.
@@ -1765,11 +1960,6 @@ pub struct InstanceGroupManagerVersionTargetSize {
 
 impl rt::Object for InstanceGroupManagerVersionTargetSize {
     type Fields<M: rt::Presence> = InstanceGroupManagerVersionTargetSizeFields<M>;
-    const NAME: &'static str = "InstanceGroupManagerVersionTargetSize";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("fixed", "fixed", false),
-        ("percent", "percent", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1778,11 +1968,17 @@ impl rt::Object for InstanceGroupManagerVersionTargetSize {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.fixed,
-            &self.percent,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            fixed=fixed \
+            percent=percent \
+            ",
+            &[
+                &self.fixed,
+                &self.percent,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionTargetSizeFields<M> {
         InstanceGroupManagerVersionTargetSizeFields(projection)
@@ -1794,6 +1990,20 @@ impl rt::Leaf for InstanceGroupManagerVersionTargetSize {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InstanceGroupManagerVersionTargetSize {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InstanceGroupManagerVersionTargetSize {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 

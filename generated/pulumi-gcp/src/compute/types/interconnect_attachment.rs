@@ -32,7 +32,6 @@ impl<S: rt::Complete> rt::Leaf for InterconnectAttachmentPrivateInterconnectInfo
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct InterconnectAttachmentPrivateInterconnectInfo {
     /// The VLAN tag on traffic in both directions.
@@ -41,10 +40,6 @@ pub struct InterconnectAttachmentPrivateInterconnectInfo {
 
 impl rt::Object for InterconnectAttachmentPrivateInterconnectInfo {
     type Fields<M: rt::Presence> = InterconnectAttachmentPrivateInterconnectInfoFields<M>;
-    const NAME: &'static str = "InterconnectAttachmentPrivateInterconnectInfo";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("tag8021q", "tag8021q", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -52,10 +47,15 @@ impl rt::Object for InterconnectAttachmentPrivateInterconnectInfo {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.tag8021q,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            tag8021q=tag8021q \
+            ",
+            &[
+                &self.tag8021q,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InterconnectAttachmentPrivateInterconnectInfoFields<M> {
         InterconnectAttachmentPrivateInterconnectInfoFields(projection)
@@ -67,6 +67,20 @@ impl rt::Leaf for InterconnectAttachmentPrivateInterconnectInfo {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for InterconnectAttachmentPrivateInterconnectInfo {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for InterconnectAttachmentPrivateInterconnectInfo {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 

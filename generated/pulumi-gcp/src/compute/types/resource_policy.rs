@@ -36,7 +36,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicyDiskConsistencyGroupPolicyArgs<
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicyDiskConsistencyGroupPolicy {
     /// Whether the disks form such a group.
@@ -45,10 +44,6 @@ pub struct ResourcePolicyDiskConsistencyGroupPolicy {
 
 impl rt::Object for ResourcePolicyDiskConsistencyGroupPolicy {
     type Fields<M: rt::Presence> = ResourcePolicyDiskConsistencyGroupPolicyFields<M>;
-    const NAME: &'static str = "ResourcePolicyDiskConsistencyGroupPolicy";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("enabled", "enabled", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -56,10 +51,15 @@ impl rt::Object for ResourcePolicyDiskConsistencyGroupPolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.enabled,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            enabled=enabled \
+            ",
+            &[
+                &self.enabled,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyDiskConsistencyGroupPolicyFields<M> {
         ResourcePolicyDiskConsistencyGroupPolicyFields(projection)
@@ -71,6 +71,20 @@ impl rt::Leaf for ResourcePolicyDiskConsistencyGroupPolicy {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicyDiskConsistencyGroupPolicy {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicyDiskConsistencyGroupPolicy {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -145,7 +159,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicyGroupPlacementPolicyArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicyGroupPlacementPolicy {
     /// How many failure domains the VMs are spread over.
@@ -163,13 +176,6 @@ pub struct ResourcePolicyGroupPlacementPolicy {
 
 impl rt::Object for ResourcePolicyGroupPlacementPolicy {
     type Fields<M: rt::Presence> = ResourcePolicyGroupPlacementPolicyFields<M>;
-    const NAME: &'static str = "ResourcePolicyGroupPlacementPolicy";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("availability_domain_count", "availabilityDomainCount", false),
-        ("collocation", "collocation", false),
-        ("max_distance", "maxDistance", false),
-        ("vm_count", "vmCount", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -180,13 +186,21 @@ impl rt::Object for ResourcePolicyGroupPlacementPolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.availability_domain_count,
-            &self.collocation,
-            &self.max_distance,
-            &self.vm_count,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            availability_domain_count=availabilityDomainCount \
+            collocation=collocation \
+            max_distance=maxDistance \
+            vm_count=vmCount \
+            ",
+            &[
+                &self.availability_domain_count,
+                &self.collocation,
+                &self.max_distance,
+                &self.vm_count,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyGroupPlacementPolicyFields<M> {
         ResourcePolicyGroupPlacementPolicyFields(projection)
@@ -198,6 +212,20 @@ impl rt::Leaf for ResourcePolicyGroupPlacementPolicy {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicyGroupPlacementPolicy {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicyGroupPlacementPolicy {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -312,7 +340,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicyInstanceSchedulePolicy {
     /// When the schedule ends, in RFC 3339 form.
@@ -334,14 +361,6 @@ pub struct ResourcePolicyInstanceSchedulePolicy {
 
 impl rt::Object for ResourcePolicyInstanceSchedulePolicy {
     type Fields<M: rt::Presence> = ResourcePolicyInstanceSchedulePolicyFields<M>;
-    const NAME: &'static str = "ResourcePolicyInstanceSchedulePolicy";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("expiration_time", "expirationTime", false),
-        ("start_time", "startTime", false),
-        ("time_zone", "timeZone", false),
-        ("vm_start_schedule", "vmStartSchedule", false),
-        ("vm_stop_schedule", "vmStopSchedule", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -353,14 +372,23 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.expiration_time,
-            &self.start_time,
-            &self.time_zone,
-            &self.vm_start_schedule,
-            &self.vm_stop_schedule,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            expiration_time=expirationTime \
+            start_time=startTime \
+            time_zone=timeZone \
+            vm_start_schedule=vmStartSchedule \
+            vm_stop_schedule=vmStopSchedule \
+            ",
+            &[
+                &self.expiration_time,
+                &self.start_time,
+                &self.time_zone,
+                &self.vm_start_schedule,
+                &self.vm_stop_schedule,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyFields<M> {
         ResourcePolicyInstanceSchedulePolicyFields(projection)
@@ -372,6 +400,20 @@ impl rt::Leaf for ResourcePolicyInstanceSchedulePolicy {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicy {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicyInstanceSchedulePolicy {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -456,7 +498,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStartSc
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
     /// A cron expression.
@@ -465,10 +506,6 @@ pub struct ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
 
 impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
     type Fields<M: rt::Presence> = ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M>;
-    const NAME: &'static str = "ResourcePolicyInstanceSchedulePolicyVmStartSchedule";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("schedule", "schedule", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -476,10 +513,15 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.schedule,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            schedule=schedule \
+            ",
+            &[
+                &self.schedule,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields(projection)
@@ -491,6 +533,20 @@ impl rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -550,7 +606,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStopSch
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
     /// A cron expression.
@@ -559,10 +614,6 @@ pub struct ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
 
 impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
     type Fields<M: rt::Presence> = ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M>;
-    const NAME: &'static str = "ResourcePolicyInstanceSchedulePolicyVmStopSchedule";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("schedule", "schedule", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -570,10 +621,15 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.schedule,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            schedule=schedule \
+            ",
+            &[
+                &self.schedule,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields(projection)
@@ -585,6 +641,20 @@ impl rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -673,7 +743,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicy {
     /// How long snapshots are kept.
@@ -688,12 +757,6 @@ pub struct ResourcePolicySnapshotSchedulePolicy {
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicy {
     type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyFields<M>;
-    const NAME: &'static str = "ResourcePolicySnapshotSchedulePolicy";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("retention_policy", "retentionPolicy", false),
-        ("schedule", "schedule", false),
-        ("snapshot_properties", "snapshotProperties", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -703,12 +766,19 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.retention_policy,
-            &self.schedule,
-            &self.snapshot_properties,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            retention_policy=retentionPolicy \
+            schedule=schedule \
+            snapshot_properties=snapshotProperties \
+            ",
+            &[
+                &self.retention_policy,
+                &self.schedule,
+                &self.snapshot_properties,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyFields<M> {
         ResourcePolicySnapshotSchedulePolicyFields(projection)
@@ -720,6 +790,20 @@ impl rt::Leaf for ResourcePolicySnapshotSchedulePolicy {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicy {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicySnapshotSchedulePolicy {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -800,7 +884,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyRetention
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
     /// The age in days at which a snapshot is deleted.
@@ -813,11 +896,6 @@ pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
     type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M>;
-    const NAME: &'static str = "ResourcePolicySnapshotSchedulePolicyRetentionPolicy";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("max_retention_days", "maxRetentionDays", false),
-        ("on_source_disk_delete", "onSourceDiskDelete", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -826,11 +904,17 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.max_retention_days,
-            &self.on_source_disk_delete,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            max_retention_days=maxRetentionDays \
+            on_source_disk_delete=onSourceDiskDelete \
+            ",
+            &[
+                &self.max_retention_days,
+                &self.on_source_disk_delete,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M> {
         ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields(projection)
@@ -842,6 +926,20 @@ impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -933,7 +1031,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleA
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicySchedule {
     /// Takes a snapshot every day.
@@ -949,12 +1046,6 @@ pub struct ResourcePolicySnapshotSchedulePolicySchedule {
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicySchedule {
     type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleFields<M>;
-    const NAME: &'static str = "ResourcePolicySnapshotSchedulePolicySchedule";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("daily_schedule", "dailySchedule", false),
-        ("hourly_schedule", "hourlySchedule", false),
-        ("weekly_schedule", "weeklySchedule", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -964,12 +1055,19 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.daily_schedule,
-            &self.hourly_schedule,
-            &self.weekly_schedule,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            daily_schedule=dailySchedule \
+            hourly_schedule=hourlySchedule \
+            weekly_schedule=weeklySchedule \
+            ",
+            &[
+                &self.daily_schedule,
+                &self.hourly_schedule,
+                &self.weekly_schedule,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleFields(projection)
@@ -981,6 +1079,20 @@ impl rt::Leaf for ResourcePolicySnapshotSchedulePolicySchedule {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicySchedule {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicySnapshotSchedulePolicySchedule {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1060,7 +1172,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleD
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
     /// Days between snapshots. The API takes only 1.
@@ -1073,11 +1184,6 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
     type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M>;
-    const NAME: &'static str = "ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("days_in_cycle", "daysInCycle", false),
-        ("start_time", "startTime", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1086,11 +1192,17 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.days_in_cycle,
-            &self.start_time,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            days_in_cycle=daysInCycle \
+            start_time=startTime \
+            ",
+            &[
+                &self.days_in_cycle,
+                &self.start_time,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields(projection)
@@ -1102,6 +1214,20 @@ impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1175,7 +1301,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleH
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
     /// Hours between snapshots.
@@ -1188,11 +1313,6 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
     type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M>;
-    const NAME: &'static str = "ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("hours_in_cycle", "hoursInCycle", false),
-        ("start_time", "startTime", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1201,11 +1321,17 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.hours_in_cycle,
-            &self.start_time,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            hours_in_cycle=hoursInCycle \
+            start_time=startTime \
+            ",
+            &[
+                &self.hours_in_cycle,
+                &self.start_time,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields(projection)
@@ -1217,6 +1343,20 @@ impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1289,7 +1429,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleW
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
     /// The days, each with its hour.
@@ -1299,10 +1438,6 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
     type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>;
-    const NAME: &'static str = "ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("day_of_weeks", "dayOfWeeks", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1310,10 +1445,15 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.day_of_weeks,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            day_of_weeks=dayOfWeeks \
+            ",
+            &[
+                &self.day_of_weeks,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields(projection)
@@ -1325,6 +1465,20 @@ impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1391,7 +1545,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleW
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
     /// A weekday in capitals, such as `MONDAY`.
@@ -1403,11 +1556,6 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
     type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M>;
-    const NAME: &'static str = "ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("day", "day", false),
-        ("start_time", "startTime", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1416,11 +1564,17 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDa
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.day,
-            &self.start_time,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            day=day \
+            start_time=startTime \
+            ",
+            &[
+                &self.day,
+                &self.start_time,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields(projection)
@@ -1432,6 +1586,20 @@ impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayO
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1512,7 +1680,6 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicySnapshotP
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicySnapshotProperties {
     /// The chain of snapshots to add to.
@@ -1530,13 +1697,6 @@ pub struct ResourcePolicySnapshotSchedulePolicySnapshotProperties {
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
     type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M>;
-    const NAME: &'static str = "ResourcePolicySnapshotSchedulePolicySnapshotProperties";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("chain_name", "chainName", false),
-        ("guest_flush", "guestFlush", false),
-        ("labels", "labels", false),
-        ("storage_locations", "storageLocations", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1547,13 +1707,21 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.chain_name,
-            &self.guest_flush,
-            &self.labels,
-            &self.storage_locations,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            chain_name=chainName \
+            guest_flush=guestFlush \
+            labels=labels \
+            storage_locations=storageLocations \
+            ",
+            &[
+                &self.chain_name,
+                &self.guest_flush,
+                &self.labels,
+                &self.storage_locations,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M> {
         ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields(projection)
@@ -1565,6 +1733,20 @@ impl rt::Leaf for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 

@@ -38,7 +38,6 @@ impl<S: rt::Complete> rt::Leaf for ServiceAttachmentConnectedEndpointArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ServiceAttachmentConnectedEndpoint {
     /// The URL of the consumer's forwarding rule.
@@ -49,11 +48,6 @@ pub struct ServiceAttachmentConnectedEndpoint {
 
 impl rt::Object for ServiceAttachmentConnectedEndpoint {
     type Fields<M: rt::Presence> = ServiceAttachmentConnectedEndpointFields<M>;
-    const NAME: &'static str = "ServiceAttachmentConnectedEndpoint";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("endpoint", "endpoint", false),
-        ("status", "status", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -62,11 +56,17 @@ impl rt::Object for ServiceAttachmentConnectedEndpoint {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.endpoint,
-            &self.status,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            endpoint=endpoint \
+            status=status \
+            ",
+            &[
+                &self.endpoint,
+                &self.status,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ServiceAttachmentConnectedEndpointFields<M> {
         ServiceAttachmentConnectedEndpointFields(projection)
@@ -78,6 +78,20 @@ impl rt::Leaf for ServiceAttachmentConnectedEndpoint {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ServiceAttachmentConnectedEndpoint {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ServiceAttachmentConnectedEndpoint {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -157,7 +171,6 @@ impl<S: rt::Complete> rt::Leaf for ServiceAttachmentConsumerAcceptListArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ServiceAttachmentConsumerAcceptList {
     /// How many endpoints this consumer may connect.
@@ -173,12 +186,6 @@ pub struct ServiceAttachmentConsumerAcceptList {
 
 impl rt::Object for ServiceAttachmentConsumerAcceptList {
     type Fields<M: rt::Presence> = ServiceAttachmentConsumerAcceptListFields<M>;
-    const NAME: &'static str = "ServiceAttachmentConsumerAcceptList";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("connection_limit", "connectionLimit", false),
-        ("network_url", "networkUrl", false),
-        ("project_id_or_num", "projectIdOrNum", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -188,12 +195,19 @@ impl rt::Object for ServiceAttachmentConsumerAcceptList {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.connection_limit,
-            &self.network_url,
-            &self.project_id_or_num,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            connection_limit=connectionLimit \
+            network_url=networkUrl \
+            project_id_or_num=projectIdOrNum \
+            ",
+            &[
+                &self.connection_limit,
+                &self.network_url,
+                &self.project_id_or_num,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ServiceAttachmentConsumerAcceptListFields<M> {
         ServiceAttachmentConsumerAcceptListFields(projection)
@@ -205,6 +219,20 @@ impl rt::Leaf for ServiceAttachmentConsumerAcceptList {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for ServiceAttachmentConsumerAcceptList {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for ServiceAttachmentConsumerAcceptList {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 

@@ -57,7 +57,6 @@ impl<S: rt::Complete> rt::Leaf for SubnetworkLogConfigArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct SubnetworkLogConfig {
     /// How long a flow is summed up for, such as `INTERVAL_5_SEC`.
@@ -78,14 +77,6 @@ pub struct SubnetworkLogConfig {
 
 impl rt::Object for SubnetworkLogConfig {
     type Fields<M: rt::Presence> = SubnetworkLogConfigFields<M>;
-    const NAME: &'static str = "SubnetworkLogConfig";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("aggregation_interval", "aggregationInterval", false),
-        ("filter_expr", "filterExpr", false),
-        ("flow_sampling", "flowSampling", false),
-        ("metadata", "metadata", false),
-        ("metadata_fields", "metadataFields", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -97,14 +88,23 @@ impl rt::Object for SubnetworkLogConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.aggregation_interval,
-            &self.filter_expr,
-            &self.flow_sampling,
-            &self.metadata,
-            &self.metadata_fields,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            aggregation_interval=aggregationInterval \
+            filter_expr=filterExpr \
+            flow_sampling=flowSampling \
+            metadata=metadata \
+            metadata_fields=metadataFields \
+            ",
+            &[
+                &self.aggregation_interval,
+                &self.filter_expr,
+                &self.flow_sampling,
+                &self.metadata,
+                &self.metadata_fields,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SubnetworkLogConfigFields<M> {
         SubnetworkLogConfigFields(projection)
@@ -116,6 +116,20 @@ impl rt::Leaf for SubnetworkLogConfig {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for SubnetworkLogConfig {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for SubnetworkLogConfig {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -206,7 +220,6 @@ impl<S: rt::Complete> rt::Leaf for SubnetworkSecondaryIpRangeArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct SubnetworkSecondaryIpRange {
     /// The addresses, such as `10.4.0.0/16`.
@@ -219,11 +232,6 @@ pub struct SubnetworkSecondaryIpRange {
 
 impl rt::Object for SubnetworkSecondaryIpRange {
     type Fields<M: rt::Presence> = SubnetworkSecondaryIpRangeFields<M>;
-    const NAME: &'static str = "SubnetworkSecondaryIpRange";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("ip_cidr_range", "ipCidrRange", false),
-        ("range_name", "rangeName", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -232,11 +240,17 @@ impl rt::Object for SubnetworkSecondaryIpRange {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.ip_cidr_range,
-            &self.range_name,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            ip_cidr_range=ipCidrRange \
+            range_name=rangeName \
+            ",
+            &[
+                &self.ip_cidr_range,
+                &self.range_name,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SubnetworkSecondaryIpRangeFields<M> {
         SubnetworkSecondaryIpRangeFields(projection)
@@ -248,6 +262,20 @@ impl rt::Leaf for SubnetworkSecondaryIpRange {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for SubnetworkSecondaryIpRange {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for SubnetworkSecondaryIpRange {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 

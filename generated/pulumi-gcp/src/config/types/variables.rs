@@ -2,7 +2,6 @@
 
 use ::pulumi::rt;
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Batching {
     /// Whether requests are combined at all.
@@ -15,11 +14,6 @@ pub struct Batching {
 
 impl rt::Object for Batching {
     type Fields<M: rt::Presence> = BatchingFields<M>;
-    const NAME: &'static str = "Batching";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("enable_batching", "enableBatching", false),
-        ("send_after", "sendAfter", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -28,11 +22,17 @@ impl rt::Object for Batching {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.enable_batching,
-            &self.send_after,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            enable_batching=enableBatching \
+            send_after=sendAfter \
+            ",
+            &[
+                &self.enable_batching,
+                &self.send_after,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BatchingFields<M> {
         BatchingFields(projection)
@@ -44,6 +44,20 @@ impl rt::Leaf for Batching {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for Batching {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for Batching {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 

@@ -44,7 +44,6 @@ impl<S: rt::Complete> rt::Leaf for BucketAutoclassArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketAutoclass {
     /// Whether objects are moved.
@@ -56,11 +55,6 @@ pub struct BucketAutoclass {
 
 impl rt::Object for BucketAutoclass {
     type Fields<M: rt::Presence> = BucketAutoclassFields<M>;
-    const NAME: &'static str = "BucketAutoclass";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("enabled", "enabled", false),
-        ("terminal_storage_class", "terminalStorageClass", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -69,11 +63,17 @@ impl rt::Object for BucketAutoclass {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.enabled,
-            &self.terminal_storage_class,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            enabled=enabled \
+            terminal_storage_class=terminalStorageClass \
+            ",
+            &[
+                &self.enabled,
+                &self.terminal_storage_class,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketAutoclassFields<M> {
         BucketAutoclassFields(projection)
@@ -85,6 +85,20 @@ impl rt::Leaf for BucketAutoclass {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketAutoclass {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketAutoclass {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -164,7 +178,6 @@ impl<S: rt::Complete> rt::Leaf for BucketCorArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketCor {
     /// How long a browser may remember the answer.
@@ -181,13 +194,6 @@ pub struct BucketCor {
 
 impl rt::Object for BucketCor {
     type Fields<M: rt::Presence> = BucketCorFields<M>;
-    const NAME: &'static str = "BucketCor";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("max_age_seconds", "maxAgeSeconds", false),
-        ("methods", "methods", false),
-        ("origins", "origins", false),
-        ("response_headers", "responseHeaders", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -198,13 +204,21 @@ impl rt::Object for BucketCor {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.max_age_seconds,
-            &self.methods,
-            &self.origins,
-            &self.response_headers,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            max_age_seconds=maxAgeSeconds \
+            methods=methods \
+            origins=origins \
+            response_headers=responseHeaders \
+            ",
+            &[
+                &self.max_age_seconds,
+                &self.methods,
+                &self.origins,
+                &self.response_headers,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketCorFields<M> {
         BucketCorFields(projection)
@@ -216,6 +230,20 @@ impl rt::Leaf for BucketCor {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketCor {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketCor {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -293,7 +321,6 @@ impl<S: rt::Complete> rt::Leaf for BucketCustomPlacementConfigArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketCustomPlacementConfig {
     /// The regions.
@@ -303,10 +330,6 @@ pub struct BucketCustomPlacementConfig {
 
 impl rt::Object for BucketCustomPlacementConfig {
     type Fields<M: rt::Presence> = BucketCustomPlacementConfigFields<M>;
-    const NAME: &'static str = "BucketCustomPlacementConfig";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("data_locations", "dataLocations", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -314,10 +337,15 @@ impl rt::Object for BucketCustomPlacementConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.data_locations,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            data_locations=dataLocations \
+            ",
+            &[
+                &self.data_locations,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketCustomPlacementConfigFields<M> {
         BucketCustomPlacementConfigFields(projection)
@@ -329,6 +357,20 @@ impl rt::Leaf for BucketCustomPlacementConfig {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketCustomPlacementConfig {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketCustomPlacementConfig {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -390,7 +432,6 @@ impl<S: rt::Complete> rt::Leaf for BucketEncryptionArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketEncryption {
     /// The full name of a Cloud KMS key.
@@ -400,10 +441,6 @@ pub struct BucketEncryption {
 
 impl rt::Object for BucketEncryption {
     type Fields<M: rt::Presence> = BucketEncryptionFields<M>;
-    const NAME: &'static str = "BucketEncryption";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("default_kms_key_name", "defaultKmsKeyName", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -411,10 +448,15 @@ impl rt::Object for BucketEncryption {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.default_kms_key_name,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            default_kms_key_name=defaultKmsKeyName \
+            ",
+            &[
+                &self.default_kms_key_name,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketEncryptionFields<M> {
         BucketEncryptionFields(projection)
@@ -426,6 +468,20 @@ impl rt::Leaf for BucketEncryption {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketEncryption {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketEncryption {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -501,7 +557,6 @@ impl<S: rt::Complete> rt::Leaf for BucketLifecycleRuleArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketLifecycleRule {
     /// What is done.
@@ -512,11 +567,6 @@ pub struct BucketLifecycleRule {
 
 impl rt::Object for BucketLifecycleRule {
     type Fields<M: rt::Presence> = BucketLifecycleRuleFields<M>;
-    const NAME: &'static str = "BucketLifecycleRule";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("action", "action", false),
-        ("condition", "condition", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -525,11 +575,17 @@ impl rt::Object for BucketLifecycleRule {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.action,
-            &self.condition,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            action=action \
+            condition=condition \
+            ",
+            &[
+                &self.action,
+                &self.condition,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketLifecycleRuleFields<M> {
         BucketLifecycleRuleFields(projection)
@@ -541,6 +597,20 @@ impl rt::Leaf for BucketLifecycleRule {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketLifecycleRule {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketLifecycleRule {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -613,7 +683,6 @@ impl<S: rt::Complete> rt::Leaf for BucketLifecycleRuleActionArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketLifecycleRuleAction {
     /// The class to move to, for `SetStorageClass`.
@@ -625,11 +694,6 @@ pub struct BucketLifecycleRuleAction {
 
 impl rt::Object for BucketLifecycleRuleAction {
     type Fields<M: rt::Presence> = BucketLifecycleRuleActionFields<M>;
-    const NAME: &'static str = "BucketLifecycleRuleAction";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("storage_class", "storageClass", false),
-        ("r#type", "type", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -638,11 +702,17 @@ impl rt::Object for BucketLifecycleRuleAction {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.storage_class,
-            &self.r#type,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            storage_class=storageClass \
+            r#type=type \
+            ",
+            &[
+                &self.storage_class,
+                &self.r#type,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketLifecycleRuleActionFields<M> {
         BucketLifecycleRuleActionFields(projection)
@@ -654,6 +724,20 @@ impl rt::Leaf for BucketLifecycleRuleAction {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketLifecycleRuleAction {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketLifecycleRuleAction {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -782,7 +866,6 @@ impl<S: rt::Complete> rt::Leaf for BucketLifecycleRuleConditionArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketLifecycleRuleCondition {
     /// Objects at least this many days old.
@@ -824,21 +907,6 @@ pub struct BucketLifecycleRuleCondition {
 
 impl rt::Object for BucketLifecycleRuleCondition {
     type Fields<M: rt::Presence> = BucketLifecycleRuleConditionFields<M>;
-    const NAME: &'static str = "BucketLifecycleRuleCondition";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("age", "age", false),
-        ("created_before", "createdBefore", false),
-        ("custom_time_before", "customTimeBefore", false),
-        ("days_since_custom_time", "daysSinceCustomTime", false),
-        ("days_since_noncurrent_time", "daysSinceNoncurrentTime", false),
-        ("matches_prefixes", "matchesPrefixes", false),
-        ("matches_storage_classes", "matchesStorageClasses", false),
-        ("matches_suffixes", "matchesSuffixes", false),
-        ("no_age", "noAge", false),
-        ("noncurrent_time_before", "noncurrentTimeBefore", false),
-        ("num_newer_versions", "numNewerVersions", false),
-        ("with_state", "withState", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -857,21 +925,37 @@ impl rt::Object for BucketLifecycleRuleCondition {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.age,
-            &self.created_before,
-            &self.custom_time_before,
-            &self.days_since_custom_time,
-            &self.days_since_noncurrent_time,
-            &self.matches_prefixes,
-            &self.matches_storage_classes,
-            &self.matches_suffixes,
-            &self.no_age,
-            &self.noncurrent_time_before,
-            &self.num_newer_versions,
-            &self.with_state,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            age=age \
+            created_before=createdBefore \
+            custom_time_before=customTimeBefore \
+            days_since_custom_time=daysSinceCustomTime \
+            days_since_noncurrent_time=daysSinceNoncurrentTime \
+            matches_prefixes=matchesPrefixes \
+            matches_storage_classes=matchesStorageClasses \
+            matches_suffixes=matchesSuffixes \
+            no_age=noAge \
+            noncurrent_time_before=noncurrentTimeBefore \
+            num_newer_versions=numNewerVersions \
+            with_state=withState \
+            ",
+            &[
+                &self.age,
+                &self.created_before,
+                &self.custom_time_before,
+                &self.days_since_custom_time,
+                &self.days_since_noncurrent_time,
+                &self.matches_prefixes,
+                &self.matches_storage_classes,
+                &self.matches_suffixes,
+                &self.no_age,
+                &self.noncurrent_time_before,
+                &self.num_newer_versions,
+                &self.with_state,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketLifecycleRuleConditionFields<M> {
         BucketLifecycleRuleConditionFields(projection)
@@ -883,6 +967,20 @@ impl rt::Leaf for BucketLifecycleRuleCondition {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketLifecycleRuleCondition {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketLifecycleRuleCondition {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1017,7 +1115,6 @@ impl<S: rt::Complete> rt::Leaf for BucketLoggingArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketLogging {
     /// The bucket that gets the logs.
@@ -1030,11 +1127,6 @@ pub struct BucketLogging {
 
 impl rt::Object for BucketLogging {
     type Fields<M: rt::Presence> = BucketLoggingFields<M>;
-    const NAME: &'static str = "BucketLogging";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("log_bucket", "logBucket", false),
-        ("log_object_prefix", "logObjectPrefix", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1043,11 +1135,17 @@ impl rt::Object for BucketLogging {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.log_bucket,
-            &self.log_object_prefix,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            log_bucket=logBucket \
+            log_object_prefix=logObjectPrefix \
+            ",
+            &[
+                &self.log_bucket,
+                &self.log_object_prefix,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketLoggingFields<M> {
         BucketLoggingFields(projection)
@@ -1059,6 +1157,20 @@ impl rt::Leaf for BucketLogging {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketLogging {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketLogging {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1134,7 +1246,6 @@ impl<S: rt::Complete> rt::Leaf for BucketRetentionPolicyArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketRetentionPolicy {
     /// Makes the policy permanent. This cannot be undone.
@@ -1147,11 +1258,6 @@ pub struct BucketRetentionPolicy {
 
 impl rt::Object for BucketRetentionPolicy {
     type Fields<M: rt::Presence> = BucketRetentionPolicyFields<M>;
-    const NAME: &'static str = "BucketRetentionPolicy";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("is_locked", "isLocked", false),
-        ("retention_period", "retentionPeriod", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1160,11 +1266,17 @@ impl rt::Object for BucketRetentionPolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.is_locked,
-            &self.retention_period,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            is_locked=isLocked \
+            retention_period=retentionPeriod \
+            ",
+            &[
+                &self.is_locked,
+                &self.retention_period,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketRetentionPolicyFields<M> {
         BucketRetentionPolicyFields(projection)
@@ -1176,6 +1288,20 @@ impl rt::Leaf for BucketRetentionPolicy {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketRetentionPolicy {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketRetentionPolicy {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1242,7 +1368,6 @@ impl<S: rt::Complete> rt::Leaf for BucketVersioningArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketVersioning {
     /// Whether old versions are kept.
@@ -1251,10 +1376,6 @@ pub struct BucketVersioning {
 
 impl rt::Object for BucketVersioning {
     type Fields<M: rt::Presence> = BucketVersioningFields<M>;
-    const NAME: &'static str = "BucketVersioning";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("enabled", "enabled", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1262,10 +1383,15 @@ impl rt::Object for BucketVersioning {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.enabled,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            enabled=enabled \
+            ",
+            &[
+                &self.enabled,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketVersioningFields<M> {
         BucketVersioningFields(projection)
@@ -1277,6 +1403,20 @@ impl rt::Leaf for BucketVersioning {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketVersioning {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketVersioning {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -1340,7 +1480,6 @@ impl<S: rt::Complete> rt::Leaf for BucketWebsiteArgs<S> {
     }
 }
 
-#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct BucketWebsite {
     /// The object served for a folder, such as `index.html`.
@@ -1353,11 +1492,6 @@ pub struct BucketWebsite {
 
 impl rt::Object for BucketWebsite {
     type Fields<M: rt::Presence> = BucketWebsiteFields<M>;
-    const NAME: &'static str = "BucketWebsite";
-    const FIELDS: &'static [(&'static str, &'static str, bool)] = &[
-        ("main_page_suffix", "mainPageSuffix", false),
-        ("not_found_page", "notFoundPage", false),
-    ];
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1366,11 +1500,17 @@ impl rt::Object for BucketWebsite {
         }
     }
     #[inline]
-    fn fields(&self, visit: &mut dyn FnMut(&[&dyn rt::Field])) {
-        visit(&[
-            &self.main_page_suffix,
-            &self.not_found_page,
-        ]);
+    fn fields(&self, to: rt::Visitor<'_>) {
+        to.visit(
+            "\
+            main_page_suffix=mainPageSuffix \
+            not_found_page=notFoundPage \
+            ",
+            &[
+                &self.main_page_suffix,
+                &self.not_found_page,
+            ],
+        );
     }
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketWebsiteFields<M> {
         BucketWebsiteFields(projection)
@@ -1382,6 +1522,20 @@ impl rt::Leaf for BucketWebsite {
     #[inline]
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl ::std::clone::Clone for BucketWebsite {
+    #[inline]
+    fn clone(&self) -> Self {
+        rt::clone(self)
+    }
+}
+
+impl ::std::cmp::PartialEq for BucketWebsite {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
