@@ -30,6 +30,7 @@ pub(crate) enum Feature {
     InvokeDependsOn = 14,
     InvokeParent = 15,
     InvokeOutputValues = 17,
+    CallOutputValues = 18,
 }
 
 impl Feature {

@@ -154,7 +154,7 @@ impl Function {
         let mut request = Writer::default();
         request.string(1, &self.token).properties(2, &arguments.properties).list_map(3, &arguments.urns);
         request.string(4, &route.provider).string(5, &route.version).string(13, &route.download_url);
-        request.string(17, &route.package_ref).flag(20, true).flag(21, true);
+        request.string(17, &route.package_ref).flag(20, true).flag(21, self.run.supports(Feature::CallOutputValues));
 
         let reply = send(&self.run, method::CALL, request, &arguments.properties).await?;
         let reply = Message::parse(&reply)?;

@@ -58,6 +58,9 @@ impl Marshaller<'_> {
             marshalled.properties.remove(&key);
         }
         rules.apply(&mut marshalled.properties, pass)?;
+        if self.receiver != Receiver::State {
+            marshalled.properties.values_mut().for_each(unmark_unknowns);
+        }
         if marshalled.urns.len() < marshalled.properties.len() {
             marshalled.properties.keys().for_each(|key| _ = marshalled.urns.entry(key.clone()).or_default());
         }
@@ -111,6 +114,15 @@ impl Marshaller<'_> {
         }
         result
     }
+}
+
+/// An unknown secret has nothing to hide yet, and providers get it as a plain unknown from every other SDK.
+fn unmark_unknowns(value: &mut Value) {
+    value.walk_mut(&mut |part| {
+        if part.is_unknown() {
+            *part = Value::Unknown;
+        }
+    });
 }
 
 /// The properties that a transform returns. The engine reads a resource's dependencies from the outputs among them.

@@ -190,9 +190,11 @@ impl Registration {
         let reply = send(&run, method::READ, request, &sent.inputs).await?;
         let reply = Message::parse(&reply)?;
         check_result(reply.number(3))?;
-        let mut state = State::new(reply.string(1), special::known_id(reply.string(5)).or(special::known_id(id)));
+        // What was asked for may be only a way to look the resource up, so a skipped read has no id.
+        let id = special::known_id(reply.string(5)).or(special::known_id(id)).filter(|_| !reply.flag(4));
+        let mut state = State::new(reply.string(1), id);
         state.outputs = reply.properties(2, Some(&run))?;
-        sent.incomplete |= reply.flag(4) || state.id.is_none();
+        sent.incomplete |= state.id.is_none();
         Ok(sent.complete(state))
     }
 

@@ -32,9 +32,7 @@ fn signed<'a>(signature: &str, entries: impl IntoIterator<Item = (&'a str, Value
 pub(crate) fn lower(value: &Value) -> Value {
     match value {
         Value::Unknown | Value::Output(_) => string(UNKNOWN),
-        // There is nothing to hide yet, and this is the form that providers get from every other SDK.
-        Value::Secret(inner) if inner.is_unknown() => string(UNKNOWN),
-        Value::Secret(inner) => signed(SECRET, [("value", inner.revealed().clone())]),
+        Value::Secret(inner) => signed(SECRET, [("value", unmarked(inner))]),
         Value::Bytes(bytes) => signed(BYTES, [("value", Value::String(BASE64_STANDARD.encode(bytes)))]),
         Value::Asset(Asset::File(path)) => signed(ASSET, [("path", string(path))]),
         Value::Asset(Asset::Text(text)) => signed(ASSET, [("text", string(text))]),
@@ -43,6 +41,17 @@ pub(crate) fn lower(value: &Value) -> Value {
         Value::Resource(resource) => lower_resource(resource),
         plain => plain.clone(),
     }
+}
+
+/// A mark within a secret says nothing more, and would make the state differ from what other SDKs write.
+fn unmarked(value: &Value) -> Value {
+    let mut value = value.clone();
+    value.walk_mut(&mut |part| {
+        if let Value::Secret(inner) = part {
+            *part = std::mem::take(inner);
+        }
+    });
+    value
 }
 
 fn lower_archive(archive: &Archive) -> Value {

@@ -10,7 +10,8 @@ fn text(random: &mut fastrand::Rng) -> String {
     (0..random.usize(1..200)).map(|_| if random.bool() { random.alphanumeric() } else { random.char(..) }).collect()
 }
 
-fn value(random: &mut fastrand::Rng, depth: u32) -> Value {
+/// Only the outermost secret mark is sent, so a value that is `hidden` already gets no other.
+fn value(random: &mut fastrand::Rng, depth: u32, hidden: bool) -> Value {
     let width = random.usize(..4);
     match random.u8(..if depth == 0 { 8 } else { 11 }) {
         0 => Value::Null,
@@ -21,21 +22,32 @@ fn value(random: &mut fastrand::Rng, depth: u32) -> Value {
         5 => Value::Bytes(vec![0xff, random.u8(..)]),
         6 => Value::new([Asset::file, Asset::text, Asset::remote][width % 3](text(random))),
         7 => Value::new(Archive::assets([("a", Asset::text("")), ("b", Archive::file(text(random)).into())])),
-        8 => value(random, depth - 1).into_secret(),
-        9 => Value::List((0..width).map(|_| value(random, depth - 1)).collect()),
-        _ => Value::Map((0..width).map(|_| (text(random), value(random, depth - 1))).collect()),
+        8 if !hidden => value(random, depth - 1, true).into_secret(),
+        9 => Value::List((0..width).map(|_| value(random, depth - 1, hidden)).collect()),
+        _ => Value::Map((0..width).map(|_| (text(random), value(random, depth - 1, hidden))).collect()),
     }
 }
 
 #[test]
 fn any_value_reaches_the_engine_unchanged() {
     let mut random = fastrand::Rng::with_seed(7);
-    let sent = Value::List((0..300).map(|_| value(&mut random, 4)).collect());
+    let sent = Value::List((0..300).map(|_| value(&mut random, 4, false)).collect());
     let deployment = deploy(|ctx| {
         ctx.export("sent", &sent);
         Ok(())
     });
     assert_eq!(deployment.exports["sent"], sent);
+}
+
+#[test]
+fn an_export_keeps_its_outermost_secret_mark_even_if_it_is_unknown() {
+    let deployment = deploy(|ctx| {
+        ctx.export("nested", Value::new([Value::new(1).into_secret()]).into_secret());
+        ctx.export("unknown", Value::Unknown.into_secret());
+        Ok(())
+    });
+    assert_eq!(deployment.exports["nested"], Value::new([1]).into_secret());
+    assert!(deployment.exports["unknown"].is_secret() && deployment.exports["unknown"].is_unknown());
 }
 
 #[test]
