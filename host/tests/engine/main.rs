@@ -8,5 +8,6 @@ mod convert;
 mod failures;
 mod lifecycle;
 mod old_cli;
+mod partial;
 mod project;
 mod takeover;
