@@ -39,7 +39,6 @@ pub fn run() -> Result<Vec<Row>> {
     let generation = from_nothing(5, &mut ours, &sdks)?;
     let peer_generation = from_nothing(1, &mut terrars(&dir, None)?, &peer_source)?;
 
-    // Our `compute` has the data sources too. The peer gets only the resources.
     let package = cratewright::read::file(&dir.join("google.json"))?.package;
     let resources = package.resources.iter().filter(|(_, item)| item.kind == ResourceKind::Custom);
     let compute = resources.filter(|(_, item)| item.name.module == ["compute"]);
@@ -47,6 +46,9 @@ pub fn run() -> Result<Vec<Row>> {
 
     let features = ["--features", "compute"];
     measure(cargo(&dir, &["build", "--package", "terraform-google"]).args(features))?;
+    let with_data = library(&dir, "terraform-google", &features)?;
+    // The feature has the data sources too, and the peer was given only the resources.
+    measure(ours.args(["--only", "google_compute_*"]))?;
     let build = best_of(3, || library(&dir, "terraform-google", &features))?;
     // A build of the peer's crate with nothing in it leaves its dependencies built.
     measure(&mut cargo(&dir, &["build", "--package", "peer"]))?;
@@ -60,8 +62,9 @@ pub fn run() -> Result<Vec<Row>> {
             (PEER, peer_generation.wall),
             10.0,
         ),
-        Row::ratio("Debug build of its `compute`", "CPU s", build.cpu, (PEER, peer_build.cpu), 6.0),
+        Row::ratio("Debug build of its `compute` resources", "CPU s", build.cpu, (PEER, peer_build.cpu), 6.0),
         Row::ratio("Memory for that", "MB", build.memory, (PEER, peer_build.memory), 2.0),
+        Row::plain("Debug build of `compute` with its data sources", "CPU s", with_data.cpu),
     ])
 }
 
