@@ -8,9 +8,9 @@ pub mod measure;
 mod runtime;
 mod terraform;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -130,7 +130,7 @@ fn corpus(path: &str) -> Result<PathBuf> {
 
 /// Cargo in `dir`, with its default settings and target folder.
 fn cargo(dir: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut command = process::cargo();
     command.arg("--quiet").args(arguments).current_dir(dir);
     for name in ["CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "CI", "RUSTFLAGS"] {
         command.env_remove(name);
