@@ -5,11 +5,8 @@ use askama::Template;
 use super::append;
 use super::docs::Member;
 use super::file::File;
-use super::syntax::{deprecated, literal};
+use super::syntax::{self, deprecated, literal};
 use crate::plan::{Field, Helper, Object, Path, Role, Side, Space, Spelling};
-
-/// The longest tuple that the runtime implements `Complete` for. Longer states nest.
-const LONGEST_TUPLE: usize = 12;
 
 #[derive(Template)]
 #[template(path = "rust/args.rs.j2", escape = "none")]
@@ -91,9 +88,9 @@ impl State {
     }
 }
 
-fn tuple(mut items: Vec<String>) -> String {
-    while items.len() > LONGEST_TUPLE {
-        items = items.chunks(LONGEST_TUPLE).map(|chunk| tuple(chunk.to_vec())).collect();
-    }
-    if let [item] = &items[..] { format!("({item},)") } else { format!("({})", items.join(", ")) }
+fn tuple(items: Vec<String>) -> String {
+    syntax::tuple(
+        items,
+        |items| if let [item] = items { format!("({item},)") } else { format!("({})", items.join(", ")) },
+    )
 }

@@ -6,7 +6,7 @@ use super::append;
 use super::docs::Member;
 use super::file::File;
 use super::rules::Applied;
-use super::syntax::{alias, deprecated, literal, value};
+use super::syntax::{alias, deprecated, literal, tuple, value};
 use crate::model::ResourceKind;
 use crate::plan::{self, Field, Object, Side, Spelling, Ty, UNRECOGNIZED, names};
 
@@ -88,6 +88,15 @@ pub fn output<'a>(text: &mut String, file: &File<'_, 'a>, object: &Object<'a>) {
 impl<'a> Output<'_, '_, 'a> {
     fn fields(&self) -> impl Iterator<Item = &Field<'a>> {
         self.object.fields_on(Side::Output)
+    }
+
+    /// A tuple of references to the fields, each on a line of its own.
+    fn lent(&self) -> String {
+        tuple(self.fields().map(|field| format!("&self.{}", field.name)).collect(), |items| {
+            let lines = items.iter().map(|item| format!("\n{item},").replace('\n', "\n    "));
+            format!("({}\n)", lines.collect::<String>())
+        })
+        .replace('\n', "\n            ")
     }
 }
 

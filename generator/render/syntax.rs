@@ -43,3 +43,12 @@ pub fn deprecated(message: Option<&str>, indent: usize) -> String {
     let line = |message: &str| format!("{:indent$}#[deprecated(note = {})]\n", "", literal(&prose::markdown(message)));
     message.map(line).unwrap_or_default()
 }
+
+/// A tuple, as `spell` writes one. It nests where it would be longer than those that the runtimes implement traits for.
+pub fn tuple(mut items: Vec<String>, spell: impl Fn(&[String]) -> String) -> String {
+    const LONGEST: usize = 12;
+    while items.len() > LONGEST {
+        items = items.chunks(LONGEST).map(&spell).collect();
+    }
+    spell(&items)
+}

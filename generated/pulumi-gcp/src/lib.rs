@@ -62,6 +62,8 @@
     clippy::type_complexity,
     clippy::wrong_self_convention
 )]
+// This lint takes minutes on a large crate: it reads every `Default` again for each `new`.
+#![allow(clippy::unconditional_recursion)]
 
 /// The runtime, which all SDK crates of a program share.
 #[doc(no_inline)]

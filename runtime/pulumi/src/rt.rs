@@ -13,7 +13,7 @@ pub use crate::typed::collections::{ListSlot, MapSlot};
 pub use crate::typed::input::{Accepts, Eventual, IntoValue, Leaf, Plain};
 pub use crate::typed::object::{Field, Object, Reader, Visitor, clone, debug, equal};
 pub use crate::typed::projection::{Always, Maybe, Presence, Projection};
-pub use crate::typed::props::{Complete, Props, Set, constant, push, require, set};
+pub use crate::typed::props::{Complete, Props, Set, push, require, set};
 pub use crate::typed::rules::{Literal, Nested, Rule, Rules, Scalar};
 pub use crate::typed::sdk::{
     call, call_blocking, config, decode_resource, invoke, invoke_blocking, read, register, required_config,

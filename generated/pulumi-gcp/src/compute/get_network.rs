@@ -103,7 +103,7 @@ pub struct GetNetworkResult {
 }
 
 impl rt::Object for GetNetworkResult {
-    type Fields<M: rt::Presence> = GetNetworkResultFields<M>;
+    type Fields<M> = GetNetworkResultFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -130,7 +130,7 @@ impl rt::Object for GetNetworkResult {
             self_link=selfLink \
             subnetworks_self_links=subnetworksSelfLinks \
             ",
-            &[
+            (
                 &self.description,
                 &self.gateway_ipv4,
                 &self.id,
@@ -139,10 +139,10 @@ impl rt::Object for GetNetworkResult {
                 &self.project,
                 &self.self_link,
                 &self.subnetworks_self_links,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> GetNetworkResultFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> GetNetworkResultFields<M> {
         GetNetworkResultFields(projection)
     }
 }

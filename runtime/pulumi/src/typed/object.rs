@@ -7,13 +7,14 @@ use std::any::{Any, type_name};
 use std::borrow::Cow;
 use std::{fmt, slice};
 
-use super::projection::{Presence, Projection};
+use super::data::for_tuples;
+use super::projection::Projection;
 use crate::{Data, Error, Map, Result, Value};
 
 /// A struct with the properties of an object type.
 pub trait Object: Sized + 'static {
     /// The getters that an output of this type offers.
-    type Fields<M: Presence>: Send + Sync + 'static;
+    type Fields<M>;
 
     /// Builds it, taking each field from the reader.
     fn read(from: &mut Reader<'_>) -> Self;
@@ -22,11 +23,11 @@ pub trait Object: Sized + 'static {
     fn fields(&self, to: Visitor<'_>);
 
     /// Wraps a projection in its getters.
-    fn project<M: Presence>(projection: Projection<M>) -> Self::Fields<M>;
+    fn project<M>(projection: Projection<M>) -> Self::Fields<M>;
 }
 
 impl<T: Object> Object for Box<T> {
-    type Fields<M: Presence> = T::Fields<M>;
+    type Fields<M> = T::Fields<M>;
 
     fn read(from: &mut Reader<'_>) -> Self {
         Box::new(T::read(from))
@@ -36,7 +37,7 @@ impl<T: Object> Object for Box<T> {
         T::fields(self, to);
     }
 
-    fn project<M: Presence>(projection: Projection<M>) -> Self::Fields<M> {
+    fn project<M>(projection: Projection<M>) -> Self::Fields<M> {
         T::project(projection)
     }
 }
@@ -68,10 +69,39 @@ pub struct Visitor<'a>(&'a mut dyn FnMut(&str, Fields<'_>));
 impl Visitor<'_> {
     /// `names` has a word for each field: `rust_name=wireName`, with `!` in place of `=` if the field is secret. The
     /// wire name is percent-encoded.
-    pub fn visit(self, names: &str, fields: &[&dyn Field]) {
-        (self.0)(names, fields);
+    pub fn visit(self, names: &str, fields: impl Lent) {
+        let mut list = Vec::new();
+        fields.list(&mut list);
+        (self.0)(names, &list);
     }
 }
+
+/// References to fields, in tuples that may nest. A slice of `&dyn Field` takes the compiler half as long again.
+pub trait Lent {
+    /// Appends them in order.
+    fn list<'a>(&'a self, to: &mut Vec<&'a dyn Field>);
+}
+
+impl<T: Field> Lent for &T {
+    fn list<'a>(&'a self, to: &mut Vec<&'a dyn Field>) {
+        to.push(*self);
+    }
+}
+
+impl Lent for () {
+    fn list(&self, _: &mut Vec<&dyn Field>) {}
+}
+
+macro_rules! lent {
+    ($($type:ident $index:tt)*) => {
+        impl<$($type: Lent),*> Lent for ($($type,)*) {
+            fn list<'a>(&'a self, to: &mut Vec<&'a dyn Field>) {
+                $(self.$index.list(to);)*
+            }
+        }
+    };
+}
+for_tuples!(lent);
 
 struct Name<'a> {
     rust: &'a str,

@@ -36,7 +36,7 @@ impl<M> Projection<M> {
     }
 }
 
-impl<T: Object> Deref for Output<T> {
+impl<T: Object<Fields<Always>: Send + Sync + 'static>> Deref for Output<T> {
     type Target = T::Fields<Always>;
 
     fn deref(&self) -> &Self::Target {
@@ -44,7 +44,7 @@ impl<T: Object> Deref for Output<T> {
     }
 }
 
-impl<T: Object> Deref for Output<Option<T>> {
+impl<T: Object<Fields<Maybe>: Send + Sync + 'static>> Deref for Output<Option<T>> {
     type Target = T::Fields<Maybe>;
 
     fn deref(&self) -> &Self::Target {

@@ -4,7 +4,6 @@ use std::marker::PhantomData;
 
 use super::collections::item;
 use super::input::IntoValue;
-use super::rules::Literal;
 use crate::output::Role;
 use crate::{Map, Output, Value};
 
@@ -72,11 +71,6 @@ pub fn require<S, R>(props: Props<S>, key: &str, value: impl IntoValue) -> Props
 /// Sets an optional property. `None`, or an output that turns out absent, leaves the key out.
 pub fn set<S>(props: Props<S>, key: &str, value: impl IntoValue) -> Props<S> {
     Props(with(props.0, key, Role::Optional, value.into_value()), PhantomData)
-}
-
-/// Sets a property to the value that the schema fixes.
-pub fn constant<S>(props: Props<S>, key: &str, value: Literal) -> Props<S> {
-    set(props, key, value.to_value())
 }
 
 /// Appends to a list property.

@@ -46,17 +46,17 @@ pub struct Stone {
 }
 
 impl rt::Object for Stone {
-    type Fields<M: rt::Presence> = StoneFields<M>;
+    type Fields<M> = StoneFields<M>;
 
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self { grit: from.get("grit"), maker_mark: from.get("makerMark") }
     }
 
     fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit("grit=grit maker_mark!makerMark", &[&self.grit, &self.maker_mark]);
+        to.visit("grit=grit maker_mark!makerMark", (&self.grit, &self.maker_mark));
     }
 
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> StoneFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> StoneFields<M> {
         StoneFields(projection)
     }
 }

@@ -46,7 +46,7 @@ pub struct ForwardingRuleServiceDirectoryRegistrations {
 }
 
 impl rt::Object for ForwardingRuleServiceDirectoryRegistrations {
-    type Fields<M: rt::Presence> = ForwardingRuleServiceDirectoryRegistrationsFields<M>;
+    type Fields<M> = ForwardingRuleServiceDirectoryRegistrationsFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -61,13 +61,13 @@ impl rt::Object for ForwardingRuleServiceDirectoryRegistrations {
             namespace=namespace \
             service=service \
             ",
-            &[
+            (
                 &self.namespace,
                 &self.service,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ForwardingRuleServiceDirectoryRegistrationsFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ForwardingRuleServiceDirectoryRegistrationsFields<M> {
         ForwardingRuleServiceDirectoryRegistrationsFields(projection)
     }
 }

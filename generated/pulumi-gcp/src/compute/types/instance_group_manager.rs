@@ -47,7 +47,7 @@ pub struct InstanceGroupManagerAllInstancesConfig {
 }
 
 impl rt::Object for InstanceGroupManagerAllInstancesConfig {
-    type Fields<M: rt::Presence> = InstanceGroupManagerAllInstancesConfigFields<M>;
+    type Fields<M> = InstanceGroupManagerAllInstancesConfigFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -62,13 +62,13 @@ impl rt::Object for InstanceGroupManagerAllInstancesConfig {
             labels=labels \
             metadata=metadata \
             ",
-            &[
+            (
                 &self.labels,
                 &self.metadata,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerAllInstancesConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerAllInstancesConfigFields<M> {
         InstanceGroupManagerAllInstancesConfigFields(projection)
     }
 }
@@ -174,7 +174,7 @@ pub struct InstanceGroupManagerAutoHealingPolicies {
 }
 
 impl rt::Object for InstanceGroupManagerAutoHealingPolicies {
-    type Fields<M: rt::Presence> = InstanceGroupManagerAutoHealingPoliciesFields<M>;
+    type Fields<M> = InstanceGroupManagerAutoHealingPoliciesFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -189,13 +189,13 @@ impl rt::Object for InstanceGroupManagerAutoHealingPolicies {
             health_check=healthCheck \
             initial_delay_sec=initialDelaySec \
             ",
-            &[
+            (
                 &self.health_check,
                 &self.initial_delay_sec,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerAutoHealingPoliciesFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerAutoHealingPoliciesFields<M> {
         InstanceGroupManagerAutoHealingPoliciesFields(projection)
     }
 }
@@ -300,7 +300,7 @@ pub struct InstanceGroupManagerInstanceLifecyclePolicy {
 }
 
 impl rt::Object for InstanceGroupManagerInstanceLifecyclePolicy {
-    type Fields<M: rt::Presence> = InstanceGroupManagerInstanceLifecyclePolicyFields<M>;
+    type Fields<M> = InstanceGroupManagerInstanceLifecyclePolicyFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -315,13 +315,13 @@ impl rt::Object for InstanceGroupManagerInstanceLifecyclePolicy {
             default_action_on_failure=defaultActionOnFailure \
             force_update_on_repair=forceUpdateOnRepair \
             ",
-            &[
+            (
                 &self.default_action_on_failure,
                 &self.force_update_on_repair,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
         InstanceGroupManagerInstanceLifecyclePolicyFields(projection)
     }
 }
@@ -425,7 +425,7 @@ pub struct InstanceGroupManagerNamedPort {
 }
 
 impl rt::Object for InstanceGroupManagerNamedPort {
-    type Fields<M: rt::Presence> = InstanceGroupManagerNamedPortFields<M>;
+    type Fields<M> = InstanceGroupManagerNamedPortFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -440,13 +440,13 @@ impl rt::Object for InstanceGroupManagerNamedPort {
             name=name \
             port=port \
             ",
-            &[
+            (
                 &self.name,
                 &self.port,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerNamedPortFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerNamedPortFields<M> {
         InstanceGroupManagerNamedPortFields(projection)
     }
 }
@@ -554,7 +554,7 @@ pub struct InstanceGroupManagerStatefulDisk {
 }
 
 impl rt::Object for InstanceGroupManagerStatefulDisk {
-    type Fields<M: rt::Presence> = InstanceGroupManagerStatefulDiskFields<M>;
+    type Fields<M> = InstanceGroupManagerStatefulDiskFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -569,13 +569,13 @@ impl rt::Object for InstanceGroupManagerStatefulDisk {
             delete_rule=deleteRule \
             device_name=deviceName \
             ",
-            &[
+            (
                 &self.delete_rule,
                 &self.device_name,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulDiskFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulDiskFields<M> {
         InstanceGroupManagerStatefulDiskFields(projection)
     }
 }
@@ -680,7 +680,7 @@ pub struct InstanceGroupManagerStatefulExternalIp {
 }
 
 impl rt::Object for InstanceGroupManagerStatefulExternalIp {
-    type Fields<M: rt::Presence> = InstanceGroupManagerStatefulExternalIpFields<M>;
+    type Fields<M> = InstanceGroupManagerStatefulExternalIpFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -695,13 +695,13 @@ impl rt::Object for InstanceGroupManagerStatefulExternalIp {
             delete_rule=deleteRule \
             interface_name=interfaceName \
             ",
-            &[
+            (
                 &self.delete_rule,
                 &self.interface_name,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulExternalIpFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulExternalIpFields<M> {
         InstanceGroupManagerStatefulExternalIpFields(projection)
     }
 }
@@ -806,7 +806,7 @@ pub struct InstanceGroupManagerStatefulInternalIp {
 }
 
 impl rt::Object for InstanceGroupManagerStatefulInternalIp {
-    type Fields<M: rt::Presence> = InstanceGroupManagerStatefulInternalIpFields<M>;
+    type Fields<M> = InstanceGroupManagerStatefulInternalIpFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -821,13 +821,13 @@ impl rt::Object for InstanceGroupManagerStatefulInternalIp {
             delete_rule=deleteRule \
             interface_name=interfaceName \
             ",
-            &[
+            (
                 &self.delete_rule,
                 &self.interface_name,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulInternalIpFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulInternalIpFields<M> {
         InstanceGroupManagerStatefulInternalIpFields(projection)
     }
 }
@@ -963,7 +963,7 @@ pub struct InstanceGroupManagerStatus {
 }
 
 impl rt::Object for InstanceGroupManagerStatus {
-    type Fields<M: rt::Presence> = InstanceGroupManagerStatusFields<M>;
+    type Fields<M> = InstanceGroupManagerStatusFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -982,15 +982,15 @@ impl rt::Object for InstanceGroupManagerStatus {
             statefuls=statefuls \
             version_targets=versionTargets \
             ",
-            &[
+            (
                 &self.all_instances_configs,
                 &self.is_stable,
                 &self.statefuls,
                 &self.version_targets,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusFields<M> {
         InstanceGroupManagerStatusFields(projection)
     }
 }
@@ -1095,7 +1095,7 @@ pub struct InstanceGroupManagerStatusAllInstancesConfig {
 }
 
 impl rt::Object for InstanceGroupManagerStatusAllInstancesConfig {
-    type Fields<M: rt::Presence> = InstanceGroupManagerStatusAllInstancesConfigFields<M>;
+    type Fields<M> = InstanceGroupManagerStatusAllInstancesConfigFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1108,12 +1108,12 @@ impl rt::Object for InstanceGroupManagerStatusAllInstancesConfig {
             "\
             effective=effective \
             ",
-            &[
+            (
                 &self.effective,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusAllInstancesConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusAllInstancesConfigFields<M> {
         InstanceGroupManagerStatusAllInstancesConfigFields(projection)
     }
 }
@@ -1216,7 +1216,7 @@ pub struct InstanceGroupManagerStatusStateful {
 }
 
 impl rt::Object for InstanceGroupManagerStatusStateful {
-    type Fields<M: rt::Presence> = InstanceGroupManagerStatusStatefulFields<M>;
+    type Fields<M> = InstanceGroupManagerStatusStatefulFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1231,13 +1231,13 @@ impl rt::Object for InstanceGroupManagerStatusStateful {
             has_stateful_config=hasStatefulConfig \
             per_instance_configs=perInstanceConfigs \
             ",
-            &[
+            (
                 &self.has_stateful_config,
                 &self.per_instance_configs,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulFields<M> {
         InstanceGroupManagerStatusStatefulFields(projection)
     }
 }
@@ -1333,7 +1333,7 @@ pub struct InstanceGroupManagerStatusStatefulPerInstanceConfig {
 }
 
 impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
-    type Fields<M: rt::Presence> = InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M>;
+    type Fields<M> = InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1346,12 +1346,12 @@ impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
             "\
             all_effective=allEffective \
             ",
-            &[
+            (
                 &self.all_effective,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M> {
         InstanceGroupManagerStatusStatefulPerInstanceConfigFields(projection)
     }
 }
@@ -1441,7 +1441,7 @@ pub struct InstanceGroupManagerStatusVersionTarget {
 }
 
 impl rt::Object for InstanceGroupManagerStatusVersionTarget {
-    type Fields<M: rt::Presence> = InstanceGroupManagerStatusVersionTargetFields<M>;
+    type Fields<M> = InstanceGroupManagerStatusVersionTargetFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1454,12 +1454,12 @@ impl rt::Object for InstanceGroupManagerStatusVersionTarget {
             "\
             is_reached=isReached \
             ",
-            &[
+            (
                 &self.is_reached,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusVersionTargetFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusVersionTargetFields<M> {
         InstanceGroupManagerStatusVersionTargetFields(projection)
     }
 }
@@ -1624,7 +1624,7 @@ pub struct InstanceGroupManagerUpdatePolicy {
 }
 
 impl rt::Object for InstanceGroupManagerUpdatePolicy {
-    type Fields<M: rt::Presence> = InstanceGroupManagerUpdatePolicyFields<M>;
+    type Fields<M> = InstanceGroupManagerUpdatePolicyFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1653,7 +1653,7 @@ impl rt::Object for InstanceGroupManagerUpdatePolicy {
             replacement_method=replacementMethod \
             r#type=type \
             ",
-            &[
+            (
                 &self.max_surge_fixed,
                 &self.max_surge_percent,
                 &self.max_unavailable_fixed,
@@ -1663,10 +1663,10 @@ impl rt::Object for InstanceGroupManagerUpdatePolicy {
                 &self.most_disruptive_allowed_action,
                 &self.replacement_method,
                 &self.r#type,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerUpdatePolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerUpdatePolicyFields<M> {
         InstanceGroupManagerUpdatePolicyFields(projection)
     }
 }
@@ -1829,7 +1829,7 @@ pub struct InstanceGroupManagerVersion {
 }
 
 impl rt::Object for InstanceGroupManagerVersion {
-    type Fields<M: rt::Presence> = InstanceGroupManagerVersionFields<M>;
+    type Fields<M> = InstanceGroupManagerVersionFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1846,14 +1846,14 @@ impl rt::Object for InstanceGroupManagerVersion {
             name=name \
             target_size=targetSize \
             ",
-            &[
+            (
                 &self.instance_template,
                 &self.name,
                 &self.target_size,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionFields<M> {
         InstanceGroupManagerVersionFields(projection)
     }
 }
@@ -1959,7 +1959,7 @@ pub struct InstanceGroupManagerVersionTargetSize {
 }
 
 impl rt::Object for InstanceGroupManagerVersionTargetSize {
-    type Fields<M: rt::Presence> = InstanceGroupManagerVersionTargetSizeFields<M>;
+    type Fields<M> = InstanceGroupManagerVersionTargetSizeFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1974,13 +1974,13 @@ impl rt::Object for InstanceGroupManagerVersionTargetSize {
             fixed=fixed \
             percent=percent \
             ",
-            &[
+            (
                 &self.fixed,
                 &self.percent,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionTargetSizeFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionTargetSizeFields<M> {
         InstanceGroupManagerVersionTargetSizeFields(projection)
     }
 }

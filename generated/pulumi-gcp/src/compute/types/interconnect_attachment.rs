@@ -39,7 +39,7 @@ pub struct InterconnectAttachmentPrivateInterconnectInfo {
 }
 
 impl rt::Object for InterconnectAttachmentPrivateInterconnectInfo {
-    type Fields<M: rt::Presence> = InterconnectAttachmentPrivateInterconnectInfoFields<M>;
+    type Fields<M> = InterconnectAttachmentPrivateInterconnectInfoFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -52,12 +52,12 @@ impl rt::Object for InterconnectAttachmentPrivateInterconnectInfo {
             "\
             tag8021q=tag8021q \
             ",
-            &[
+            (
                 &self.tag8021q,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InterconnectAttachmentPrivateInterconnectInfoFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> InterconnectAttachmentPrivateInterconnectInfoFields<M> {
         InterconnectAttachmentPrivateInterconnectInfoFields(projection)
     }
 }

@@ -43,7 +43,7 @@ pub struct ResourcePolicyDiskConsistencyGroupPolicy {
 }
 
 impl rt::Object for ResourcePolicyDiskConsistencyGroupPolicy {
-    type Fields<M: rt::Presence> = ResourcePolicyDiskConsistencyGroupPolicyFields<M>;
+    type Fields<M> = ResourcePolicyDiskConsistencyGroupPolicyFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -56,12 +56,12 @@ impl rt::Object for ResourcePolicyDiskConsistencyGroupPolicy {
             "\
             enabled=enabled \
             ",
-            &[
+            (
                 &self.enabled,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyDiskConsistencyGroupPolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyDiskConsistencyGroupPolicyFields<M> {
         ResourcePolicyDiskConsistencyGroupPolicyFields(projection)
     }
 }
@@ -175,7 +175,7 @@ pub struct ResourcePolicyGroupPlacementPolicy {
 }
 
 impl rt::Object for ResourcePolicyGroupPlacementPolicy {
-    type Fields<M: rt::Presence> = ResourcePolicyGroupPlacementPolicyFields<M>;
+    type Fields<M> = ResourcePolicyGroupPlacementPolicyFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -194,15 +194,15 @@ impl rt::Object for ResourcePolicyGroupPlacementPolicy {
             max_distance=maxDistance \
             vm_count=vmCount \
             ",
-            &[
+            (
                 &self.availability_domain_count,
                 &self.collocation,
                 &self.max_distance,
                 &self.vm_count,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyGroupPlacementPolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyGroupPlacementPolicyFields<M> {
         ResourcePolicyGroupPlacementPolicyFields(projection)
     }
 }
@@ -360,7 +360,7 @@ pub struct ResourcePolicyInstanceSchedulePolicy {
 }
 
 impl rt::Object for ResourcePolicyInstanceSchedulePolicy {
-    type Fields<M: rt::Presence> = ResourcePolicyInstanceSchedulePolicyFields<M>;
+    type Fields<M> = ResourcePolicyInstanceSchedulePolicyFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -381,16 +381,16 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicy {
             vm_start_schedule=vmStartSchedule \
             vm_stop_schedule=vmStopSchedule \
             ",
-            &[
+            (
                 &self.expiration_time,
                 &self.start_time,
                 &self.time_zone,
                 &self.vm_start_schedule,
                 &self.vm_stop_schedule,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyFields<M> {
         ResourcePolicyInstanceSchedulePolicyFields(projection)
     }
 }
@@ -505,7 +505,7 @@ pub struct ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
 }
 
 impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
-    type Fields<M: rt::Presence> = ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M>;
+    type Fields<M> = ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -518,12 +518,12 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
             "\
             schedule=schedule \
             ",
-            &[
+            (
                 &self.schedule,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields(projection)
     }
 }
@@ -613,7 +613,7 @@ pub struct ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
 }
 
 impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
-    type Fields<M: rt::Presence> = ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M>;
+    type Fields<M> = ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -626,12 +626,12 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
             "\
             schedule=schedule \
             ",
-            &[
+            (
                 &self.schedule,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields(projection)
     }
 }
@@ -756,7 +756,7 @@ pub struct ResourcePolicySnapshotSchedulePolicy {
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicy {
-    type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyFields<M>;
+    type Fields<M> = ResourcePolicySnapshotSchedulePolicyFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -773,14 +773,14 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicy {
             schedule=schedule \
             snapshot_properties=snapshotProperties \
             ",
-            &[
+            (
                 &self.retention_policy,
                 &self.schedule,
                 &self.snapshot_properties,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyFields<M> {
         ResourcePolicySnapshotSchedulePolicyFields(projection)
     }
 }
@@ -895,7 +895,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
-    type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M>;
+    type Fields<M> = ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -910,13 +910,13 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
             max_retention_days=maxRetentionDays \
             on_source_disk_delete=onSourceDiskDelete \
             ",
-            &[
+            (
                 &self.max_retention_days,
                 &self.on_source_disk_delete,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M> {
         ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields(projection)
     }
 }
@@ -1045,7 +1045,7 @@ pub struct ResourcePolicySnapshotSchedulePolicySchedule {
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicySchedule {
-    type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleFields<M>;
+    type Fields<M> = ResourcePolicySnapshotSchedulePolicyScheduleFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1062,14 +1062,14 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySchedule {
             hourly_schedule=hourlySchedule \
             weekly_schedule=weeklySchedule \
             ",
-            &[
+            (
                 &self.daily_schedule,
                 &self.hourly_schedule,
                 &self.weekly_schedule,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleFields(projection)
     }
 }
@@ -1183,7 +1183,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
-    type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M>;
+    type Fields<M> = ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1198,13 +1198,13 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
             days_in_cycle=daysInCycle \
             start_time=startTime \
             ",
-            &[
+            (
                 &self.days_in_cycle,
                 &self.start_time,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields(projection)
     }
 }
@@ -1312,7 +1312,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
-    type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M>;
+    type Fields<M> = ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1327,13 +1327,13 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
             hours_in_cycle=hoursInCycle \
             start_time=startTime \
             ",
-            &[
+            (
                 &self.hours_in_cycle,
                 &self.start_time,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields(projection)
     }
 }
@@ -1437,7 +1437,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
-    type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>;
+    type Fields<M> = ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1450,12 +1450,12 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
             "\
             day_of_weeks=dayOfWeeks \
             ",
-            &[
+            (
                 &self.day_of_weeks,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields(projection)
     }
 }
@@ -1555,7 +1555,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
-    type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M>;
+    type Fields<M> = ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1570,13 +1570,13 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDa
             day=day \
             start_time=startTime \
             ",
-            &[
+            (
                 &self.day,
                 &self.start_time,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields(projection)
     }
 }
@@ -1696,7 +1696,7 @@ pub struct ResourcePolicySnapshotSchedulePolicySnapshotProperties {
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
-    type Fields<M: rt::Presence> = ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M>;
+    type Fields<M> = ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1715,15 +1715,15 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
             labels=labels \
             storage_locations=storageLocations \
             ",
-            &[
+            (
                 &self.chain_name,
                 &self.guest_flush,
                 &self.labels,
                 &self.storage_locations,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M> {
         ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields(projection)
     }
 }

@@ -47,7 +47,7 @@ pub struct ServiceAttachmentConnectedEndpoint {
 }
 
 impl rt::Object for ServiceAttachmentConnectedEndpoint {
-    type Fields<M: rt::Presence> = ServiceAttachmentConnectedEndpointFields<M>;
+    type Fields<M> = ServiceAttachmentConnectedEndpointFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -62,13 +62,13 @@ impl rt::Object for ServiceAttachmentConnectedEndpoint {
             endpoint=endpoint \
             status=status \
             ",
-            &[
+            (
                 &self.endpoint,
                 &self.status,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ServiceAttachmentConnectedEndpointFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ServiceAttachmentConnectedEndpointFields<M> {
         ServiceAttachmentConnectedEndpointFields(projection)
     }
 }
@@ -185,7 +185,7 @@ pub struct ServiceAttachmentConsumerAcceptList {
 }
 
 impl rt::Object for ServiceAttachmentConsumerAcceptList {
-    type Fields<M: rt::Presence> = ServiceAttachmentConsumerAcceptListFields<M>;
+    type Fields<M> = ServiceAttachmentConsumerAcceptListFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -202,14 +202,14 @@ impl rt::Object for ServiceAttachmentConsumerAcceptList {
             network_url=networkUrl \
             project_id_or_num=projectIdOrNum \
             ",
-            &[
+            (
                 &self.connection_limit,
                 &self.network_url,
                 &self.project_id_or_num,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> ServiceAttachmentConsumerAcceptListFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> ServiceAttachmentConsumerAcceptListFields<M> {
         ServiceAttachmentConsumerAcceptListFields(projection)
     }
 }

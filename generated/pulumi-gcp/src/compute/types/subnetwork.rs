@@ -76,7 +76,7 @@ pub struct SubnetworkLogConfig {
 }
 
 impl rt::Object for SubnetworkLogConfig {
-    type Fields<M: rt::Presence> = SubnetworkLogConfigFields<M>;
+    type Fields<M> = SubnetworkLogConfigFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -97,16 +97,16 @@ impl rt::Object for SubnetworkLogConfig {
             metadata=metadata \
             metadata_fields=metadataFields \
             ",
-            &[
+            (
                 &self.aggregation_interval,
                 &self.filter_expr,
                 &self.flow_sampling,
                 &self.metadata,
                 &self.metadata_fields,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SubnetworkLogConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> SubnetworkLogConfigFields<M> {
         SubnetworkLogConfigFields(projection)
     }
 }
@@ -231,7 +231,7 @@ pub struct SubnetworkSecondaryIpRange {
 }
 
 impl rt::Object for SubnetworkSecondaryIpRange {
-    type Fields<M: rt::Presence> = SubnetworkSecondaryIpRangeFields<M>;
+    type Fields<M> = SubnetworkSecondaryIpRangeFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -246,13 +246,13 @@ impl rt::Object for SubnetworkSecondaryIpRange {
             ip_cidr_range=ipCidrRange \
             range_name=rangeName \
             ",
-            &[
+            (
                 &self.ip_cidr_range,
                 &self.range_name,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SubnetworkSecondaryIpRangeFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> SubnetworkSecondaryIpRangeFields<M> {
         SubnetworkSecondaryIpRangeFields(projection)
     }
 }

@@ -13,7 +13,7 @@ pub struct Batching {
 }
 
 impl rt::Object for Batching {
-    type Fields<M: rt::Presence> = BatchingFields<M>;
+    type Fields<M> = BatchingFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -28,13 +28,13 @@ impl rt::Object for Batching {
             enable_batching=enableBatching \
             send_after=sendAfter \
             ",
-            &[
+            (
                 &self.enable_batching,
                 &self.send_after,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BatchingFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BatchingFields<M> {
         BatchingFields(projection)
     }
 }

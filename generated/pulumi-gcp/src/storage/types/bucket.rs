@@ -54,7 +54,7 @@ pub struct BucketAutoclass {
 }
 
 impl rt::Object for BucketAutoclass {
-    type Fields<M: rt::Presence> = BucketAutoclassFields<M>;
+    type Fields<M> = BucketAutoclassFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -69,13 +69,13 @@ impl rt::Object for BucketAutoclass {
             enabled=enabled \
             terminal_storage_class=terminalStorageClass \
             ",
-            &[
+            (
                 &self.enabled,
                 &self.terminal_storage_class,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketAutoclassFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketAutoclassFields<M> {
         BucketAutoclassFields(projection)
     }
 }
@@ -193,7 +193,7 @@ pub struct BucketCor {
 }
 
 impl rt::Object for BucketCor {
-    type Fields<M: rt::Presence> = BucketCorFields<M>;
+    type Fields<M> = BucketCorFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -212,15 +212,15 @@ impl rt::Object for BucketCor {
             origins=origins \
             response_headers=responseHeaders \
             ",
-            &[
+            (
                 &self.max_age_seconds,
                 &self.methods,
                 &self.origins,
                 &self.response_headers,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketCorFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketCorFields<M> {
         BucketCorFields(projection)
     }
 }
@@ -329,7 +329,7 @@ pub struct BucketCustomPlacementConfig {
 }
 
 impl rt::Object for BucketCustomPlacementConfig {
-    type Fields<M: rt::Presence> = BucketCustomPlacementConfigFields<M>;
+    type Fields<M> = BucketCustomPlacementConfigFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -342,12 +342,12 @@ impl rt::Object for BucketCustomPlacementConfig {
             "\
             data_locations=dataLocations \
             ",
-            &[
+            (
                 &self.data_locations,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketCustomPlacementConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketCustomPlacementConfigFields<M> {
         BucketCustomPlacementConfigFields(projection)
     }
 }
@@ -440,7 +440,7 @@ pub struct BucketEncryption {
 }
 
 impl rt::Object for BucketEncryption {
-    type Fields<M: rt::Presence> = BucketEncryptionFields<M>;
+    type Fields<M> = BucketEncryptionFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -453,12 +453,12 @@ impl rt::Object for BucketEncryption {
             "\
             default_kms_key_name=defaultKmsKeyName \
             ",
-            &[
+            (
                 &self.default_kms_key_name,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketEncryptionFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketEncryptionFields<M> {
         BucketEncryptionFields(projection)
     }
 }
@@ -566,7 +566,7 @@ pub struct BucketLifecycleRule {
 }
 
 impl rt::Object for BucketLifecycleRule {
-    type Fields<M: rt::Presence> = BucketLifecycleRuleFields<M>;
+    type Fields<M> = BucketLifecycleRuleFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -581,13 +581,13 @@ impl rt::Object for BucketLifecycleRule {
             action=action \
             condition=condition \
             ",
-            &[
+            (
                 &self.action,
                 &self.condition,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketLifecycleRuleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketLifecycleRuleFields<M> {
         BucketLifecycleRuleFields(projection)
     }
 }
@@ -693,7 +693,7 @@ pub struct BucketLifecycleRuleAction {
 }
 
 impl rt::Object for BucketLifecycleRuleAction {
-    type Fields<M: rt::Presence> = BucketLifecycleRuleActionFields<M>;
+    type Fields<M> = BucketLifecycleRuleActionFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -708,13 +708,13 @@ impl rt::Object for BucketLifecycleRuleAction {
             storage_class=storageClass \
             r#type=type \
             ",
-            &[
+            (
                 &self.storage_class,
                 &self.r#type,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketLifecycleRuleActionFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketLifecycleRuleActionFields<M> {
         BucketLifecycleRuleActionFields(projection)
     }
 }
@@ -906,7 +906,7 @@ pub struct BucketLifecycleRuleCondition {
 }
 
 impl rt::Object for BucketLifecycleRuleCondition {
-    type Fields<M: rt::Presence> = BucketLifecycleRuleConditionFields<M>;
+    type Fields<M> = BucketLifecycleRuleConditionFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -941,7 +941,7 @@ impl rt::Object for BucketLifecycleRuleCondition {
             num_newer_versions=numNewerVersions \
             with_state=withState \
             ",
-            &[
+            (
                 &self.age,
                 &self.created_before,
                 &self.custom_time_before,
@@ -954,10 +954,10 @@ impl rt::Object for BucketLifecycleRuleCondition {
                 &self.noncurrent_time_before,
                 &self.num_newer_versions,
                 &self.with_state,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketLifecycleRuleConditionFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketLifecycleRuleConditionFields<M> {
         BucketLifecycleRuleConditionFields(projection)
     }
 }
@@ -1126,7 +1126,7 @@ pub struct BucketLogging {
 }
 
 impl rt::Object for BucketLogging {
-    type Fields<M: rt::Presence> = BucketLoggingFields<M>;
+    type Fields<M> = BucketLoggingFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1141,13 +1141,13 @@ impl rt::Object for BucketLogging {
             log_bucket=logBucket \
             log_object_prefix=logObjectPrefix \
             ",
-            &[
+            (
                 &self.log_bucket,
                 &self.log_object_prefix,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketLoggingFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketLoggingFields<M> {
         BucketLoggingFields(projection)
     }
 }
@@ -1257,7 +1257,7 @@ pub struct BucketRetentionPolicy {
 }
 
 impl rt::Object for BucketRetentionPolicy {
-    type Fields<M: rt::Presence> = BucketRetentionPolicyFields<M>;
+    type Fields<M> = BucketRetentionPolicyFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1272,13 +1272,13 @@ impl rt::Object for BucketRetentionPolicy {
             is_locked=isLocked \
             retention_period=retentionPeriod \
             ",
-            &[
+            (
                 &self.is_locked,
                 &self.retention_period,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketRetentionPolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketRetentionPolicyFields<M> {
         BucketRetentionPolicyFields(projection)
     }
 }
@@ -1375,7 +1375,7 @@ pub struct BucketVersioning {
 }
 
 impl rt::Object for BucketVersioning {
-    type Fields<M: rt::Presence> = BucketVersioningFields<M>;
+    type Fields<M> = BucketVersioningFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1388,12 +1388,12 @@ impl rt::Object for BucketVersioning {
             "\
             enabled=enabled \
             ",
-            &[
+            (
                 &self.enabled,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketVersioningFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketVersioningFields<M> {
         BucketVersioningFields(projection)
     }
 }
@@ -1491,7 +1491,7 @@ pub struct BucketWebsite {
 }
 
 impl rt::Object for BucketWebsite {
-    type Fields<M: rt::Presence> = BucketWebsiteFields<M>;
+    type Fields<M> = BucketWebsiteFields<M>;
     #[inline]
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
@@ -1506,13 +1506,13 @@ impl rt::Object for BucketWebsite {
             main_page_suffix=mainPageSuffix \
             not_found_page=notFoundPage \
             ",
-            &[
+            (
                 &self.main_page_suffix,
                 &self.not_found_page,
-            ],
+            ),
         );
     }
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> BucketWebsiteFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> BucketWebsiteFields<M> {
         BucketWebsiteFields(projection)
     }
 }
