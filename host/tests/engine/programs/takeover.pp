@@ -26,7 +26,7 @@ resource created "time:index/static:Static" {
 
 resource pet "random:index/pet:Pet" {
   length  = 3
-  keepers = { created = created.rfc3339, plain = "text" }
+  keepers = { created = created.rfc3339, plain = "text", json = toJSON({ url = "<é?a=1&b=2>", count = 2 }) }
   options {
     ignoreChanges           = [prefix]
     additionalSecretOutputs = [separator]

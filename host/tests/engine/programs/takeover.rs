@@ -23,10 +23,11 @@ fn main() -> std::process::ExitCode {
         );
         let created =
             Static::new_with(ctx, "created", StaticArgs::new(), ResourceOptions::new().retain_on_delete(true));
+        let json = pulumi::to_json(map! { "url" => "<é?a=1&b=2>", "count" => 2 });
         let pet = Pet::new_with(
             ctx,
             "pet",
-            PetArgs::new().length(3).keepers(map! { "created" => created.rfc3339(), "plain" => "text" }),
+            PetArgs::new().length(3).keepers(map! { "created" => created.rfc3339(), "plain" => "text", "json" => json }),
             ResourceOptions::new()
                 .ignore_changes(["prefix"])
                 .additional_secret_outputs(["separator"])

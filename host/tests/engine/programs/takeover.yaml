@@ -35,6 +35,10 @@ resources:
       keepers:
         created: ${created.rfc3339}
         plain: text
+        json:
+          fn::toJSON:
+            url: "<é?a=1&b=2>"
+            count: 2
     options:
       ignoreChanges: [prefix]
       additionalSecretOutputs: [separator]

@@ -114,6 +114,9 @@ fn with_secrecy(value: Value, secret: bool) -> Output<Value> {
 }
 
 /// Encodes a value as JSON, with wire names and sorted keys. The text is secret if any part is.
+///
+/// It is the text that YAML programs and Terraform make, so taking over their stacks changes nothing: `<`, `>`, `&` and
+/// the Unicode line separators are escaped.
 pub fn to_json(value: impl IntoInput<Value>) -> Output<String> {
     json_text(Output::settled(value.into_value())).cast()
 }
@@ -125,9 +128,15 @@ fn json_text(source: Output<Value>) -> Output<Value> {
         if let Some(value) = &source.value {
             engine::await_references(value).await?;
         }
-        source.derive(None, |value| Ok(Value::String(value.to_json().to_string())))
+        source.derive(None, |value| Ok(Value::String(escape_markup(value.to_json().to_string()))))
     };
     Output::pending(run, Box::pin(text))
+}
+
+/// JSON has these characters only within strings.
+fn escape_markup(json: String) -> String {
+    let escape = |json: String, c: char| json.replace(c, &std::format!("\\u{:04x}", u32::from(c)));
+    ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(json, escape)
 }
 
 /// One argument of [`format!`](crate::format).
