@@ -1,10 +1,12 @@
 //! Debug builds of GCP 7.21.0, and of a program on it, with Cargo's default settings.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cratewright::generate::{Crate, Job};
+use walkdir::WalkDir;
 
 use super::measure::{Cost, best_of, measure};
 use super::{Row, cargo, corpus, gestalt, scratch, write};
@@ -28,6 +30,7 @@ pub fn run() -> Result<Vec<Row>> {
     let dir = workspace()?;
     let ours = builds(&dir, "pulumi-gcp", &["--features", "compute"], 3)?;
     let whole = library(&dir, "pulumi-gcp", &["--features", "full"])?;
+    let (touched, rebuilt) = regenerate(&dir)?;
     let theirs = builds(&gestalt::workspace()?, "gcp", &[], 1)?;
     let peer = |cost: Cost| (gestalt::NAME, cost.cpu);
     Ok(vec![
@@ -43,14 +46,14 @@ pub fn run() -> Result<Vec<Row>> {
         Row::limit("Memory for that", "MB", whole.memory, 3000.0),
         Row::ratio("First build of the ServiceAttachment program", "CPU s", ours.first.cpu, peer(theirs.first), 3.0),
         Row::ratio("Rebuild after editing that program", "CPU s", ours.rebuild.cpu, peer(theirs.rebuild), 2.0),
+        Row::limit("Files that regenerating touches", "files", touched as f64, 0.0),
+        Row::limit("Crates that Cargo then rebuilds", "crates", rebuilt as f64, 0.0),
     ])
 }
 
 fn workspace() -> Result<PathBuf> {
     let dir = scratch("compile")?;
-    let schema = cratewright::read::file(&corpus("gcp/gcp-7.21.0.json.gz")?)?;
-    let job = Job::new(dir.join("sdks"), vec![Crate::new(&schema.package)]);
-    job.render()?.write(&job.out)?;
+    generate(&dir)?;
     write(
         &dir,
         &[
@@ -60,6 +63,27 @@ fn workspace() -> Result<PathBuf> {
         ],
     )?;
     Ok(dir)
+}
+
+fn generate(dir: &Path) -> Result<()> {
+    let schema = cratewright::read::file(&corpus("gcp/gcp-7.21.0.json.gz")?)?;
+    let job = Job::new(dir.join("sdks"), vec![Crate::new(&schema.package)]);
+    job.render()?.write(&job.out)?;
+    Ok(())
+}
+
+/// Generates again after a build of everything. Counts the files that are then newer, and the crates that are rebuilt.
+fn regenerate(dir: &Path) -> Result<(usize, usize)> {
+    let dates = || -> Result<BTreeSet<_>> {
+        let files = WalkDir::new(dir.join("sdks")).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        files.map(|file| Ok((file.metadata()?.modified()?, file.into_path()))).collect()
+    };
+    let before = dates()?;
+    generate(dir)?;
+    let build = ["build", "--package", "pulumi-gcp", "--features", "full", "--message-format", "json"];
+    let messages = testkit::succeed(&mut cargo(dir, &build));
+    ensure!(messages.contains("\"fresh\":"), "Cargo does not say which crates are fresh");
+    Ok((dates()?.difference(&before).count(), messages.matches("\"fresh\":false").count()))
 }
 
 fn builds(dir: &Path, sdk: &str, features: &[&str], runs: usize) -> Result<Builds> {

@@ -33,7 +33,8 @@ pub fn run() -> Result<Vec<Row>> {
     let dir = scratch("diff")?;
     write(&dir, &[("Cargo.toml", MANIFEST), ("src/main.rs", MAIN)])?;
     process::run(&mut cargo(&dir, &["build", "--release"]))?;
-    let (mut ours, mut peer) = (Command::new(installed()?), Command::new(dir.join("target/release/parse")));
+    let (mut ours, mut peer) =
+        (Command::new(installed("cratewright")?), Command::new(dir.join("target/release/parse")));
     ours.args(["diff", "--format", "markdown"]);
     for version in ["7.0.0rc0", "10.2.0"] {
         let schema = dir.join(format!("gcp-{version}.json"));

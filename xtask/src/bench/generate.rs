@@ -7,14 +7,14 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::measure::{Cost, best_of, measure};
+use super::measure::{Cost, apart, best_of, measure};
 use super::{Row, cargo, gestalt, installed};
 use crate::{go, process};
 
 pub fn run() -> Result<Vec<Row>> {
     let dir = gestalt::workspace()?;
     let (schema, out) = (dir.join("gcp.json"), dir.join("out"));
-    let mut ours = Command::new(installed()?);
+    let mut ours = Command::new(installed("cratewright")?);
     ours.arg("generate").arg(&schema).arg("--out").arg(&out);
     process::run(&mut cargo(&dir, &["build", "--release", "--package", "generator"]))?;
     let mut gestalt = Command::new(dir.join("target/release/generator"));
@@ -22,8 +22,8 @@ pub fn run() -> Result<Vec<Row>> {
     let mut python = Command::new(go::build("python_generator")?);
     python.arg(&schema).arg(&out);
 
-    let (gestalt, python) = (from_nothing(2, &mut gestalt, &out)?, from_nothing(2, &mut python, &out)?);
-    let first = from_nothing(5, &mut ours, &out)?;
+    let (gestalt, python) = (from_nothing(2, &gestalt, &out)?, from_nothing(2, &python, &out)?);
+    let first = from_nothing(5, &ours, &out)?;
     let again = best_of(5, || measure(&mut ours))?;
     let work = "Generate all of GCP 7.21.0, with examples";
     Ok(vec![
@@ -34,9 +34,9 @@ pub fn run() -> Result<Vec<Row>> {
     ])
 }
 
-pub fn from_nothing(runs: usize, command: &mut Command, out: &Path) -> Result<Cost> {
+pub fn from_nothing(runs: usize, command: &Command, out: &Path) -> Result<Cost> {
     best_of(runs, || {
         let _ = fs::remove_dir_all(out);
-        measure(command)
+        apart(command)
     })
 }

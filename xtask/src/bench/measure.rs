@@ -1,10 +1,15 @@
 //! What a command costs: its time and memory, with all that it started.
 
+use std::fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use wait4::Wait4;
+
+/// What GNU time reports: seconds on the clock, in the program and in the kernel, and the peak memory.
+pub const FIGURES: &str = "%e %U %S %M";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Cost {
@@ -29,6 +34,23 @@ pub fn measure(command: &mut Command) -> Result<Cost> {
         cpu: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
         memory: ended.rusage.maxrss as f64 / 1e6,
     })
+}
+
+/// The same through GNU time, for a small command: a child's peak is never less than that of the process that started it.
+pub fn apart(command: &Command) -> Result<Cost> {
+    let report = tempfile::NamedTempFile::new()?;
+    let mut timed = Command::new("time");
+    timed.args(["-f", FIGURES, "-o"]).arg(report.path()).arg(command.get_program()).args(command.get_args());
+    timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let cost = measure(timed.current_dir(command.get_current_dir().unwrap_or(".".as_ref())))?;
+    Ok(Cost { memory: reported(report.path())?.memory, ..cost })
+}
+
+/// The [`FIGURES`] in a file.
+pub fn reported(report: &Path) -> Result<Cost> {
+    let figures = fs::read_to_string(report)?.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+    let [wall, user, system, kibibytes] = figures[..] else { bail!("{} is not from GNU time", report.display()) };
+    Ok(Cost { wall, cpu: user + system, memory: kibibytes * 1024.0 / 1e6 })
 }
 
 /// The least of each figure over that many runs: other work on the machine only ever adds to them.

@@ -1,11 +1,13 @@
 //! `cargo xtask bench`: measures us beside the peers in one run, and prints the table of `docs/performance.md`.
 
+mod commands;
 mod compile;
 mod diff;
 mod generate;
 mod gestalt;
 pub mod measure;
 mod runtime;
+mod scale;
 mod terraform;
 
 use std::fs;
@@ -15,7 +17,11 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use self::measure::Cost;
 use crate::process;
+
+/// Ten times the work may cost this many times as much and still count as linear.
+const LINEAR: f64 = 13.0;
 
 #[derive(clap::Args)]
 pub struct Bench {
@@ -35,6 +41,10 @@ enum Group {
     Runtime,
     /// Generating and building the crate of Terraform's Google provider, beside terrars.
     Terraform,
+    /// Every other command, on three sizes of schema.
+    Commands,
+    /// Generating a schema ten times the size of Google Cloud's.
+    Scale,
 }
 
 /// A line of the table.
@@ -63,6 +73,16 @@ impl Row {
         Self { target: format!("{limit} {unit}"), met: ours <= limit, ..Self::plain(work, unit, ours) }
     }
 
+    /// What `work` costs, and whether that is in proportion to a tenth of it.
+    pub fn linear(work: &str, full: Cost, tenth: Cost) -> [Self; 4] {
+        [
+            Self::plain(work, "CPU s", full.cpu),
+            Self::plain("Memory for that", "MB", full.memory),
+            Self::limit("That time, beside a tenth of the size", "times", full.cpu / tenth.cpu, LINEAR),
+            Self::limit("That memory, beside a tenth of the size", "times", full.memory / tenth.memory, LINEAR),
+        ]
+    }
+
     /// Our figure, in `unit`, where there is no target.
     pub fn plain(work: &str, unit: &str, ours: f64) -> Self {
         Self {
@@ -77,7 +97,7 @@ impl Row {
 
 /// A number to about three significant digits.
 fn figure(value: f64) -> String {
-    let decimals = [100.0, 10.0, 1.0].iter().filter(|bound| value < **bound).count();
+    let decimals = [100.0, 10.0, 1.0].iter().filter(|bound| value < **bound && value != 0.0).count();
     format!("{value:.decimals$}")
 }
 
@@ -92,6 +112,8 @@ impl Bench {
                 Group::Compile => compile::run()?,
                 Group::Runtime => runtime::run()?,
                 Group::Terraform => terraform::run()?,
+                Group::Commands => commands::run()?,
+                Group::Scale => scale::run()?,
             });
         }
         println!("| Work | Cratewright | Peer | Target |\n| --- | --- | --- | --- |");
@@ -138,8 +160,9 @@ fn cargo(dir: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-/// The `cratewright` command as `cargo install` builds it.
-fn installed() -> Result<PathBuf> {
-    process::run(&mut cargo(testkit::root(), &["build", "--release", "--bin", "cratewright"]))?;
-    Ok(testkit::root().join("target/release/cratewright"))
+/// One of our commands, as `cargo install` builds it.
+fn installed(name: &str) -> Result<PathBuf> {
+    let both = ["build", "--release", "--package", "cratewright", "--package", "pulumi-language-rust"];
+    process::run(&mut cargo(testkit::root(), &both))?;
+    Ok(testkit::root().join("target/release").join(name))
 }

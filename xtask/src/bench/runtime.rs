@@ -4,12 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Error, Result};
 use cratewright::generate::{Crate, Job};
 use testkit::tools::BRIDGE_VERSION;
 use testkit::{Sandbox, Tools};
 
-use super::measure::{Cost, best_of, measure};
+use super::measure::{Cost, FIGURES, apart, best_of, measure, reported};
 use super::{Row, cargo, scratch, write};
 use crate::{go, process};
 
@@ -30,12 +30,6 @@ exclude = ["sdks"]
 
 const PROJECT: &str = "name: bench\nruntime:\n  name: rust\n  options:\n    binary: program.sh\n";
 
-/// What GNU time reports: seconds on the clock, in the program and in the kernel, and the peak memory.
-const FIGURES: &str = "%e %U %S %M";
-
-/// Ten times the work may cost this many times as much and still count as linear.
-const LINEAR: f64 = 13.0;
-
 pub fn run() -> Result<Vec<Row>> {
     let tools = Tools::find().map_err(Error::msg)?;
     let dir = scratch("runtime")?;
@@ -45,21 +39,17 @@ pub fn run() -> Result<Vec<Row>> {
     write(&sandbox.work(), &[("Pulumi.yaml", PROJECT)])?;
     measure(sandbox.command("pulumi").args(["stack", "init", "dev"]))?;
 
-    let ours = preview(&sandbox, &dir.join("target/debug/preview"), "")?;
-    let theirs = preview(&sandbox, &go::build("preview")?, &parameter)?;
+    let ours = best_of(3, || preview(&sandbox, &dir.join("target/debug/preview"), ""))?;
+    let go = go::build("preview")?;
+    let theirs = best_of(3, || preview(&sandbox, &go, &parameter))?;
     let mut rows = vec![
         Row::ratio("A program's share of a preview of 1,000 resources", "CPU s", ours.cpu, ("Go SDK", theirs.cpu), 2.0),
         Row::ratio("Memory for that", "MB", ours.memory, ("Go SDK", theirs.memory), 4.0),
     ];
     for (kind, length) in [("resources", 50_000), ("outputs", 10_000)] {
-        let cost = |length| best_of(2, || under_mocks(&dir, kind, length));
-        let (full, tenth) = (cost(length)?, cost(length / 10)?);
-        rows.extend([
-            Row::plain(&format!("A chain of {length} {kind} under mocks"), "CPU s", full.cpu),
-            Row::plain("Memory for that", "MB", full.memory),
-            Row::limit("That time, beside a tenth of the length", "times", full.cpu / tenth.cpu, LINEAR),
-            Row::limit("That memory, beside a tenth of the length", "times", full.memory / tenth.memory, LINEAR),
-        ]);
+        let program = dir.join("target/debug/mocks");
+        let cost = |length: u32| best_of(2, || apart(Command::new(&program).args([kind, &length.to_string()])));
+        rows.extend(Row::linear(&format!("A chain of {length} {kind} under mocks"), cost(length)?, cost(length / 10)?));
     }
     Ok(rows)
 }
@@ -88,18 +78,4 @@ fn preview(sandbox: &Sandbox, program: &Path, argument: &str) -> Result<Cost> {
     process::run(Command::new("chmod").arg("+x").arg(&script))?;
     measure(sandbox.command("pulumi").args(["preview", "--non-interactive"]))?;
     reported(&report)
-}
-
-/// The memory comes from GNU time, because a child's peak is never less than the size of the process that started it.
-fn under_mocks(dir: &Path, kind: &str, length: u32) -> Result<Cost> {
-    let (report, program) = (dir.join("cost"), dir.join("target/debug/mocks"));
-    let mut timed = Command::new("time");
-    let cost = measure(timed.args(["-f", FIGURES, "-o"]).args([&report, &program]).args([kind, &length.to_string()]))?;
-    Ok(Cost { memory: reported(&report)?.memory, ..cost })
-}
-
-fn reported(report: &Path) -> Result<Cost> {
-    let figures = fs::read_to_string(report)?.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-    let [wall, user, system, kibibytes] = figures[..] else { bail!("{} is not from GNU time", report.display()) };
-    Ok(Cost { wall, cpu: user + system, memory: kibibytes * 1024.0 / 1e6 })
 }

@@ -34,10 +34,10 @@ const ENGINE: &str = "#!/bin/sh\ncase $1 in providers) cat \"$(dirname \"$0\")/g
 pub fn run() -> Result<Vec<Row>> {
     let dir = workspace()?;
     let (sdks, peer_source) = (dir.join("sdks"), dir.join("peer/src/google"));
-    let mut ours = Command::new(installed()?);
+    let mut ours = Command::new(installed("cratewright")?);
     ours.args(["generate", "google.json", "--version", "7.33.0", "--out", "sdks"]).current_dir(&dir);
-    let generation = from_nothing(5, &mut ours, &sdks)?;
-    let peer_generation = from_nothing(1, &mut terrars(&dir, None)?, &peer_source)?;
+    let generation = from_nothing(5, &ours, &sdks)?;
+    let peer_generation = from_nothing(1, &terrars(&dir, None)?, &peer_source)?;
 
     let package = cratewright::read::file(&dir.join("google.json"))?.package;
     let resources = package.resources.iter().filter(|(_, item)| item.kind == ResourceKind::Custom);
