@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::counted;
+use super::progress::during;
 use super::project::{ManifestFlag, settings};
 use crate::Result;
 use crate::workflow::Spec;
@@ -32,8 +33,8 @@ impl Add {
         let settings = settings();
         let project = self.manifest.open_or_new(&settings)?;
         let (state, name) = project.add(&self.spec, &self.only)?;
-        let output = state.render()?;
-        let changed = output.write()?;
+        let output = during("Generating", || state.render())?;
+        let changed = during("Writing", || output.write())?;
         for added in output.crates().iter().filter(|summary| summary.name == name) {
             anstream::eprintln!(
                 "Added {name} {}; {} changed. Depend on it with:\n",

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::counted;
+use super::progress::during;
 use super::project::{ManifestFlag, settings};
 use crate::Result;
 
@@ -22,13 +23,14 @@ impl Codegen {
     pub fn run(self, program: &str) -> Result<ExitCode> {
         let settings = settings();
         let project = self.manifest.open(&settings)?;
-        let output = project.pinned()?.render()?;
+        let state = project.pinned()?;
+        let output = during("Generating", || state.render())?;
         let crates = counted(output.crates().len(), "crate");
         if !self.check {
             anstream::println!(
                 "Generated {crates} in {}; {} changed.",
                 output.out.display(),
-                counted(output.write()?, "file")
+                counted(during("Writing", || output.write())?, "file")
             );
             return Ok(ExitCode::SUCCESS);
         }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::counted;
+use super::progress::during;
 use super::schemas::SchemaFlags;
 use crate::generate::{Crate, Job, Runtime, Summary, Supply};
 use crate::program::{Tally, Untranslated};
@@ -41,9 +42,9 @@ impl Generate {
         let mut crates = vec![Crate::new(self.flags.source(&package))];
         crates.extend(with.iter().map(|package| Crate { supply: Supply::IfUsed, ..Crate::new(package) }));
         let job = Job { out: self.out, runtime: self.runtime.map_or(Runtime::Copy, Runtime::Path), crates };
-        let generated = job.render()?;
+        let generated = during("Generating", || job.render())?;
         super::warn(&generated.warnings);
-        let differences = generated.write(&job.out)?;
+        let differences = during("Writing", || generated.write(&job.out))?;
 
         for Summary { name, version, resources, functions, examples, .. } in &generated.crates {
             let (resources, functions) = (counted(*resources, "resource"), counted(*functions, "function"));

@@ -4,6 +4,7 @@ mod add;
 mod codegen;
 mod diff;
 mod generate;
+mod progress;
 mod project;
 mod reference;
 mod report;

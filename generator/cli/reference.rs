@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::counted;
+use super::progress::during;
 use super::schemas::SchemaFlags;
 use crate::plan::{Plan, Source};
 use crate::program::Examples;
@@ -32,10 +33,10 @@ impl Reference {
         let plan = Plan::new(self.flags.source(&package), &with)?;
         super::warn(&plan.warnings);
         let others = with.iter().map(|other| Plan::new(*other, &with)).collect::<Result<Vec<_>>>()?;
-        let pages = reference::pages(&plan, &Examples::with(&plan, &others));
+        let pages = during("Generating", || reference::pages(&plan, &Examples::with(&plan, &others)));
         let count = counted(pages.iter().count(), "page");
         let folders = Folders::from([(String::new(), pages)]);
-        let changed = counted(write::sync(&self.out, &folders)?.len(), "file");
+        let changed = counted(during("Writing", || write::sync(&self.out, &folders))?.len(), "file");
         let start = self.out.join("README.md");
         anstream::println!("{count} for {}; {changed} changed. Start at {}.", plan.crate_name, start.display());
         Ok(ExitCode::SUCCESS)

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::progress::during;
 use crate::model::Package;
 use crate::plan::Source;
 use crate::{Result, read};
@@ -22,7 +23,8 @@ impl SchemaFlags {
     /// Reads the command's own schemas and those of `--with`, side by side, and prints their warnings.
     pub fn read<const N: usize>(&self, own: [&Path; N]) -> Result<([Package; N], Vec<Package>)> {
         let paths: Vec<_> = own.into_iter().chain(self.with.iter().map(PathBuf::as_path)).collect();
-        let schemas: Vec<_> = paths.par_iter().map(|path| read::file(path)).collect();
+        let read = |path: &&Path| during(format!("Reading {}", path.display()), || read::file(path));
+        let schemas: Vec<_> = paths.par_iter().map(read).collect();
         let schemas = schemas.into_iter().collect::<Result<Vec<_>>>()?;
         super::warn(schemas.iter().flat_map(|schema| &schema.warnings));
         let mut packages = schemas.into_iter().map(|schema| schema.package);

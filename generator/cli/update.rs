@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::counted;
+use super::progress::during;
 use super::project::{ManifestFlag, settings};
 use super::report::ReportFlags;
 use crate::workflow::{Request, Spec};
@@ -44,7 +45,8 @@ impl Update {
         // The report comes first: if the new schema cannot be generated as selected, it says why.
         let status = self.report.show(&report);
         if status == ExitCode::SUCCESS && !self.dry_run {
-            anstream::eprintln!("{} changed.", counted(next.render()?.write()?, "file"));
+            let output = during("Generating", || next.render())?;
+            anstream::eprintln!("{} changed.", counted(during("Writing", || output.write())?, "file"));
         } else {
             anstream::eprintln!("No file changed.");
         }

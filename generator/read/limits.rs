@@ -13,10 +13,10 @@ use crate::{Error, Result};
 pub const MAX_BYTES: u64 = 1 << 30;
 
 /// Beyond this much, a gzip stream is measured before more of it is kept.
-const UNMEASURED_BYTES: u64 = 1 << 27;
+const UNMEASURED_BYTES: u64 = 1 << 26;
 
 /// What the aliases of a YAML file may add to it.
-const ALIASED_NODES: usize = 1_000_000;
+const ALIASED_NODES: usize = 250_000;
 const ALIASED_BYTES: usize = 64 << 20;
 
 /// Each is a folder.
@@ -40,7 +40,8 @@ pub fn contents(path: &Path) -> Result<Vec<u8>> {
 
 pub fn gunzip(packed: &[u8]) -> io::Result<Vec<u8>> {
     let mut stream = MultiGzDecoder::new(packed);
-    let mut plain = Vec::new();
+    // Only the pages that are written cost anything, and a buffer that grows is copied each time.
+    let mut plain = Vec::with_capacity(UNMEASURED_BYTES as usize);
     if stream.by_ref().take(UNMEASURED_BYTES).read_to_end(&mut plain)? as u64 == UNMEASURED_BYTES {
         let size = within_limit(io::copy(&mut MultiGzDecoder::new(packed).take(MAX_BYTES + 1), &mut io::sink())?)?;
         plain.try_reserve_exact(size - plain.len())?;
@@ -58,11 +59,11 @@ fn within_limit(size: u64) -> io::Result<usize> {
 pub fn yaml_options(text: &str) -> serde_saphyr::Options {
     let nodes = text.len() + ALIASED_NODES;
     let budget = serde_saphyr::budget! {
-            max_events: 2 * nodes,
-            max_nodes: nodes,
-    enforce_alias_anchor_ratio: false,
-            max_total_scalar_bytes: 2 * text.len() + ALIASED_BYTES,
-        };
+        max_events: 2 * nodes,
+        max_nodes: nodes,
+        enforce_alias_anchor_ratio: false,
+        max_total_scalar_bytes: 2 * text.len() + ALIASED_BYTES,
+    };
     serde_saphyr::options! { budget: budget, strict_booleans: true, with_snippet: false }
 }
 

@@ -28,7 +28,7 @@ const USAGE: &str = "\
 The Pulumi language host for Rust. Keep it on PATH, and the Pulumi CLI starts it for a project with `runtime: rust`.
 
 Usage:
-  pulumi-language-rust template DIR   Write the project template, for `pulumi new DIR`
+  pulumi-language-rust template DIR   Write the project template, and print the path to give to `pulumi new`
   pulumi-language-rust --version";
 
 fn main() -> ExitCode {
@@ -46,7 +46,11 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
     match arguments {
         ["--help" | "-h"] => println!("{USAGE}"),
         ["--version" | "-V"] => println!("pulumi-language-rust {VERSION}"),
-        ["template", dir] => template::write(dir.as_ref())?,
+        ["template", dir] => {
+            template::write(dir.as_ref())?;
+            // Pulumi 3.277 crashes on a relative one.
+            println!("{}", std::path::absolute(dir)?.display());
+        }
         // Each version of the CLI passes other logging flags, but the engine's address is always last.
         [.., engine] if engine.contains(':') => serve(engine)?,
         _ => bail!("expected the address of a Pulumi engine\n\n{USAGE}"),

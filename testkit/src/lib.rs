@@ -6,6 +6,7 @@
 //! let printed = testkit::succeed(sandbox.command("tofu").arg("version"));
 //! ```
 
+pub mod manual;
 mod sandbox;
 pub mod tools;
 mod workspace;

@@ -1,6 +1,7 @@
 //! The generator through its library and its command. Nothing here compiles what is generated: `tests/sdk` does.
 
 mod bad_input;
+mod command;
 mod docs;
 mod output;
 mod planning;

@@ -1,6 +1,8 @@
-//! Generated crates as they are shared: away from this checkout, and through `cargo package`.
+//! The commands and generated crates away from this checkout: installed, packaged and shared.
 #![cfg(unix)]
 
+mod installed;
+mod manual;
 mod sharing;
 
 use std::path::{Path, PathBuf};
@@ -29,11 +31,23 @@ impl Place {
 
     /// Adds a package whose only source is one of `programs/`, as `main.rs` or `lib.rs`.
     fn package(&self, dir: &str, (file, program): (&str, &str), dependencies: &str) {
+        self.manifest(dir, dependencies);
+        let source = fs::read_to_string(root().join("tests/install/programs").join(program)).unwrap();
+        self.write(&format!("{dir}/src/{file}"), &source);
+    }
+
+    fn manifest(&self, dir: &str, dependencies: &str) {
         let name = dir.rsplit('/').next().unwrap();
         let manifest = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[dependencies]\n{dependencies}\n");
         self.write(&format!("{dir}/Cargo.toml"), &manifest);
-        let source = fs::read_to_string(root().join("tests/install/programs").join(program)).unwrap();
-        self.write(&format!("{dir}/src/{file}"), &source);
+    }
+
+    /// Makes `dir` a git repository whose one commit has this checkout's files as they are now.
+    fn repository(&self, dir: &str) {
+        succeed(&mut self.run("", "git", &format!("init --quiet --initial-branch=main {dir}")));
+        succeed(self.run(dir, "git", "--work-tree").arg(root()).args(["add", "--all"]));
+        let commit = "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm checkout";
+        succeed(&mut self.run(dir, "git", commit));
     }
 
     /// Makes `dir` a workspace of the folders in it that `members` matches. `more` continues its manifest.
@@ -52,7 +66,7 @@ impl Place {
 
     fn run(&self, dir: &str, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.args(arguments.split(' ')).current_dir(self.path(dir)).envs(build_settings());
+        command.args(arguments.split(' ')).current_dir(self.path(dir)).envs(self.settings());
         command
     }
 
@@ -75,14 +89,17 @@ impl Place {
             succeed(self.run(&dir, "tar", "--strip-components=1 -xzmf").arg(&file));
         }
     }
-}
 
-fn build_settings() -> [(&'static str, PathBuf); 3] {
-    [
-        ("CARGO_TARGET_DIR", Workspace::target_dir()),
-        ("CARGO_PROFILE_DEV_DEBUG", "false".into()),
-        ("CARGO_INCREMENTAL", "0".into()),
-    ]
+    /// Keeps builds quick, and installs into the folder `bin`.
+    fn settings(&self) -> [(&'static str, PathBuf); 5] {
+        [
+            ("CARGO_TARGET_DIR", Workspace::target_dir()),
+            ("CARGO_INSTALL_ROOT", self.path("")),
+            ("CARGO_PROFILE_DEV_DEBUG", "false".into()),
+            ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0".into()),
+            ("CARGO_INCREMENTAL", "0".into()),
+        ]
+    }
 }
 
 /// Stands in for a registry that has these crates, which are in `dir`.

@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod examples;
+mod fuzz;
 mod running;
 
 use cratewright::model::Package;

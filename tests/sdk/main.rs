@@ -99,15 +99,14 @@ fn the_sample_program_runs_on_the_pinned_slice() {
 
 #[test]
 fn the_readme_shows_a_program_that_compiles_and_the_real_report() {
-    let readme = include_str!("../../README.md");
-    let block = |label: &str| readme.split(&format!("```{label}\n")).nth(1).unwrap().split("```").next().unwrap();
+    let block = |language| testkit::manual::snippets("README.md", language).concat();
     let [old, new] = ["7.13.0", "7.14.1"].map(|version| testkit::root().join(format!("schema/gcp-{version}.json")));
     let report = succeed(Command::new(env!("CARGO_BIN_EXE_cratewright")).arg("diff").args([&old, &new]));
-    assert!(report.starts_with(block("text")), "{report}");
+    assert!(report.starts_with(&block("text")), "{report}");
 
     let workspace = Workspace::new("readme");
     generate(&workspace, "sdks", &new, &[]);
     workspace.package("program", &["sdks/pulumi-gcp:compute"]);
-    workspace.write("program/src/main.rs", block("rust"));
+    workspace.write("program/src/main.rs", &block("rust"));
     succeed(workspace.cargo("build").args(["--package", "program"]));
 }

@@ -16,8 +16,7 @@ use terraform_google::compute::types::disk::GuestOsFeaturesArgs;
 #[ignore = "starts the Google provider"]
 fn the_snippets_compile_run_and_validate() {
     let Some(tools) = testkit::tools() else { return };
-    let fences = include_str!("../../docs/terraform.md").split("```rust").skip(1);
-    let snippets: Vec<_> = fences.filter_map(|fence| fence.split("```").next()).collect();
+    let snippets = testkit::manual::snippets("docs/terraform.md", "rust");
     let (program, fragments) = snippets.split_first().unwrap();
 
     let workspace = Workspace::new("terraform-manual");

@@ -2,6 +2,7 @@
 
 mod failures;
 mod github;
+mod manual;
 mod registry;
 mod sources;
 mod walk;

@@ -1,5 +1,6 @@
 //! The snippets of the manual run under mocks, against the committed Google Cloud crate.
 
+use testkit::manual::snippets;
 use testkit::{Workspace, succeed};
 
 /// What the snippets of `runtime.md` are run in, in place of `pulumi::run`.
@@ -13,11 +14,6 @@ fn mocked(program: impl FnOnce(&pulumi::Context) -> pulumi::Result<()>) -> std::
 }
 "#;
 
-fn snippets(page: &str) -> Vec<String> {
-    let text = std::fs::read_to_string(testkit::root().join("docs").join(page)).unwrap();
-    text.split("```rust").skip(1).map(|fence| fence.split("```").next().unwrap().to_owned()).collect()
-}
-
 #[test]
 #[ignore = "builds a crate"]
 fn the_snippets_compile_and_run() {
@@ -30,11 +26,14 @@ fn the_snippets_compile_and_run() {
     );
     workspace.write("manual/Cargo.toml", &manifest);
 
-    let runtime = snippets("runtime.md");
+    let runtime = snippets("docs/runtime.md", "rust");
     let (program, fragments) = runtime.split_first().unwrap();
     let program = program.replace("pulumi::run", "mocked").replace("Ok(())", &(fragments.concat() + "Ok(())"));
     workspace.write("manual/src/bin/runtime-page.rs", &(program + HARNESS));
-    workspace.write("manual/src/bin/testing-page.rs", &format!("fn main() {{{}}}", snippets("testing.md").concat()));
+    workspace.write(
+        "manual/src/bin/testing-page.rs",
+        &format!("fn main() {{{}}}", snippets("docs/testing.md", "rust").concat()),
+    );
     for page in ["runtime-page", "testing-page"] {
         succeed(workspace.cargo("run").args(["--bin", page]));
     }

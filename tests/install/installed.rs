@@ -1,0 +1,93 @@
+//! What `cargo install` gives works with its source gone.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{env, fs};
+
+use testkit::{manual, root, succeed};
+
+use crate::{Place, patches};
+
+/// Installs share a target folder, in which each would take another's binaries and newer builds for its own.
+pub fn turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[test]
+#[ignore = "installs both commands"]
+fn from_a_git_url() {
+    let place = Place::new();
+    // Cargo names its copies after the repository, so this name tells ours from anyone else's.
+    let name = format!("cratewright{}", place.0.path().file_name().unwrap().to_str().unwrap());
+    {
+        let _turn = turn();
+        place.repository(&name);
+        let url = format!("file://{}", place.path(&name).display());
+        succeed(place.cargo("", "install --locked cratewright pulumi-language-rust --git").arg(url));
+    }
+    fs::remove_dir_all(place.path(&name)).unwrap();
+    let home = env::var_os("CARGO_HOME").map_or_else(|| env::home_dir().unwrap().join(".cargo"), PathBuf::from);
+    for copies in ["git/db", "git/checkouts"] {
+        let mut copies = fs::read_dir(home.join(copies)).unwrap().map(Result::unwrap);
+        let ours = copies.find(|copy| copy.file_name().to_string_lossy().starts_with(&name)).unwrap();
+        fs::remove_dir_all(ours.path()).unwrap();
+    }
+    both_commands_work(&place);
+}
+
+#[test]
+#[ignore = "installs both commands"]
+fn from_packages_which_an_xtask_can_also_call() {
+    let place = Place::new();
+    {
+        let _turn = turn();
+        place.deliver(root(), "--no-verify -p cratewright -p cratewright-pulumi -p pulumi-language-rust", "registry");
+        let registry = patches(place.path("registry").to_str().unwrap(), &["cratewright", "cratewright-pulumi"]);
+        place.write("registry/.cargo/config.toml", &registry);
+        for package in ["cratewright", "pulumi-language-rust"] {
+            succeed(&mut place.cargo("registry", &format!("install --offline --path {package}")));
+        }
+
+        place.package("own/xtask", ("main.rs", "xtask.rs"), "cratewright = \"0.1\"");
+        place.workspace("own", &["xtask"], &patches("../registry", &["cratewright"]));
+        place.write("own/ore.yaml", &fs::read_to_string(root().join("tests/schemas/ore.yaml")).unwrap());
+        place.write("own/cratewright.toml", "format = 1\n\n[packages.ore]\nsource = \"ore.yaml\"\n");
+        succeed(&mut place.cargo("own", "run --release --package xtask"));
+    }
+    fs::remove_dir_all(place.path("registry")).unwrap();
+    assert!(succeed(&mut place.installed("own", "codegen --check")).starts_with("Up to date: 1 crate"));
+    both_commands_work(&place);
+}
+
+impl Place {
+    fn installed(&self, dir: &str, arguments: &str) -> Command {
+        self.run(dir, self.path("bin/cratewright"), arguments)
+    }
+}
+
+fn both_commands_work(place: &Place) {
+    let program = format!("fn main() {{{}println!(\"ran\");}}", manual::snippets("docs/testing.md", "rust").concat());
+    for (dir, package) in [("alone", "alone"), ("team", "team/member")] {
+        place.write(&format!("{package}/src/main.rs"), &program);
+        let printed =
+            succeed(place.installed(package, "generate --out ../sdks").arg(root().join("schema/gcp-7.14.1.json")));
+        place.manifest(package, printed.lines().last().unwrap());
+        if dir == package {
+            place.lock(dir)
+        } else {
+            place.workspace(dir, &["member"], "")
+        }
+        assert_eq!(succeed(&mut place.cargo(package, "run --quiet")), "ran\n");
+    }
+
+    let Some(tools) = testkit::tools() else { return };
+    let sandbox = tools.sandbox(&place.path("sandbox")).with_path(&place.path("bin"));
+    let script = format!(
+        "pulumi new $(pulumi-language-rust template ../template) --yes --name installed && \
+         pulumi package add {:?} && pulumi up --yes --skip-preview",
+        root().join("tests/schemas/ore.yaml")
+    );
+    assert!(succeed(sandbox.command("sh").args(["-c", &script]).envs(place.settings())).contains("Hello from dev"));
+}

@@ -1,0 +1,63 @@
+//! A new user with a clone types every command of the manual, page by page.
+
+use std::fs;
+
+use testkit::tools::BRIDGE_VERSION;
+use testkit::{manual, root, succeed};
+
+use crate::{Place, installed};
+
+/// The commands of these pages need a registry. `tests/upgrades/workflow` runs them against its own.
+const ONLINE: [&str; 2] = ["docs/manifest.md", "schema/README.md"];
+
+/// On these pages the user leaves the clone for an empty folder, once the tools are installed.
+const NEW_PROJECT: [&str; 2] = ["docs/pulumi.md", "docs/terraform.md"];
+
+#[test]
+#[ignore = "installs both commands, and deploys"]
+fn every_command_succeeds() {
+    let Some(tools) = testkit::tools() else { return };
+    let _turn = installed::turn();
+    let place = Place::new();
+    place.repository("origin");
+    succeed(&mut place.run("", "git", "clone --quiet origin clone"));
+    let sandbox = tools.sandbox(&place.path("sandbox")).with_path(&place.path("bin"));
+    let offline = format!("terraform-provider@{BRIDGE_VERSION} {}", tools.provider("random").display());
+    let ci = fs::read_to_string(root().join(".ci/run")).unwrap();
+
+    let docs = testkit::tree(&root().join("docs")).into_keys().map(|name| format!("docs/{name}"));
+    let mut printed = String::new();
+    for page in ["README.md".to_owned()].into_iter().chain(docs).filter(|page| !ONLINE.contains(&page.as_str())) {
+        let project = page.trim_end_matches(".md");
+        for (language, code) in manual::blocks(&page) {
+            if language == "rust" && page == "docs/pulumi.md" {
+                place.write(&format!("{project}/src/main.rs"), &code);
+            }
+            for line in code.lines().filter(|_| language == "sh") {
+                // These would start this test again. CI runs them itself.
+                if line.starts_with("cargo xtask") || line.starts_with("cargo test") {
+                    let task = line.split(' ').take(3).collect::<Vec<_>>().join(" ");
+                    assert!(ci.contains(&format!("step {task}")), "{page}: CI does not run `{line}`");
+                    continue;
+                }
+                let dir = if line.contains("--from pcl") {
+                    place.write("pcl/Pulumi.yaml", "name: converted\nruntime: pcl\n");
+                    place.write("pcl/main.pp", "output answer {\n  value = 42\n}\n");
+                    "pcl"
+                } else if NEW_PROJECT.contains(&page.as_str()) && !line.starts_with("cargo install") {
+                    project
+                } else {
+                    "clone"
+                };
+                fs::create_dir_all(place.path(dir)).unwrap();
+                let mut shell = sandbox.command("sh");
+                shell.args(["-c", &line.replace("terraform-provider hashicorp/random", &offline)]);
+                printed += &succeed(shell.current_dir(place.path(dir)).envs(place.settings()).env("BROWSER", "true"));
+            }
+        }
+    }
+    for expected in ["pulumi-gcp = {", "terraform-google = {", "greeting: \"Hello, ", "Breaks the build (1)"] {
+        assert!(printed.contains(expected), "{expected:?} is not in:\n{printed}");
+    }
+    assert!(place.path("clone/reference/README.md").exists() && place.path("in-rust/src/main.rs").exists());
+}
