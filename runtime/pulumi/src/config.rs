@@ -7,6 +7,7 @@ use serde_core::de::DeserializeOwned;
 use crate::engine::Run;
 use crate::output::{Dependencies, Resolved};
 use crate::typed::rules::{Pass, Rule, Rules, Scalar};
+use crate::wire::special::unmarked;
 use crate::{Data, Error, Map, Output, Result, Value};
 
 /// The configuration under one namespace. Values other than strings are read as JSON.
@@ -103,7 +104,7 @@ impl<'a> Config<'a> {
             rule.apply(name, &mut entry, Pass::All(&self.run.settings)).map_err(|error| self.locate(name, &error))?;
         }
         let Some(value) = entry.remove(name) else { return Ok(None) };
-        let value = Resolved::new(value, Dependencies::default()).marked().revealed().clone();
+        let value = unmarked(&value);
         check(&value).map_err(|error| self.locate(name, &error))?;
         Ok(Some(value))
     }
@@ -113,7 +114,9 @@ impl<'a> Config<'a> {
 fn parse(text: &str, check: fn(&Value) -> Result<()>) -> Value {
     let json = serde_json::from_str::<serde_json::Value>(text).ok().map(Value::from);
     let readings = [json.filter(|json| json.as_str().is_none()), Some(Value::String(text.to_owned()))];
-    let lenient = [Scalar::Bool, Scalar::Number].map(|scalar| scalar.parse(text).ok());
+    // Read as a float, a long integer would be rounded.
+    let number = if text.parse::<i128>().is_ok() { Scalar::Integer } else { Scalar::Number };
+    let lenient = [Scalar::Bool, number].map(|scalar| scalar.parse(text).ok());
     // The first reading gives the most telling error if none fits.
     let mut readings = readings.into_iter().chain(lenient).flatten().peekable();
     let first = readings.peek().cloned().unwrap_or_default();

@@ -186,7 +186,8 @@ impl Context {
         state: impl IntoInput<Properties>,
         options: ResourceOptions,
     ) -> Resource {
-        Registration::new(self, Kind::Custom, token, name.as_ref(), properties(state), options).read(id.into_value())
+        Registration::new(self, Kind::Custom, token, name.as_ref(), properties(state), options)
+            .read(self.marked(id.into_value()))
     }
 
     /// Whether the resource of type `R` with this id exists. `state` helps the provider find it.
@@ -197,7 +198,7 @@ impl Context {
         options: InvokeOptions,
     ) -> Output<bool> {
         let function = Function::new(self, R::SPEC.token, properties(state.into_value()));
-        function.exists(Some(R::SPEC.package), id.into_value(), options).cast()
+        function.exists(Some(R::SPEC.package), self.marked(id.into_value()), options).cast()
     }
 
     /// Calls any function, with arguments under their wire names.
@@ -291,10 +292,14 @@ impl Context {
     }
 
     /// Puts the mark back on secrets that a closure passes on as plain strings.
+    pub(crate) fn marked(&self, mut value: Value) -> Value {
+        self.secrets.iter().for_each(|secrets| secrets.mark(&mut value));
+        value
+    }
+
+    /// Does that for each property.
     pub(crate) fn mark_secrets(&self, mut properties: Map<Value>) -> Map<Value> {
-        if let Some(secrets) = &self.secrets {
-            properties.values_mut().for_each(|value| secrets.mark(value));
-        }
+        self.secrets.iter().for_each(|secrets| properties.values_mut().for_each(|value| secrets.mark(value)));
         properties
     }
 

@@ -1,4 +1,4 @@
-//! What generated SDKs are made of. Programs have no need of this module.
+//! What generated SDKs are made of, and the traits that their signatures mention. Programs have no need of this module.
 //!
 //! Schemas define types named `String`, `Option` and `Output`, so generated code names even those through here.
 
@@ -22,6 +22,6 @@ pub use crate::typed::sdk::{
 pub use crate::typed::spec::{FunctionSpec, Kind, Package, Parameterization, ResourceSpec, Returns, TypedResource};
 pub use crate::typed::union::{Member, choose, tag};
 pub use crate::{
-    Archive, Asset, Context, Data, Error, IntoInput, IntoOptional, InvokeOptions, Map, Output, Resource,
-    ResourceOptions, Result, Value,
+    Archive, Asset, Context, Data, IntoInput, IntoOptional, InvokeOptions, Map, Output, Resource, ResourceOptions,
+    Result, Value,
 };

@@ -1,8 +1,10 @@
 //! Recognises secrets by their text, once a closure or a provider has seen them without their mark.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::Value;
+use crate::output::Resolved;
+use crate::{Archive, Asset, Value};
 
 /// What stands in a secret's place in anything that is printed.
 pub(crate) const HIDDEN: &str = "[secret]";
@@ -47,14 +49,39 @@ impl Secrets {
         self.0.iter().any(|secret| text.contains(secret.as_str()))
     }
 
-    /// Marks each string that holds a secret's text.
-    pub(crate) fn mark(&self, value: &mut Value) {
+    fn occur_in_file(&self, file: &Asset) -> bool {
+        match file {
+            Asset::Text(text) | Asset::File(text) | Asset::Remote(text) => self.occur_in(text),
+            Asset::Archive(Archive::File(text) | Archive::Remote(text)) => self.occur_in(text),
+            Asset::Archive(Archive::Assets(files)) => files.values().any(|file| self.occur_in_file(file)),
+        }
+    }
+
+    fn occur_in_part(&self, part: &Value) -> bool {
+        match part {
+            Value::String(text) => self.occur_in(text),
+            Value::Asset(file) => self.occur_in_file(file),
+            Value::Archive(archive) => self.occur_in_file(&archive.clone().into()),
+            _ => false,
+        }
+    }
+
+    /// Marks each string, file and output that holds a secret's text.
+    pub(crate) fn mark(self: &Arc<Self>, value: &mut Value) {
         if self.0.is_empty() {
             return;
         }
         value.walk_mut(&mut |part| match part {
-            Value::String(text) | Value::Asset(crate::Asset::Text(text)) if self.occur_in(text) => part.make_secret(),
+            Value::Output(output) => {
+                let secrets = self.clone();
+                *output = output.adjust_in_place(move |source| {
+                    let mut secret = source.secret;
+                    source.value.iter().for_each(|value| value.walk(&mut |part| secret |= secrets.occur_in_part(part)));
+                    Ok(Resolved { secret, ..source })
+                });
+            }
             Value::Secret(inner) if inner.is_secret() => *part = std::mem::take(inner),
+            _ if self.occur_in_part(part) => part.make_secret(),
             _ => {}
         });
     }

@@ -1,7 +1,6 @@
 //! Reading another stack's exports.
 
 use crate::engine::token;
-use crate::output::Role;
 use crate::resource::State;
 use crate::typed::input::Leaf;
 use crate::{Context, IntoInput, Map, Output, Resource, ResourceOptions, Value};
@@ -35,7 +34,7 @@ impl StackReference {
 
     /// An export. Using it fails the run if the stack does not have it.
     pub fn require<T>(&self, name: &str) -> Output<T> {
-        Output::<Value>::settled(Value::Output(self.get::<T>(name).with_role(Role::Required))).cast()
+        self.get::<T>(name).unwrap()
     }
 
     /// All exports. The map is secret if any of them is.
@@ -51,7 +50,7 @@ impl StackReference {
 
 fn export(state: &State, name: &str) -> Value {
     let Some(outputs) = state.outputs.get("outputs").filter(|outputs| !outputs.is_unknown()) else {
-        return Value::Unknown;
+        return if state.incomplete || state.outputs.contains_key("outputs") { Value::Unknown } else { Value::Null };
     };
     let value = outputs.revealed()[name].clone();
     let secret = match state.outputs.get("secretOutputNames").and_then(|names| names.revealed().as_list()) {

@@ -1,4 +1,4 @@
-//! What generated code calls. Programs have no need of it.
+//! What generated code calls, and the traits and markers that signatures mention. Programs have no need of it.
 //!
 //! Generated code names everything through this module, since a schema may have a type called `String` or `Option`.
 

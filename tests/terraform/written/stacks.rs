@@ -84,3 +84,17 @@ fn a_file_is_replaced_whole_or_not_at_all() {
     assert_eq!((fs::read_to_string(&path).unwrap(), fs::read_to_string(foreign).unwrap()), (good, "{}".to_owned()));
     assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 2);
 }
+
+#[test]
+fn a_loop_is_written_the_same_whichever_block_was_added_first() {
+    let written = |labels: [&str; 2]| {
+        let stack = Stack::new();
+        let things = stack.count(2, |stack, _| {
+            let things = labels.map(|label| (label, Thing::new(stack, label, named())));
+            things.into_iter().find(|(label, _)| *label == "b").unwrap().1
+        });
+        stack.output("names", things.map(|thing| thing.name()));
+        stack.to_json().unwrap()
+    };
+    assert_eq!(written(["a", "b"]), written(["b", "a"]));
+}

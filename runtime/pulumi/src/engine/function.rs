@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::marshal::{self, Marshalled, Marshaller, Receiver};
-use super::register::send;
 use super::route::provider_reference;
 use super::{Feature, Route, Routing, Run, method, token};
 use crate::output::{Dependencies, Parts, Resolved, Source, outputs_in};
@@ -108,7 +107,7 @@ impl Function {
         if run.supports(Feature::InvokeParent) {
             request.string(15, &parent_urn);
         }
-        let reply = send(run, method::INVOKE, request, &arguments.properties).await?;
+        let reply = run.call_with(method::INVOKE, request, &arguments.properties).await?;
         let reply = Message::parse(&reply)?;
         self.check_failures(&reply, 2, &arguments.properties)?;
         if let Some(value) = self.in_parts(&reply)?
@@ -132,7 +131,7 @@ impl Function {
         request.string(1, &self.token).string(2, &id).string(3, &parent_urn).properties(4, &arguments.properties);
         request.string(5, &route.provider).string(6, &route.version).string(7, &route.download_url);
         request.string(9, &route.package_ref);
-        let reply = send(&self.run, method::EXISTS, request, &arguments.properties).await?;
+        let reply = self.run.call_with(method::EXISTS, request, &arguments.properties).await?;
         let reply = Message::parse(&reply)?;
         let value = if reply.flag(2) { Value::Unknown } else { Value::Bool(reply.flag(1)) };
         Ok(Source::Whole(Resolved::new(value, Dependencies::default()).after(&arguments.marks())))
@@ -156,7 +155,7 @@ impl Function {
         request.string(4, &route.provider).string(5, &route.version).string(13, &route.download_url);
         request.string(17, &route.package_ref).flag(20, true).flag(21, self.run.supports(Feature::CallOutputValues));
 
-        let reply = send(&self.run, method::CALL, request, &arguments.properties).await?;
+        let reply = self.run.call_with(method::CALL, request, &arguments.properties).await?;
         let reply = Message::parse(&reply)?;
         self.check_failures(&reply, 3, &arguments.properties)?;
         let (result, mut named) = (reply.properties_with_outputs(1, &self.run)?, reply.list_map(2)?);

@@ -8,7 +8,7 @@ use super::marshal::{self, Marshalled, Marshaller, Receiver};
 use super::{Feature, Route, Run, method};
 use crate::options::Options;
 use crate::resource::State;
-use crate::task::{self, BoxFuture, lock};
+use crate::task::{self, BoxFuture};
 use crate::typed::rules::{Pass, Rules};
 use crate::typed::spec::{Kind, ResourceSpec};
 use crate::wire::{Message, Writer, special};
@@ -57,8 +57,11 @@ impl Registration {
         token: &str,
         name: &str,
         inputs: Result<Map<Value>>,
-        options: ResourceOptions,
+        mut options: ResourceOptions,
     ) -> Self {
+        for option in [&mut options.0.import, &mut options.0.replacement_trigger] {
+            *option = option.take().map(|value| ctx.marked(value));
+        }
         Self {
             run: ctx.run().clone(),
             resource: Resource::new(Some(ctx.run()), token, name, kind),
@@ -159,7 +162,7 @@ impl Registration {
         let protection = self.write_options(&mut request, prepared.parent()).await?;
 
         let mut sent = self.into_sent(prepared);
-        let reply = send(&run, method::REGISTER, request, &sent.inputs).await?;
+        let reply = run.call_with(method::REGISTER, request, &sent.inputs).await?;
         let reply = Message::parse(&reply)?;
         check_result(reply.number(7))?;
         let mut state = State::new(reply.string(1), special::known_id(reply.string(2)));
@@ -187,7 +190,7 @@ impl Registration {
         request.flag(9, true).flag(12, true).flag(19, true);
 
         let mut sent = self.into_sent(prepared);
-        let reply = send(&run, method::READ, request, &sent.inputs).await?;
+        let reply = run.call_with(method::READ, request, &sent.inputs).await?;
         let reply = Message::parse(&reply)?;
         check_result(reply.number(3))?;
         // What was asked for may be only a way to look the resource up, so a skipped read has no id.
@@ -233,23 +236,7 @@ impl Sent {
     }
 }
 
-/// Makes a call whose error may quote the properties that it carried.
-pub(super) async fn send(
-    run: &Arc<Run>,
-    method: &'static str,
-    request: Writer,
-    properties: &Map<Value>,
-) -> Result<bytes::Bytes> {
-    run.call(method, request).await.inspect_err(|_| run.expect_quoted(properties))
-}
-
 impl Run {
-    /// Prepares for a message that may quote the secrets among these properties.
-    pub(crate) fn expect_quoted(&self, properties: &Map<Value>) {
-        let mut secrets = lock(&self.secrets);
-        properties.values().for_each(|value| secrets.learn_marked(value));
-    }
-
     /// Whether the engine passes `protect` and `retain_on_delete` down to children. It learnt to before it had hooks.
     fn inherits_protection(&self) -> bool {
         self.supports(Feature::ResourceHooks)
@@ -277,7 +264,7 @@ pub(crate) fn register_outputs(run: &Arc<Run>, owner: Resource, outputs: Map<Val
         }
         let urn = &owner.state().await?.urn;
         let request = Writer::with(|w| w.string(1, urn).properties(2, &outputs));
-        send(&sender, method::REGISTER_OUTPUTS, request, &outputs).await.map(drop)
+        sender.call_with(method::REGISTER_OUTPUTS, request, &outputs).await.map(drop)
     };
     run.start(label, async move { work.await.map_err(|error: Error| error.context(context)) });
 }

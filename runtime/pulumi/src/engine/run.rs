@@ -17,7 +17,7 @@ use crate::pool::Pool;
 use crate::secrets::Secrets;
 use crate::task::{self, Promise, lock};
 use crate::wire::Writer;
-use crate::{Error, Result, Value};
+use crate::{Error, Map, Result, Value};
 
 pub(crate) struct Run {
     pub(crate) settings: Settings,
@@ -167,6 +167,22 @@ impl Run {
         error
     }
 
+    /// Makes a call whose error may quote the properties that it carried.
+    pub(super) async fn call_with(
+        self: &Arc<Self>,
+        method: &'static str,
+        request: Writer,
+        properties: &Map<Value>,
+    ) -> Result<Bytes> {
+        self.call(method, request).await.inspect_err(|_| self.expect_quoted(properties))
+    }
+
+    /// Prepares for a message that may quote the secrets among these properties.
+    pub(crate) fn expect_quoted(&self, properties: &Map<Value>) {
+        let mut secrets = lock(&self.secrets);
+        properties.values().for_each(|value| secrets.learn_marked(value));
+    }
+
     pub(crate) fn redact(&self, message: &str) -> String {
         lock(&self.secrets).redact(message)
     }
@@ -190,7 +206,7 @@ impl Run {
         self.changed.wait_while(ledger, condition).unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Blocks the calling thread on `work`. Fails instead of hanging if nothing is left that could complete it.
+    /// Blocks the calling thread on `work`. Fails instead of hanging if no activity is left that could complete it. A live `Resolver` is one.
     pub(crate) fn block_on<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl Future<Output = Result<T>> + Send + 'static,

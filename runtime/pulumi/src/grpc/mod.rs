@@ -16,7 +16,7 @@ use crate::wire::{Message, Writer};
 use crate::{Result, Value};
 
 /// The size of the largest message, which is the engine's own limit.
-pub const MAX_MESSAGE: usize = 400 << 20;
+const MAX_MESSAGE: usize = 400 << 20;
 
 /// Large enough that a message of many megabytes arrives without waiting for acknowledgements.
 const WINDOW_SIZE: u32 = 16 << 20;

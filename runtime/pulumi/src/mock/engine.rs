@@ -13,7 +13,7 @@ use crate::task::lock;
 use crate::wire::{Message, Writer};
 use crate::{Error, Map, Result, Value};
 
-/// The number of the newest feature that the runtime asks about.
+/// The newest feature that the mock has. It lacks output values in function and method calls.
 const LAST_FEATURE: u64 = 15;
 
 struct Request {
@@ -203,7 +203,7 @@ impl Engine {
         }
         resource.outputs = Value::Map(outputs.clone());
         if !accepts_secrets {
-            outputs.values_mut().for_each(|output| output.walk_mut(&mut |part| *part = part.revealed().clone()));
+            outputs.values_mut().for_each(|output| *output = crate::wire::special::unmarked(output));
         }
         Ok(outputs)
     }

@@ -50,7 +50,7 @@ pub struct Mock {
 struct Behaviour {
     on_resource: Handler<Registration>,
     on_invoke: Handler<Invocation>,
-    /// `None` for the newest engine.
+    /// `None` for every feature that the mock has.
     features: Option<Vec<String>>,
 }
 

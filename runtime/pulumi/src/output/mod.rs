@@ -128,6 +128,11 @@ impl Output<Value> {
         Self::pending(self.node.run.clone(), Box::pin(async move { change(source.outcome().await.clone()?) }))
     }
 
+    /// Like [`adjust`](Self::adjust), for an output that stands in an input already, and keeps its role there.
+    pub(crate) fn adjust_in_place(&self, change: impl FnOnce(Resolved) -> Outcome + Send + 'static) -> Self {
+        self.adjust(change).with_role(self.role)
+    }
+
     /// Like [`adjust`](Self::adjust), for a known value only. `step` says in errors how the result was reached.
     pub(crate) fn derive(
         &self,

@@ -190,7 +190,7 @@ impl Value {
             Self::Resource(_) => "a resource",
             Self::Secret(_) => "a secret",
             Self::Unknown => "an unknown value",
-            Self::Output(_) => "an output",
+            Self::Output(_) => "an output, or an integer beyond 2^53",
         };
         Error::new(format_args!("expected {expected}, found {found}"))
     }

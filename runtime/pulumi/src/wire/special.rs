@@ -43,8 +43,8 @@ pub(crate) fn lower(value: &Value) -> Value {
     }
 }
 
-/// A mark within a secret says nothing more, and would make the state differ from what other SDKs write.
-fn unmarked(value: &Value) -> Value {
+/// The value with no secret marks. One within a secret would make the state differ from what other SDKs write.
+pub(crate) fn unmarked(value: &Value) -> Value {
     let mut value = value.clone();
     value.walk_mut(&mut |part| {
         if let Value::Secret(inner) = part {

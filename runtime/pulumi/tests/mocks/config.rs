@@ -29,6 +29,15 @@ fn text_is_read_as_the_type_that_is_asked_for() {
 }
 
 #[test]
+fn a_long_integer_is_never_rounded() {
+    with(&[("id", "1234567890123456789")], |ctx| {
+        assert_mentions(ctx.config().require::<i64>("id").unwrap_err(), &["`project:id`", "2^53"]);
+        assert_eq!(ctx.config().require::<String>("id")?, "1234567890123456789");
+        Ok(())
+    });
+}
+
+#[test]
 fn errors_name_the_key_and_the_remedy() {
     with(&[("ports", "[80, \"x\"]")], |ctx| {
         let config = ctx.config();

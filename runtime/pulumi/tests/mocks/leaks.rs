@@ -2,7 +2,7 @@
 
 use pulumi::mock::Mock;
 use pulumi::serde_json::json;
-use pulumi::{InvokeOptions, StackReference, Value, list, map};
+use pulumi::{Archive, Asset, InvokeOptions, StackReference, Value, list, map};
 
 use crate::sdk::{Mill, MillArgs, Stone, StoneArgs, get_stone, get_stone_blocking};
 use crate::{THING, assert_mentions, deploy, options, refuse, secret, thing, thing_with};
@@ -69,6 +69,28 @@ fn a_closure_cannot_pass_its_secret_on_unmarked() {
 }
 
 #[test]
+fn nor_can_it_inside_an_output_or_an_archive() {
+    let deployment = configured().run(|ctx| {
+        let host = thing(ctx, "host", map! {}).id();
+        ctx.config().require_secret::<String>("password")?.apply(ctx, move |ctx, password| {
+            let folder = Archive::assets([(".env", Asset::text(&password))]);
+            let inputs = map! {
+                "format" => pulumi::format!("db://{}@{}", password, host),
+                "json" => pulumi::to_json([("password", &password)]),
+                "archive" => Archive::assets([("app", folder.into())]),
+                "map" => host.map(move |_| password),
+                "open" => &host,
+            };
+            Ok(thing(ctx, "app", inputs))
+        });
+        Ok(())
+    });
+    let inputs = deployment.unwrap().resource("app").inputs.clone();
+    assert!(["format", "json", "archive", "map"].iter().all(|key| inputs[*key].is_secret()), "{inputs:?}");
+    assert_eq!(inputs["open"], "host-id");
+}
+
+#[test]
 fn the_schemas_secrets_are_marked_both_ways() {
     let mock = Mock::new().on_resource(|_| Ok(Value::new(json!({ "runnerStone": { "grit": 1, "makerMark": "m" } }))));
     let deployment = mock.run(|ctx| {
@@ -121,6 +143,15 @@ fn a_stack_reference_keeps_secrecy_by_key() {
 }
 
 #[test]
+fn a_stack_reference_that_is_not_mocked_is_absent_and_not_unknown() {
+    let failure = refuse(Mock::new(), |ctx| {
+        StackReference::new(ctx, "org/project/other").require::<String>("url").apply(ctx, |_, _| Ok(()));
+        Ok(())
+    });
+    assert_mentions(failure, &["outputs.url"]);
+}
+
+#[test]
 fn secret_configuration_is_only_given_out_as_a_secret() {
     let deployment = configured().run(|ctx| {
         assert_mentions(ctx.config().get::<String>("password").unwrap_err(), &["`project:password` is secret"]);
@@ -168,8 +199,13 @@ fn a_secret_is_neither_a_name_nor_an_id() {
         password.apply(ctx, |ctx, password| Ok(thing(ctx, &format!("db-{password}"), map! {})));
         ctx.read(THING, "read", &password, map! {}, options());
         thing_with(ctx, "imported", options().import(&password));
+        password.apply(ctx, |ctx, password| {
+            thing_with(ctx, "adopted", options().import(&password));
+            Ok(ctx.read(THING, "found", password, map! {}, options()))
+        });
         Ok(())
     });
     assert_mentions(&failure, &["\"db-[secret]\": its name holds", "\"read\": its id is", "\"imported\": its id is"]);
+    assert_mentions(&failure, &["\"adopted\": its id is", "\"found\": its id is"]);
     assert!(failure.deployment.resources.is_empty());
 }

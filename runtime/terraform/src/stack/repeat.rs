@@ -1,6 +1,6 @@
 //! `count` and `for_each`.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Stack;
@@ -16,14 +16,16 @@ pub(crate) struct Repeat {
     pub each: Loop,
     /// The loop is over a number.
     pub counted: bool,
-    /// The first block that it repeats, whose instances have the same keys as those of the others.
-    first: OnceCell<Value>,
+    /// One of the blocks that it repeats, whose instances all have the same keys. An output cannot loop over an
+    /// ephemeral one.
+    guide: RefCell<Option<Root>>,
 }
 
 impl Repeat {
     /// Takes in a block, and returns the key of the instance at hand.
     pub(super) fn join(&self, block: &Root) -> Value {
-        self.first.get_or_init(|| Node::Root(block.clone()).into());
+        let rank = |root: &Root| (root.address.starts_with("ephemeral."), root.address.clone());
+        self.guide.replace_with(|guide| guide.take().into_iter().chain([block.clone()]).min_by_key(rank));
         self.each.key()
     }
 
@@ -35,7 +37,7 @@ impl Repeat {
             let indexes = Loop::new(Value::call("range", [over]), Container::List);
             over = indexes.clone().list(indexes.item());
         }
-        Self { each: Loop { over, ..self.each.clone() }, counted: false, first: OnceCell::new() }
+        Self { each: Loop { over, ..self.each.clone() }, counted: false, guide: RefCell::default() }
     }
 }
 
@@ -98,7 +100,7 @@ impl Stack {
         if self.repeat.is_some() {
             self.fail(Error::new("`count` and `for_each` cannot be nested: loop over one map of all the pairs"));
         }
-        let repeat = Rc::new(Repeat { each, counted, first: OnceCell::new() });
+        let repeat = Rc::new(Repeat { each, counted, guide: RefCell::default() });
         let inner = build(&Stack { state: self.state.clone(), repeat: Some(repeat.clone()) }, &repeat.each);
         Instances { inner, repeat }
     }
@@ -117,7 +119,8 @@ impl<R: Instance> Instances<R> {
 
     fn collect<V: Input>(&self, body: impl FnOnce(R) -> V, collect: fn(Loop, Value) -> Value) -> Value {
         let nothing = || Node::Invalid("this `count` or `for_each` added no resource or module".to_owned()).into();
-        let each = Loop::new(self.repeat.first.get().cloned().unwrap_or_else(nothing), Container::List);
+        let guide = self.repeat.guide.borrow().clone().map_or_else(nothing, |root| Node::Root(root).into());
+        let each = Loop::new(guide, Container::List);
         let body = body(self.at(each.key())).into_input();
         collect(each, body)
     }
