@@ -5,6 +5,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+/// The runtimes implement their traits for tuples up to this size.
+pub const LONGEST_TUPLE: usize = 12;
+
 /// The engine that a schema is written for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Engine {

@@ -371,6 +371,14 @@ impl Item {
         Self { name: name.to_owned(), logical_name: name.to_owned(), kind, comments, at }
     }
 
+    /// Visits the names that it refers to, with the input that each is part of, if any.
+    pub fn references<'a>(&'a self, visit: &mut impl FnMut(Option<usize>, &'a str)) {
+        self.walk(&mut |input, expr, bound| match &expr.kind {
+            ExprKind::Variable(name) if !bound.contains(&name.as_str()) => visit(input, name),
+            _ => {}
+        });
+    }
+
     /// Visits every expression of the item as [`Expr::walk`] does, with the input that it is part of, if any.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Option<usize>, &'a Expr, &[&'a str])) {
         let values = |fields: &'a Fields| fields.iter().map(|field| &field.value);

@@ -1,9 +1,9 @@
 //! GenerateProject and GenerateProgram: PCL as a Cargo project for `pulumi convert`, or as code for `pulumi import`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Component, Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cratewright::generate::{Job, Runtime, Supply};
 use cratewright::model::Package;
 use cratewright::plan::{self, Plan};
@@ -38,7 +38,10 @@ pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
 
     let root = Path::new(&request.target_directory);
     let setting = |key| project.get(key).and_then(serde_json::Value::as_str);
-    let dir = root.join(setting("main").unwrap_or_default());
+    let main = Path::new(setting("main").unwrap_or_default());
+    let is_inside = main.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    ensure!(is_inside, "Pulumi.yaml: `main` is outside the project");
+    let dir = root.join(main);
     // No SDK is published, so the project gets every one that it uses.
     let mut job = sdk::job(root.join(sdk::FOLDER), &packages, &request.local_dependencies, Supply::IfUsed);
     for krate in job.crates.iter_mut().filter(|krate| krate.supply == Supply::IfUsed) {

@@ -77,7 +77,8 @@ exclude = ["{}"]
 pub fn restore_runtime(program: &Program) -> Result<()> {
     let runtime = sdk::runtime_of(&program.root);
     let wants_it = |manifest: Manifest| manifest.source_of(RUNTIME) == Some(Source::Folder(runtime.clone()));
-    if !runtime.exists() && Manifest::read(&program.dir.join("Cargo.toml")).is_ok_and(wants_it) {
+    let mut folders = program.dir.ancestors().take_while(|dir| dir.starts_with(&program.root));
+    if !runtime.exists() && folders.any(|dir| Manifest::read(&dir.join("Cargo.toml")).is_ok_and(wants_it)) {
         sdk::write_runtime(&program.root)?;
     }
     Ok(())

@@ -138,3 +138,11 @@ fn damaged_programs_never_panic_and_translate_to_rust_that_parses() {
     }
     assert!(translated > 50, "{translated}");
 }
+
+#[test]
+fn resources_that_leave_out_the_same_input_do_not_share_its_value() {
+    let converted =
+        project(&source("resource a \"harbour:dock:Quay\" {}\nresource b \"harbour:dock:Quay\" {}").unwrap(), false);
+    assert!(["\"quayLength\"", "\"quayLength2\""].iter().all(|key| converted.files["src/main.rs"].contains(key)));
+    assert_eq!(converted.diagnostics.len(), 2);
+}

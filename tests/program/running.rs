@@ -27,6 +27,11 @@ resource quay "harbour:dock:Quay" {
   crane  = { reach = 5, hooks = [{ load = 1.5 }, {}] }
   tags   = { kind = word }
 }
+slice = [for x in list : x if count > 5]
+resource none "harbour:dock:Quay" {
+  options { range = count - 3 }
+  length = 1
+}
 resource unbuilt "harbour:dock:Quay" {
   options { range = count > 5 }
   length = 1
@@ -38,6 +43,11 @@ const CASES: &[(&str, &str)] = &[
     ("count / 2", "1.5"),
     ("-count % 2 + quay.length * 2", "5"),
     ("length(list) < count || count >= 2.5", "true"),
+    ("10 * 1024 * 1024 * 1024", "10737418240"),
+    (r#"[try(unbuilt.id, "none"), try(none[0].id, "none"), can(none[0].id)]"#, r#"["none", "none", false]"#),
+    (r#"[try(element(slice, 0), "d"), can(element(slice, 1)), try(element(list, 4), "d")]"#, r#"["d", false, "y"]"#),
+    (r#"split("", word)"#, r#"["a", "-", "b"]"#),
+    ("loose.list[*]", r#"[1, "x"]"#),
     ("5000000000 * 2", "10000000000"),
     (r#""${word} {${count}} ${quay.tide} ${true}""#, r#""a-b {3} low true""#),
     (r#""%{ for i, x in list ~} ${i}=${x},%{ endfor }%{ if count > 9 }!%{ endif }""#, r#""0=x,1=y,2=x,""#),
@@ -131,6 +141,7 @@ fn components_and_ranges_register_under_their_names() {
     assert_eq!(exports, json!({ "sizes": { "ada": 6, "bo": 4 }, "guest": "guest", "second": "ada for bo" }));
     let names = "berths-ada berths-ada-pier berths-ada-planks berths-bo berths-bo-pier guest guest-pier guest-planks moorings-0 moorings-1 quay";
     assert_eq!(Vec::from_iter(inputs.as_object().unwrap().keys()), Vec::from_iter(names.split(' ')));
+    assert_eq!(inputs["guest"]["code"]["value"], "1234", "a secret input is not marked");
     assert_eq!(inputs["berths-bo-pier"], json!({ "length": 4, "label": "berth of 2" }));
 }
 

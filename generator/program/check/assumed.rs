@@ -7,7 +7,7 @@ use heck::ToLowerCamelCase;
 use super::input::Slot;
 use super::reference::split;
 use super::ty::{Ty, Typed};
-use super::{Checked, Checker};
+use super::{Checked, Checker, Mode};
 use crate::plan::{Field, names};
 use crate::program::emit::{Code, Statement};
 use crate::program::tree::{Expr, ExprKind};
@@ -61,14 +61,18 @@ impl<'p> Checker<'p> {
             return Err(self.fault(problem));
         }
         let kind = names::snake(owner.rsplit(':').next().unwrap_or(owner));
-        let name = format!("{}_{}", kind.rsplit('_').next().unwrap_or_default(), field.wire());
+        let stem = format!("{}_{}", kind.rsplit('_').next().unwrap_or_default(), field.wire());
+        // Two resources that are deployed must not come to share a name or a password.
+        let is_free = |name: &String| self.mode == Mode::Example || !self.assumptions.values.contains_key(&key(name));
+        let numbered = (2..).map(|number| format!("{stem}_{number}"));
+        let name = [stem.clone()].into_iter().chain(numbered).find(is_free).expect("the numbers do not end");
         let is_secret = slot.is_secret && !matches!(slot.ty, crate::plan::Ty::Plain(_));
         let value = self.assume(&name, &self.sdks.ty(slot.sdk, slot.ty), is_secret, problem);
         Ok(self.fit(value, slot)?.code)
     }
 
     fn assume(&mut self, name: &str, ty: &Ty, is_secret: bool, problem: String) -> Typed {
-        let key = names::snake(name).to_lower_camel_case();
+        let key = key(name);
         if let Some(value) = self.assumptions.values.get(&key) {
             return value.clone();
         }
@@ -85,4 +89,8 @@ impl<'p> Checker<'p> {
         self.assumptions.statements.push(Statement::Let(variable.clone(), None, read));
         self.assumptions.values.entry(key).or_insert(Typed::place(Code::variable(&variable), ty)).clone()
     }
+}
+
+fn key(name: &str) -> String {
+    names::snake(name).to_lower_camel_case()
 }

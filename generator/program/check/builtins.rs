@@ -111,6 +111,10 @@ impl Checker<'_> {
             ("sha1", [plain]) => {
                 text(Code::call("format!", [Code::text("{:x}"), self.digest(SHA1, "Sha1", plain.clone())]))
             }
+            ("split", [_, whole]) if arguments[0].as_text() == Some("") => {
+                let parts = whole.clone().method("chars", []).method("map", [Code::atom("String::from")]);
+                Ok(Typed::new(self.collect(parts, false, false), Ty::String.list()))
+            }
             ("split", [_, whole]) => {
                 let parts = whole.clone().method("split", [borrowed(0)]).method("map", [Code::atom("String::from")]);
                 Ok(Typed::new(self.collect(parts, false, false), Ty::String.list()))

@@ -38,6 +38,11 @@ impl Checker<'_> {
     pub(super) fn element(&mut self, list: &Expr, index: &Expr) -> Checked<Typed> {
         let (list, item) = self.list(list)?;
         let position = self.position(index)?;
+        if self.is_trying {
+            let count = self.again(&list)?.method("len", []).method("max", [Code::atom("1")]);
+            let found = list.method("get", [position.infix("%", count)]);
+            return Ok(Typed::reference(found.method("ok_or", [Code::text("the list is empty")]).tried(), item));
+        }
         let wrapped = position.clone().infix("%", self.again(&list)?.method("len", []));
         Ok(Typed::place(
             list.link(Link::Index(if index.kind == ExprKind::Number(0.0) { position } else { wrapped })),

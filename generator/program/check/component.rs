@@ -35,6 +35,7 @@ struct Parameter {
     /// Its type is plain until some caller passes an output.
     member: Member,
     is_optional: bool,
+    is_secret: bool,
     /// Some caller fills it in later, so the component's registration must not wait for it.
     is_deferred: bool,
 }
@@ -60,6 +61,7 @@ impl Signature {
                 inputs.push(Parameter {
                     member,
                     is_optional: config.default.is_some() || config.nullable,
+                    is_secret: config.secret,
                     is_deferred: false,
                 });
             }
@@ -118,11 +120,11 @@ impl Checker<'_> {
         body.push(Statement::Tail(Code::call("Ok", [Code::Group("Outputs {".to_owned(), fields)])));
         mark_unused(&mut body);
 
-        let recorded =
-            signature.inputs.iter().filter(|input| !input.is_deferred).map(|Parameter { member, .. }| {
-                Code::text(&member.logical_name)
-                    .infix("=>", Typed::place(Code::atom("args").field(&member.field), member.ty.clone()).lent())
-            });
+        let recorded = signature.inputs.iter().filter(|input| !input.is_deferred).map(|input| {
+            let value = Typed::place(Code::atom("args").field(&input.member.field), input.member.ty.clone());
+            let value = if input.is_secret { Code::call("pulumi::secret", [value.owned()]) } else { value.lent() };
+            Code::text(&input.member.logical_name).infix("=>", value)
+        });
         let inputs =
             Statement::Let("inputs".to_owned(), None, Code::Group("pulumi::map! {".to_owned(), recorded.collect()));
         let arguments = ["name", "inputs", "options"].map(Code::atom).into_iter();

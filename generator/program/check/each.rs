@@ -77,7 +77,8 @@ impl<'p> Checker<'p> {
     pub(super) fn comprehension(&mut self, each: &For, slot: Option<Slot<'p>>) -> Checked<Typed> {
         let mut collection = self.collection(&each.collection)?;
         if each.splat {
-            collection = as_list(collection);
+            let is_dynamic = collection.ty == Ty::Any;
+            collection = if is_dynamic { self.convert(collection, &Ty::Any.list())? } else { as_list(collection) };
         }
         let pass = self.pass(
             collection,
@@ -150,7 +151,7 @@ impl<'p> Checker<'p> {
 /// What a splat goes through: a list as it is, nothing for an absent value, and else the value alone.
 fn as_list(value: Typed) -> Typed {
     match value.ty.clone() {
-        Ty::List(_) | Ty::Any => value,
+        Ty::List(_) => value,
         Ty::Optional(inner) if matches!(*inner, Ty::List(_)) => {
             Typed::new(value.owned().method("unwrap_or_default", []), *inner)
         }

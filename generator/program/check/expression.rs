@@ -221,6 +221,11 @@ impl Checker<'_> {
         };
         // PCL never truncates a quotient.
         let (mut operands, ty) = self.numbers(&[left, right], operator == Operator::Divide)?;
+        // Rust takes literals for `i32` where nothing says otherwise.
+        let constant = folded(left, operator, right).filter(|_| ty == Ty::Integer);
+        if constant.is_some_and(|value| value.abs() > f64::from(i32::MAX)) {
+            operands[0] = Code::call("i64::from", [operands[0].clone()]);
+        }
         Ok(Typed::new(operands.remove(0).infix(symbol, operands.remove(0)), if compares { Ty::Bool } else { ty }))
     }
 
@@ -241,9 +246,23 @@ impl Checker<'_> {
         let ty = Some(left.ty.unify(&right.ty)).filter(|ty| ty.is_scalar()).unwrap_or(Ty::Any);
         let (left, right) = (self.convert(left, &ty)?, self.convert(right, &ty)?);
         // Every pairing of `String`, `&str` and their references compares, but for `String` with `&String`.
-        let is_literal = |value: &Typed| matches!(&value.code, Code::Atom(_, variables) if variables.is_empty());
-        let borrows = [&left, &right].iter().any(|side| side.form == Form::Borrowed && !is_literal(side));
+        let borrows = [&left, &right].iter().any(|side| side.form == Form::Borrowed && !side.code.is_literal());
         let side = |value: Typed| if borrows { value.borrowed() } else { value.code };
         done(side(left).infix(if equal { "==" } else { "!=" }, side(right)))
+    }
+}
+
+/// The value of a sum, difference or product of literals.
+fn folded(left: &Expr, operator: Operator, right: &Expr) -> Option<f64> {
+    let constant = |expr: &Expr| match &expr.kind {
+        ExprKind::Number(number) => Some(*number),
+        ExprKind::Binary(left, operator, right) => folded(left, *operator, right),
+        _ => None,
+    };
+    match operator {
+        Operator::Add => Some(constant(left)? + constant(right)?),
+        Operator::Subtract => Some(constant(left)? - constant(right)?),
+        Operator::Multiply => Some(constant(left)? * constant(right)?),
+        _ => None,
     }
 }

@@ -94,7 +94,7 @@ fn fallible(body: Code) -> Code {
 }
 
 /// An `Option` of the value, which is `None` if computing it fails.
-fn outcome(value: Typed) -> Code {
+pub fn outcome(value: Typed) -> Code {
     if let (Code::Chain(root, links), Form::Borrowed) = (&value.code, value.form)
         && let [lookup @ .., Link::Call(Code::Group(name, _)), Link::Try] = &links[..]
         && name == "ok_or("

@@ -42,7 +42,7 @@ pub struct Input {
 impl From<Typed> for Input {
     fn from(value: Typed) -> Self {
         // A borrowed string is a `&str` if it is a literal, but may be a `&String` otherwise.
-        let is_literal = matches!(&value.code, Code::Atom(_, variables) if variables.is_empty());
+        let is_literal = value.code.is_literal();
         let kind = (value.form != Form::Borrowed || is_literal).then(|| (value.ty.clone(), value.form));
         Self { code: value.lent(), kind }
     }

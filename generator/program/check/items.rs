@@ -7,7 +7,7 @@ use super::resource::Declaration;
 use super::ty::{Form, Ty, Typed};
 use super::{Binding, Checked, Checker, Mode, limits, order};
 use crate::program::emit::{Code, Statement};
-use crate::program::tree::{Config, Expr, ExprKind, Fault, Item, ItemKind, Program};
+use crate::program::tree::{Config, Fault, Item, ItemKind, Program};
 
 impl Checker<'_> {
     /// The statements of `program`, or a fault for each declaration that has one of its own.
@@ -15,7 +15,7 @@ impl Checker<'_> {
         let order = order::sort(&program.items).map_err(|fault| vec![fault])?;
         self.refuse_deadlocks(&program.items, &order).map_err(|fault| vec![fault])?;
         let mut referenced = HashSet::new();
-        program.items.iter().for_each(|item| references(item, &mut |name| referenced.extend([name])));
+        program.items.iter().for_each(|item| item.references(&mut |_, name| referenced.extend([name])));
         // Every declaration has its variable before any closure picks a name.
         let variables: Vec<String> = program.items.iter().map(|item| self.variable(item)).collect();
         let (mut body, mut late, mut faults, mut failed) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
@@ -23,7 +23,7 @@ impl Checker<'_> {
         for &index in &order.items {
             let (item, variable) = (&program.items[index], variables[index].as_str());
             let mut is_doomed = false;
-            references(item, &mut |name| is_doomed |= failed.contains(name));
+            item.references(&mut |_, name| is_doomed |= failed.contains(name));
             self.at = item.at;
             self.refuel(item);
             let mut statements = Vec::new();
@@ -108,7 +108,7 @@ impl Checker<'_> {
 
     /// `let variable = value;`, and the variable.
     pub(super) fn bind(&mut self, variable: &str, value: Typed) -> (Statement, Typed) {
-        let is_literal = value.form == Form::Borrowed && matches!(&value.code, Code::Atom(_, used) if used.is_empty());
+        let is_literal = value.form == Form::Borrowed && value.code.is_literal();
         self.names.set_copy(variable, is_literal || value.ty.is_copy());
         let form = if is_literal { Form::Borrowed } else { Form::Place };
         let bound = Typed { code: Code::variable(variable), ty: value.ty.clone(), form };
@@ -157,17 +157,6 @@ impl Checker<'_> {
         };
         if config.secret && (has_default || self.inside.is_some()) { self.marked("secret", value) } else { Ok(value) }
     }
-}
-
-/// Visits the names that `item` refers to.
-fn references<'e>(item: &'e Item, visit: &mut impl FnMut(&'e str)) {
-    item.walk(&mut |_, expr: &'e Expr, bound| {
-        if let ExprKind::Variable(name) = &expr.kind
-            && !bound.contains(&name.as_str())
-        {
-            visit(name);
-        }
-    });
 }
 
 /// Puts `_` before each variable of `body` that nothing reads.

@@ -3,12 +3,12 @@
 //! A program uses an output as if it were its value. Whoever needs the value asks for it with [`Checker::known`],
 //! which gives a variable; the nearest [`Checker::lift`] then wraps the whole expression in a closure that binds it.
 
+use super::convert::required;
+use super::fallback::outcome;
 use super::ty::{Form, Ty, Typed};
 use super::{Checked, Checker};
+use crate::model::LONGEST_TUPLE;
 use crate::program::emit::{Code, Link, Statement};
-
-/// The most outputs that `pulumi::all` takes in one tuple.
-const MAX_JOINED: usize = 12;
 
 /// An output whose value an expression needs, and the variable that stands for that value.
 pub struct Awaited {
@@ -30,7 +30,7 @@ impl Checker<'_> {
             // Outputs are joined unless one is computed from the value of another.
             let mut stage = vec![last];
             while let Some(earlier) = awaited.pop_if(|earlier| {
-                stage.len() < MAX_JOINED && stage.iter().all(|later| !later.output.code.uses(&earlier.name))
+                stage.len() < LONGEST_TUPLE && stage.iter().all(|later| !later.output.code.uses(&earlier.name))
             }) {
                 stage.insert(0, earlier);
             }
@@ -43,6 +43,12 @@ impl Checker<'_> {
     pub(super) fn known(&mut self, value: Typed) -> Typed {
         if !value.ty.holds_output() {
             return value;
+        }
+        // An output is computed outside what `try` guards, so its failure has to travel inside it.
+        if self.is_trying && value.code.can_fail() {
+            let ty = value.ty.resolved().optional();
+            let found = self.wrapped(outcome(value), ty);
+            return required(self.known(found));
         }
         let (output, ty) = (self.output_of(value.clone()), value.ty.resolved());
         let same = self.frames.last().into_iter().flatten().find(|awaited| awaited.output.code == output.code);
@@ -66,12 +72,15 @@ impl Checker<'_> {
             }
             Ty::String => Code::call("pulumi::output", [value.lent()]),
             plain if !plain.holds_output() => Code::call("pulumi::output", [value.owned()]),
-            _ => {
-                let constructor = format!("{}::<{}>::new", self.runtime("Output"), self.runtime("Value"));
-                return self.cast(Typed::new(Code::call(constructor, [value.lent()]), Ty::Any.output()), ty);
-            }
+            _ => return self.wrapped(value.lent(), ty),
         };
         Typed::new(code, ty.output())
+    }
+
+    /// An output of `ty`, from any input.
+    fn wrapped(&mut self, input: Code, ty: Ty) -> Typed {
+        let constructor = format!("{}::<{}>::new", self.runtime("Output"), self.runtime("Value"));
+        self.cast(Typed::new(Code::call(constructor, [input]), Ty::Any.output()), ty)
     }
 
     /// The same wire value as an output of `ty`.

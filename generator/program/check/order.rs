@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::program::tree::{Expr, ExprKind, Fault, Item, ItemKind, Origin};
+use crate::program::tree::{Fault, Item, ItemKind, Origin};
 
 /// The order in which to declare a program's items.
 pub struct Order {
@@ -64,13 +64,8 @@ pub fn declared(items: &[Item]) -> Result<HashMap<&str, usize>, Fault> {
 
 fn edges(item: &Item, names: &HashMap<&str, usize>) -> Vec<Edge> {
     let mut edges = Vec::new();
-    item.walk(&mut |input, expr: &Expr, bound| {
-        if let ExprKind::Variable(name) = &expr.kind
-            && !bound.contains(&name.as_str())
-            && let Some(&to) = names.get(name.as_str())
-        {
-            edges.push(Edge { to, input: input.filter(|_| is_component(item)) });
-        }
+    item.references(&mut |input, name| {
+        edges.extend(names.get(name).map(|&to| Edge { to, input: input.filter(|_| is_component(item)) }));
     });
     edges
 }

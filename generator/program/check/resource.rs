@@ -38,11 +38,7 @@ impl Checker<'_> {
         let is_count = matches!(range.ty, Ty::Integer | Ty::Number);
         let mut pass = if is_count {
             let end = self.convert(range, &Ty::Integer)?.owned();
-            let start = Code::atom(if matches!(&end, Code::Atom(_, variables) if variables.is_empty()) {
-                "0_i64"
-            } else {
-                "0"
-            });
+            let start = Code::atom(if end.is_literal() { "0_i64" } else { "0" });
             self.pass(Typed::new(start.infix("..", end), Ty::Integer.list()), ["key", "index"])?
         } else {
             let key = if matches!(range.ty, Ty::List(_)) { "index" } else { "key" };

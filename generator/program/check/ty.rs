@@ -43,7 +43,7 @@ impl Ty {
         Self::Map(Box::new(self))
     }
 
-    /// Optionals do not nest, and a dynamic value can be null by itself.
+    /// Optionals do not nest.
     pub fn optional(self) -> Self {
         if matches!(self, Self::Optional(_)) { self } else { Self::Optional(Box::new(self)) }
     }

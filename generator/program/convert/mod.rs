@@ -82,7 +82,8 @@ fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 fn signatures(source: &Source, sdks: &Sdks<'_>) -> Vec<Signature> {
     let mut taken = names::Scope::default();
-    let crates = ["base64", "form_urlencoded", "main", "pulumi", "sha1", "sha2", "std"].map(str::to_owned);
+    let crates = super::CRATES.map(|(name, _)| name).into_iter().chain(["main", "pulumi", "std"]);
+    let crates = crates.map(|name| name.replace('-', "_"));
     sdks.plans().iter().map(|plan| plan.library()).chain(crates).for_each(|name| drop(taken.derive(name)));
     let components = &source.modules[..source.modules.len() - 1];
     let signature = |module: &source::Module| {

@@ -53,6 +53,10 @@ pub enum Statement {
 }
 
 impl Code {
+    pub fn is_literal(&self) -> bool {
+        matches!(self, Self::Atom(_, variables) if variables.is_empty())
+    }
+
     pub fn atom(text: impl Into<String>) -> Self {
         Self::Atom(text.into(), Vec::new())
     }

@@ -15,6 +15,7 @@ component guest "./berth" {
   options { dependsOn = [berths] }
   size  = quay.length
   label = "guest"
+  code  = "1234"
 }
 
 resource moorings "harbour:dock:Quay" {

@@ -1,5 +1,10 @@
 config size int {}
 
+config code string {
+  secret  = true
+  default = "0000"
+}
+
 config label string {
   description = "What is painted on it."
   default     = "berth of ${size}"
