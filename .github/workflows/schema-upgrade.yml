@@ -45,7 +45,8 @@ jobs:
           pull=$(gh pr list --head "$BRANCH" --json number,isCrossRepository \
             --jq 'map(select(.isCrossRepository | not))[0].number // empty')
           bot='41898282+github-actions[bot]@users.noreply.github.com'
-          if [ -n "$pull" ] && git fetch origin "$BRANCH" && [ "$(git log -1 --format=%ae FETCH_HEAD)" != "$bot" ]; then
+          [ -z "$pull" ] || git fetch origin "$BRANCH"
+          if [ -n "$pull" ] && [ "$(git log -1 --format=%ae FETCH_HEAD)" != "$bot" ]; then
             echo "Pull request $pull has someone's own commits, so it is left as it is."
             exit 0
           fi

@@ -19,6 +19,7 @@ use clap::{CommandFactory, Parser};
 pub use self::codegen::Codegen;
 pub use self::diff::Diff;
 pub use self::update::Update;
+use crate::docs::counted;
 use crate::{Error, Result};
 
 /// Generates typed Rust SDK crates from Pulumi and Terraform provider schemas, and reports what an upgrade changes.
@@ -74,9 +75,4 @@ pub fn warn<'w>(warnings: impl IntoIterator<Item = &'w Error>) {
 fn report(label: &str, colour: AnsiColor, problem: &Error) {
     let style = colour.on_default().bold();
     anstream::eprintln!("{style}{label}:{style:#} {problem}");
-}
-
-/// `count` and the noun for that many.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

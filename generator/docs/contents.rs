@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Item, enumerate, noun};
-use crate::cli::counted;
+use super::{Item, counted, enumerate, noun};
 use crate::model::ResourceKind;
 use crate::plan::{Function, Home, Plan, Resource};
 

@@ -217,6 +217,11 @@ pub fn noun(kind: ResourceKind) -> &'static str {
     }
 }
 
+/// `count` and the noun for that many.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// An identifier without `r#`, as rustdoc shows and resolves it.
 pub fn bare(name: &str) -> &str {
     name.trim_start_matches("r#")

@@ -3,7 +3,8 @@
 use super::tree::{Block, Inline};
 
 pub(super) fn is_heading(block: &Block) -> bool {
-    matches!(block, Block::Heading(_, text) if matches!(text.first(), Some(Inline::Text(text)) if text.starts_with("Import")))
+    let is_import = |text: &str| text.starts_with("Import") && !text.starts_with("Important");
+    matches!(block, Block::Heading(_, text) if matches!(text.first(), Some(Inline::Text(text)) if is_import(text)))
 }
 
 /// Keeps the explanation and the valid commands, the latter gathered into as few blocks as they allow.

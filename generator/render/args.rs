@@ -6,6 +6,7 @@ use super::append;
 use super::docs::Member;
 use super::file::File;
 use super::syntax::{self, deprecated, literal};
+use crate::docs::bare;
 use crate::plan::{Field, Helper, Object, Path, Role, Side, Space, Spelling};
 
 #[derive(Template)]
@@ -35,7 +36,7 @@ impl<'a> Args<'_, '_, 'a> {
 }
 
 fn helper_attributes(field: &Field<'_>, helper: &Helper) -> String {
-    let setter = field.name.trim_start_matches("r#");
+    let setter = bare(&field.name);
     let (action, manner) = if helper.appends { ("Appends to", "an item that") } else { ("Sets", "to what") };
     let docs = format!("    /// {action} [`{setter}`](Self::{setter}()) {manner} the closure builds.\n");
     docs + &deprecated(field.property.docs.deprecation.as_deref(), 4)

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::model::Literal;
+use crate::docs::bare;
+use crate::model::{LONGEST_TUPLE, Literal};
 use crate::prose;
 
 /// A string literal. `Debug` escapes whatever the compiler would refuse or warn of.
@@ -32,7 +33,7 @@ pub fn comment(markdown: &str, marker: &str, indent: usize) -> String {
 /// The line that makes an item searchable by its name in the schema, if that differs and rustdoc allows it.
 pub fn alias(wire: &str, name: &str, indent: usize) -> String {
     let allowed = wire.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'\\".contains(&byte));
-    if wire.is_empty() || !allowed || wire == name.trim_start_matches("r#") {
+    if wire.is_empty() || !allowed || wire == bare(name) {
         return String::new();
     }
     format!("{:indent$}#[doc(alias = \"{wire}\")]\n", "")
@@ -46,9 +47,8 @@ pub fn deprecated(message: Option<&str>, indent: usize) -> String {
 
 /// A tuple, as `spell` writes one. It nests where it would be longer than those that the runtimes implement traits for.
 pub fn tuple(mut items: Vec<String>, spell: impl Fn(&[String]) -> String) -> String {
-    const LONGEST: usize = 12;
-    while items.len() > LONGEST {
-        items = items.chunks(LONGEST).map(&spell).collect();
+    while items.len() > LONGEST_TUPLE {
+        items = items.chunks(LONGEST_TUPLE).map(&spell).collect();
     }
     spell(&items)
 }

@@ -97,7 +97,10 @@ impl Project<'_> {
     fn moved(&self, manifest: &Manifest, key: &str, request: &Request, is_explicit: bool) -> Result<Manifest> {
         let entry = &manifest.packages[key];
         let (source, pinned) = match &request.source {
-            Some(spec) => (self.relocated(&spec.source)?, None),
+            // One fixed file or URL is not the release that was pinned: it has to say which it is.
+            Some(spec) => {
+                (self.relocated(&spec.source)?, entry.version.clone().filter(|_| spec.source.needs_version()))
+            }
             None => (entry.source.clone(), entry.version.clone()),
         };
         let wanted = request.version.clone().or_else(|| request.source.as_ref()?.version.clone());

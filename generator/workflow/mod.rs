@@ -73,15 +73,32 @@ impl Settings {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
         let text = |name| variable(name).map(|value| value.to_string_lossy().into_owned());
         let usual_cache = || etcetera::choose_base_strategy().map_or_else(|_| env::temp_dir(), |dirs| dirs.cache_dir());
+        let pulumi_api = text("PULUMI_API");
+        let is_for_registry =
+            pulumi_api.is_some() || !text("PULUMI_BACKEND_URL").is_some_and(|url| is_self_hosted(&url));
         Self {
             cache_dir: variable("CRATEWRIGHT_CACHE").map_or_else(|| usual_cache().join("cratewright"), PathBuf::from),
-            pulumi_api: text("PULUMI_API").unwrap_or_else(|| "https://api.pulumi.com".to_owned()),
-            pulumi_token: text("PULUMI_ACCESS_TOKEN"),
+            pulumi_api: pulumi_api.unwrap_or_else(|| "https://api.pulumi.com".to_owned()),
+            pulumi_token: text("PULUMI_ACCESS_TOKEN").filter(|_| is_for_registry),
             observer: Box::new(|_| {}),
         }
     }
 
     fn warn(&self, warning: &Error) {
         (self.observer)(Event::Warning(warning));
+    }
+}
+
+/// Whether a backend is a Pulumi service of the user's own, whose token must not go to the default registry.
+fn is_self_hosted(backend: &str) -> bool {
+    backend.starts_with("http") && !backend.trim_end_matches('/').ends_with(".pulumi.com")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_another_pulumi_service_keeps_its_token_to_itself() {
+        let backends = ["https://pulumi.example.com", "https://api.pulumi.com/", "s3://state", "file://~"];
+        assert_eq!(backends.map(super::is_self_hosted), [true, false, false, false]);
     }
 }

@@ -49,15 +49,12 @@ impl<'s> Project<'s> {
     }
 
     pub fn open(path: &Path, settings: &'s Settings) -> Result<Self> {
-        Self::load(path, settings, |path| Manifest::parse(&path.display().to_string(), &read::text(path)?))
+        Self::load(path, settings, read_manifest)
     }
 
     /// Like [`Self::open`], but a manifest that is not there counts as an empty one.
     pub fn open_or_new(path: &Path, settings: &'s Settings) -> Result<Self> {
-        Self::load(path, settings, |path| match path.exists() {
-            true => Manifest::parse(&path.display().to_string(), &read::text(path)?),
-            false => Ok(Manifest::empty()),
-        })
+        Self::load(path, settings, |path| if path.exists() { read_manifest(path) } else { Ok(Manifest::empty()) })
     }
 
     fn load(path: &Path, settings: &'s Settings, manifest: impl FnOnce(&Path) -> Result<Manifest>) -> Result<Self> {
@@ -135,4 +132,8 @@ impl State<'_> {
     pub(super) fn sources(&self) -> Vec<Source<'_>> {
         self.packages.values().map(Pinned::source).collect()
     }
+}
+
+fn read_manifest(path: &Path) -> Result<Manifest> {
+    Manifest::parse(&path.display().to_string(), &read::text(path)?)
 }

@@ -19,7 +19,7 @@ use std::{env, io, thread};
 
 pub use sandbox::{PASSPHRASE, Sandbox};
 pub use tools::Tools;
-pub use workspace::{Workspace, runtime};
+pub use workspace::{Workspace, runtime, write};
 
 /// The root of the checkout.
 pub fn root() -> &'static Path {

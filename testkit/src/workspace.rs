@@ -65,7 +65,8 @@ impl Workspace {
             "[workspace]\nresolver = \"3\"\nmembers = {members:?}\n\n[profile.dev]\ndebug = false\nincremental = false\n"
         );
         write(&self.root.join("Cargo.toml"), &manifest);
-        if !self.root.join("Cargo.lock").exists() {
+        let locked = |dir: &Path| fs::metadata(dir.join("Cargo.lock")).and_then(|file| file.modified()).ok();
+        if locked(&self.root) < locked(root()) {
             fs::copy(root().join("Cargo.lock"), self.root.join("Cargo.lock")).expect("the lock file can be copied");
         }
         let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
@@ -90,7 +91,8 @@ impl Workspace {
     }
 }
 
-fn write(path: &Path, text: &str) {
+/// Writes a file, unless it has that text already.
+pub fn write(path: &Path, text: &str) {
     if fs::read_to_string(path).ok().as_deref() != Some(text) {
         let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text));
         written.unwrap_or_else(|error| panic!("cannot write {}: {error}", path.display()));

@@ -19,13 +19,13 @@ fn module() -> Result<PathBuf> {
     for entry in fs::read_dir(sources())? {
         let name = format!("{}/main.go", entry?.file_name().display());
         if let Ok(source) = fs::read_to_string(sources().join(&name)) {
-            bench::write(&dir, &[(&name, &source)])?;
+            bench::write(&dir, &[(&name, &source)]);
         }
     }
     let requirements =
         ["pkg", "sdk"].map(|part| format!("require github.com/pulumi/pulumi/{part}/v3 v{PULUMI_VERSION}\n"));
     // Without a `go` line, Go resolves the requirements of every dependency's tests too, and some name no real version.
-    bench::write(&dir, &[("go.mod", &format!("module peers\ngo 1.26.0\n{}", requirements.concat()))])?;
+    bench::write(&dir, &[("go.mod", &format!("module peers\ngo 1.26.0\n{}", requirements.concat()))]);
     Ok(dir)
 }
 

@@ -41,7 +41,7 @@ enum Task {
     Validate(validate::Validate),
 }
 
-/// Each command returns its exit status: success, or 1 when a check failed. An error ends it with 2.
+/// A command returns its exit status. An error, which for some includes a failed check, ends it with 2.
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Agree(task) => task.run(),

@@ -152,3 +152,8 @@ fn only_a_change_of_meaning_is_a_change() {
     assert!(!same("Is -1.", "Is 1."));
     assert!(!same("[a](https://example.com/a)", "[a](https://example.com/b)"));
 }
+
+#[test]
+fn an_important_section_is_not_the_one_on_importing() {
+    assert!(super::markdown("## Important\n\nid = must be unique.\n\nMore.").contains("must be unique"));
+}

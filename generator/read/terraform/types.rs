@@ -8,11 +8,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use serde_json::Value;
 
 use super::spec::{Attribute, Attributes, Block, NestedBlock, Nesting, TypeSpec};
-use crate::model::{Access, Docs, ItemName, NamedType, Property, Ref, Shape, Syntax, Type};
+use crate::model::{Access, Docs, ItemName, LONGEST_TUPLE, NamedType, Property, Ref, Shape, Syntax, Type};
 use crate::{Error, Result};
-
-/// The runtime implements its traits for tuples up to this size.
-const LONGEST_TUPLE: usize = 12;
 
 /// The three ways in which a schema describes an object.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

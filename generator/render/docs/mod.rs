@@ -78,7 +78,7 @@ impl<'p, 'a> Docs<'p, 'a> {
         outer(&self.text.description(&variant.model.docs.description, &[], &at), 4)
     }
 
-    pub fn union(&self, _union: &Union<'_>) -> String {
+    pub fn union(&self) -> String {
         outer("One of several types. A setter also takes any of them as it is.", 0)
     }
 

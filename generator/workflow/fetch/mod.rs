@@ -78,5 +78,6 @@ fn newest_file(dir: &Path, pattern: &str) -> Option<Version> {
     names
         .filter_map(|name| Version::parse(name.strip_prefix(prefix)?.strip_suffix(suffix)?).ok())
         .filter(|version| version.pre.is_empty())
+        .filter(|version| dir.join(pattern.replace(VERSION_PLACEHOLDER, &version.to_string())).is_file())
         .max()
 }

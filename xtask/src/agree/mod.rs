@@ -51,6 +51,9 @@ fn range(text: &str) -> Result<Range<u64>> {
 
 impl Agree {
     pub fn run(self) -> Result<ExitCode> {
+        for text in &self.corpus {
+            ensure!(CORPUS.iter().any(|[old, _]| old.contains(text)), "no pair of the corpus matches {text:?}");
+        }
         let workspace = Workspace::empty("agree");
         let mut cases = Vec::new();
         for seed in self.seeds {

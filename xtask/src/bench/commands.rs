@@ -28,7 +28,7 @@ pub fn run() -> Result<Vec<Row>> {
     for (name, version, resource) in SCHEMAS {
         let work = dir.join("work");
         let _ = fs::remove_dir_all(&work);
-        write(&work, &[("schema.json", &cratewright::read::text(&corpus(&format!("{name}.json.gz"))?)?)])?;
+        write(&work, &[("schema.json", &cratewright::read::text(&corpus(&format!("{name}.json.gz"))?)?)]);
         columns.push([own(&command, &work, version, resource)?, hosted(&host, &work)?].concat());
     }
     let row = |(index, (work, _)): (usize, &(&str, f64))| Row {
@@ -76,7 +76,7 @@ fn hosted(host: &Path, dir: &Path) -> Result<Times> {
     let built = best_of(4, || pulumi(&["preview"]))?;
     let binary = target.join("debug/timed");
     let project = format!("name: timed\nruntime:\n  name: rust\n  options:\n    binary: {binary:?}\n");
-    write(&sandbox.work(), &[("Pulumi.yaml", &project)])?;
+    write(&sandbox.work(), &[("Pulumi.yaml", &project)]);
     let prebuilt = best_of(3, || pulumi(&["preview"]))?;
     Ok(vec![
         ("`pulumi package add`, the CLI's own work included,", add.wall),

@@ -28,10 +28,10 @@ struct Builds {
 
 pub fn run() -> Result<Vec<Row>> {
     let dir = workspace()?;
-    let ours = builds(&dir, "pulumi-gcp", &["--features", "compute"], 3)?;
+    let ours = builds(&dir, "pulumi-gcp", &["--features", "compute"])?;
     let whole = library(&dir, "pulumi-gcp", &["--features", "full"])?;
     let (touched, rebuilt) = regenerate(&dir)?;
-    let theirs = builds(&gestalt::workspace()?, "gcp", &[], 1)?;
+    let theirs = builds(&gestalt::workspace()?, "gcp", &[])?;
     let peer = |cost: Cost| (gestalt::NAME, cost.cpu);
     Ok(vec![
         Row::ratio("Debug build of `compute`", "CPU s", ours.library.cpu, peer(theirs.library), 15.0),
@@ -61,7 +61,7 @@ fn workspace() -> Result<PathBuf> {
             ("program/Cargo.toml", PROGRAM),
             ("program/src/main.rs", include_str!("../../../tests/sdk/programs/service_attachment.rs")),
         ],
-    )?;
+    );
     Ok(dir)
 }
 
@@ -86,7 +86,7 @@ fn regenerate(dir: &Path) -> Result<(usize, usize)> {
     Ok((dates()?.difference(&before).count(), messages.matches("\"fresh\":false").count()))
 }
 
-fn builds(dir: &Path, sdk: &str, features: &[&str], runs: usize) -> Result<Builds> {
+fn builds(dir: &Path, sdk: &str, features: &[&str]) -> Result<Builds> {
     measure(&mut cargo(dir, &["fetch"]))?;
     let _ = fs::remove_dir_all(dir.join("target/debug"));
     let build = || measure(&mut cargo(dir, &["build", "--package", "program"]));
@@ -98,7 +98,7 @@ fn builds(dir: &Path, sdk: &str, features: &[&str], runs: usize) -> Result<Build
         fs::write(&main, source.replace("\"consumer\"", &format!("\"consumer-{:?}\"", edits.next())))?;
         build()
     })?;
-    Ok(Builds { first, rebuild, library: best_of(runs, || library(dir, sdk, features))? })
+    Ok(Builds { first, rebuild, library: best_of(2, || library(dir, sdk, features))? })
 }
 
 /// A build of the SDK crate alone, from nothing, with its dependencies built already.

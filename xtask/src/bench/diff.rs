@@ -31,7 +31,7 @@ const MAIN: &str = r#"fn main() {
 
 pub fn run() -> Result<Vec<Row>> {
     let dir = scratch("diff")?;
-    write(&dir, &[("Cargo.toml", MANIFEST), ("src/main.rs", MAIN)])?;
+    write(&dir, &[("Cargo.toml", MANIFEST), ("src/main.rs", MAIN)]);
     process::run(&mut cargo(&dir, &["build", "--release"]))?;
     let (mut ours, mut peer) =
         (Command::new(installed("cratewright")?), Command::new(dir.join("target/release/parse")));

@@ -66,6 +66,6 @@ pub fn workspace() -> Result<PathBuf> {
             ("program/Cargo.toml", PROGRAM),
             ("program/src/main.rs", include_str!("programs/gestalt.rs.txt")),
         ],
-    )?;
+    );
     Ok(dir)
 }

@@ -14,7 +14,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use self::measure::Cost;
@@ -132,15 +132,8 @@ pub fn scratch(name: &str) -> Result<PathBuf> {
 }
 
 /// Writes files below `dir`, leaving alone those that have that text already.
-pub fn write(dir: &Path, files: &[(&str, &str)]) -> Result<()> {
-    for (name, text) in files {
-        let path = dir.join(name);
-        if fs::read_to_string(&path).ok().as_deref() != Some(text) {
-            fs::create_dir_all(path.parent().context("a file has a folder")?)?;
-            fs::write(path, text)?;
-        }
-    }
-    Ok(())
+pub fn write(dir: &Path, files: &[(&str, &str)]) {
+    files.iter().for_each(|(name, text)| testkit::write(&dir.join(name), text));
 }
 
 /// A file of the corpus beside the checkout.

@@ -36,7 +36,7 @@ pub fn run() -> Result<Vec<Row>> {
     process::run(&mut cargo(testkit::root(), &["build", "--package", "pulumi-language-rust"]))?;
     let sandbox = tools.sandbox(&dir.join("sandbox")).with_path(&testkit::root().join("target/debug"));
     let parameter = build_programs(tools, &sandbox, &dir)?;
-    write(&sandbox.work(), &[("Pulumi.yaml", PROJECT)])?;
+    write(&sandbox.work(), &[("Pulumi.yaml", PROJECT)]);
     measure(sandbox.command("pulumi").args(["stack", "init", "dev"]))?;
 
     let ours = best_of(3, || preview(&sandbox, &dir.join("target/debug/preview"), ""))?;
@@ -63,7 +63,7 @@ fn build_programs(tools: Tools, sandbox: &Sandbox, dir: &Path) -> Result<String>
     let job = Job::new(dir.join("sdks"), vec![Crate::new(&schema.package)]);
     job.render()?.write(&job.out)?;
     let (preview, mocks) = (include_str!("programs/preview.rs"), include_str!("programs/mocks.rs"));
-    write(dir, &[("Cargo.toml", MANIFEST), ("src/bin/preview.rs", preview), ("src/bin/mocks.rs", mocks)])?;
+    write(dir, &[("Cargo.toml", MANIFEST), ("src/bin/preview.rs", preview), ("src/bin/mocks.rs", mocks)]);
     process::run(&mut cargo(dir, &["build"]))?;
     let schema: serde_json::Value = serde_json::from_str(&text)?;
     Ok(schema["parameterization"]["parameter"].as_str().context("the package has no parameter")?.to_owned())

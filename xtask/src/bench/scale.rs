@@ -33,5 +33,6 @@ fn multiply(schema: &Value, copies: usize, dir: &Path) -> Result<()> {
         }
         large[section] = items.into();
     }
-    write(dir, &[("schema.json", &large.to_string())])
+    write(dir, &[("schema.json", &large.to_string())]);
+    Ok(())
 }

@@ -52,7 +52,7 @@ pub fn run() -> Result<Vec<Row>> {
     let build = best_of(3, || library(&dir, "terraform-google", &features))?;
     // A build of the peer's crate with nothing in it leaves its dependencies built.
     measure(&mut cargo(&dir, &["build", "--package", "peer"]))?;
-    write(&dir, &[("peer/src/lib.rs", "pub mod google;\n")])?;
+    write(&dir, &[("peer/src/lib.rs", "pub mod google;\n")]);
     let peer_build = library(&dir, "peer", &[])?;
     Ok(vec![
         Row::ratio(
@@ -83,7 +83,7 @@ fn workspace() -> Result<PathBuf> {
             ("google.json", &schema),
             ("engine", ENGINE),
         ],
-    )?;
+    );
     process::run(Command::new("chmod").arg("+x").arg(dir.join("engine")))?;
     Ok(dir)
 }

@@ -83,7 +83,7 @@ impl Corpus {
             ]))?;
             process::run(workspace.cargo("build").args(packages).args(["--all-features", "--keep-going"]))?;
         }
-        println!("{generated} schemas generate, and {} crates build with no warning.", chosen.len());
+        println!("{generated} schemas generate, and {} crates pass with no warning.", chosen.len());
         println!("{} refer to a package that the corpus lacks, and say so: {}", refused.len(), refused.join(", "));
         Ok(ExitCode::SUCCESS)
     }
