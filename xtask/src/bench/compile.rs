@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use cratewright::generate::{Crate, Job};
 use walkdir::WalkDir;
 
-use super::measure::{Cost, best_of, measure};
+use super::measure::{Cost, best_of, in_turns, measure};
 use super::{Row, cargo, corpus, gestalt, scratch, write};
 
 const PROGRAM: &str = r#"[package]
@@ -19,28 +19,29 @@ edition = "2024"
 pulumi-gcp = { path = "../sdks/pulumi-gcp", features = ["compute"] }
 "#;
 
-/// What is measured on both sides.
+/// The builds of a program.
 struct Builds {
     first: Cost,
     rebuild: Cost,
-    library: Cost,
 }
 
 pub fn run() -> Result<Vec<Row>> {
     let dir = workspace()?;
-    let ours = builds(&dir, "pulumi-gcp", &["--features", "compute"])?;
+    let peer_dir = gestalt::workspace()?;
+    let (ours, theirs) = (builds(&dir)?, builds(&peer_dir)?);
+    let (compute, peer_compute) =
+        in_turns(|| library(&dir, "pulumi-gcp", &["--features", "compute"]), || library(&peer_dir, "gcp", &[]))?;
     let whole = library(&dir, "pulumi-gcp", &["--features", "full"])?;
     let (touched, rebuilt) = regenerate(&dir)?;
-    let theirs = builds(&gestalt::workspace()?, "gcp", &[])?;
     let peer = |cost: Cost| (gestalt::NAME, cost.cpu);
     Ok(vec![
-        Row::ratio("Debug build of `compute`", "CPU s", ours.library.cpu, peer(theirs.library), 15.0),
-        Row::limit("Memory for that", "MB", ours.library.memory, 800.0),
+        Row::ratio("Debug build of `compute`", "CPU s", compute.cpu, peer(peer_compute), 15.0),
+        Row::limit("Memory for that", "MB", compute.memory, 800.0),
         Row::ratio(
             "Debug build of all of GCP, beside the peer's `compute`",
             "CPU s",
             whole.cpu,
-            peer(theirs.library),
+            peer(peer_compute),
             1.0,
         ),
         Row::limit("Memory for that", "MB", whole.memory, 3000.0),
@@ -86,7 +87,7 @@ fn regenerate(dir: &Path) -> Result<(usize, usize)> {
     Ok((dates()?.difference(&before).count(), messages.matches("\"fresh\":false").count()))
 }
 
-fn builds(dir: &Path, sdk: &str, features: &[&str]) -> Result<Builds> {
+fn builds(dir: &Path) -> Result<Builds> {
     measure(&mut cargo(dir, &["fetch"]))?;
     let _ = fs::remove_dir_all(dir.join("target/debug"));
     let build = || measure(&mut cargo(dir, &["build", "--package", "program"]));
@@ -98,7 +99,7 @@ fn builds(dir: &Path, sdk: &str, features: &[&str]) -> Result<Builds> {
         fs::write(&main, source.replace("\"consumer\"", &format!("\"consumer-{:?}\"", edits.next())))?;
         build()
     })?;
-    Ok(Builds { first, rebuild, library: best_of(2, || library(dir, sdk, features))? })
+    Ok(Builds { first, rebuild })
 }
 
 /// A build of the SDK crate alone, from nothing, with its dependencies built already.

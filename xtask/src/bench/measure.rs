@@ -63,3 +63,18 @@ pub fn best_of(runs: usize, mut run: impl FnMut() -> Result<Cost>) -> Result<Cos
         })
     })
 }
+
+/// The mean cost of short work and of long work, which take turns. A shared machine's speed drifts by a quarter from one
+/// minute to the next, and the least of several short runs would catch a fast spell that no long one fits in.
+pub fn in_turns(short: impl Fn() -> Result<Cost>, long: impl Fn() -> Result<Cost>) -> Result<(Cost, Cost)> {
+    let (mut shorts, mut longs) = (vec![short()?, short()?], Vec::new());
+    for _ in 0..2 {
+        longs.push(long()?);
+        shorts.extend([short()?, short()?]);
+    }
+    let mean = |costs: Vec<Cost>| {
+        let of = |figure: fn(&Cost) -> f64| costs.iter().map(figure).sum::<f64>() / costs.len() as f64;
+        Cost { wall: of(|cost| cost.wall), cpu: of(|cost| cost.cpu), memory: of(|cost| cost.memory) }
+    };
+    Ok((mean(shorts), mean(longs)))
+}
