@@ -43,6 +43,7 @@ const CASES: &[(&str, &str)] = &[
     ("count / 2", "1.5"),
     ("-count % 2 + quay.length * 2", "5"),
     ("length(list) < count || count >= 2.5", "true"),
+    ("[1 + length(list) < 5, length(list) <= 2]", "[true, false]"),
     ("10 * 1024 * 1024 * 1024", "10737418240"),
     (r#"[try(unbuilt.id, "none"), try(none[0].id, "none"), can(none[0].id)]"#, r#"["none", "none", false]"#),
     (r#"[try(element(slice, 0), "d"), can(element(slice, 1)), try(element(list, 4), "d")]"#, r#"["d", false, "y"]"#),

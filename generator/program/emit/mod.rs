@@ -170,11 +170,15 @@ impl Code {
         let strength = strength(operator);
         // Comparisons do not chain, and `x as i64 < y` would open a list of type arguments.
         let left = match self {
-            Self::Infix(_, "as", _) if operator.starts_with('<') => self.binding(u8::MAX),
+            _ if operator == "<" && self.ends_in_cast() => self.binding(u8::MAX),
             _ => self.binding(strength + u8::from(strength == COMPARISON)),
         };
         let right = if strength == 0 { right } else { right.binding(strength + 1) };
         Self::Infix(Box::new(left), operator, Box::new(right))
+    }
+
+    fn ends_in_cast(&self) -> bool {
+        matches!(self, Self::Infix(_, operator, right) if *operator == "as" || right.ends_in_cast())
     }
 
     /// Adds parentheses if the expression holds together less strongly than `needed`.
