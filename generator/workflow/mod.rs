@@ -26,6 +26,7 @@ mod stored;
 mod tool;
 
 use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
@@ -70,16 +71,19 @@ pub enum Event<'a> {
 impl Settings {
     /// From `CRATEWRIGHT_CACHE`, `PULUMI_API` and `PULUMI_ACCESS_TOKEN`, with an observer that shows nothing.
     pub fn from_env() -> Self {
-        let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+        Self::from_variables(|name| env::var_os(name))
+    }
+
+    fn from_variables(lookup: impl Fn(&str) -> Option<OsString>) -> Self {
+        let variable = |name| lookup(name).filter(|value| !value.is_empty());
         let text = |name| variable(name).map(|value| value.to_string_lossy().into_owned());
         let usual_cache = || etcetera::choose_base_strategy().map_or_else(|_| env::temp_dir(), |dirs| dirs.cache_dir());
         let pulumi_api = text("PULUMI_API");
-        let is_for_registry =
-            pulumi_api.is_some() || !text("PULUMI_BACKEND_URL").is_some_and(|url| is_self_hosted(&url));
         Self {
             cache_dir: variable("CRATEWRIGHT_CACHE").map_or_else(|| usual_cache().join("cratewright"), PathBuf::from),
+            // The token may be for a self-hosted backend, so it goes only to a registry that the user has named.
+            pulumi_token: text("PULUMI_ACCESS_TOKEN").filter(|_| pulumi_api.is_some()),
             pulumi_api: pulumi_api.unwrap_or_else(|| "https://api.pulumi.com".to_owned()),
-            pulumi_token: text("PULUMI_ACCESS_TOKEN").filter(|_| is_for_registry),
             observer: Box::new(|_| {}),
         }
     }
@@ -89,16 +93,21 @@ impl Settings {
     }
 }
 
-/// Whether a backend is a Pulumi service of the user's own, whose token must not go to the default registry.
-fn is_self_hosted(backend: &str) -> bool {
-    backend.starts_with("http") && !backend.trim_end_matches('/').ends_with(".pulumi.com")
-}
-
 #[cfg(test)]
 mod tests {
+    use super::Settings;
+
     #[test]
-    fn only_another_pulumi_service_keeps_its_token_to_itself() {
-        let backends = ["https://pulumi.example.com", "https://api.pulumi.com/", "s3://state", "file://~"];
-        assert_eq!(backends.map(super::is_self_hosted), [true, false, false, false]);
+    fn the_token_goes_only_to_a_named_registry() {
+        let token = |api: &str| {
+            let settings = Settings::from_variables(|name| match name {
+                "PULUMI_API" => Some(api.into()),
+                "PULUMI_ACCESS_TOKEN" => Some("pul-test".into()),
+                _ => None,
+            });
+            settings.pulumi_token
+        };
+        assert_eq!(token(""), None);
+        assert_eq!(token("https://pulumi.example.com").as_deref(), Some("pul-test"));
     }
 }

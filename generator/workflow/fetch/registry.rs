@@ -13,6 +13,7 @@ use crate::{Error, Result};
 
 /// The source and publisher that a bare name stands for.
 const OFFICIAL: &str = "pulumi/pulumi";
+const PRIVATE_NEEDS: &str = "a private package needs both PULUMI_API and PULUMI_ACCESS_TOKEN";
 
 #[derive(Deserialize)]
 struct Release {
@@ -69,8 +70,7 @@ pub fn locate(settings: &Settings, name: &str) -> Result<String> {
     }
     match Vec::from_iter(found).as_slice() {
         [] => Err(Error::new(format!(
-            "the registry has no package `{name}`; a private one needs PULUMI_ACCESS_TOKEN, \
-             and `plugin:{name}` asks the installed `pulumi` instead"
+            "the registry has no package `{name}`; {PRIVATE_NEEDS}, and `plugin:{name}` asks the installed `pulumi` instead"
         ))),
         [only] => Ok(only.clone()),
         several => Err(Error::new(format!("several packages are called `{name}`; name one of {}", several.join(", ")))),
@@ -79,6 +79,9 @@ pub fn locate(settings: &Settings, name: &str) -> Result<String> {
 
 fn release(settings: &Settings, address: &str, version: &str) -> Result<Option<Release>> {
     let address = if address.contains('/') { address.to_owned() } else { format!("{OFFICIAL}/{address}") };
+    if address.starts_with("private/") && settings.pulumi_token.is_none() {
+        return Err(Error::new(PRIVATE_NEEDS));
+    }
     ask(settings, &format!("/{address}/versions/{version}"))
 }
 

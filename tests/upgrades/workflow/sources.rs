@@ -85,6 +85,7 @@ fn another_publishers_package_is_searched_for_and_pinned_in_full() {
 
     api.set_json("/api/registry/packages?name=slip&continuationToken=a%20b", &json!({ "packages": null }));
     user.registry.publish("private/acme/slip", "0.3.0", &patched(&kiln(), json!({ "name": "slip" })));
+    assert_has(&user.refused(2, "add slip"), &["needs both PULUMI_API and PULUMI_ACCESS_TOKEN"]);
     api.requests();
     testkit::succeed(user.cratewright("add slip").env("PULUMI_ACCESS_TOKEN", "pul-test"));
     assert_has(&user.read("cratewright.toml"), &["source = \"pulumi:private/acme/slip\"\nversion = \"0.3.0\""]);
