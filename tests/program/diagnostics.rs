@@ -35,6 +35,14 @@ fn each_fault_has_its_place() {
         ),
         ("resource q \"harbour:dock:Quay\" {\n length = 1\n tide = \"neap\"\n}", "main.pp:3:9: this is not a value of"),
         ("resource q \"harbour:dock:Quay\" {\n length = 1\n options { shield = true }\n}", "`shield` is not an option"),
+        (
+            "config c {}\nresource q \"harbour:dock:Quay\" {\n length = 1\n options { parent = { a = c } }\n}",
+            "main.pp:4:21: a map is given where a resource is needed",
+        ),
+        (
+            "config c \"map(list(any))\" {}\nresource q \"harbour:dock:Quay\" {\n length = 1\n options { dependsOn = c }\n}",
+            "a list is given where a resource is needed",
+        ),
     ] {
         assert_refused(text, expected);
     }

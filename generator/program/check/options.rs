@@ -112,8 +112,17 @@ impl Checker<'_> {
             _ => {}
         }
         let value = self.expression(expr)?;
+        let takes_many = LIST_OPTIONS.contains(&option);
+        let member = match value.ty.core() {
+            Ty::List(item) | Ty::Map(item) if takes_many => item.core(),
+            other => other,
+        };
+        if matches!(member, Ty::List(_) | Ty::Map(_)) {
+            self.at = expr.at;
+            return Err(self.mismatch(member, &Ty::Builtin("Resource")));
+        }
         let value = match &value.ty {
-            Ty::Optional(held) if LIST_OPTIONS.contains(&option) => {
+            Ty::Optional(held) if takes_many => {
                 let ty = Ty::clone(held).list();
                 Typed::new(Code::call("Vec::from_iter", [value.owned()]), ty)
             }
