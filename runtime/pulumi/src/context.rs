@@ -123,8 +123,8 @@ impl Context {
 
     /// Sets an output of the stack or, inside a [component](Self::component), of that component.
     pub fn export(&self, name: impl Into<String>, value: impl IntoInput<Value>) {
-        let export = self.mark_secrets(Map::from([(name.into(), value.into_value())]));
-        lock(&self.scope.exports).extend(export);
+        let (name, value) = (name.into(), self.marked(value.into_value()));
+        lock(&self.scope.exports).insert(name, value);
     }
 
     /// Groups the resources that `build` registers under a component, and returns what it returns.
@@ -187,7 +187,7 @@ impl Context {
         options: ResourceOptions,
     ) -> Resource {
         Registration::new(self, Kind::Custom, token, name.as_ref(), properties(state), options)
-            .read(self.marked(id.into_value()))
+            .read(self, id.into_value())
     }
 
     /// Whether the resource of type `R` with this id exists. `state` helps the provider find it.

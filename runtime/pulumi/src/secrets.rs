@@ -52,8 +52,14 @@ impl Secrets {
     fn occur_in_file(&self, file: &Asset) -> bool {
         match file {
             Asset::Text(text) | Asset::File(text) | Asset::Remote(text) => self.occur_in(text),
-            Asset::Archive(Archive::File(text) | Archive::Remote(text)) => self.occur_in(text),
-            Asset::Archive(Archive::Assets(files)) => files.values().any(|file| self.occur_in_file(file)),
+            Asset::Archive(archive) => self.occur_in_archive(archive),
+        }
+    }
+
+    fn occur_in_archive(&self, archive: &Archive) -> bool {
+        match archive {
+            Archive::File(text) | Archive::Remote(text) => self.occur_in(text),
+            Archive::Assets(files) => files.values().any(|file| self.occur_in_file(file)),
         }
     }
 
@@ -61,7 +67,7 @@ impl Secrets {
         match part {
             Value::String(text) => self.occur_in(text),
             Value::Asset(file) => self.occur_in_file(file),
-            Value::Archive(archive) => self.occur_in_file(&archive.clone().into()),
+            Value::Archive(archive) => self.occur_in_archive(archive),
             _ => false,
         }
     }

@@ -87,7 +87,8 @@ impl Registration {
         self.start(|registration| Box::pin(registration.send_register()))
     }
 
-    pub(crate) fn read(self, id: Value) -> Resource {
+    pub(crate) fn read(self, ctx: &Context, id: Value) -> Resource {
+        let id = ctx.marked(id);
         self.start(|registration| Box::pin(registration.send_read(id)))
     }
 

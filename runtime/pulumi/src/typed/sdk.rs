@@ -27,7 +27,7 @@ pub fn read<S>(
     state: Props<S>,
     options: ResourceOptions,
 ) -> Resource {
-    Registration::typed(ctx, spec, name.as_ref(), state.0, options).read(ctx.marked(id.into_value()))
+    Registration::typed(ctx, spec, name.as_ref(), state.0, options).read(ctx, id.into_value())
 }
 
 /// Calls a function.
