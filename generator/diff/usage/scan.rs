@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::diff::Location;
+use crate::docs::bare;
 use crate::{Error, Result, read};
 
 /// How an identifier is used, as far as its neighbours tell.
@@ -92,13 +93,13 @@ impl Usage {
     }
 
     fn add(&mut self, name: &str, file: &str, line: usize, style: Style) {
-        let mentions = self.identifiers.entry(name.trim_start_matches("r#").to_owned()).or_default();
+        let mentions = self.identifiers.entry(bare(name).to_owned()).or_default();
         mentions.push((Location { file: file.to_owned(), line }, style));
     }
 
     /// Where `name` is used in a way that may be `style`.
     pub(super) fn mentions(&self, name: &str, style: Style) -> impl Iterator<Item = &Location> + use<'_> {
-        let mentions = self.identifiers.get(name.trim_start_matches("r#")).into_iter().flatten();
+        let mentions = self.identifiers.get(bare(name)).into_iter().flatten();
         mentions.filter(move |(_, seen)| *seen == style || [*seen, style].contains(&Style::Unknown)).map(|(at, _)| at)
     }
 

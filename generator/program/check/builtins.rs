@@ -111,12 +111,12 @@ impl Checker<'_> {
             ("sha1", [plain]) => {
                 text(Code::call("format!", [Code::text("{:x}"), self.digest(SHA1, "Sha1", plain.clone())]))
             }
-            ("split", [_, whole]) if arguments[0].as_text() == Some("") => {
-                let parts = whole.clone().method("chars", []).method("map", [Code::atom("String::from")]);
-                Ok(Typed::new(self.collect(parts, false, false), Ty::String.list()))
-            }
             ("split", [_, whole]) => {
-                let parts = whole.clone().method("split", [borrowed(0)]).method("map", [Code::atom("String::from")]);
+                let parts = match arguments[0].as_text() {
+                    Some("") => whole.clone().method("chars", []),
+                    _ => whole.clone().method("split", [borrowed(0)]),
+                };
+                let parts = parts.method("map", [Code::atom("String::from")]);
                 Ok(Typed::new(self.collect(parts, false, false), Ty::String.list()))
             }
             ("fileAsset" | "stringAsset" | "remoteAsset" | "fileArchive" | "remoteArchive", [source]) => {

@@ -6,6 +6,7 @@ use super::items::mark_unused;
 use super::resource::Declaration;
 use super::ty::{Ty, Typed};
 use super::{Checked, Checker};
+use crate::docs::bare;
 use crate::plan::names;
 use crate::program::emit::{Code, Statement};
 use crate::program::tree::{Expr, ExprKind, Fault, Item, ItemKind, Program, Resource};
@@ -87,7 +88,7 @@ impl Member {
     fn new<'m>(item: &Item, ty: Ty, siblings: impl Iterator<Item = &'m Member> + Clone) -> Self {
         let mut field = names::ident(&names::snake(&item.name), &["resource"]);
         while siblings.clone().any(|sibling| sibling.field == field) {
-            field = format!("{}_", field.trim_start_matches("r#"));
+            field = format!("{}_", bare(&field));
         }
         Self { name: item.name.clone(), logical_name: item.logical_name.clone(), field, ty }
     }
