@@ -7,8 +7,7 @@ use std::process::Command;
 use anyhow::{Error, Result};
 use testkit::Tools;
 
-use super::generate::from_nothing;
-use super::measure::{best_of, measure};
+use super::measure::{best_of, from_nothing, measure};
 use super::{Row, cargo, corpus, figure, installed, scratch, write};
 
 /// Each schema, its version, and one of its resources.

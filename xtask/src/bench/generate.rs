@@ -1,13 +1,11 @@
 //! Generating all of GCP 7.21.0, beside pulumi_gestalt and Pulumi's Python generator. All three are release builds that
 //! read the same uncompressed file and write to an empty folder.
 
-use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 
-use super::measure::{Cost, apart, best_of, measure};
+use super::measure::{best_of, from_nothing, measure};
 use super::{Row, cargo, gestalt, installed};
 use crate::{go, process};
 
@@ -32,11 +30,4 @@ pub fn run() -> Result<Vec<Row>> {
         Row::limit("Memory for that", "MB", first.memory, 250.0),
         Row::plain("Regenerate when nothing changed", "s", again.wall),
     ])
-}
-
-pub fn from_nothing(runs: usize, command: &Command, out: &Path) -> Result<Cost> {
-    best_of(runs, || {
-        let _ = fs::remove_dir_all(out);
-        apart(command)
-    })
 }

@@ -64,6 +64,14 @@ pub fn best_of(runs: usize, mut run: impl FnMut() -> Result<Cost>) -> Result<Cos
     })
 }
 
+/// The best of that many runs, with the folder `out` removed before each.
+pub fn from_nothing(runs: usize, command: &Command, out: &Path) -> Result<Cost> {
+    best_of(runs, || {
+        let _ = fs::remove_dir_all(out);
+        apart(command)
+    })
+}
+
 /// The mean cost of short work and of long work, which take turns. A shared machine's speed drifts by a quarter from one
 /// minute to the next, and the least of several short runs would catch a fast spell that no long one fits in.
 pub fn in_turns(short: impl Fn() -> Result<Cost>, long: impl Fn() -> Result<Cost>) -> Result<(Cost, Cost)> {

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::{Map, Value};
 
-use super::generate::from_nothing;
+use super::measure::from_nothing;
 use super::{Row, corpus, installed, scratch, write};
 
 pub fn run() -> Result<Vec<Row>> {

@@ -9,8 +9,7 @@ use cratewright::model::ResourceKind;
 use serde_json::json;
 
 use super::compile::library;
-use super::generate::from_nothing;
-use super::measure::{best_of, measure};
+use super::measure::{best_of, from_nothing, measure};
 use super::{Row, cargo, corpus, installed, scratch, write};
 use crate::process;
 
