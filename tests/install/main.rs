@@ -25,8 +25,7 @@ impl Place {
     }
 
     fn write(&self, path: &str, text: &str) {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        fs::write(self.path(path), text).unwrap();
+        testkit::write(&self.path(path), text);
     }
 
     /// Adds a package whose only source is one of `programs/`, as `main.rs` or `lib.rs`.

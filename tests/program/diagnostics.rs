@@ -123,31 +123,6 @@ fn components_cannot_contain_or_wait_for_themselves() {
 }
 
 #[test]
-fn damaged_programs_never_panic_and_translate_to_rust_that_parses() {
-    let whole = crate::running::expressions();
-    let lines: Vec<&str> = whole.lines().collect();
-    let (prelude, outputs) = lines.split_at(lines.iter().position(|line| line.starts_with("output")).unwrap());
-    let words: Vec<&str> = outputs.iter().flat_map(|line| line.split_inclusive([' ', '(', '[', '.', ','])).collect();
-    let package = crate::harbour();
-    let plan = cratewright::plan::Plan::new(&package, &[]).unwrap();
-    let (mut random, mut translated) = (fastrand::Rng::with_seed(9), 0);
-    for _ in 0..1500 {
-        let mut damaged: Vec<&str> =
-            outputs[random.usize(..outputs.len())].split_inclusive([' ', '(', '[', '.', ',']).collect();
-        let at = random.usize(4..damaged.len());
-        damaged[at] = words[random.usize(..words.len())];
-        let Ok(source) = source(&format!("{}\n{}", prelude.join("\n"), damaged.concat())) else { continue };
-        if let Some(main) =
-            cratewright::program::convert::project(&source, &[&plan], random.bool()).files.get("src/main.rs")
-        {
-            syn::parse_file(main).unwrap_or_else(|error| panic!("{error}\n{main}"));
-            translated += 1;
-        }
-    }
-    assert!(translated > 50, "{translated}");
-}
-
-#[test]
 fn resources_that_leave_out_the_same_input_do_not_share_its_value() {
     let converted =
         project(&source("resource a \"harbour:dock:Quay\" {}\nresource b \"harbour:dock:Quay\" {}").unwrap(), false);

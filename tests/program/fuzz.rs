@@ -1,9 +1,9 @@
-//! Damaged PCL gives diagnostics or Rust that parses, and never a panic. `FUZZ_ROUNDS` sets how many programs are tried.
+//! Damaged PCL gives diagnostics or Rust that parses, and never a panic. `FUZZ_ROUNDS` sets how many random ones are tried.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cratewright::plan::Plan;
-use cratewright::program::convert;
+use cratewright::program::convert::{self, Converted};
 use fastrand::Rng;
 
 use crate::{harbour, source};
@@ -53,6 +53,18 @@ fn fill(form: &str, random: &mut Rng, depth: usize) -> String {
     form.chars().map(piece).collect()
 }
 
+const MAIN: &str = "src/main.rs";
+
+/// `None` if `text` is not PCL. It fails on a panic, and on Rust that does not parse.
+fn translate(text: &str, plan: &Plan<'_>, strict: bool) -> Option<Converted> {
+    let attempt = || source(text).map(|pcl| convert::project(&pcl, &[plan], strict));
+    let converted = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| panic!("{text}")).ok()?;
+    if let Some(rust) = converted.files.get(MAIN) {
+        syn::parse_file(rust).unwrap_or_else(|error| panic!("{error}\n{text}\n{rust}"));
+    }
+    Some(converted)
+}
+
 #[test]
 fn random_expressions_in_every_place() {
     let package = harbour();
@@ -63,15 +75,33 @@ fn random_expressions_in_every_place() {
     {
         let (form, depth, strict) = (random.choice(USES).unwrap(), random.usize(1..4), random.bool());
         let added = fill(form, &mut random, depth);
-        let translate = || source(&(DECLARED.to_owned() + &added)).map(|pcl| convert::project(&pcl, &[&plan], strict));
-        match catch_unwind(AssertUnwindSafe(translate)).unwrap_or_else(|_| panic!("{added}")) {
-            Ok(converted) if converted.diagnostics.iter().all(|diagnostic| !diagnostic.is_error) => {
-                let rust = &converted.files["src/main.rs"];
-                syn::parse_file(rust).unwrap_or_else(|error| panic!("{error}\n{added}\n{rust}"));
+        match translate(&(DECLARED.to_owned() + &added), &plan, strict) {
+            Some(converted) if converted.diagnostics.iter().all(|diagnostic| !diagnostic.is_error) => {
+                assert!(converted.files.contains_key(MAIN), "{added}");
                 translated += 1;
             }
             _ => refused += 1,
         }
     }
     assert!(translated > refused / 20 && refused > 0, "{translated} translated, {refused} refused");
+}
+
+#[test]
+fn damaged_programs_never_panic_and_translate_to_rust_that_parses() {
+    let whole = crate::running::expressions();
+    let lines: Vec<&str> = whole.lines().collect();
+    let (prelude, outputs) = lines.split_at(lines.iter().position(|line| line.starts_with("output")).unwrap());
+    let words: Vec<&str> = outputs.iter().flat_map(|line| line.split_inclusive([' ', '(', '[', '.', ','])).collect();
+    let package = harbour();
+    let plan = Plan::new(&package, &[]).unwrap();
+    let (mut random, mut translated) = (Rng::with_seed(9), 0);
+    for _ in 0..1500 {
+        let mut damaged: Vec<&str> =
+            outputs[random.usize(..outputs.len())].split_inclusive([' ', '(', '[', '.', ',']).collect();
+        let at = random.usize(4..damaged.len());
+        damaged[at] = words[random.usize(..words.len())];
+        let converted = translate(&format!("{}\n{}", prelude.join("\n"), damaged.concat()), &plan, random.bool());
+        translated += usize::from(converted.is_some_and(|converted| converted.files.contains_key(MAIN)));
+    }
+    assert!(translated > 50, "{translated}");
 }

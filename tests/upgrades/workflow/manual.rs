@@ -19,7 +19,8 @@ fn user(name: &str) -> User {
 fn follow(user: &User, page: &str) -> String {
     let script = snippets(page, "sh").concat();
     // That one needs `tofu`. `docs/terraform.md` has it too, and `tests/install` runs it there.
-    let lines = script.lines().filter(|line| !snippets("docs/terraform.md", "sh").concat().contains(line));
+    let elsewhere = snippets("docs/terraform.md", "sh").concat();
+    let lines = script.lines().filter(|line| !elsewhere.contains(line));
     let typed = |line: &str| line.replacen("cratewright", &format!("{:?}", env!("CARGO_BIN_EXE_cratewright")), 1);
     lines.map(|line| testkit::succeed(user.command("sh", "-c").arg(typed(line)))).collect()
 }
