@@ -1,6 +1,7 @@
 //! Every decision about Rust: what is selected, its names, types, modules and features, and whether it is boxed,
 //! written or read. Rendering, examples, reference pages and the diff ask the plan, and derive no name again.
 
+pub mod api;
 mod catalog;
 mod cycles;
 mod features;
@@ -17,8 +18,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::BuildHasher;
 use std::ops::Index;
 
+pub use self::api::{Readable, Spelling};
 pub use self::items::*;
-pub use self::path::{Home, Path, Readable, Space, Spelling};
+pub use self::path::{Home, Path, Space};
 use crate::model::{Engine, Package};
 use crate::{Error, Result};
 
