@@ -31,14 +31,24 @@ pub fn tools() -> Option<Tools> {
     Tools::find().map_err(|reason| skip(&reason)).ok()
 }
 
-/// The folder of real schemas beside the checkout, or `None` after reporting the calling test as skipped.
-pub fn shared() -> Option<PathBuf> {
-    root().join("../shared").canonicalize().map_err(|_| skip("there is no folder `../shared`")).ok()
+/// The folder of small invented schemas, each of which shows a hazard for generators.
+pub fn cases() -> PathBuf {
+    root().join("tests/cases")
 }
 
-/// Reports the calling test as skipped. When `CI` is set nothing may be skipped, so the test fails instead.
+/// The folder beside the checkout that holds the corpus, or `None` after reporting the calling test as skipped.
+/// Nothing can install the corpus, so CI may lack it too.
+pub fn shared() -> Option<PathBuf> {
+    root().join("../shared").canonicalize().map_err(|_| report_skipped("there is no folder `../shared`")).ok()
+}
+
+/// Reports the calling test as skipped for lack of a tool. CI installs every tool, so there the test fails instead.
 pub fn skip(reason: &str) {
     assert!(env::var_os("CI").is_none(), "this test cannot be skipped in CI, but {reason}");
+    report_skipped(reason);
+}
+
+fn report_skipped(reason: &str) {
     // The test harness captures `eprintln!`, but not a direct write.
     let _ = writeln!(io::stderr(), "SKIPPED {}: {reason}", thread::current().name().unwrap_or("a test"));
 }

@@ -42,11 +42,16 @@ impl Sandbox {
         if dir.exists() {
             fs::remove_dir_all(dir)?;
         }
-        let plugin = dir.join(format!("home/.pulumi/plugins/resource-terraform-provider-v{BRIDGE_VERSION}"));
-        for folder in [&plugin, &dir.join("home/state"), &dir.join("work")] {
-            fs::create_dir_all(folder)?;
+        for folder in ["home/state", "work"] {
+            fs::create_dir_all(dir.join(folder))?;
         }
-        link(&BRIDGE.dir().join("dynamic"), &plugin.join("pulumi-resource-terraform-provider"))?;
+        let plugins =
+            [("terraform-provider", BRIDGE_VERSION, BRIDGE.dir().join("dynamic")), ("shop", "1.0.0", tools::shop())];
+        for (name, version, executable) in plugins {
+            let folder = dir.join(format!("home/.pulumi/plugins/resource-{name}-v{version}"));
+            fs::create_dir_all(&folder)?;
+            link(&executable, &folder.join(format!("pulumi-resource-{name}")))?;
+        }
         // With no `direct` block, OpenTofu downloads nothing.
         let mirror = CONDA.dir().join("mirror");
         let installation = format!("provider_installation {{\n  filesystem_mirror {{ path = {mirror:?} }}\n}}\n");
@@ -112,7 +117,7 @@ impl Sandbox {
     }
 }
 
-/// The bridge is large, so each sandbox gets a link to it where the system has them.
+/// Plugins are large, so each sandbox gets links to them where the system has them.
 fn link(original: &Path, link: &Path) -> io::Result<()> {
     #[cfg(unix)]
     return std::os::unix::fs::symlink(original, link);

@@ -1,6 +1,7 @@
 //! The pinned external tools, and where `cargo xtask tools` keeps them.
 
 use std::env;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use crate::Sandbox;
@@ -64,6 +65,13 @@ impl Group {
     }
 }
 
+/// The executable of `shop`, our provider that strays from its schema. Its source is in `testkit/shop`.
+pub fn shop() -> PathBuf {
+    let mut source = DefaultHasher::new();
+    (PULUMI_VERSION, include_str!("../shop/main.go"), include_str!("../shop/schema.json")).hash(&mut source);
+    cache().join(format!("shop-{:016x}", source.finish()))
+}
+
 /// The folder that holds every group: `CRATEWRIGHT_TOOLS`, or else `~/.cache/cratewright/tools`.
 pub fn cache() -> PathBuf {
     env::var_os("CRATEWRIGHT_TOOLS").map_or_else(|| home().join(".cache/cratewright/tools"), PathBuf::from)
@@ -83,6 +91,7 @@ impl Tools {
     pub fn find() -> Result<Self, String> {
         match [ENGINE, BRIDGE, CONDA].iter().find(|group| !group.dir().is_dir()) {
             Some(group) => Err(format!("the {} tools are not installed (run `cargo xtask tools`)", group.name)),
+            None if !shop().exists() => Err("the provider `shop` is not built (run `cargo xtask tools`)".to_owned()),
             None => Ok(Self),
         }
     }

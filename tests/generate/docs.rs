@@ -174,9 +174,9 @@ fn reference_pages_link_to_one_another() {
 #[ignore = "writes the pages of some 150 schemas"]
 fn every_real_item_has_a_page_with_an_example_and_working_links() {
     let Some(shared) = testkit::shared() else { return };
-    let folders = ["cases", "corpus/pulumi-edge", "corpus/pulumi", "corpus/terraform"];
-    let files =
-        folders.iter().flat_map(|folder| shared.join(folder).read_dir().unwrap()).map(|entry| entry.unwrap().path());
+    let folders = ["pulumi-edge", "pulumi", "terraform"].map(|folder| shared.join("corpus").join(folder));
+    let folders = folders.into_iter().chain([testkit::cases()]);
+    let files = folders.flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path());
     let mut checked = 0;
     for file in
         files.filter(|file| file.to_string_lossy().contains(".json") && !file.to_string_lossy().contains("google-5"))

@@ -55,10 +55,9 @@ fn a_library_compiles_against_both_pinned_versions() {
 
 #[test]
 fn each_hazard_case_has_its_right_result() {
-    let Some(shared) = testkit::shared() else { return };
     let workspace = Workspace::new("cases");
     let mut sdks = Vec::new();
-    for entry in fs::read_dir(shared.join("cases")).unwrap() {
+    for entry in fs::read_dir(testkit::cases()).unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "json") {
             generate(&workspace, "sdks", &path, &[]);

@@ -1,6 +1,5 @@
-//! The Go programs that the benchmarks compare us with, in `xtask/src/bench/programs`.
+//! Our Go programs: the peers of the benchmarks, and the provider that the engine tests deploy to.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
@@ -9,17 +8,17 @@ use testkit::tools::PULUMI_VERSION;
 
 use crate::{bench, process};
 
-fn sources() -> PathBuf {
-    testkit::root().join("xtask/src/bench/programs")
-}
+/// The folder of each program.
+const PROGRAMS: [&str; 3] =
+    ["testkit/shop", "xtask/src/bench/programs/preview", "xtask/src/bench/programs/python_generator"];
 
 /// A module outside the workspace that holds every program, on the pinned Pulumi.
 fn module() -> Result<PathBuf> {
     let dir = bench::scratch("go")?;
-    for entry in fs::read_dir(sources())? {
-        let name = format!("{}/main.go", entry?.file_name().display());
-        if let Ok(source) = fs::read_to_string(sources().join(&name)) {
-            bench::write(&dir, &[(&name, &source)]);
+    for program in PROGRAMS.map(|folder| testkit::root().join(folder)) {
+        let copy = dir.join(program.file_name().unwrap_or_default());
+        for (name, source) in testkit::tree(&program) {
+            testkit::write(&copy.join(name), &String::from_utf8(source)?);
         }
     }
     let requirements =
@@ -38,7 +37,7 @@ pub fn build(name: &str) -> Result<PathBuf> {
 
 /// `cargo xtask lint-go`.
 pub fn lint() -> Result<ExitCode> {
-    let unformatted = Command::new("gofmt").arg("-l").arg(sources()).output()?.stdout;
+    let unformatted = Command::new("gofmt").arg("-l").args(PROGRAMS).current_dir(testkit::root()).output()?.stdout;
     ensure!(unformatted.is_empty(), "gofmt would change:\n{}", String::from_utf8_lossy(&unformatted));
     process::run(Command::new("go").args(["vet", "-mod=mod", "./..."]).current_dir(module()?))?;
     Ok(ExitCode::SUCCESS)

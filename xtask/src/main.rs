@@ -31,7 +31,7 @@ enum Task {
     Corpus(corpus::Corpus),
     /// Translates, compiles and runs the doc examples of the real schemas of `../shared`.
     Examples(examples::Examples),
-    /// Runs `gofmt` and `go vet` on the Go programs of the benchmarks.
+    /// Runs `gofmt` and `go vet` on our Go programs.
     LintGo,
     /// Runs Pulumi's language conformance suite against the host.
     Conformance(conformance::Arguments),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use testkit::tools::{self, BRIDGE, BRIDGE_VERSION, CONDA, ENGINE, Group, PULUMI_VERSION};
 use walkdir::WalkDir;
 
-use crate::process;
+use crate::{go, process};
 
 /// The bridge needs Pulumi's fork of this module, and a `replace` directive does not reach a module's dependents.
 const PLUGIN_SDK_FORK: &str = "github.com/hashicorp/terraform-plugin-sdk/v2=\
@@ -32,6 +32,9 @@ pub fn run() -> Result<ExitCode> {
         let stamp = format!("github.com/pulumi/pulumi-terraform-bridge/v3/dynamic/version.version=v{BRIDGE_VERSION}");
         build_go(&BRIDGE, Some(PLUGIN_SDK_FORK), &stamp, scratch, out)
     })?;
+    if !tools::shop().exists() {
+        fs::rename(go::build("shop")?, tools::shop()).context("cannot install the provider `shop`")?;
+    }
     process::fetch_crates()?;
     println!("The test tools are in {}", cache.display());
     Ok(ExitCode::SUCCESS)

@@ -10,4 +10,5 @@ mod lifecycle;
 mod old_cli;
 mod partial;
 mod project;
+mod shop;
 mod takeover;

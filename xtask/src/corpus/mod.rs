@@ -12,7 +12,7 @@ use testkit::Workspace;
 use self::schemas::Entry;
 use crate::process;
 
-const FOLDERS: &[&str] = &["cases", "corpus/pulumi-edge", "corpus/pulumi", "corpus/gcp", "corpus/terraform"];
+const FOLDERS: &[&str] = &["corpus/pulumi-edge", "corpus/pulumi", "corpus/gcp", "corpus/terraform"];
 
 /// A sample compiles only the crates with at most this many resources and functions.
 const SAMPLE_ITEMS: usize = 60;
@@ -22,6 +22,9 @@ pub struct Corpus {
     /// Only the schemas whose path contains this.
     #[arg(default_value = "", hide_default_value = true)]
     filter: String,
+    /// Takes the hazard cases of `tests/cases`, which need no corpus, instead of the real schemas.
+    #[arg(long)]
+    cases: bool,
     /// Generates every schema, but compiles only the small ones.
     #[arg(long)]
     sample: bool,
@@ -37,7 +40,11 @@ impl Corpus {
     pub fn run(self) -> Result<ExitCode> {
         let workspace = Workspace::new("corpus");
         let (mut generated, mut refused, mut chosen) = (0, Vec::new(), Vec::new());
-        for path in schemas::files(FOLDERS, &self.filter)? {
+        let files = match self.cases {
+            true => schemas::files_in([testkit::cases()], &self.filter)?,
+            false => schemas::files(FOLDERS, &self.filter)?,
+        };
+        for path in files {
             let entry = Entry::read(&path)?;
             match entry.generate(&workspace) {
                 Ok(crates) => {

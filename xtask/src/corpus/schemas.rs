@@ -24,9 +24,13 @@ pub struct Entry {
 
 /// The schema files in these folders of `../shared` whose path contains `filter`.
 pub fn files(folders: &[&str], filter: &str) -> Result<Vec<PathBuf>> {
+    files_in(folders.iter().map(|folder| testkit::root().join("../shared").join(folder)), filter)
+}
+
+/// The schema files in these folders whose path contains `filter`.
+pub fn files_in(folders: impl IntoIterator<Item = PathBuf>, filter: &str) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for folder in folders {
-        let folder = testkit::root().join("../shared").join(folder);
         for entry in folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))? {
             let path = entry?.path();
             let text = path.to_string_lossy();
