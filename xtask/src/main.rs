@@ -6,6 +6,7 @@ mod conformance;
 mod corpus;
 mod examples;
 mod go;
+mod minimum_rust;
 mod process;
 mod tools;
 mod validate;
@@ -33,6 +34,8 @@ enum Task {
     Examples(examples::Examples),
     /// Runs `gofmt` and `go vet` on our Go programs.
     LintGo,
+    /// Checks that the workspace compiles with the oldest Rust that it claims to support.
+    MinimumRust,
     /// Runs Pulumi's language conformance suite against the host.
     Conformance(conformance::Arguments),
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         Task::Corpus(task) => task.run(),
         Task::Examples(task) => task.run(),
         Task::LintGo => go::lint(),
+        Task::MinimumRust => minimum_rust::run(),
         Task::Conformance(arguments) => conformance::run(arguments),
         Task::Tools => tools::run(),
         Task::Validate(task) => task.run(),

@@ -41,7 +41,7 @@ pub fn run() -> Result<ExitCode> {
 }
 
 /// Lets `fill` make the group's folder under another name, so that a folder which exists is complete.
-fn install(group: &Group, fill: impl FnOnce(&Path, &Path) -> Result<()>) -> Result<()> {
+pub fn install(group: &Group, fill: impl FnOnce(&Path, &Path) -> Result<()>) -> Result<()> {
     if group.dir().is_dir() {
         return Ok(());
     }
@@ -70,14 +70,19 @@ fn build_go(group: &Group, replace: Option<&str>, version_stamp: &str, scratch: 
     process::run(go(&["build", "-ldflags", &format!("-s -w -X {version_stamp}"), "-o"]).arg(out).arg("tool"))
 }
 
-/// The programs are self-contained, so the environment can be moved after it is made.
-fn install_conda(_scratch: &Path, out: &Path) -> Result<()> {
+/// Makes a conda environment of the group's packages. Its programs are self-contained, so it can be moved afterwards.
+pub fn create_environment(group: &Group, out: &Path) -> Result<()> {
     process::run(
         Command::new("micromamba")
             .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"])
             .arg(out)
-            .args(CONDA.packages.iter().map(|(name, version)| format!("{name}={version}"))),
-    )?;
+            .args(group.packages.iter().map(|(name, version)| format!("{name}={version}"))),
+    )
+}
+
+/// Installs the engines and providers, and lays the providers out as OpenTofu and Pulumi's bridge look for them.
+fn install_conda(_scratch: &Path, out: &Path) -> Result<()> {
+    create_environment(&CONDA, out)?;
     // Providers unpack to `plugins/HOST/NAMESPACE/NAME/VERSION/PLATFORM/FILE`, under Terraform's host.
     let plugins = out.join("plugins");
     for entry in WalkDir::new(&plugins).min_depth(6).max_depth(6) {
