@@ -77,9 +77,9 @@ pub fn sync<'f>(out: &Path, folders: &'f Folders) -> Result<Vec<Difference<'f>>>
     Ok(differences)
 }
 
-/// `folder` joined with `name`, which has to stay inside it.
-fn within(folder: &Path, name: &str) -> Result<PathBuf> {
-    if Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+/// `folder` joined with `name`. It is an error if `name` could lead out of it: if it is absolute, or has a `..`.
+pub fn within(folder: &Path, name: &str) -> Result<PathBuf> {
+    if Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         Ok(folder.join(name))
     } else {
         Err(Error::new(format!("{name:?} is outside this folder")).in_file(folder.display()))
