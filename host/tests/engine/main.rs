@@ -10,5 +10,6 @@ mod lifecycle;
 mod old_cli;
 mod partial;
 mod project;
+mod released;
 mod shop;
 mod takeover;
