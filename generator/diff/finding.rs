@@ -3,7 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::api::{Api, ItemId, Member, Owner, Slot};
+use super::element::{Element, ElementKind};
+use super::inventory::{EntryId, Inventory, Owner};
 use super::{Class, Kind, Phrase, Sides};
 
 /// What identifies a change.
@@ -26,26 +27,30 @@ pub enum Part {
 /// What a program has to do to be touched by a change. Items are those of the old crate.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trigger {
-    Names(ItemId),
-    Uses(ItemId, String, Slot),
+    Names(EntryId),
+    Uses(EntryId, String, ElementKind),
     /// It finishes an argument struct.
-    Builds(ItemId),
+    Builds(EntryId),
     /// It uses something that holds the item at any depth.
-    Holds(ItemId),
+    Holds(EntryId),
     Enables(String),
     Anything,
 }
 
 impl Trigger {
-    pub fn member(item: ItemId, member: &Member<'_>) -> Self {
-        if member.slot.is_named() { Self::Uses(item, member.name.to_string(), member.slot) } else { Self::Names(item) }
+    pub fn element(item: EntryId, element: &Element<'_>) -> Self {
+        if element.kind.is_named() {
+            Self::Uses(item, element.name.to_string(), element.kind)
+        } else {
+            Self::Names(item)
+        }
     }
 
-    pub fn path(&self, api: &Api<'_>) -> Option<String> {
+    pub fn path(&self, inventory: &Inventory<'_>) -> Option<String> {
         match self {
-            Self::Names(item) => Some(api.items[*item].path.clone()),
-            Self::Uses(item, name, _) => Some(format!("{}::{name}", api.items[*item].path)),
-            Self::Builds(item) => Some(format!("{}::new", api.items[*item].path)),
+            Self::Names(item) => Some(inventory.entries[*item].path.clone()),
+            Self::Uses(item, name, _) => Some(format!("{}::{name}", inventory.entries[*item].path)),
+            Self::Builds(item) => Some(format!("{}::new", inventory.entries[*item].path)),
             Self::Holds(_) | Self::Enables(_) | Self::Anything => None,
         }
     }
@@ -62,7 +67,7 @@ pub struct Finding<'p> {
     pub breaks: Sides,
     pub triggers: Vec<Trigger>,
     /// Old items that may be gone because of this, and new ones that may be there because of it.
-    pub explains: [Vec<ItemId>; 2],
+    pub explains: [Vec<EntryId>; 2],
 }
 
 impl<'p> Finding<'p> {
@@ -82,9 +87,15 @@ impl<'p> Finding<'p> {
     }
 
     /// A finding about an old item as a whole, which touches those who name it.
-    pub fn about(api: &Api<'p>, item: ItemId, class: Class, kind: Kind, summary: impl Into<Phrase>) -> Self {
-        let subject = Subject { owner: api.items[item].owner, part: None, kind };
-        Self::new(subject, class, api.items[item].path.clone(), summary).when([Trigger::Names(item)])
+    pub fn about(
+        inventory: &Inventory<'p>,
+        item: EntryId,
+        class: Class,
+        kind: Kind,
+        summary: impl Into<Phrase>,
+    ) -> Self {
+        let subject = Subject { owner: inventory.entries[item].owner, part: None, kind };
+        Self::new(subject, class, inventory.entries[item].path.clone(), summary).when([Trigger::Names(item)])
     }
 
     pub fn when(mut self, triggers: impl IntoIterator<Item = Trigger>) -> Self {
@@ -145,7 +156,7 @@ impl<'p> Extend<Finding<'p>> for Findings<'p> {
 }
 
 /// The Rust paths that a finding says no longer compile.
-pub fn broken_paths(api: &Api<'_>, finding: &Finding<'_>) -> Vec<String> {
+pub fn broken_paths(inventory: &Inventory<'_>, finding: &Finding<'_>) -> Vec<String> {
     let triggers = finding.triggers.iter().filter(|_| finding.class == Class::Build);
-    triggers.filter_map(|trigger| trigger.path(api)).collect::<BTreeSet<_>>().into_iter().collect()
+    triggers.filter_map(|trigger| trigger.path(inventory)).collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -3,23 +3,25 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::api::{Api, Call, Form, Item, ItemId, Owner};
 use super::finding::{Finding, Findings, Part, Subject, Trigger};
-use super::members::{Pair, Substitution};
+use super::inventory::{Entry, EntryId, Inventory, Owner};
+use super::pair::{Pair, Substitution};
 use super::{Class, Kind, Phrase, namesake};
+use crate::plan::api::{Call, Form};
 
-/// Pairs the items of two crates and compares their members. Returns the pairs, each as the old item and the new.
-pub fn compare<'p>(apis: [&Api<'p>; 2], findings: &mut Findings<'p>) -> Vec<[ItemId; 2]> {
-    let matched = apis.map(|api| vec![false; api.items.len()]);
-    let mut matching = Matching { apis, findings, matched, pairs: Vec::new(), moves: HashMap::default() };
+/// Pairs the items of two crates and compares their elements. Returns the pairs, each as the old item and the new.
+pub fn compare<'p>(inventories: [&Inventory<'p>; 2], findings: &mut Findings<'p>) -> Vec<[EntryId; 2]> {
+    let matched = inventories.map(|inventory| vec![false; inventory.entries.len()]);
+    let mut matching = Matching { inventories, findings, matched, pairs: Vec::new(), moves: HashMap::default() };
     matching.by_path();
     matching.by_owner();
     matching.by_alias();
-    // Comparing members shows which types were renamed, and those have members too.
+    // Comparing elements shows which types were renamed, and those have elements too.
     let mut compared = 0;
     while compared < matching.pairs.len() {
         let round = &matching.pairs[compared..];
-        let outcomes: Vec<_> = round.par_iter().map(|&ids| (ids, Pair { apis, ids }.compare_members())).collect();
+        let outcomes: Vec<_> =
+            round.par_iter().map(|&ids| (ids, Pair { inventories, ids }.compare_elements())).collect();
         compared = matching.pairs.len();
         for ([holder, _], outcome) in outcomes {
             matching.findings.extend(outcome.findings);
@@ -38,36 +40,37 @@ enum Age {
 }
 
 struct Matching<'m, 'p> {
-    apis: [&'m Api<'p>; 2],
+    inventories: [&'m Inventory<'p>; 2],
     findings: &'m mut Findings<'p>,
     /// For the old items and the new, whether each is accounted for.
     matched: [Vec<bool>; 2],
-    pairs: Vec<[ItemId; 2]>,
+    pairs: Vec<[EntryId; 2]>,
     /// For each old item that lives on under another path: the new item, and the change that says so.
-    moves: HashMap<ItemId, (ItemId, Subject<'p>)>,
+    moves: HashMap<EntryId, (EntryId, Subject<'p>)>,
 }
 
 impl<'m, 'p> Matching<'m, 'p> {
-    fn item(&self, age: Age, id: ItemId) -> &'m Item<'p> {
-        &self.apis[age as usize].items[id]
+    fn item(&self, age: Age, id: EntryId) -> &'m Entry<'p> {
+        &self.inventories[age as usize].entries[id]
     }
 
-    fn noun(&self, age: Age, id: ItemId) -> &'static str {
-        self.item(age, id).noun(self.apis[age as usize].plan)
+    fn noun(&self, age: Age, id: EntryId) -> &'static str {
+        self.item(age, id).noun(self.inventories[age as usize].plan)
     }
 
-    fn unmatched(&self, age: Age) -> Vec<ItemId> {
+    fn unmatched(&self, age: Age) -> Vec<EntryId> {
         self.matched[age as usize].iter().enumerate().filter(|(_, matched)| !**matched).map(|(id, _)| id).collect()
     }
 
-    fn pair(&mut self, old: ItemId, new: ItemId) {
+    fn pair(&mut self, old: EntryId, new: EntryId) {
         (self.matched[0][old], self.matched[1][new]) = (true, true);
         self.pairs.push([old, new]);
     }
 
     fn by_path(&mut self) {
-        let paths: HashMap<_, _> = self.apis[1].items.iter().enumerate().map(|(id, item)| (&*item.path, id)).collect();
-        for (old, item) in self.apis[0].items.iter().enumerate() {
+        let paths: HashMap<_, _> =
+            self.inventories[1].entries.iter().enumerate().map(|(id, item)| (&*item.path, id)).collect();
+        for (old, item) in self.inventories[0].entries.iter().enumerate() {
             let Some(&new) = paths.get(&*item.path) else { continue };
             let same_call = match (item.form, self.item(Age::New, new).form) {
                 (Form::Function(_, old), Form::Function(_, new)) => old == new,
@@ -80,7 +83,7 @@ impl<'m, 'p> Matching<'m, 'p> {
                 let summary = Phrase::new("changes from {} to {}", [was, is]);
                 let explains = [self.held_by(Age::Old, old), self.held_by(Age::New, new)];
                 (self.matched[0][old], self.matched[1][new]) = (true, true);
-                let finding = Finding::about(self.apis[0], old, Class::Build, Kind::Retyped, summary);
+                let finding = Finding::about(self.inventories[0], old, Class::Build, Kind::Retyped, summary);
                 self.findings.add(Finding { explains, ..finding });
             }
         }
@@ -103,7 +106,7 @@ impl<'m, 'p> Matching<'m, 'p> {
 
     fn by_alias(&mut self) {
         let mut heirs = HashMap::default();
-        for (id, item) in self.apis[1].items.iter().enumerate() {
+        for (id, item) in self.inventories[1].entries.iter().enumerate() {
             if let Form::Resource(resource) = item.form {
                 heirs.extend(resource.model.aliases.iter().map(|alias| (Owner::Resource(alias), id)));
             }
@@ -117,7 +120,7 @@ impl<'m, 'p> Matching<'m, 'p> {
     }
 
     /// Records that `old` lives on as `new`, in a change of its own unless it is a part of `cause`.
-    fn moved(&mut self, old: ItemId, new: ItemId, cause: Option<Subject<'p>>, kind: Kind) {
+    fn moved(&mut self, old: EntryId, new: EntryId, cause: Option<Subject<'p>>, kind: Kind) {
         if self.matched[0][old] {
             return;
         }
@@ -129,16 +132,16 @@ impl<'m, 'p> Matching<'m, 'p> {
             _ => Phrase::new("is now {}", [&to.path]),
         };
         let edit = Phrase::new("Replace {} with {}", [&from.path, &to.path]);
-        let mut finding = Finding::about(self.apis[0], old, Class::Build, kind, summary).edit(edit);
+        let mut finding = Finding::about(self.inventories[0], old, Class::Build, kind, summary).edit(edit);
         finding.subject = cause.unwrap_or(finding.subject);
         let subject = finding.subject.clone();
         self.findings.add(finding);
         self.moves.insert(old, (new, subject.clone()));
         self.pair(old, new);
-        let heirs = self.apis[1].companions(new);
-        for old in self.apis[0].companions(old) {
+        let heirs = self.inventories[1].companions(new);
+        for old in self.inventories[0].companions(old) {
             let item = self.item(Age::Old, old);
-            let same = |new: &&ItemId| {
+            let same = |new: &&EntryId| {
                 matches!(item.form, Form::Projection(_)) || self.item(Age::New, **new).name() == item.name()
             };
             if let Some(&new) = heirs.iter().find(same) {
@@ -147,10 +150,10 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
     }
 
-    /// Decides whether a member of `holder` has another type, or the same type under another name.
+    /// Decides whether an element of `holder` has another type, or the same type under another name.
     fn substitute(
         &mut self,
-        holder: ItemId,
+        holder: EntryId,
         Substitution { items: [old, new], mut retyped, rename }: Substitution<'p>,
     ) {
         // A resource is not renamed by what refers to it, and a type that is still there is not renamed at all.
@@ -167,11 +170,11 @@ impl<'m, 'p> Matching<'m, 'p> {
         self.findings.add(retyped);
     }
 
-    fn resembles(&self, old: ItemId, new: ItemId) -> bool {
+    fn resembles(&self, old: EntryId, new: EntryId) -> bool {
         let names = |age: usize, id| {
-            let api = self.apis[age];
-            let members = api.companions(id).into_iter().chain([id]).flat_map(|id| api.members(id));
-            members.map(|member| member.name).collect::<Vec<_>>()
+            let inventory = self.inventories[age];
+            let elements = inventory.companions(id).into_iter().chain([id]).flat_map(|id| inventory.elements(id));
+            elements.map(|element| element.name).collect::<Vec<_>>()
         };
         self.noun(Age::Old, old) == self.noun(Age::New, new) && namesake::mostly_kept(&names(0, old), &names(1, new))
     }
@@ -181,7 +184,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         let is_entry = |form| matches!(form, Form::Resource(_) | Form::Function(..) | Form::Config(_));
         let mut entries = self.unmatched(age);
         entries.retain(|&id| is_entry(self.item(age, id).form));
-        let is_method = |id: &ItemId| matches!(self.item(age, *id).form, Form::Function(_, Call::Method));
+        let is_method = |id: &EntryId| matches!(self.item(age, *id).form, Form::Function(_, Call::Method));
         let (methods, entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_method);
         entries.iter().for_each(|&id| self.matched[age as usize][id] = true);
         entries.into_iter().for_each(|id| self.report_alone(age, id));
@@ -202,7 +205,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         self.report_unclaimed(age, rest);
     }
 
-    fn report_unclaimed(&mut self, age: Age, items: Vec<ItemId>) {
+    fn report_unclaimed(&mut self, age: Age, items: Vec<EntryId>) {
         for id in items {
             if !std::mem::replace(&mut self.matched[age as usize][id], true) {
                 self.report_alone(age, id);
@@ -210,10 +213,10 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
     }
 
-    fn report_alone(&mut self, age: Age, id: ItemId) {
+    fn report_alone(&mut self, age: Age, id: EntryId) {
         let item = self.item(age, id);
         let finding = match age {
-            Age::Old => Finding::about(self.apis[0], id, Class::Build, Kind::Removed, removal(item)),
+            Age::Old => Finding::about(self.inventories[0], id, Class::Build, Kind::Removed, removal(item)),
             Age::New => {
                 let subject = Subject { owner: item.owner, part: None::<Part>, kind: Kind::Added };
                 Finding::new(subject, Class::Added, item.path.clone(), addition(self.noun(age, id)))
@@ -225,7 +228,7 @@ impl<'m, 'p> Matching<'m, 'p> {
     }
 
     /// Makes the unmatched among `items`, and all that only they lead to, a part of the change about `subject`.
-    fn claim(&mut self, age: Age, subject: &Subject<'p>, mut items: Vec<ItemId>) {
+    fn claim(&mut self, age: Age, subject: &Subject<'p>, mut items: Vec<EntryId>) {
         while let Some(id) = items.pop() {
             if !std::mem::replace(&mut self.matched[age as usize][id], true) {
                 items.extend(self.held_by(age, id));
@@ -236,13 +239,18 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
     }
 
-    fn held_by(&self, age: Age, id: ItemId) -> Vec<ItemId> {
-        let api = self.apis[age as usize];
-        api.members(id).iter().flat_map(|member| api.named_by(member)).chain(api.companions(id)).collect()
+    fn held_by(&self, age: Age, id: EntryId) -> Vec<EntryId> {
+        let inventory = self.inventories[age as usize];
+        inventory
+            .elements(id)
+            .iter()
+            .flat_map(|element| inventory.named_by(element))
+            .chain(inventory.companions(id))
+            .collect()
     }
 }
 
-fn removal(item: &Item<'_>) -> &'static str {
+fn removal(item: &Entry<'_>) -> &'static str {
     match item.form {
         Form::Resource(_) => "is removed. A program that drops it deletes what it deployed",
         _ => "is removed",

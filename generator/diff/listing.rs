@@ -1,25 +1,26 @@
 //! A crate's API with one line for each thing that a program can name, to be kept as a snapshot.
 
-use super::api::{Api, Form, Member, Slot};
-use super::types;
+use super::element::{Element, ElementKind};
+use super::inventory::Inventory;
 use crate::plan::Plan;
+use crate::plan::api::{ByName, Form};
 
 /// The listing, sorted by path. Descriptions are left out, so that it changes only when the API does.
 pub fn listing(plan: &Plan<'_>) -> String {
-    let api = Api::new(plan);
+    let inventory = Inventory::new(plan);
     let mut lines = Vec::new();
-    for (id, item) in api.items.iter().enumerate() {
-        let members = api.members(id);
-        let (named, parts): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.slot.is_named());
+    for (id, item) in inventory.entries.iter().enumerate() {
+        let elements = inventory.elements(id);
+        let (named, parts): (Vec<_>, Vec<_>) = elements.iter().partition(|element| element.kind.is_named());
         let signature: String = parts.into_iter().map(|part| signature(plan, part)).collect();
         let token = item.owner.token().filter(|_| matches!(item.form, Form::Resource(_) | Form::Function(..)));
         lines.push(format!("{}{signature} {}{}", item.path, item.noun(plan), wire(token)));
-        for member in named {
+        for element in named {
             lines.push(format!(
                 "{}{}{}",
-                item.path_of(member),
-                self::signature(plan, member),
-                wire(member.wire.as_deref())
+                item.path_of(element),
+                self::signature(plan, element),
+                wire(element.wire.as_deref())
             ));
         }
     }
@@ -27,16 +28,18 @@ pub fn listing(plan: &Plan<'_>) -> String {
     lines.into_iter().map(|line| line + "\n").collect()
 }
 
-fn signature(plan: &Plan<'_>, member: &Member<'_>) -> String {
-    let ty = types::spell(plan, member, false);
-    let mark = if member.optional { "?" } else { "" };
-    match member.slot {
-        Slot::Variant if member.ty.is_none() => String::new(),
-        Slot::Setter | Slot::Parameter | Slot::Constructor | Slot::Variant => format!("({ty}{mark})"),
-        Slot::Builder | Slot::Appender => format!("(|{ty}|)"),
-        Slot::Getter => format!("() -> {ty}"),
-        Slot::Result => format!(" -> {ty}"),
-        Slot::Field => format!(": {ty}"),
+fn signature(plan: &Plan<'_>, element: &Element<'_>) -> String {
+    let ty = element.spell(plan, &ByName);
+    let mark = if element.optional { "?" } else { "" };
+    match element.kind {
+        ElementKind::Variant if element.ty.is_none() => String::new(),
+        ElementKind::Setter | ElementKind::Parameter | ElementKind::Constructor | ElementKind::Variant => {
+            format!("({ty}{mark})")
+        }
+        ElementKind::Builder | ElementKind::Appender => format!("(|{ty}|)"),
+        ElementKind::Getter => format!("() -> {ty}"),
+        ElementKind::Result => format!(" -> {ty}"),
+        ElementKind::Field => format!(": {ty}"),
     }
 }
 

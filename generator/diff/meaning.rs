@@ -3,28 +3,30 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::api::{Api, Call, Form, ItemId, Owner, Slot};
+use super::element::ElementKind;
 use super::finding::{Finding, Findings, Part, Subject, Trigger};
-use super::members::Pair;
+use super::inventory::{EntryId, Inventory, Owner};
+use super::pair::Pair;
 use super::{Class, Kind, Phrase};
 use crate::model::{Docs, Literal, Property, ResourceKind};
+use crate::plan::api::{Call, Form};
 use crate::plan::{EnumId, Field, Object, ObjectId, Resource, Role, UnionId};
 use crate::{program, prose};
 
 /// Compares each pair of items, given as the old one and the new.
-pub fn compare<'p>(apis: [&Api<'p>; 2], pairs: &[[ItemId; 2]], findings: &mut Findings<'p>) {
+pub fn compare<'p>(inventories: [&Inventory<'p>; 2], pairs: &[[EntryId; 2]], findings: &mut Findings<'p>) {
     // Several items stand for one object, and the first of them speaks for its properties.
     let mut seen = HashSet::default();
-    let objects = |ids: [ItemId; 2]| apis[0].object(ids[0]).zip(apis[1].object(ids[1]));
+    let objects = |ids: [EntryId; 2]| inventories[0].object(ids[0]).zip(inventories[1].object(ids[1]));
     let work: Vec<_> = pairs.iter().map(|&ids| (ids, objects(ids).filter(|objects| seen.insert(*objects)))).collect();
     let found = work.into_par_iter().fold(Meaning::default, |mut found, (ids, objects)| {
-        let pair = Pair { apis, ids };
+        let pair = Pair { inventories, ids };
         found.item(&pair);
         objects.into_iter().for_each(|(old, new)| found.properties(&pair, old, new));
         found
     });
     let mut about_crate = Meaning::default();
-    let [old, new] = apis.map(|api| api.plan.package);
+    let [old, new] = inventories.map(|inventory| inventory.plan.package);
     let subject = Subject { owner: Owner::Crate, part: None, kind: Kind::Docs };
     about_crate.descriptions(&old.description, &new.description, || {
         Finding::new(subject, Class::Docs, String::new(), "has a new description")
@@ -52,12 +54,12 @@ type About<'a, 'p> = &'a dyn Fn(Class, Kind, Phrase) -> Finding<'p>;
 
 impl<'p> Meaning<'p> {
     fn item(&mut self, pair: &Pair<'_, 'p>) {
-        let ([api, _], [id, _], plans) = (pair.apis, pair.ids, pair.plans());
+        let ([inventory, _], [id, _], plans) = (pair.inventories, pair.ids, pair.plans());
         let about = &|class, kind, summary| {
-            let finding = Finding::about(api, id, class, kind, summary);
+            let finding = Finding::about(inventory, id, class, kind, summary);
             finding.when((class == Class::Deployment).then_some(Trigger::Holds(id)))
         };
-        let [old, new] = [0, 1].map(|age| &pair.apis[age].items[pair.ids[age]]);
+        let [old, new] = [0, 1].map(|age| &pair.inventories[age].entries[pair.ids[age]]);
         match (old.form, new.form) {
             (Form::Resource(was), Form::Resource(is)) => {
                 self.resource([was, is], old.path == new.path, about);
@@ -118,11 +120,12 @@ impl<'p> Meaning<'p> {
     fn properties(&mut self, pair: &Pair<'_, 'p>, old_id: ObjectId, new_id: ObjectId) {
         let (old, new) = (&pair.plans()[0][old_id], &pair.plans()[1][new_id]);
         let renames = pair.renames();
-        let heir = |wire| new.field(renames.iter().find(|(gone, _)| *gone == wire).map_or(wire, |(_, fresh)| fresh));
+        let heir = |wire| new.field(renames.get(wire).copied().unwrap_or(wire));
         // The state given to `get` is a filter, to which nothing is added.
         let is_sent = old.role == Role::Config || (old.args.is_some() && old.role != Role::ResourceState);
         for was in &old.fields {
-            let about = &|class, kind, summary| property_finding(pair.apis[0], old_id, was, class, kind, summary);
+            let about =
+                &|class, kind, summary| property_finding(pair.inventories[0], old_id, was, class, kind, summary);
             let Some(is) = heir(was.wire()) else {
                 if let Some(value) = unasked(old, was).filter(|_| is_sent && old.role != Role::Config) {
                     let summary = Phrase::new("is no longer sent as {} when it is not set", [&value]);
@@ -136,13 +139,19 @@ impl<'p> Meaning<'p> {
             self.flags(was.property, is.property, about);
             self.docs(&was.property.docs, &is.property.docs, about);
         }
-        let is_new = |field: &&Field<'_>| {
-            old.field(field.wire()).is_none() && renames.iter().all(|(_, fresh)| *fresh != field.wire())
-        };
+        let heirs: HashSet<_> = renames.values().copied().collect();
+        let is_new = |field: &&Field<'_>| old.field(field.wire()).is_none() && !heirs.contains(field.wire());
         for (is, value) in new.fields.iter().filter_map(|is| Some((is, unasked(new, is)?))) {
             if is_sent && old.role != Role::Config && is_new(&is) {
                 let summary = Phrase::new("is new, and is sent as {} even if it is not set", [&value]);
-                self.findings.push(property_finding(pair.apis[0], old_id, is, Class::Deployment, Kind::Added, summary));
+                self.findings.push(property_finding(
+                    pair.inventories[0],
+                    old_id,
+                    is,
+                    Class::Deployment,
+                    Kind::Added,
+                    summary,
+                ));
             }
         }
     }
@@ -209,8 +218,9 @@ impl<'p> Meaning<'p> {
     /// The tag that a union sends with each member.
     fn tags(&mut self, pair: &Pair<'_, 'p>, old: UnionId, new: UnionId) {
         let (old, new) = (&pair.plans()[0][old], &pair.plans()[1][new]);
+        let heirs: HashMap<_, _> = new.members.iter().map(|member| (&member.name, member)).collect();
         for was in &old.members {
-            let Some(is) = new.members.iter().find(|is| is.name == was.name) else { continue };
+            let Some(&is) = heirs.get(&was.name) else { continue };
             let [before, after] = [(old, was), (new, is)].map(|(union, member)| {
                 let tag = union.discriminator.zip(member.tags.first());
                 tag.map_or_else(|| "no tag".to_owned(), |(property, tag)| format!("{property} = {tag:?}"))
@@ -260,26 +270,27 @@ fn reworded<'p>(about: About<'_, 'p>) -> Finding<'p> {
 
 /// A finding about a property of an old object.
 fn property_finding<'p>(
-    api: &Api<'p>,
+    inventory: &Inventory<'p>,
     object: ObjectId,
     field: &Field<'p>,
     class: Class,
     kind: Kind,
     summary: Phrase,
 ) -> Finding<'p> {
-    let member = |id: ItemId| match api.items[id].form {
+    let member = |id: EntryId| match inventory.entries[id].form {
         Form::Function(..) => Trigger::Names(id),
-        Form::Args(_) => Trigger::Uses(id, field.name.clone(), Slot::Setter),
-        Form::Output(_) => Trigger::Uses(id, field.name.clone(), Slot::Field),
-        _ => Trigger::Uses(id, field.getter.clone(), Slot::Getter),
+        Form::Args(_) => Trigger::Uses(id, field.name.clone(), ElementKind::Setter),
+        Form::Output(_) => Trigger::Uses(id, field.name.clone(), ElementKind::Field),
+        _ => Trigger::Uses(id, field.getter.clone(), ElementKind::Getter),
     };
-    let first = api.items_of(object).next().expect("an object is compared only through an item of its own");
-    let subject = Subject { owner: api.items[first].owner, part: Some(Part::Wire(field.wire().to_owned())), kind };
-    let mut finding = Finding::new(subject, class, member(first).path(api).unwrap_or_default(), summary);
-    for id in api.items_of(object) {
-        let helper = field.helper.as_ref().filter(|_| matches!(api.items[id].form, Form::Args(_)));
+    let first = inventory.entries_of(object).next().expect("an object is compared only through an item of its own");
+    let subject =
+        Subject { owner: inventory.entries[first].owner, part: Some(Part::Wire(field.wire().to_owned())), kind };
+    let mut finding = Finding::new(subject, class, member(first).path(inventory).unwrap_or_default(), summary);
+    for id in inventory.entries_of(object) {
+        let helper = field.helper.as_ref().filter(|_| matches!(inventory.entries[id].form, Form::Args(_)));
         finding.triggers.push(member(id));
-        finding.triggers.extend(helper.map(|helper| Trigger::Uses(id, helper.name.clone(), Slot::Builder)));
+        finding.triggers.extend(helper.map(|helper| Trigger::Uses(id, helper.name.clone(), ElementKind::Builder)));
         finding.triggers.extend((class == Class::Deployment).then_some(Trigger::Holds(id)));
     }
     finding
@@ -293,14 +304,14 @@ fn variant_finding<'p>(
     kind: Kind,
     summary: Phrase,
 ) -> Finding<'p> {
-    let item = &pair.apis[0].items[pair.ids[0]];
+    let item = &pair.inventories[0].entries[pair.ids[0]];
     let finding = Finding::new(
         Subject { owner: item.owner, part: Some(part), kind },
         class,
         format!("{}::{name}", item.path),
         summary,
     );
-    finding.when([Trigger::Uses(pair.ids[0], name.to_owned(), Slot::Variant)])
+    finding.when([Trigger::Uses(pair.ids[0], name.to_owned(), ElementKind::Variant)])
 }
 
 /// What the SDK sends for a property that the program leaves out.

@@ -1,29 +1,31 @@
 //! What a new schema does to a crate: two plans in, a report out.
 
-mod api;
+mod element;
+mod features;
 mod finding;
 pub mod format;
+mod holders;
+mod inventory;
 mod items;
 mod listing;
 mod meaning;
-mod members;
 mod namesake;
 mod package;
+mod pair;
 mod report;
 mod types;
 mod usage;
 
-use foldhash::{HashMap, HashSet};
-
-use self::api::{Api, Form, Owner};
 use self::finding::{Findings, Part};
+use self::holders::Holders;
+use self::inventory::{Inventory, Owner};
 pub use self::listing::listing;
 pub use self::report::{Change, Class, CrateReport, Kind, Location, Phrase, Report, Sides};
 use self::usage::Reach;
 pub use self::usage::Usage;
 use crate::Result;
 use crate::model::{Engine, ResourceKind};
-use crate::plan::{Plan, Role, Source, Ty};
+use crate::plan::{Plan, Source};
 
 const TERRAFORM_NOTE: &str = "Terraform schemas do not show defaults or forced replacement, so changes to those \
                               are not reported: read the provider's changelog and the next plan.";
@@ -53,18 +55,19 @@ pub fn between(sources: [Source<'_>; 2], with: [&[Source<'_>]; 2], usage: Option
 
 /// The changes from one crate to another. With a `usage`, each also says whether it touches that source.
 pub fn compare(old: &Plan<'_>, new: &Plan<'_>, usage: Option<&Usage>) -> CrateReport {
-    let (before, after) = rayon::join(|| Api::new(old), || Api::new(new));
+    let (before, after) = rayon::join(|| Inventory::new(old), || Inventory::new(new));
     let mut findings = Findings::default();
     let pairs = items::compare([&before, &after], &mut findings);
     meaning::compare([&before, &after], &pairs, &mut findings);
     package::compare(old, new, &mut findings);
+    features::compare(old, new, &mut findings);
     if let Some(provider) = old.resources.iter().find(|resource| resource.model.kind == ResourceKind::Provider) {
         findings.fold_config_into(Owner::Resource(provider.token));
     }
 
-    let (reach, owners) = (usage.map(|usage| Reach::new(&before, usage)), owners(&before, &findings));
+    let (reach, mut holders) = (usage.map(|usage| Reach::new(&before, usage)), Holders::new(&before));
     let changes = findings.0.into_values().map(|finding| {
-        let (used_as, reached_by) = owners.get(&finding.subject.owner).cloned().unwrap_or_default();
+        let (used_as, reached_by) = holders.of(finding.subject.owner);
         Change {
             broken_paths: finding::broken_paths(&before, &finding),
             uses: reach.as_ref().and_then(|reach| reach.uses(&finding.triggers)),
@@ -120,33 +123,4 @@ fn whole_crate(class: Class, kind: Kind, summary: &'static str, uses: Option<Vec
         reached_by: Vec::new(),
         uses,
     }
-}
-
-/// For each old owner with a finding: whether it is written and read, and the resources and functions that reach it.
-fn owners<'p>(api: &Api<'p>, findings: &Findings<'p>) -> HashMap<Owner<'p>, (Sides, Vec<String>)> {
-    let plan = api.plan;
-    let mut owners: HashMap<_, (Sides, Vec<String>)> =
-        findings.0.keys().map(|subject| (subject.owner, Default::default())).collect();
-    for item in &api.items {
-        let side = match item.form {
-            Form::Args(_) => Sides::WRITERS,
-            Form::Output(_) | Form::Resource(_) | Form::Config(_) => Sides::READERS,
-            _ => continue,
-        };
-        owners.entry(item.owner).and_modify(|(sides, _)| *sides = sides.or(side));
-    }
-    let resources = plan.resources.iter().map(|resource| (&resource.path, resource.roots().collect::<Vec<_>>()));
-    let functions = plan.functions.iter().map(|function| (&function.path, function.roots().collect()));
-    for (path, roots) in resources.chain(functions) {
-        for ty in plan.reach(roots, &mut HashSet::default()) {
-            let owner = match ty {
-                Ty::Object(id) if plan[id].role == Role::Type => Owner::Type(plan[id].token),
-                Ty::Enum(id) => Owner::Type(plan[id].token),
-                Ty::Union(id) => Owner::Union(plan[id].token, plan[id].property),
-                _ => continue,
-            };
-            owners.entry(owner).and_modify(|(_, holders)| holders.push(path.to_string()));
-        }
-    }
-    owners
 }

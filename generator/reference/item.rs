@@ -3,13 +3,13 @@
 use askama::Template;
 
 use super::Page;
-use super::members::{self, ByName, NestedType, deprecation, properties};
-use super::site::{Here, Site};
+use super::members::{self, NestedType, deprecation, properties};
+use super::site::{Here, Site, Uses};
 use crate::docs::{self, paragraphs};
-use crate::model::{Engine, ResourceKind};
-use crate::plan::{Function, ObjectId, Path, Plan, Resource, Role, Side, Ty};
+use crate::plan::api::{ByName, Purpose, Signature, Spelling};
+use crate::plan::{Function, ObjectId, Path, Plan, Resource, Side, Space, Ty};
 use crate::prose;
-use crate::render::rendered;
+use crate::render::{lines, rendered};
 
 /// A part of the page that follows the description.
 struct Section {
@@ -38,45 +38,35 @@ struct Index<'t> {
 }
 
 #[derive(Template)]
-#[template(path = "reference/constructor.md.j2", escape = "none")]
-struct Constructor<'t> {
-    engine: Engine,
-    kind: ResourceKind,
-    name: &'t str,
-    args: String,
-    state: Option<String>,
+#[template(path = "reference/signatures.md.j2", escape = "none")]
+struct Signatures<'t> {
+    plan: &'t Plan<'t>,
+    /// The name of the resource that they belong to, if they do.
+    resource: Option<&'t str>,
+    signatures: Vec<Signature<'t>>,
 }
 
-#[derive(Template)]
-#[template(path = "reference/signature.md.j2", escape = "none")]
-struct Signature<'t> {
-    engine: Engine,
-    item: &'t Function<'t>,
-    args: String,
-    /// The positional parameters, if it has them.
-    parameters: Option<Vec<String>>,
-    returned: String,
+/// The spelling of a program that has imported the page's module.
+struct InModule;
+
+impl Spelling for InModule {
+    fn item(&self, path: &Path) -> String {
+        if path.space == Space::State { format!("state::{}", path.name) } else { path.name.clone() }
+    }
 }
 
 pub fn resource(site: &Site<'_, '_>, item: &Resource<'_>) -> Page {
-    let plan = site.plan;
-    let inputs = [item.inputs].into_iter().chain(item.methods.iter().map(|method| method.inputs)).map(Ty::Object);
-    let outputs = item.methods.iter().filter_map(|method| method.returns.clone()).chain([Ty::Object(item.outputs)]);
-    let here = Here::new(site, &item.path.home.module, Some(&item.path.home), inputs.collect(), outputs.collect());
-    let constructor = Constructor {
-        engine: plan.package.engine,
-        kind: item.model.kind,
-        name: &item.path.name,
-        args: args(plan, item.inputs),
-        state: item.state.and_then(|id| plan[id].args.as_ref()).map(|path| format!("state::{}", path.name)),
-    };
+    let (plan, name) = (site.plan, Some(item.path.name.as_str()));
+    let here = Here::new(site, &item.path.home.module, Some(&item.path.home), Uses::of_resource(item));
+    let args = plan.spell(&Ty::Object(item.inputs), Side::Input, &ByName);
+    let start = format!("Start from `{args}::{}()`, and call a setter for each argument.", plan.api().begin().name);
     let mut sections = vec![
-        Section::new("Constructor", rendered(&constructor)),
+        Section::new("Constructor", paragraphs([signatures(plan, name, plan.api().constructors(item)), start])),
         setters(&here, item.inputs),
         Section::new("Outputs", outputs_of(&here, item)),
     ];
     sections.extend(item.methods.iter().map(|method| {
-        let text = [site.text.function(method, "", &here), signature(plan, method)];
+        let text = [site.text.function(method, "", &here), signatures(plan, name, plan.api().calls(method).collect())];
         let lists = [setters(&here, method.inputs).text, result(&here, method).text];
         Section::new(&format!("Method {}", docs::bare(&method.path.name)), paragraphs(text.into_iter().chain(lists)))
     }));
@@ -85,12 +75,19 @@ pub fn resource(site: &Site<'_, '_>, item: &Resource<'_>) -> Page {
 }
 
 pub fn function(site: &Site<'_, '_>, item: &Function<'_>) -> Page {
-    let (inputs, outputs) = (vec![Ty::Object(item.inputs)], item.returns.iter().cloned().collect());
-    let here = Here::new(site, &item.path.home.module, Some(&item.path.home), inputs, outputs);
-    let sections =
-        vec![Section::new("Signature", signature(site.plan, item)), setters(&here, item.inputs), result(&here, item)];
+    let here = Here::new(site, &item.path.home.module, Some(&item.path.home), Uses::of_function(item));
+    let signatures = signatures(site.plan, None, site.plan.api().calls(item).collect());
+    let sections = vec![Section::new("Signature", signatures), setters(&here, item.inputs), result(&here, item)];
     let heading = ("function", item.token, item.model.docs.deprecation.as_deref());
     page(&here, &item.path, heading, sections, |index| site.text.function(item, index, &here))
+}
+
+/// The page of a type that too many items share for each of them to show it.
+pub fn shared_type(site: &Site<'_, '_>, ty: &Ty) -> Page {
+    let path = site.shared_path(ty);
+    let home = path.is_local().then_some(&*path.home);
+    let here = Here::new(site, home.map_or("", |home| &home.module), home, Uses::default());
+    Page { file: site.shared[ty].clone(), title: path.to_string(), body: members::nested_type(&here, ty, path) }
 }
 
 /// `describe` gives the description with the page's index in it.
@@ -133,48 +130,37 @@ impl Section {
     }
 }
 
-fn args(plan: &Plan<'_>, id: ObjectId) -> String {
-    plan[id].args.as_ref().map(|path| path.name.clone()).unwrap_or_default()
-}
-
 fn setters(here: &Here<'_>, id: ObjectId) -> Section {
-    Section::new("Arguments", properties(here, &here.site.plan[id], Side::Input))
+    Section::new("Arguments", properties(here, id, Side::Input))
 }
 
 fn outputs_of(here: &Here<'_>, item: &Resource<'_>) -> String {
-    let plan = here.site.plan;
-    let introduction = match (plan.package.engine, item.model.kind) {
-        (Engine::Terraform, ResourceKind::Provider) => return String::new(),
-        (Engine::Terraform, _) => "Each is a method that gives a `Ref` of the type shown.",
-        (Engine::Pulumi, ResourceKind::Component) => {
-            "Each is a method that gives an `Output` of the type shown, as is `urn`."
+    let api = here.site.plan.api();
+    let identifiers: Vec<_> = api.identifiers(item).iter().map(|getter| prose::code(getter.name)).collect();
+    let list = properties(here, item.outputs, Side::Output);
+    let introduction = match identifiers.len() {
+        0 if list.is_empty() => return list,
+        0 => "Each is a method that gives a `Ref` of the type shown.".to_owned(),
+        count => {
+            let (verb, names) = (if count == 1 { "is" } else { "are" }, docs::enumerate(identifiers));
+            format!("Each is a method that gives an `Output` of the type shown, as {verb} {names}.")
         }
-        (Engine::Pulumi, _) => "Each is a method that gives an `Output` of the type shown, as are `id` and `urn`.",
     };
-    paragraphs([introduction.to_owned(), properties(here, &plan[item.outputs], Side::Output)])
+    paragraphs([introduction, list])
 }
 
 fn result(here: &Here<'_>, item: &Function<'_>) -> Section {
     let plan = here.site.plan;
-    let text = match &item.returns {
-        Some(Ty::Object(id)) if plan[*id].role == Role::FunctionResult => properties(here, &plan[*id], Side::Output),
-        Some(ty) => docs::linked(&plan.spell(ty, Side::Output, &ByName), here.link(ty)),
-        None => String::new(),
+    let text = match (plan.api().result(item), &item.returns) {
+        (Some(id), _) => properties(here, id, Side::Output),
+        (None, Some(ty)) => docs::linked(&plan.spell(ty, Side::Output, &ByName), here.link(ty)),
+        (None, None) => String::new(),
     };
     Section::new("Result", text)
 }
 
-fn signature(plan: &Plan<'_>, item: &Function<'_>) -> String {
-    let parameter = |&index: &usize| {
-        let field = &plan[item.inputs].fields[index];
-        format!("{}: {}", field.name, plan.spell(&field.ty, Side::Input, &ByName))
-    };
-    let signature = Signature {
-        engine: plan.package.engine,
-        item,
-        args: args(plan, item.inputs),
-        parameters: item.positional.as_ref().map(|order| order.iter().map(parameter).collect()),
-        returned: item.returns.as_ref().map_or_else(|| "()".to_owned(), |ty| plan.spell(ty, Side::Output, &ByName)),
-    };
-    rendered(&signature).trim().to_owned()
+fn signatures<'t>(plan: &'t Plan<'t>, resource: Option<&'t str>, signatures: Vec<Signature<'t>>) -> String {
+    let mut text = String::new();
+    lines::fit(&rendered(&Signatures { plan, resource, signatures }), &mut text);
+    text.trim().to_owned()
 }

@@ -4,12 +4,13 @@ use askama::Template;
 
 use super::site::Here;
 use crate::docs::{self, bare, linked, paragraphs};
-use crate::plan::{Field, Object, Path, Role, Side, Spelling, Ty};
+use crate::plan::api::{ByName, Presence, Reading};
+use crate::plan::{Field, ObjectId, Path, Role, Side, Ty};
 use crate::prose;
 use crate::render::rendered;
 
 /// One entry of a list: a line of facts, and text below it.
-struct Member {
+struct Entry {
     name: String,
     facts: Vec<String>,
     text: String,
@@ -18,7 +19,7 @@ struct Member {
 #[derive(Template)]
 #[template(path = "reference/members.md.j2", escape = "none")]
 struct Members {
-    members: Vec<Member>,
+    members: Vec<Entry>,
 }
 
 /// The section for one object, enum or union.
@@ -28,41 +29,45 @@ pub struct NestedType {
     pub text: String,
 }
 
-/// A page shows the module once, and then calls types by their names.
-pub struct ByName;
-
-impl Spelling for ByName {
-    fn item(&self, path: &Path) -> String {
-        path.name.clone()
-    }
-}
-
 /// An object's setters, or its getters. A written object also lists what can only be read from it.
-pub fn properties(here: &Here<'_>, object: &Object<'_>, side: Side) -> String {
-    let read_only = object.fields_on(Side::Output).filter(|field| !field.property.is_written());
-    let read_only = read_only.filter(|_| side == Side::Input && object.output.is_some());
-    let mut fields: Vec<_> = object.fields_on(side).map(|field| (field, side)).collect();
-    fields.sort_by_key(|(field, _)| side == Side::Input && !field.required_input);
-    fields.extend(read_only.map(|field| (field, Side::Output)));
-    list(fields.into_iter().map(|(field, shown)| property(here, object, field, shown, shown != side)).collect())
+pub fn properties(here: &Here<'_>, id: ObjectId, side: Side) -> String {
+    let object = &here.site.plan[id];
+    if side == Side::Output {
+        return list(object.fields_on(side).map(|field| getter(here, id, field)).collect());
+    }
+    let mut written: Vec<_> = object.fields_on(side).collect();
+    written.sort_by_key(|field| !field.required_input);
+    let read_only = object.fields.iter().filter(|field| !field.property.is_written() && object.output.is_some());
+    let read_only = read_only.map(|field| {
+        let mut entry = getter(here, id, field);
+        entry.facts.push("read-only".to_owned());
+        entry
+    });
+    list(written.into_iter().map(|field| setter(here, id, field)).chain(read_only).collect())
 }
 
-fn property(here: &Here<'_>, object: &Object<'_>, field: &Field<'_>, side: Side, is_read_only: bool) -> Member {
-    let plan = here.site.plan;
-    let (name, ty) = match side {
-        Side::Input => (&field.name, plan.spell(&field.ty, side, &ByName)),
-        Side::Output => (&field.getter, plan.spell_getter(field, &ByName)),
-    };
-    let mut facts = vec![linked(&ty, here.link(&field.ty)), format!("wire name {}", prose::code(field.wire()))];
-    if side == Side::Input {
-        facts.push(if field.required_input { "**required**" } else { "optional" }.to_owned());
-        facts.extend(field.helper.iter().map(|helper| format!("or `{}(|x| ..)`", helper.name)));
-    }
-    facts.extend(is_read_only.then(|| "read-only".to_owned()));
-    let text = here.site.text.field(object, field, side, here);
-    Member {
-        name: name.clone(),
-        facts,
+fn setter(here: &Here<'_>, id: ObjectId, field: &Field<'_>) -> Entry {
+    let (plan, api) = (here.site.plan, here.site.plan.api());
+    let ty = plan.spell(&field.ty, Side::Input, &ByName);
+    let mut entry = property(here, id, field, Side::Input, api.setter(id, field).name, &ty);
+    entry.facts.push(if field.required_input { "**required**" } else { "optional" }.to_owned());
+    entry.facts.extend(api.helper(id, field).map(|helper| format!("or `{}(|x| ..)`", helper.name)));
+    entry
+}
+
+/// It is shown as it is read from an object that is there.
+fn getter(here: &Here<'_>, id: ObjectId, field: &Field<'_>) -> Entry {
+    let getter = here.site.plan.api().getter(id, field);
+    let reading = getter.reading().filter(|reading| reading.presence == Presence::Optional);
+    let ty = here.site.plan.spell_reading(None, reading.unwrap_or(Reading::of(Some(&field.ty))), &ByName);
+    property(here, id, field, Side::Output, getter.name, &ty)
+}
+
+fn property(here: &Here<'_>, id: ObjectId, field: &Field<'_>, side: Side, name: &str, ty: &str) -> Entry {
+    let text = here.site.text.field(&here.site.plan[id], field, side, here);
+    Entry {
+        name: name.to_owned(),
+        facts: vec![linked(ty, here.link(&field.ty)), format!("wire name {}", prose::code(field.wire()))],
         text: paragraphs([text, deprecation(field.property.docs.deprecation.as_deref())]),
     }
 }
@@ -81,7 +86,7 @@ pub fn nested_types(here: &Here<'_>) -> Vec<NestedType> {
     sections
 }
 
-fn nested_type(here: &Here<'_>, ty: &Ty, path: &Path) -> String {
+pub fn nested_type(here: &Here<'_>, ty: &Ty, path: &Path) -> String {
     let (plan, text, side) = (here.site.plan, here.site.text, here.side(ty));
     let full = format!("`{}`", path.absolute());
     match ty {
@@ -94,7 +99,7 @@ fn nested_type(here: &Here<'_>, ty: &Ty, path: &Path) -> String {
                 format!("{full}{read_as}."),
                 description,
                 deprecation(object.deprecation),
-                properties(here, object, side),
+                properties(here, *id, side),
             ])
         }
         Ty::Enum(id) => {
@@ -105,7 +110,7 @@ fn nested_type(here: &Here<'_>, ty: &Ty, path: &Path) -> String {
                     text.description(&docs.description, &[], here),
                     deprecation(docs.deprecation.as_deref()),
                 ]);
-                Member { name: variant.name.clone(), facts: vec![docs::literal(&variant.model.value)], text }
+                Entry { name: variant.name.clone(), facts: vec![docs::literal(&variant.model.value)], text }
             });
             let description = text.description(&item.docs.description, &[], here);
             paragraphs([
@@ -118,7 +123,7 @@ fn nested_type(here: &Here<'_>, ty: &Ty, path: &Path) -> String {
         Ty::Union(id) => {
             let members = plan[*id].members.iter().map(|member| {
                 let facts = vec![linked(&plan.spell(&member.ty, side, &ByName), here.link(&member.ty))];
-                Member { name: member.name.clone(), facts, text: String::new() }
+                Entry { name: member.name.clone(), facts, text: String::new() }
             });
             paragraphs([format!("{full}, one of these. A setter takes any of them as it is."), list(members.collect())])
         }
@@ -132,6 +137,6 @@ pub fn deprecation(message: Option<&str>) -> String {
         .unwrap_or_default()
 }
 
-fn list(members: Vec<Member>) -> String {
+fn list(members: Vec<Entry>) -> String {
     rendered(&Members { members }).trim().to_owned()
 }

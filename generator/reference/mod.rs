@@ -1,5 +1,5 @@
-//! Markdown reference pages, for GitHub or a static site: one for each resource and function, and an index for each
-//! module.
+//! Markdown reference pages, for GitHub or a static site: one for each resource, function and widely shared type, and
+//! an index for each module.
 
 mod index;
 mod item;
@@ -23,7 +23,8 @@ pub fn pages(plan: &Plan<'_>, examples: &Examples<'_>) -> Files {
     let resources = plan.resources.par_iter().map(|resource| item::resource(&site, resource));
     let functions = plan.functions.par_iter().map(|function| item::function(&site, function));
     let indexes = plan.modules.par_iter().map(|module| index::module(&site, module));
-    let pages: Vec<_> = resources.chain(functions).chain(indexes).map(|page| page.finish(plan)).collect();
+    let types = site.shared.par_iter().map(|(ty, _)| item::shared_type(&site, ty));
+    let pages: Vec<_> = resources.chain(functions).chain(types).chain(indexes).map(|page| page.finish(plan)).collect();
     let mut files = Files::default();
     files.extend(pages);
     files

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::docs::{Item, Medium, Text};
 use crate::plan::names::{self, Scope};
-use crate::plan::{Field, Home, Object, Path, Plan, Role, Side, Ty};
+use crate::plan::{Field, Function, Home, Module, Object, ObjectId, Path, Plan, Resource, Role, Side, Ty};
 
 /// The name under which GitHub, Jekyll and MkDocs all show a folder's index.
 pub const INDEX: &str = "README.md";
@@ -12,11 +12,18 @@ pub const INDEX: &str = "README.md";
 /// Leaves room below the usual limit on a file's name.
 const LONGEST_STEM: usize = 100;
 
+/// A type that more pages than this would show gets one of its own, so that the site grows only as the schema does.
+const MOST_COPIES: usize = 4;
+
 pub struct Site<'p, 'a> {
     pub plan: &'p Plan<'a>,
     pub text: &'p Text<'p, 'a>,
     /// The file of each resource and function.
     files: HashMap<&'p Path, String>,
+    /// The file of each type that has a page of its own. So has every type that such a type holds.
+    pub shared: HashMap<Ty, String>,
+    /// The modules directly within each one, with their names.
+    pub children: HashMap<&'p str, Vec<(&'p str, &'p Module)>>,
 }
 
 impl<'p, 'a> Site<'p, 'a> {
@@ -24,22 +31,95 @@ impl<'p, 'a> Site<'p, 'a> {
         let plan = text.plan;
         // A page may not take the permalink of a module beside it.
         let mut scopes: BTreeMap<&str, Scope> = BTreeMap::new();
-        for module in &plan.modules {
+        let mut children: HashMap<_, Vec<_>> = HashMap::new();
+        for module in plan.modules.iter().filter(|module| !module.path.is_empty()) {
             let (parent, name) = module.path.rsplit_once("::").unwrap_or(("", &module.path));
             scopes.entry(parent).or_default().derive(name.to_owned());
+            children.entry(parent).or_default().push((name, module));
         }
-        let paths = plan.resources.iter().map(|item| &item.path).chain(plan.functions.iter().map(|item| &item.path));
-        let files = paths.map(|path| {
+        let mut file = |prefix: &str, path: &'p Path| {
+            let module = if path.is_local() { path.home.module.as_str() } else { "" };
             let mut stem = names::snake(names::stem(&path.name));
             stem.truncate(LONGEST_STEM);
-            let stem = scopes.entry(&path.home.module).or_default().derive(names::module(&stem, &["index", "readme"]));
-            (path, format!("{}{stem}.md", folder(&path.home.module)))
-        });
-        Self { plan, text, files: files.collect() }
+            let stem = format!("{prefix}{}", names::module(&stem, &["index", "readme"]));
+            format!("{}{}.md", folder(module), scopes.entry(module).or_default().derive(stem))
+        };
+        let paths = plan.resources.iter().map(|item| &item.path).chain(plan.functions.iter().map(|item| &item.path));
+        let files = paths.map(|path| (path, file("", path))).collect();
+        let shared = shared_types(plan).into_iter().map(|ty| (ty.clone(), file("type-", shared_path(plan, ty))));
+        Self { plan, text, files, shared: shared.collect(), children }
+    }
+
+    /// The item that the page of a shared type is about.
+    pub fn shared_path<'t>(&'t self, ty: &'t Ty) -> &'t Path {
+        shared_path(self.plan, ty)
     }
 
     pub fn file(&self, path: &Path) -> &str {
         &self.files[path]
+    }
+}
+
+fn shared_path<'p>(plan: &'p Plan<'_>, ty: &'p Ty) -> &'p Path {
+    let path = plan.path_of(ty, Side::Input).or_else(|| plan.path_of(ty, Side::Output));
+    path.expect("a type that is reached is written or read")
+}
+
+/// The types that more than [`MOST_COPIES`] pages reach. No type is looked into again once it is known to be one.
+fn shared_types<'p>(plan: &'p Plan<'_>) -> Vec<&'p Ty> {
+    let pages = plan.resources.iter().map(Uses::of_resource).chain(plan.functions.iter().map(Uses::of_function));
+    let mut copies: HashMap<Ty, usize> = HashMap::new();
+    for Uses { inputs, outputs } in pages.chain([Uses::of_config(plan.config.as_ref().map(|(id, _)| *id))]) {
+        let mut seen = HashSet::new();
+        let is_new = |ty: &Ty| copies.get(ty).is_none_or(|count| *count <= MOST_COPIES) && seen.insert(ty.clone());
+        for ty in reach(plan, &[inputs, outputs].concat(), is_new) {
+            *copies.entry(ty).or_default() += 1;
+        }
+    }
+    // In the plan's order, so that the same type always gets a file name that two want.
+    let (mut shared, results) = (Vec::new(), plan.callables().filter_map(|function| function.returns.as_ref()));
+    for holder in plan.composites().flat_map(|holder| plan.parts(&holder)).chain(results) {
+        holder.each_leaf(&mut |ty| shared.extend(copies.remove(ty).filter(|count| *count > MOST_COPIES).map(|_| ty)));
+    }
+    shared
+}
+
+/// The objects, enums and unions that `roots` are or hold, as far as `admit` lets the search go.
+fn reach(plan: &Plan<'_>, roots: &[Ty], mut admit: impl FnMut(&Ty) -> bool) -> Vec<Ty> {
+    let mut found = Vec::new();
+    let mut visit = |ty: &Ty, found: &mut Vec<Ty>| {
+        let is_named = |leaf: &Ty| matches!(leaf, Ty::Object(_) | Ty::Enum(_) | Ty::Union(_));
+        ty.each_leaf(&mut |leaf| found.extend((is_named(leaf) && admit(leaf)).then(|| leaf.clone())));
+    };
+    roots.iter().for_each(|root| visit(root, &mut found));
+    let mut next = 0;
+    while let Some(ty) = found.get(next) {
+        plan.parts(ty).for_each(|part| visit(part, &mut found));
+        next += 1;
+    }
+    found
+}
+
+/// The types that a page's own item writes and reads.
+#[derive(Default)]
+pub struct Uses {
+    inputs: Vec<Ty>,
+    outputs: Vec<Ty>,
+}
+
+impl Uses {
+    pub fn of_resource(item: &Resource<'_>) -> Self {
+        let inputs = [item.inputs].into_iter().chain(item.methods.iter().map(|method| method.inputs));
+        let results = item.methods.iter().filter_map(|method| method.returns.clone());
+        Self { inputs: inputs.map(Ty::Object).collect(), outputs: results.chain([Ty::Object(item.outputs)]).collect() }
+    }
+
+    pub fn of_function(item: &Function<'_>) -> Self {
+        Self { inputs: vec![Ty::Object(item.inputs)], outputs: item.returns.iter().cloned().collect() }
+    }
+
+    pub fn of_config(variables: Option<ObjectId>) -> Self {
+        Self { inputs: Vec::new(), outputs: variables.map(Ty::Object).into_iter().collect() }
     }
 }
 
@@ -61,18 +141,13 @@ pub struct Here<'s> {
 }
 
 impl<'s> Here<'s> {
-    /// `inputs` and `outputs` are the types that the page's own item writes and reads.
-    pub fn new(
-        site: &'s Site<'s, 's>,
-        module: &str,
-        home: Option<&'s Home>,
-        inputs: Vec<Ty>,
-        outputs: Vec<Ty>,
-    ) -> Self {
+    pub fn new(site: &'s Site<'s, 's>, module: &str, home: Option<&'s Home>, uses: Uses) -> Self {
         let mut seen = HashSet::new();
-        let mut types = site.plan.reach(inputs, &mut seen);
-        let written = seen.clone();
-        types.extend(site.plan.reach(outputs, &mut seen));
+        let mut shown =
+            |roots: &[Ty]| reach(site.plan, roots, |ty| !site.shared.contains_key(ty) && seen.insert(ty.clone()));
+        let mut types = shown(&uses.inputs);
+        let written = types.iter().cloned().collect();
+        types.extend(shown(&uses.outputs));
         let mut here = Self { site, home, folder: folder(module), types: Vec::new(), written, anchors: HashMap::new() };
         let mut scope = Scope::default();
         for ty in types {
@@ -85,10 +160,14 @@ impl<'s> Here<'s> {
         here
     }
 
-    /// The half of a type that this page shows.
+    /// Whether a type is shown as it is written or as it is read.
     pub fn side(&self, ty: &Ty) -> Side {
         let has_input = || self.site.plan.path_of(ty, Side::Input).is_some();
-        if self.written.contains(ty) && has_input() { Side::Input } else { Side::Output }
+        if (self.written.contains(ty) || self.site.shared.contains_key(ty)) && has_input() {
+            Side::Input
+        } else {
+            Side::Output
+        }
     }
 
     pub fn path<'t>(&self, ty: &'t Ty) -> Option<&'t Path>
@@ -108,6 +187,7 @@ impl<'s> Here<'s> {
         ty.each_leaf(&mut |leaf| {
             link = link.take().or_else(|| match leaf {
                 Ty::Resource(target) => self.item(Item::Resource(&target.path)),
+                _ if self.site.shared.contains_key(leaf) => Some(self.to(&self.site.shared[leaf])),
                 _ => self.anchors.get(leaf).map(|anchor| format!("#{anchor}")),
             });
         });

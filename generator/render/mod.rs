@@ -7,6 +7,7 @@ mod docs;
 mod file;
 mod items;
 mod layout;
+pub mod lines;
 mod manifest;
 mod module;
 mod rules;
@@ -19,7 +20,6 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-pub(crate) use self::layout::child_name;
 pub use self::manifest::{CrateOptions, Location};
 pub use self::runtime::{runtime_files, runtime_package, runtime_version};
 pub(crate) use self::syntax::literal;

@@ -1,6 +1,6 @@
 //! The three forms of a report.
 
-use cratewright::diff::{Class, CrateReport, Report, format};
+use cratewright::diff::{Class, CrateReport, Report, Usage, format};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
@@ -11,14 +11,18 @@ fn report_on(patch: Value) -> CrateReport {
 }
 
 fn one_of_each() -> Report {
-    whole(report_on(json!({
+    whole(report_on(a_change_of_each_class()))
+}
+
+fn a_change_of_each_class() -> Value {
+    json!({
         "version": "1.1.0",
         "resources": { "clay:fire:Kiln": {
             "description": "Another kiln.",
             "inputProperties": { "retries": { "default": 5 }, "fuel": { "deprecationMessage": "All are electric." } },
         } },
         "types": { "clay:fire:KilnShelf": { "required": [], "properties": { "depth": { "type": "number" } } } },
-    })))
+    })
 }
 
 #[test]
@@ -28,6 +32,30 @@ fn every_class_in_every_format() {
     insta::assert_snapshot!("markdown", format::markdown(&report, true));
     insta::assert_snapshot!("json", format::json(&report));
     assert!(format::text(&report, false).contains('\u{1b}'));
+}
+
+/// A later release may add keys and reword sentences. All else is what a program that reads format 1 relies on.
+fn assert_holds(stored: &Value, now: &Value, place: &str) {
+    match (stored, now) {
+        (Value::Object(stored), Value::Object(now)) => {
+            stored.iter().for_each(|(key, value)| assert_holds(value, &now[key], &format!("{place}/{key}")));
+        }
+        (Value::Array(stored), Value::Array(now)) if stored.len() == now.len() => {
+            stored.iter().zip(now).for_each(|(stored, now)| assert_holds(stored, now, place));
+        }
+        (Value::String(_), Value::String(_)) if place.ends_with("/summary") || place.ends_with("/edit") => {}
+        _ => assert_eq!(stored, now, "{place}"),
+    }
+}
+
+#[test]
+fn json_still_has_all_that_the_first_release_wrote_as_format_1() {
+    let mut usage = Usage::default();
+    usage.add_source("src/main.rs", "use pulumi_clay::fire::Kiln;\nkiln.shelves().map(|all| all[0].height)");
+    let changes = compare(&package(&kiln()), &package(&patched(&kiln(), a_change_of_each_class())), Some(&usage));
+    let now = format::json(&Report { scanned: true, ..whole(changes) });
+    let [stored, now] = [include_str!("report-format-1.json"), &now].map(|text| serde_json::from_str(text).unwrap());
+    assert_holds(&stored, &now, "");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod formats;
+mod large;
 mod pinned;
 mod report;
 mod usage;

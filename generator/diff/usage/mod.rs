@@ -7,48 +7,51 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use self::scan::Style;
 pub use self::scan::Usage;
 use super::Location;
-use super::api::{Api, Call, Form, ItemId, Member, Slot};
+use super::element::{Element, ElementKind};
 use super::finding::Trigger;
+use super::inventory::{EntryId, Inventory};
+use crate::plan::api::{Call, Form};
 
 /// What a user's source does with the items of the old crate.
 pub(super) struct Reach<'r> {
-    api: &'r Api<'r>,
+    inventory: &'r Inventory<'r>,
     usage: &'r Usage,
     /// The items that the source names, and where.
-    named: HashMap<ItemId, Vec<&'r Location>>,
-    /// Those, and the items that it gets to through members that it names.
-    reached: HashMap<ItemId, Vec<&'r Location>>,
+    named: HashMap<EntryId, Vec<&'r Location>>,
+    /// Those, and the items that it gets to through elements that it names.
+    reached: HashMap<EntryId, Vec<&'r Location>>,
     /// Those, and whatever they hold. A value passed along whole carries all of that.
-    held: HashMap<ItemId, Vec<&'r Location>>,
-    /// The names of the reached items' members, for which the source has an explanation.
+    held: HashMap<EntryId, Vec<&'r Location>>,
+    /// The names of the reached items' elements, for which the source has an explanation.
     explained: HashSet<String>,
 }
 
 impl<'r> Reach<'r> {
-    pub fn new(api: &'r Api<'r>, usage: &'r Usage) -> Self {
-        let named = named(api, usage);
-        let reached = spread(api, named.clone(), |member, holder| {
-            let lines: Vec<_> = usage.mentions(&member.name, style(member.slot)).collect();
-            match member.slot {
-                Slot::Parameter | Slot::Result => Some(holder.to_vec()),
+    pub fn new(inventory: &'r Inventory<'r>, usage: &'r Usage) -> Self {
+        let named = named(inventory, usage);
+        let reached = spread(inventory, named.clone(), |element, holder| {
+            let lines: Vec<_> = usage.mentions(&element.name, style(element.kind)).collect();
+            match element.kind {
+                ElementKind::Parameter | ElementKind::Result => Some(holder.to_vec()),
                 _ if lines.is_empty() => None,
-                Slot::Constructor => Some(holder.to_vec()),
+                ElementKind::Constructor => Some(holder.to_vec()),
                 _ => Some(lines),
             }
         });
-        let held = spread(api, reached.clone(), |_, holder| Some(holder.to_vec()));
-        let explained = reached.keys().flat_map(|&id| api.members(id)).map(|member| member.name.into_owned()).collect();
-        Self { api, usage, named, reached, held, explained }
+        let held = spread(inventory, reached.clone(), |_, holder| Some(holder.to_vec()));
+        let explained =
+            reached.keys().flat_map(|&id| inventory.elements(id)).map(|element| element.name.into_owned()).collect();
+        Self { inventory, usage, named, reached, held, explained }
     }
 
     /// The lines that a change touches, if it touches the source at all.
     pub fn uses(&self, triggers: &[Trigger]) -> Option<Vec<Location>> {
-        // The lines that name the member itself say more than those that name what holds it.
+        // The lines that name the element itself say more than those that name what holds it.
         let (vague, exact): (Vec<_>, Vec<_>) =
             triggers.iter().partition(|trigger| matches!(trigger, Trigger::Holds(_)));
         let lines = |triggers: Vec<&Trigger>| {
-            let found = triggers.into_iter().filter_map(|trigger| self.lines(trigger));
-            found.map(BTreeSet::from_iter).reduce(|all, more| &all | &more).map(Vec::from_iter)
+            let found: Vec<_> = triggers.into_iter().filter_map(|trigger| self.lines(trigger)).collect();
+            (!found.is_empty()).then(|| BTreeSet::from_iter(found.into_iter().flatten()).into_iter().collect())
         };
         lines(exact).or_else(|| lines(vague))
     }
@@ -60,15 +63,15 @@ impl<'r> Reach<'r> {
             Trigger::Names(id) => self.named.get(id).map(owned),
             Trigger::Builds(id) => self.reached.get(id).map(owned),
             Trigger::Holds(id) => self.reached.get(id).or_else(|| self.held.get(id)).map(owned),
-            // A member that nothing named here has may belong to a value from some other crate.
+            // An element that nothing named here has may belong to a value from some other crate.
             Trigger::Uses(id, name, _) if !self.reached.contains_key(id) && self.explained.contains(name) => None,
-            Trigger::Uses(id, name, slot) => {
+            Trigger::Uses(id, name, kind) => {
                 // A variant or a constructor cannot be used without naming its type.
-                let is_possible = self.reached.contains_key(id) || style(*slot) != Style::Unknown;
-                some(self.usage.mentions(name, style(*slot)).filter(|_| is_possible).cloned().collect())
+                let is_possible = self.reached.contains_key(id) || style(*kind) != Style::Unknown;
+                some(self.usage.mentions(name, style(*kind)).filter(|_| is_possible).cloned().collect())
             }
             Trigger::Enables(feature) => {
-                let in_module = |id: &&ItemId| self.api.items[**id].home.feature.as_ref() == Some(feature);
+                let in_module = |id: &&EntryId| self.inventory.entries[**id].home.feature.as_ref() == Some(feature);
                 let items = self.named.keys().filter(in_module).flat_map(|id| owned(&self.named[id]));
                 match self.usage.feature(feature) {
                     Some(lines) => some(lines).or_else(|| some(items.collect())),
@@ -80,27 +83,30 @@ impl<'r> Reach<'r> {
     }
 }
 
-fn style(slot: Slot) -> Style {
-    match slot {
-        Slot::Setter | Slot::Builder | Slot::Appender => Style::Setting,
-        Slot::Getter | Slot::Field => Style::Reading,
-        Slot::Constructor | Slot::Variant | Slot::Parameter | Slot::Result => Style::Unknown,
+fn style(kind: ElementKind) -> Style {
+    match kind {
+        ElementKind::Setter | ElementKind::Builder | ElementKind::Appender => Style::Setting,
+        ElementKind::Getter | ElementKind::Field => Style::Reading,
+        ElementKind::Constructor | ElementKind::Variant | ElementKind::Parameter | ElementKind::Result => {
+            Style::Unknown
+        }
     }
 }
 
 /// Of items that share a name, those whose module the source also names; if it names none of those, all.
-fn named<'r>(api: &Api<'_>, usage: &'r Usage) -> HashMap<ItemId, Vec<&'r Location>> {
+fn named<'r>(inventory: &Inventory<'_>, usage: &'r Usage) -> HashMap<EntryId, Vec<&'r Location>> {
     let is_named = |name: &str| usage.mentions(name, Style::Unknown).next().is_some();
-    let mut namesakes: HashMap<&str, Vec<ItemId>> = HashMap::new();
-    for (id, item) in api.items.iter().enumerate().filter(|(_, item)| is_named(item.name())) {
+    let mut namesakes: HashMap<&str, Vec<EntryId>> = HashMap::new();
+    for (id, item) in inventory.entries.iter().enumerate().filter(|(_, item)| is_named(item.name())) {
         namesakes.entry(item.name()).or_default().push(id);
     }
-    let in_named_module = |id: &ItemId| api.items[*id].home.module.split_terminator("::").all(is_named);
+    let in_named_module = |id: &EntryId| inventory.entries[*id].home.module.split_terminator("::").all(is_named);
     let mut named = HashMap::new();
     for (name, mut items) in namesakes {
-        let is_placed =
-            |id: &ItemId| in_named_module(id) && !matches!(api.items[*id].form, Form::Function(_, Call::Method));
-        if items.iter().any(|id| is_placed(id) && !api.items[*id].home.module.is_empty()) {
+        let is_placed = |id: &EntryId| {
+            in_named_module(id) && !matches!(inventory.entries[*id].form, Form::Function(_, Call::Method))
+        };
+        if items.iter().any(|id| is_placed(id) && !inventory.entries[*id].home.module.is_empty()) {
             items.retain(in_named_module);
         }
         named.extend(items.into_iter().map(|id| (id, usage.mentions(name, Style::Unknown).collect())));
@@ -108,19 +114,23 @@ fn named<'r>(api: &Api<'_>, usage: &'r Usage) -> HashMap<ItemId, Vec<&'r Locatio
     named
 }
 
-/// Adds to `found` what its items lead to, through the members for which `follow` gives lines.
+/// Adds to `found` what its items lead to, through the elements for which `follow` gives lines.
 fn spread<'r>(
-    api: &Api<'_>,
-    mut found: HashMap<ItemId, Vec<&'r Location>>,
-    follow: impl Fn(&Member<'_>, &[&'r Location]) -> Option<Vec<&'r Location>>,
-) -> HashMap<ItemId, Vec<&'r Location>> {
+    inventory: &Inventory<'_>,
+    mut found: HashMap<EntryId, Vec<&'r Location>>,
+    follow: impl Fn(&Element<'_>, &[&'r Location]) -> Option<Vec<&'r Location>>,
+) -> HashMap<EntryId, Vec<&'r Location>> {
     let mut pending: VecDeque<_> = found.keys().copied().collect::<BTreeSet<_>>().into_iter().collect();
     while let Some(id) = pending.pop_front() {
         let holder = found[&id].clone();
-        let projection = matches!(api.items[id].form, Form::Output(_)).then(|| (api.companions(id), holder.clone()));
-        let members = api.members(id);
-        let leads = members.iter().map(|member| (api.named_by(member), member)).filter(|(items, _)| !items.is_empty());
-        let leads = leads.filter_map(|(items, member)| Some((items, follow(member, &holder)?)));
+        let projection =
+            matches!(inventory.entries[id].form, Form::Output(_)).then(|| (inventory.companions(id), holder.clone()));
+        let elements = inventory.elements(id);
+        let leads = elements
+            .iter()
+            .map(|element| (inventory.named_by(element), element))
+            .filter(|(items, _)| !items.is_empty());
+        let leads = leads.filter_map(|(items, element)| Some((items, follow(element, &holder)?)));
         for (items, lines) in leads.chain(projection) {
             for item in items {
                 let known = found.entry(item).or_insert_with(|| {

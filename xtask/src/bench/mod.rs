@@ -8,6 +8,7 @@ mod gestalt;
 pub mod measure;
 mod runtime;
 mod scale;
+mod shapes;
 mod terraform;
 
 use std::fs;
@@ -43,7 +44,7 @@ enum Group {
     Terraform,
     /// Every other command, on three sizes of schema.
     Commands,
-    /// Generating a schema ten times the size of Google Cloud's.
+    /// Generating a schema ten times the size of Google Cloud's, and work on shapes of schema at two sizes.
     Scale,
 }
 

@@ -1,4 +1,4 @@
-//! Generating a schema ten times the size of GCP 7.21.0, beside the same schema at its own size.
+//! Work on a schema, beside the same work on a tenth of it: GCP 7.21.0, and the shapes that invite quadratic work.
 
 use std::path::Path;
 use std::process::Command;
@@ -7,7 +7,8 @@ use anyhow::Result;
 use serde_json::{Map, Value};
 
 use super::measure::from_nothing;
-use super::{Row, corpus, installed, scratch, write};
+use super::shapes::SHAPES;
+use super::{LINEAR, Row, corpus, installed, scratch, write};
 
 pub fn run() -> Result<Vec<Row>> {
     let (dir, program) = (scratch("scale")?, installed("cratewright")?);
@@ -19,7 +20,26 @@ pub fn run() -> Result<Vec<Row>> {
         from_nothing(2, &command, &dir.join("out"))
     };
     let (tenth, full) = (cost(1)?, cost(10)?);
-    Ok(Row::linear("Generate a schema ten times the size of GCP 7.21.0", full, tenth).into())
+    let mut rows = Vec::from(Row::linear("Generate a schema ten times the size of GCP 7.21.0", full, tenth));
+    for shape in SHAPES {
+        let cost = |size| {
+            let mut command = Command::new(&program);
+            command.arg(shape.command).current_dir(&dir);
+            for (index, schema) in (shape.schemas)(size).iter().enumerate() {
+                let name = format!("shape-{index}.json");
+                write(&dir, &[(&name, &schema.to_string())]);
+                command.arg(name);
+            }
+            if shape.command != "diff" {
+                command.args(["--out", "out"]);
+            }
+            from_nothing(5, &command, &dir.join("out"))
+        };
+        let (tenth, full) = (cost(shape.size / 10)?, cost(shape.size)?);
+        rows.push(Row::plain(&format!("`{}` of {} {}", shape.command, shape.size, shape.of), "CPU s", full.cpu));
+        rows.push(Row::limit("That time, beside a tenth of the size", "times", full.cpu / tenth.cpu, LINEAR));
+    }
+    Ok(rows)
 }
 
 /// Writes the schema with that many copies of each module. References and examples stay within their copy.
