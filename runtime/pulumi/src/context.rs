@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use crate::engine::{self, Function, Registration, Run, Severity, method, token};
 use crate::output::{Resolved, Role};
 use crate::resource::kind_of;
-use crate::secrets::Secrets;
+use crate::secrets::SecretScope;
 use crate::task::lock;
 use crate::typed::input::Plain;
 use crate::typed::spec::{Kind, TypedResource};
@@ -17,7 +17,7 @@ use crate::{Config, Data, Error, IntoInput, InvokeOptions, Map, Output, Resource
 
 /// Where resources are registered: in the stack, or in one of its components.
 ///
-/// A context is only ever lent, so nothing can register a resource after the run has ended, when the engine would
+/// A program only ever borrows a context, so nothing can register a resource after the run has ended, when the engine would
 /// already have deleted it. Threads can share one through `std::thread::scope`, and closures get one from
 /// [`Output::apply`].
 ///
@@ -30,7 +30,9 @@ use crate::{Config, Data, Error, IntoInput, InvokeOptions, Map, Output, Resource
 pub struct Context {
     scope: Arc<Scope>,
     /// The secrets that the enclosing `apply` closures were given, and so hold without their mark.
-    secrets: Option<Arc<Secrets>>,
+    secrets: SecretScope,
+    /// Whether it belongs to an `apply` closure, or to a component in one.
+    late: bool,
 }
 
 /// The stack or a component. Its exports are sent when the last code that could add one has ended.
@@ -58,27 +60,18 @@ impl Lease {
         self.0.scope.abandoned.store(true, Ordering::Relaxed);
     }
 
-    /// Lends the context to a closure that is given `argument`.
-    pub(crate) fn enter<T>(mut self, argument: &Resolved, code: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
-        if let Some(secret) = argument.value.as_deref().filter(|_| argument.secret) {
-            Arc::make_mut(self.0.secrets.get_or_insert_default()).learn(secret);
-        }
-        self.0.enter(code)
+    pub(crate) fn secrets(&self) -> &SecretScope {
+        &self.0.secrets
+    }
+
+    /// Hands the context to the closure that this thread is running.
+    pub(crate) fn enter<T>(self, code: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+        Context { secrets: SecretScope::current(), late: true, ..self.0 }.enter(code)
     }
 }
 
-/// The slot of untyped properties.
+/// The input type of untyped properties.
 type Properties = Plain<Map<Value>>;
-
-fn properties(value: impl IntoInput<Properties>) -> Result<Map<Value>> {
-    match value.into_value() {
-        Value::Map(entries) => {
-            let given = entries.into_iter().filter(|(_, value)| !value.is_null());
-            Ok(given.map(|(key, value)| (key, Role::Optional.assign(value))).collect())
-        }
-        other => Err(other.mismatch("a map of properties")),
-    }
-}
 
 impl Context {
     /// The name of the organization.
@@ -123,7 +116,15 @@ impl Context {
 
     /// Sets an output of the stack or, inside a [component](Self::component), of that component.
     pub fn export(&self, name: impl Into<String>, value: impl IntoInput<Value>) {
-        let (name, value) = (name.into(), self.marked(value.into_value()));
+        self.export_value(name.into(), value.into_value());
+    }
+
+    fn export_value(&self, name: String, value: Value) {
+        if let Err(error) = self.secrets.check_key(&name) {
+            self.scope.abandoned.store(true, Ordering::Relaxed);
+            return self.run().fail(&error.context("an export"));
+        }
+        let value = if self.secrets.covers(&value) { value.into_secret() } else { value };
         lock(&self.scope.exports).insert(name, value);
     }
 
@@ -149,8 +150,10 @@ impl Context {
         options: ResourceOptions,
         build: impl FnOnce(&Context) -> Result<R>,
     ) -> Result<R> {
-        let owner = Registration::new(self, Kind::Local, token, name.as_ref(), properties(inputs), options).register();
-        let inner = Self::new(self.run(), owner.clone(), self.secrets.clone());
+        let owner =
+            Registration::new(self, Kind::Local, token, name.as_ref(), self.properties(inputs.into_value()), options)
+                .register();
+        let inner = Self { secrets: self.secrets.clone(), late: self.late, ..Self::new(self.run(), owner.clone()) };
         // A caller that dropped the error would go on without the rest of the component's resources.
         inner.enter(build).map_err(|error| error.context(owner.label())).inspect_err(|error| self.run().fail(error))
     }
@@ -163,7 +166,8 @@ impl Context {
         inputs: impl IntoInput<Properties>,
         options: ResourceOptions,
     ) -> Resource {
-        Registration::new(self, kind_of(token), token, name.as_ref(), properties(inputs), options).register()
+        Registration::new(self, kind_of(token), token, name.as_ref(), self.properties(inputs.into_value()), options)
+            .register()
     }
 
     /// Registers a component of any type that a provider constructs.
@@ -174,7 +178,8 @@ impl Context {
         inputs: impl IntoInput<Properties>,
         options: ResourceOptions,
     ) -> Resource {
-        Registration::new(self, Kind::Component, token, name.as_ref(), properties(inputs), options).register()
+        Registration::new(self, Kind::Component, token, name.as_ref(), self.properties(inputs.into_value()), options)
+            .register()
     }
 
     /// Reads an existing resource of any type, without managing it.
@@ -186,7 +191,7 @@ impl Context {
         state: impl IntoInput<Properties>,
         options: ResourceOptions,
     ) -> Resource {
-        Registration::new(self, Kind::Custom, token, name.as_ref(), properties(state), options)
+        Registration::new(self, Kind::Custom, token, name.as_ref(), self.properties(state.into_value()), options)
             .read(self, id.into_value())
     }
 
@@ -197,24 +202,25 @@ impl Context {
         state: impl IntoInput<Value>,
         options: InvokeOptions,
     ) -> Output<bool> {
-        let function = Function::new(self, R::SPEC.token, properties(state.into_value()));
-        function.exists(Some(R::SPEC.package), self.marked(id.into_value()), options).cast()
+        let function = Function::new(self, R::SPEC.token, self.properties(state.into_value()));
+        function.exists(Some(R::SPEC.package), id.into_value(), options).cast()
     }
 
     /// Calls any function, with arguments under their wire names.
     pub fn invoke(&self, token: &str, arguments: impl IntoInput<Properties>, options: InvokeOptions) -> Output<Value> {
-        Function::new(self, token, properties(arguments)).invoke(options)
+        Function::new(self, token, self.properties(arguments.into_value())).invoke(options)
     }
 
     /// Calls any method of a resource.
     pub fn call(&self, receiver: &Resource, token: &str, arguments: impl IntoInput<Properties>) -> Output<Value> {
-        Function::new(self, token, properties(arguments)).call(receiver)
+        Function::new(self, token, self.properties(arguments.into_value())).call(receiver)
     }
 
     /// Blocks until an output has resolved. What is computed from the value does not depend on the output's resources.
     ///
     /// This fails if the value is unknown, as a new resource's outputs are in a preview. It also fails if the value is
-    /// secret, because the result would carry no mark; [`unsecret`](crate::unsecret) accepts that.
+    /// secret, because the result would carry no mark, except in a closure that was given a secret, where all that is
+    /// passed on gets one. [`unsecret`](crate::unsecret) accepts the loss.
     pub fn wait<T: Data>(&self, output: &Output<T>) -> Result<T> {
         self.wait_for(output.cast())?.decode()
     }
@@ -224,8 +230,13 @@ impl Context {
         let resolved = outcome.map_err(|error| error.caught().redacted(self.run()))?;
         let refusal = match resolved {
             Resolved { value: None, .. } => "it is not known yet, so it cannot be waited for: use it as an output",
-            Resolved { secret: true, .. } => "it is secret, and would lose that mark: use it as an output",
-            _ => return Ok(resolved),
+            Resolved { secret: true, .. } if !self.secrets.is_secret() => {
+                "it is secret, and would lose that mark: use it as an output"
+            }
+            _ => {
+                self.run().reveal(&resolved, &self.secrets);
+                return Ok(resolved);
+            }
         };
         Err(resolved.locate(Error::new(refusal)))
     }
@@ -266,13 +277,13 @@ impl Context {
         });
     }
 
-    fn new(run: &Arc<Run>, owner: Resource, secrets: Option<Arc<Secrets>>) -> Self {
+    fn new(run: &Arc<Run>, owner: Resource) -> Self {
         let scope = Scope { run: run.clone(), owner, exports: Mutex::default(), abandoned: AtomicBool::new(false) };
-        Self { scope: Arc::new(scope), secrets }
+        Self { scope: Arc::new(scope), secrets: SecretScope::default(), late: false }
     }
 
     pub(crate) fn root(run: &Arc<Run>) -> Self {
-        Self::new(run, Registration::root(run).register(), None)
+        Self::new(run, Registration::root(run).register())
     }
 
     pub(crate) fn run(&self) -> &Arc<Run> {
@@ -280,10 +291,10 @@ impl Context {
     }
 
     pub(crate) fn lease(&self) -> Lease {
-        Lease(Self { scope: self.scope.clone(), secrets: self.secrets.clone() })
+        Lease(Self { scope: self.scope.clone(), secrets: self.secrets.clone(), late: self.late })
     }
 
-    /// Lends the context to the program's code, and abandons the exports if that fails or panics.
+    /// Hands the context to the program's code, and abandons the exports if that fails or panics.
     pub(crate) fn enter<T>(self, code: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
         let mut attempt = Attempt { lease: Lease(self), succeeded: false };
         let result = code(&attempt.lease.0);
@@ -291,28 +302,24 @@ impl Context {
         result
     }
 
-    /// Puts the mark back on secrets that a closure passes on as plain strings.
-    pub(crate) fn marked(&self, mut value: Value) -> Value {
-        self.secrets.iter().for_each(|secrets| secrets.mark(&mut value));
-        value
+    pub(crate) fn secrets(&self) -> &SecretScope {
+        &self.secrets
     }
 
-    /// Does that for each property.
-    pub(crate) fn mark_secrets(&self, mut properties: Map<Value>) -> Map<Value> {
-        self.secrets.iter().for_each(|secrets| properties.values_mut().for_each(|value| secrets.mark(value)));
-        properties
+    pub(crate) fn is_late(&self) -> bool {
+        self.late
     }
 
-    pub(crate) fn check_name(&self, name: &str) -> Result<()> {
-        if self.secrets.as_ref().is_some_and(|secrets| secrets.occur_in(name)) {
-            let message =
-                "its name holds a secret, but names are stored in plain text; `pulumi::unsecret` accepts that";
-            return Err(Error::new(message));
-        }
-        Ok(())
+    /// The entries of a map of untyped properties, less those that are null.
+    fn properties(&self, properties: Value) -> Result<Map<Value>> {
+        let Value::Map(entries) = properties else { return Err(properties.mismatch("a map of properties")) };
+        entries.keys().try_for_each(|key| self.secrets.check_key(key))?;
+        let given = entries.into_iter().filter(|(_, value)| !value.is_null());
+        Ok(given.map(|(key, value)| (key, Role::Optional.assign(value))).collect())
     }
 }
 
+/// Abandons a context's exports unless the code that it was handed to returns `Ok`.
 struct Attempt {
     lease: Lease,
     succeeded: bool,

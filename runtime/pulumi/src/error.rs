@@ -18,6 +18,8 @@ struct Details {
     /// The property that the message is about, such as `rules[0].port`.
     path: String,
     cause: Arc<Cause>,
+    /// Whether it came from a closure that was given a secret, which the message may hold in any form.
+    secret: bool,
 }
 
 /// What an error shares with the errors that it causes downstream, so that one fault is reported once.
@@ -31,7 +33,12 @@ struct Cause {
 impl Error {
     /// An error with this message.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self(Arc::new(Details { message: message.to_string(), path: String::new(), cause: Arc::default() }))
+        Self(Arc::new(Details {
+            message: message.to_string(),
+            path: String::new(),
+            cause: Arc::default(),
+            secret: false,
+        }))
     }
 
     /// Says what was being done: `context: message`.
@@ -57,14 +64,29 @@ impl Error {
     }
 
     fn reworded(&self, message: String, path: String) -> Self {
-        Self(Arc::new(Details { message, path, cause: self.0.cause.clone() }))
+        Self(Arc::new(Details { message, path, cause: self.0.cause.clone(), secret: self.0.secret }))
+    }
+
+    /// Notes that the error came from a closure that was given a secret.
+    pub(crate) fn into_secret(self) -> Self {
+        let Details { message, path, cause, .. } = &*self.0;
+        Self(Arc::new(Details { message: message.clone(), path: path.clone(), cause: cause.clone(), secret: true }))
+    }
+
+    pub(crate) fn is_secret(&self) -> bool {
+        self.0.secret
     }
 
     /// The error of a step that failed or was skipped. The engine has said why.
     pub(crate) fn failed_step() -> Self {
         let cause = Arc::new(Cause { failed_step: true, ..Cause::default() });
-        Self(Arc::new(Details { message: "the resource failed to register".to_owned(), path: String::new(), cause }))
-            .quiet()
+        Self(Arc::new(Details {
+            message: "the resource failed to register".to_owned(),
+            path: String::new(),
+            cause,
+            secret: false,
+        }))
+        .quiet()
     }
 
     pub(crate) fn is_from_failed_step(&self) -> bool {

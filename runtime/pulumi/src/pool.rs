@@ -1,6 +1,8 @@
 //! The threads on which a program's closures run, and may block.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use crate::task::lock;
@@ -13,7 +15,45 @@ const STACK_SIZE: usize = 32 << 20;
 
 /// Starts a thread with room for the deepest value that the runtime accepts.
 pub(crate) fn spawn_thread(name: &str, body: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    let body = move || {
+        let _own = KnownThread::new();
+        body();
+    };
     std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_SIZE).spawn(body).map(drop)
+}
+
+static KNOWN_THREADS: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    static IS_KNOWN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// While it lives, counts the calling thread as one that the runtime started, or that waits for the runtime.
+pub(crate) struct KnownThread {
+    counted: bool,
+}
+
+impl KnownThread {
+    pub(crate) fn new() -> Self {
+        let counted = !IS_KNOWN.replace(true);
+        KNOWN_THREADS.fetch_add(usize::from(counted), Ordering::SeqCst);
+        Self { counted }
+    }
+}
+
+impl Drop for KnownThread {
+    fn drop(&mut self) {
+        IS_KNOWN.set(!self.counted);
+        KNOWN_THREADS.fetch_sub(usize::from(self.counted), Ordering::SeqCst);
+    }
+}
+
+/// Whether the process may have a thread that is not [known](KnownThread). Not every system tells.
+pub(crate) fn program_has_threads() -> bool {
+    let known = || KNOWN_THREADS.load(Ordering::SeqCst);
+    // A thread may start or end between the counts.
+    let (before, all, after) = (known(), num_threads::num_threads(), known());
+    all.is_none_or(|all| all.get() > before.min(after))
 }
 
 #[derive(Default)]

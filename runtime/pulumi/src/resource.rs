@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use crate::engine::{Function, Route, Run, token};
 use crate::options::Protection;
 use crate::output::{Dependencies, Outcome, Resolved};
+use crate::secrets::PlainTexts;
 use crate::task::{self, Promise, lock};
 use crate::typed::input::{Accepts, Leaf};
 use crate::typed::rules::{Pass, Rules};
@@ -32,7 +33,22 @@ struct Inner {
     fetched: Option<OnceLock<Arc<Promise<Result<State>>>>>,
     parent: OnceLock<Weak<Inner>>,
     /// Kept for local components only.
-    children: Mutex<Vec<Resource>>,
+    members: Mutex<Members>,
+}
+
+/// What a local component stands for when something depends on it.
+#[derive(Default)]
+struct Members {
+    children: Vec<Child>,
+    /// The results of its `apply` closures, each of which may register more children.
+    closures: Vec<Output<Value>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Child {
+    pub(crate) resource: Resource,
+    /// Whether an `apply` closure registered it.
+    pub(crate) late: bool,
 }
 
 /// What the engine said about a resource.
@@ -47,12 +63,13 @@ pub(crate) struct State {
     pub(crate) property_dependencies: Map<Vec<String>>,
     pub(crate) route: Route,
     pub(crate) protection: Protection,
+    pub(crate) plain_texts: PlainTexts,
 }
 
 impl State {
     pub(crate) fn new(urn: String, id: Option<String>) -> Self {
-        let (outputs, property_dependencies, route, protection) = Default::default();
-        Self { urn, id, outputs, incomplete: false, property_dependencies, route, protection }
+        let (outputs, property_dependencies, route, protection, plain_texts) = Default::default();
+        Self { urn, id, outputs, incomplete: false, property_dependencies, route, protection, plain_texts }
     }
 
     fn id(&self) -> Value {
@@ -109,7 +126,7 @@ impl Resource {
     /// The default value of a struct's field. Using it fails the run.
     pub fn placeholder() -> Self {
         let resource = Self::new(None, "", "", Kind::Custom);
-        resource.settle(Err(Error::new("a default value stands where a resource is needed")));
+        resource.0.state.set(Err(Error::new("a default value stands where a resource is needed")));
         resource
     }
 
@@ -146,8 +163,9 @@ impl Resource {
         &self.0.label
     }
 
-    pub(crate) fn settle(&self, state: Result<State>) {
-        self.0.state.set(state);
+    /// The engine's answer to the registration.
+    pub(crate) fn registration(&self) -> &Promise<Result<State>> {
+        &self.0.state
     }
 
     pub(crate) async fn state(&self) -> Result<&State> {
@@ -201,27 +219,48 @@ impl Resource {
         let mut sources = vec![self.clone()];
         sources.extend(also_from.iter().map(|urn| Self::reference(None, urn.clone(), None)));
         let origin = format!("{}.{key}", self.label()).into();
-        Resolved { origin: Some(origin), ..Resolved::new(value, Dependencies::on(sources)) }
+        let mut resolved = Resolved { origin: Some(origin), ..Resolved::new(value, Dependencies::on(sources)) };
+        self.registered().iter().for_each(|state| resolved.texts.remove(&state.plain_texts));
+        resolved
     }
 
-    pub(crate) fn adopt(&self, child: &Self) {
-        // Nothing waits for the whole stack, so its children need not be kept.
-        if self.token() != token::STACK {
-            child.0.parent.get_or_init(|| Arc::downgrade(&self.0));
-            if self.kind() == Kind::Local {
-                lock(&self.0.children).push(child.clone());
-            }
+    pub(crate) fn adopt(&self, child: Child) {
+        child.resource.0.parent.get_or_init(|| Arc::downgrade(&self.0));
+        if self.has_members() {
+            lock(&self.0.members).children.push(child);
         }
     }
 
-    pub(crate) fn children(&self) -> Vec<Self> {
-        lock(&self.0.children).clone()
+    pub(crate) fn add_closure(&self, result: &Output<Value>) {
+        if self.has_members() {
+            lock(&self.0.members).closures.push(result.clone());
+        }
     }
 
-    pub(crate) fn descends_from(&self, ancestor: &Self) -> bool {
-        let parent = |inner: &Arc<Inner>| inner.parent.get()?.upgrade();
-        std::iter::successors(parent(&self.0), parent).any(|inner| Arc::ptr_eq(&inner, &ancestor.0))
+    /// Nothing waits for the whole stack, so its members need not be kept.
+    fn has_members(&self) -> bool {
+        self.kind() == Kind::Local && self.token() != token::STACK
     }
+
+    pub(crate) fn children(&self) -> Vec<Child> {
+        lock(&self.0.members).children.clone()
+    }
+
+    pub(crate) fn closure(&self, index: usize) -> Option<Output<Value>> {
+        lock(&self.0.members).closures.get(index).cloned()
+    }
+
+    /// Whether this is `ancestor` or one of its descendants.
+    pub(crate) fn is_within(&self, ancestor: &Self) -> bool {
+        let parent = |inner: &Arc<Inner>| inner.parent.get()?.upgrade();
+        std::iter::successors(Some(self.0.clone()), parent).any(|inner| Arc::ptr_eq(&inner, &ancestor.0))
+    }
+}
+
+/// A number that is higher than that of any resource constructed so far.
+pub(crate) fn next_serial() -> u64 {
+    static CONSTRUCTED: AtomicU64 = AtomicU64::new(0);
+    CONSTRUCTED.fetch_add(1, Ordering::Relaxed)
 }
 
 /// The kind of a resource that is not a component.
@@ -231,10 +270,9 @@ pub(crate) fn kind_of(token: &str) -> Kind {
 
 impl Inner {
     fn new(run: Option<&Arc<Run>>, token: &str, name: &str, kind: Kind) -> Self {
-        static CONSTRUCTED: AtomicU64 = AtomicU64::new(0);
         Self {
             run: run.cloned(),
-            serial: CONSTRUCTED.fetch_add(1, Ordering::Relaxed),
+            serial: next_serial(),
             kind,
             token: token.to_owned(),
             name: name.to_owned(),
@@ -243,7 +281,7 @@ impl Inner {
             state: Promise::new(),
             fetched: None,
             parent: OnceLock::new(),
-            children: Mutex::default(),
+            members: Mutex::default(),
         }
     }
 }

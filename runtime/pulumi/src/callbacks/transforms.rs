@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Handler, announce, expose, protect};
 use crate::engine::{Feature, Run, marshal_transformed, method};
+use crate::secrets::SecretScope;
 use crate::wire::{Message, Writer};
 use crate::{Context, Map, ResourceOptions, Result, Value};
 
@@ -67,11 +68,24 @@ fn receive(run: &Arc<Run>, request: &Message<'_>, field: u32) -> Result<Map<Valu
     request.properties_with_outputs(field, run)
 }
 
-fn resource_handler(transform: impl Fn(&mut ResourceTransform) -> Result<()> + Send + Sync + 'static) -> Handler {
+/// Marks the properties that a transform has changed, if it was made in a closure that was given a secret.
+fn mark_changes(properties: &mut Map<Value>, before: Option<Map<Value>>, secrets: &SecretScope) {
+    let Some(before) = before else { return };
+    for (_, value) in properties.iter_mut().filter(|(key, value)| before.get(*key) != Some(value)) {
+        *value = secrets.marked(std::mem::take(value));
+    }
+}
+
+fn resource_handler(
+    secrets: SecretScope,
+    transform: impl Fn(&mut ResourceTransform) -> Result<()> + Send + Sync + 'static,
+) -> Handler {
     Arc::new(move |run, request| {
         let options = request.message(6)?;
         let mut resource = ResourceTransform::read(request, &options, receive(run, request, 5)?);
-        protect(|| transform(&mut resource)).map_err(|error| error.context("a transform failed"))?;
+        let before = secrets.is_secret().then(|| resource.inputs.clone());
+        secrets.enter(|| protect(|| transform(&mut resource))).map_err(|error| error.context("a transform failed"))?;
+        mark_changes(&mut resource.inputs, before, &secrets);
         resource.write(run, &options)
     })
 }
@@ -111,11 +125,16 @@ impl ResourceTransform {
     }
 }
 
-fn invoke_handler(transform: impl Fn(&mut InvokeTransform) -> Result<()> + Send + Sync + 'static) -> Handler {
+fn invoke_handler(
+    secrets: SecretScope,
+    transform: impl Fn(&mut InvokeTransform) -> Result<()> + Send + Sync + 'static,
+) -> Handler {
     Arc::new(move |run, request| {
         let (options, arguments) = (request.message(3)?, receive(run, request, 2)?);
         let mut call = InvokeTransform { token: request.string(1), arguments, provider: options.string(1) };
-        protect(|| transform(&mut call)).map_err(|error| error.context("a transform failed"))?;
+        let before = secrets.is_secret().then(|| call.arguments.clone());
+        secrets.enter(|| protect(|| transform(&mut call))).map_err(|error| error.context("a transform failed"))?;
+        mark_changes(&mut call.arguments, before, &secrets);
         let arguments = run.block_on(marshal_transformed(run.clone(), call.arguments, false))?;
         let mut reply = Writer::default();
         reply.properties(1, &arguments);
@@ -130,7 +149,7 @@ impl ResourceOptions {
         mut self,
         transform: impl Fn(&mut ResourceTransform) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
-        self.0.callbacks.transforms.push(resource_handler(transform));
+        self.0.callbacks.transforms.push(resource_handler(SecretScope::current(), transform));
         self
     }
 }
@@ -144,7 +163,11 @@ impl Context {
         self.run().require(Feature::Transforms, "transforms")?;
         // The stack itself is on its way already, and whether it is transformed must not depend on timing.
         self.wait(&self.owner().urn())?;
-        announce(self.run(), method::REGISTER_TRANSFORM, expose(self.run(), resource_handler(transform))?)
+        announce(
+            self.run(),
+            method::REGISTER_TRANSFORM,
+            expose(self.run(), resource_handler(self.secrets().clone(), transform))?,
+        )
     }
 
     /// Adds a transform for every function call of the stack. Call it before making any.
@@ -153,6 +176,10 @@ impl Context {
         transform: impl Fn(&mut InvokeTransform) -> Result<()> + Send + Sync + 'static,
     ) -> Result<()> {
         self.run().require(Feature::InvokeTransforms, "transforms of function calls")?;
-        announce(self.run(), method::REGISTER_INVOKE_TRANSFORM, expose(self.run(), invoke_handler(transform))?)
+        announce(
+            self.run(),
+            method::REGISTER_INVOKE_TRANSFORM,
+            expose(self.run(), invoke_handler(self.secrets().clone(), transform))?,
+        )
     }
 }

@@ -6,21 +6,21 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use super::Run;
-use crate::task::{Promise, lock};
+use crate::secrets::SecretScope;
+use crate::task::{Promise, TaskRef};
 use crate::{Error, Result, Value};
 
-/// Which of a run's threads this is.
-#[derive(Clone, Copy)]
-pub(super) enum Seat {
+/// Which of a run's threads executes the program's code.
+#[derive(Clone)]
+pub(super) enum Thread {
     Main,
-    Pool,
+    /// One of the pool's, with the task that waits for the closure's result.
+    Pool(TaskRef),
 }
 
 struct Current {
     run: Arc<Run>,
-    seat: Seat,
-    /// Whether the running closure was given a secret.
-    sees_secret: bool,
+    thread: Thread,
 }
 
 thread_local! {
@@ -31,8 +31,9 @@ fn current<T>(read: impl FnOnce(&Current) -> Option<T>) -> Option<T> {
     CURRENT.try_with(|current| current.try_borrow().ok()?.as_ref().and_then(read)).ok().flatten()
 }
 
-pub(super) fn seat_in(run: &Arc<Run>) -> Option<Seat> {
-    current(|current| Arc::ptr_eq(&current.run, run).then_some(current.seat))
+/// Which of the threads of `run` this is, unless the program started it.
+pub(super) fn thread_in(run: &Arc<Run>) -> Option<Thread> {
+    current(|current| Arc::ptr_eq(&current.run, run).then(|| current.thread.clone()))
 }
 
 impl Run {
@@ -44,15 +45,17 @@ impl Run {
     /// Executes the program's code on this thread. A panic fails the run.
     pub(super) fn guard<T>(
         self: &Arc<Self>,
-        seat: Seat,
-        sees_secret: bool,
+        thread: Thread,
+        secrets: &SecretScope,
         code: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let outer = CURRENT.replace(Some(Current { run: self.clone(), seat, sees_secret }));
-        let result = panic::catch_unwind(AssertUnwindSafe(code)).unwrap_or_else(|payload| {
-            let error = Error::new(describe_panic(&*payload)).context("the program panicked");
-            self.fail(&error);
-            Err(error)
+        let outer = CURRENT.replace(Some(Current { run: self.clone(), thread }));
+        let result = secrets.enter(|| {
+            panic::catch_unwind(AssertUnwindSafe(code)).unwrap_or_else(|payload| {
+                let error = Error::new(describe_panic(&*payload)).context("the program panicked");
+                self.fail(&error);
+                Err(error)
+            })
         });
         CURRENT.set(outer);
         result
@@ -62,25 +65,22 @@ impl Run {
 /// The message of a panic on this thread. `unwrap` and `assert!` quote data in any form, so redaction is not enough
 /// where a secret is in reach.
 pub(crate) fn describe_panic(payload: &(dyn Any + Send)) -> &str {
-    if current(|current| Some(current.sees_secret)) == Some(true) {
+    if SecretScope::current().is_secret() {
         return "(the message is withheld, because the closure was given a secret)";
     }
     let text = payload.downcast_ref::<&str>().copied();
     text.or_else(|| payload.downcast_ref::<String>().map(String::as_str)).unwrap_or("(no message)")
 }
 
-/// Runs a closure in the pool. `secret` is its argument, if that is one.
+/// Runs a closure in the pool, or on this thread if there is no run.
 pub(crate) async fn run_closure(
     run: Option<&Arc<Run>>,
-    secret: Option<&Value>,
+    secrets: SecretScope,
     closure: Box<dyn FnOnce() -> Result<Value> + Send>,
 ) -> Result<Value> {
-    let Some(run) = run else { return closure() };
-    if let Some(secret) = secret {
-        lock(&run.secrets).learn(secret);
-    }
-    let (activity, result, sees_secret) = (run.activity(), Arc::new(Promise::new()), secret.is_some());
+    let Some(run) = run else { return secrets.enter(closure) };
+    let (activity, result, thread) = (run.activity(), Arc::new(Promise::new()), Thread::Pool(TaskRef::current()));
     let sink = result.clone();
-    run.pool.submit(Box::new(move || sink.set(activity.run().guard(Seat::Pool, sees_secret, closure))));
+    run.pool.submit(Box::new(move || sink.set(activity.run().guard(thread, &secrets, closure))));
     Result::clone((&*result).await)
 }

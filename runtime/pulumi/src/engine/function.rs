@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::marshal::{self, Marshalled, Marshaller, Receiver};
+use super::dependencies::{Dependent, Expanded};
+use super::marshal::{self, Marshalled, Marshaller, Origin, Receiver};
 use super::route::provider_reference;
 use super::{Feature, Route, Routing, Run, method, token};
 use crate::output::{Dependencies, Parts, Resolved, Source, outputs_in};
 use crate::resource::State;
+use crate::secrets::SecretScope;
 use crate::task::BoxFuture;
 use crate::typed::rules::{Pass, Rules};
 use crate::typed::spec::{FunctionSpec, Kind, Package, Returns};
@@ -17,6 +19,8 @@ use crate::{Context, Error, InvokeOptions, Map, Output, Resource, Result, Value}
 /// A call that is about to be made.
 pub(crate) struct Function {
     run: Arc<Run>,
+    dependent: Dependent,
+    secrets: SecretScope,
     owner: Resource,
     token: String,
     spec: Option<&'static FunctionSpec>,
@@ -30,13 +34,14 @@ struct Prepared {
     arguments: Marshalled,
     /// The resources in the option `depends_on`.
     explicit: Vec<Resource>,
-    dependencies: marshal::Expanded,
+    dependencies: Expanded,
 }
 
 impl Function {
     pub(crate) fn new(ctx: &Context, token: &str, arguments: Result<Map<Value>>) -> Self {
-        let arguments = arguments.map(|arguments| ctx.mark_secrets(arguments));
-        Self { run: ctx.run().clone(), owner: ctx.owner().clone(), token: token.to_owned(), spec: None, arguments }
+        let dependent = Dependent::other(format!("the call of {token}").into(), Some(ctx.owner().clone()));
+        let (run, secrets) = (ctx.run().clone(), ctx.secrets().clone());
+        Self { run, dependent, secrets, owner: ctx.owner().clone(), token: token.to_owned(), spec: None, arguments }
     }
 
     pub(crate) fn typed(ctx: &Context, spec: &'static FunctionSpec, arguments: Map<Value>) -> Self {
@@ -58,7 +63,7 @@ impl Function {
 
     /// Starts the call now. Its failure fails the run even if nobody uses the result, unless the program catches it.
     fn start(self, send: impl FnOnce(Self) -> BoxFuture<Result<Source>>) -> Output<Value> {
-        let (run, label) = (self.run.clone(), format!("the call of {}", self.token));
+        let (run, label) = (self.run.clone(), self.dependent.label.clone());
         let (work, witness, origin) = (send(self), run.clone(), label.replacen("call", "result", 1));
         let outcome = async move {
             let mut source = work.await.map_err(|error| witness.suspect(error.context(label)))?;
@@ -72,8 +77,15 @@ impl Function {
     async fn marshal(&mut self, receiver: Receiver) -> Result<Marshalled> {
         let arguments = std::mem::replace(&mut self.arguments, Ok(Map::new()))?;
         let rules = self.spec.map_or(Rules::NONE, |spec| spec.inputs);
-        let marshaller = Marshaller { run: &self.run, receiver, subject: None };
-        marshaller.marshal(arguments, rules, Pass::All(&self.run.settings)).await
+        let marshaller = Marshaller { run: &self.run, receiver, dependent: &self.dependent };
+        marshaller
+            .marshal(
+                arguments,
+                Origin { secrets: &self.secrets, token: &self.token },
+                rules,
+                Pass::All(&self.run.settings),
+            )
+            .await
     }
 
     async fn prepare(
@@ -85,10 +97,11 @@ impl Function {
         let parent = routing.parent(None).await?.unwrap_or_else(|| self.owner.clone());
         let state = parent.state().await?;
         let route = routing.route(&self.run, &self.token, package, Some(state)).await?;
+        route.warn_if_misdirected(&self.run, &self.dependent.label);
         let mut arguments = self.marshal(receiver).await?;
         let explicit = marshal::explicit_dependencies(routing.depends_on).await?;
         arguments.resources.extend_from_slice(&explicit);
-        let dependencies = marshal::expand(&arguments.resources, None).await?;
+        let dependencies = self.dependent.expand(&self.run, &arguments.resources).await?;
         let parent_urn = if parent.token() == token::STACK { String::new() } else { state.urn.clone() };
         Ok(Prepared { parent_urn, route, arguments, explicit, dependencies })
     }
@@ -115,7 +128,12 @@ impl Function {
         {
             return Ok(Source::Parts(Parts { value, shared: Resolved::new(Value::Null, Dependencies::on(explicit)) }));
         }
-        let result = reply.properties(1, Some(run))?;
+        let mut result = reply.properties(1, Some(run))?;
+        // For a provider that knows no secrets, the engine answers a secret argument by marking every result. The result
+        // gets the arguments' mark anyway, and those marks would make each text in it a secret of its own.
+        if self.secrets.is_secret() && marks.secret && result.values().all(Value::is_secret) {
+            result.values_mut().for_each(|value| *value = special::unmarked(value));
+        }
         // This is how a provider whose own configuration is unknown answers.
         let unconfigured = result.is_empty() && run.settings.preview && !route.provider.is_empty();
         let value = if reply.flag(3) || unconfigured { Value::Unknown } else { self.shape(result)? };
@@ -123,10 +141,14 @@ impl Function {
     }
 
     async fn send_exists(mut self, package: Option<&'static Package>, id: Value, routing: Routing) -> Result<Source> {
-        let (id, mut sources) = marshal::resolve_id(id).await?;
-        let Prepared { parent_urn, route, mut arguments, .. } =
+        let (id, mut sources) = marshal::resolve_id(id, &self.secrets).await?;
+        let Prepared { parent_urn, route, mut arguments, dependencies, .. } =
             self.prepare(Receiver::Provider, package, routing).await?;
         arguments.resources.append(&mut sources);
+        // The request has no place for dependencies, so the engine cannot hold it back as it does a function call.
+        if dependencies.pending {
+            return Ok(Source::Whole(Resolved::new(Value::Unknown, Dependencies::default()).after(&arguments.marks())));
+        }
         let mut request = Writer::default();
         request.string(1, &self.token).string(2, &id).string(3, &parent_urn).properties(4, &arguments.properties);
         request.string(5, &route.provider).string(6, &route.version).string(7, &route.download_url);
@@ -239,9 +261,7 @@ impl Marshalled {
     /// The marks that a result takes from its arguments.
     fn marks(&self) -> Resolved {
         let marks = Resolved::new(Value::Map(self.properties.clone()), Dependencies::on(self.resources.clone()));
-        let mut secret = marks.secret;
-        self.walk(&mut |part| secret |= special::secret_content(part).is_some());
-        Resolved { secret, ..marks }
+        Resolved { secret: self.properties.values().any(marshal::holds_secret), ..marks }
     }
 
     /// Whether the provider has shown that it follows each argument into the result, by leaving one out of some part.

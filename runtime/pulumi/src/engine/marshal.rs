@@ -1,12 +1,12 @@
 //! Turning properties into what a request carries: values with no outputs in them, and the URNs that they depend on.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Feature, Run};
+use super::dependencies::Dependent;
+use super::{Feature, Run, token};
 use crate::output::{Dependencies, Role, outputs_in, settle, substitute};
+use crate::secrets::{PlainTexts, SecretScope};
 use crate::typed::rules::{Pass, Rules};
-use crate::typed::spec::Kind;
 use crate::wire::special;
 use crate::{Error, Map, Resource, Result, Value};
 
@@ -26,8 +26,8 @@ pub(super) enum Receiver {
 pub(super) struct Marshaller<'a> {
     pub(super) run: &'a Arc<Run>,
     pub(super) receiver: Receiver,
-    /// The resource that is being registered.
-    pub(super) subject: Option<&'a Resource>,
+    /// What the properties are for.
+    pub(super) dependent: &'a Dependent,
 }
 
 #[derive(Default)]
@@ -36,20 +36,53 @@ pub(super) struct Marshalled {
     /// An entry for every property: the engine takes a missing table to mean that each depends on everything.
     pub(super) urns: Map<Vec<String>>,
     pub(super) resources: Vec<Resource>,
+    pub(super) plain_texts: PlainTexts,
+}
+
+/// Who passes properties on, and to what type or function. That decides which of them are secret by their origin.
+#[derive(Clone, Copy)]
+pub(super) struct Origin<'a> {
+    pub(super) secrets: &'a SecretScope,
+    pub(super) token: &'a str,
+}
+
+impl Origin<'_> {
+    fn covers(self, key: &str, value: &Value) -> bool {
+        self.secrets.covers(value) && !self.is_for_engine(key)
+    }
+
+    /// The engine reads these properties itself, and refuses a secret there.
+    fn is_for_engine(self, key: &str) -> bool {
+        let names_plugin =
+            self.token.starts_with(token::PROVIDER_PREFIX) && ["version", "pluginDownloadURL"].contains(&key);
+        names_plugin || key == "__self__" || self.token.starts_with(token::BUILTIN_PREFIX)
+    }
 }
 
 impl Marshaller<'_> {
-    pub(super) async fn marshal(&self, properties: Map<Value>, rules: &Rules, pass: Pass<'_>) -> Result<Marshalled> {
+    pub(super) async fn marshal(
+        &self,
+        properties: Map<Value>,
+        origin: Origin<'_>,
+        rules: &Rules,
+        pass: Pass<'_>,
+    ) -> Result<Marshalled> {
         let mut marshalled = Marshalled { properties, ..Marshalled::default() };
-        let mut absent = Vec::new();
+        let (mut absent, mut covered) = (Vec::new(), Vec::new());
         for (key, value) in &mut marshalled.properties {
+            covered.extend(origin.covers(key, value).then(|| key.clone()));
             let mut urns = Vec::new();
             if !matches!(value, Value::Bool(_) | Value::Number(_) | Value::String(_)) {
+                for output in outputs_in(value) {
+                    if let Ok(resolved) = output.outcome().await {
+                        marshalled.plain_texts.add_output(resolved, origin.secrets);
+                    }
+                }
                 let Some(mut resources) = self.resolve(value).await.map_err(|error| error.at_key(key))? else {
                     absent.push(key.clone());
                     continue;
                 };
-                urns = expand(&resources, self.subject).await?.urns;
+                urns = self.urns(&resources).await?;
                 marshalled.resources.append(&mut resources);
             }
             marshalled.urns.insert(key.clone(), urns);
@@ -58,6 +91,15 @@ impl Marshaller<'_> {
             marshalled.properties.remove(&key);
         }
         rules.apply(&mut marshalled.properties, pass)?;
+        for (key, value) in &mut marshalled.properties {
+            let covered = covered.binary_search(key).is_ok() && !value.is_null();
+            if covered || holds_secret(value) {
+                marshalled.plain_texts.add_unmarked(value, origin.secrets);
+            }
+            if covered {
+                mark_secret(value);
+            }
+        }
         if self.receiver != Receiver::State {
             marshalled.properties.values_mut().for_each(unmark_unknowns);
         }
@@ -77,7 +119,7 @@ impl Marshaller<'_> {
         let mut urns = Vec::new();
         for output in outputs_in(value) {
             if let (Ok(resolved), true) = (output.outcome().await, keep_outputs) {
-                urns.push(expand(&resolved.dependencies.resources(), self.subject).await?.urns);
+                urns.push(self.urns(&resolved.dependencies.resources()).await?);
             }
         }
         let (mut dependencies, mut urns) = (Vec::new(), urns.iter());
@@ -102,6 +144,10 @@ impl Marshaller<'_> {
         Ok(Some(resources))
     }
 
+    async fn urns(&self, resources: &[Resource]) -> Result<Vec<String>> {
+        Ok(self.dependent.expand(self.run, resources).await?.urns)
+    }
+
     /// Respells or refuses the kinds of value that an older engine lacks.
     fn adapt(&self, value: &mut Value) -> Result<()> {
         let mut result = Ok(());
@@ -113,6 +159,20 @@ impl Marshaller<'_> {
             });
         }
         result
+    }
+}
+
+pub(super) fn holds_secret(value: &Value) -> bool {
+    let mut found = false;
+    value.walk(&mut |part| found |= special::secret_content(part).is_some());
+    found
+}
+
+/// An output value has a flag for this, which a mark around it would hide from the engine.
+fn mark_secret(value: &mut Value) {
+    match (special::is_output_value(value), value) {
+        (true, Value::Map(entries)) => drop(entries.insert("secret".to_owned(), Value::Bool(true))),
+        (_, value) => value.make_secret(),
     }
 }
 
@@ -133,8 +193,9 @@ pub(crate) async fn marshal_transformed(
     of_resource: bool,
 ) -> Result<Map<Value>> {
     let receiver = if of_resource { Receiver::Program } else { Receiver::Function };
-    let marshaller = Marshaller { run: &run, receiver, subject: None };
-    Ok(marshaller.marshal(properties, Rules::NONE, Pass::SecretsOnly).await?.properties)
+    let marshaller = Marshaller { run: &run, receiver, dependent: &Dependent::other("a transform".into(), None) };
+    let origin = Origin { secrets: &SecretScope::default(), token: "" };
+    Ok(marshaller.marshal(properties, origin, Rules::NONE, Pass::SecretsOnly).await?.properties)
 }
 
 /// Waits until the resources that a value refers to have their URNs, and returns them.
@@ -149,40 +210,6 @@ pub(crate) async fn await_references(value: &Value) -> Result<Vec<Resource>> {
         resource.state().await?;
     }
     Ok(resources)
-}
-
-pub(super) struct Expanded {
-    /// In order, without repeats.
-    pub(super) urns: Vec<String>,
-    /// Whether one of them has not been created yet.
-    pub(super) pending: bool,
-}
-
-/// Waits for dependencies and lists their URNs. A local component stands for its descendants.
-pub(super) async fn expand(resources: &[Resource], subject: Option<&Resource>) -> Result<Expanded> {
-    let (mut expanded, mut components) = (Expanded { urns: Vec::new(), pending: false }, BTreeSet::new());
-    let mut queue: Vec<_> = resources.iter().map(|resource| (resource.clone(), u64::MAX)).collect();
-    while let Some((resource, mut horizon)) = queue.pop() {
-        if resource.serial() >= horizon || subject.is_some_and(|subject| subject.serial() == resource.serial()) {
-            continue;
-        }
-        let state = resource.state().await?;
-        if resource.kind() != Kind::Local {
-            expanded.pending |= resource.kind().has_id() && state.id.is_none();
-            expanded.urns.push(state.urn.clone());
-        } else if components.insert(resource.serial()) {
-            // The later members of the subject's own component may be waiting for the subject.
-            if let Some(subject) = subject.filter(|subject| subject.descends_from(&resource)) {
-                horizon = subject.serial();
-            }
-            queue.extend(resource.children().into_iter().map(|child| (child, horizon)));
-        }
-    }
-    if expanded.urns.len() > 1 {
-        expanded.urns.sort_unstable();
-        expanded.urns.dedup();
-    }
-    Ok(expanded)
 }
 
 /// The resources in a `depends_on` option, and those that its outputs came from.
@@ -222,14 +249,17 @@ fn resources_in(option: &Value, name: &str) -> Result<Vec<Resource>> {
 }
 
 /// A resource's id, as it is sent, and the resources that it came from.
-pub(super) async fn resolve_id(id: Value) -> Result<(String, Vec<Resource>)> {
+pub(super) async fn resolve_id(id: Value, secrets: &SecretScope) -> Result<(String, Vec<Resource>)> {
+    let by_text = secrets.covers(&id);
     let resolved = settle(Role::Required.assign(id)).await.map_err(|error| error.context("its id"))?;
-    if resolved.secret {
+    let id = if resolved.value.is_some() { resolved.decode()? } else { special::UNKNOWN.to_owned() };
+    // In a closure that was given a secret even the result of a lookup is marked, so the mark says nothing there.
+    let secret = if by_text { secrets.occurs_in(&id) || !resolved.secret_texts().is_empty() } else { resolved.secret };
+    if secret {
         return Err(Error::new(
             "its id is a secret, but ids are stored in plain text; `pulumi::unsecret` accepts that",
         ));
     }
-    let id = if resolved.value.is_some() { resolved.decode()? } else { special::UNKNOWN.to_owned() };
     if id.is_empty() {
         return Err(Error::new("its id is empty"));
     }

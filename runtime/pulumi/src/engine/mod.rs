@@ -1,8 +1,10 @@
 //! The conversation with Pulumi's engine. Mocks and real deployments share all of it, down to the [`Transport`].
 
 mod closure;
+mod dependencies;
 mod features;
 mod function;
+mod ledger;
 mod marshal;
 mod program;
 mod register;
@@ -13,13 +15,14 @@ mod settings;
 pub(crate) use closure::{describe_panic, run_closure};
 pub(crate) use features::Feature;
 pub(crate) use function::Function;
+pub(crate) use ledger::PATIENCE;
 pub(crate) use marshal::await_references;
 #[cfg(feature = "callbacks")]
 pub(crate) use marshal::marshal_transformed;
 pub(crate) use program::{Program, execute, finish};
 pub(crate) use register::{Registration, register_outputs};
 pub(crate) use route::{Route, Routing};
-pub(crate) use run::{Activity, Run};
+pub(crate) use run::Run;
 pub(crate) use settings::Settings;
 
 use crate::grpc::Reply;
@@ -75,6 +78,7 @@ pub(crate) mod method {
 
 /// The tokens that the engine itself implements.
 pub(crate) mod token {
+    pub(crate) const BUILTIN_PREFIX: &str = "pulumi:pulumi:";
     pub(crate) const GET_RESOURCE: &str = "pulumi:pulumi:getResource";
     pub(crate) const PROVIDER_PREFIX: &str = "pulumi:providers:";
     pub(crate) const STACK: &str = "pulumi:pulumi:Stack";

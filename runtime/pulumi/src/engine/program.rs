@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::closure::Seat;
+use super::closure::Thread;
 use super::{Feature, Run, features, method};
 use crate::grpc::Status;
+use crate::secrets::SecretScope;
 use crate::wire::Writer;
 use crate::{Context, Error, Result};
 
@@ -13,7 +14,7 @@ pub(crate) type Program<'a> = Box<dyn FnOnce(&Context) -> Result<()> + 'a>;
 /// Runs a program and everything that it starts. Returns whether it succeeded.
 pub(crate) fn execute(run: &Arc<Run>, program: Program<'_>) -> bool {
     let main = run.activity();
-    let result = run.guard(Seat::Main, false, || {
+    let result = run.guard(Thread::Main, &SecretScope::default(), || {
         let features = run.block_on(features::negotiate(run.clone()))?;
         run.features.get_or_init(|| features);
         run.require(Feature::Secrets, "secrets")?;

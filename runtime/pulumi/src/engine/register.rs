@@ -4,10 +4,12 @@ mod options;
 
 use std::sync::Arc;
 
-use super::marshal::{self, Marshalled, Marshaller, Receiver};
+use super::dependencies::Dependent;
+use super::marshal::{self, Marshalled, Marshaller, Origin, Receiver};
 use super::{Feature, Route, Run, method};
 use crate::options::Options;
-use crate::resource::State;
+use crate::resource::{Child, State};
+use crate::secrets::{PlainTexts, SecretScope};
 use crate::task::{self, BoxFuture};
 use crate::typed::rules::{Pass, Rules};
 use crate::typed::spec::{Kind, ResourceSpec};
@@ -24,11 +26,14 @@ pub(crate) struct Registration {
     /// An error is reported when the registration starts.
     inputs: Result<Map<Value>>,
     options: Box<Options>,
+    secrets: SecretScope,
+    /// Whether an `apply` closure registers it.
+    late: bool,
 }
 
 /// What registering and reading have in common, resolved.
 struct Prepared {
-    parent: Option<Resource>,
+    dependent: Dependent,
     route: Route,
     inputs: Marshalled,
     dependencies: Vec<String>,
@@ -36,7 +41,7 @@ struct Prepared {
 
 impl Prepared {
     fn parent(&self) -> Option<&State> {
-        self.parent.as_ref()?.registered()
+        self.dependent.parent.as_ref()?.registered()
     }
 
     fn parent_urn(&self) -> &str {
@@ -48,7 +53,17 @@ impl Registration {
     pub(crate) fn root(run: &Arc<Run>) -> Self {
         let name = format!("{}-{}", run.settings.project, run.settings.stack);
         let resource = Resource::new(Some(run), super::token::STACK, &name, Kind::Local);
-        Self { run: run.clone(), resource, owner: None, spec: None, inputs: Ok(Map::new()), options: Box::default() }
+        let (options, secrets) = Default::default();
+        Self {
+            run: run.clone(),
+            resource,
+            owner: None,
+            spec: None,
+            inputs: Ok(Map::new()),
+            options,
+            secrets,
+            late: false,
+        }
     }
 
     pub(crate) fn new(
@@ -59,16 +74,16 @@ impl Registration {
         inputs: Result<Map<Value>>,
         mut options: ResourceOptions,
     ) -> Self {
-        for option in [&mut options.0.import, &mut options.0.replacement_trigger] {
-            *option = option.take().map(|value| ctx.marked(value));
-        }
+        options.0.replacement_trigger = options.0.replacement_trigger.take().map(|value| ctx.secrets().marked(value));
         Self {
             run: ctx.run().clone(),
             resource: Resource::new(Some(ctx.run()), token, name, kind),
             owner: Some(ctx.owner().clone()),
             spec: None,
-            inputs: ctx.check_name(name).and(inputs).map(|inputs| ctx.mark_secrets(inputs)),
+            inputs: ctx.secrets().check_name(name).and(inputs),
             options: options.0,
+            secrets: ctx.secrets().clone(),
+            late: ctx.is_late(),
         }
     }
 
@@ -87,8 +102,7 @@ impl Registration {
         self.start(|registration| Box::pin(registration.send_register()))
     }
 
-    pub(crate) fn read(self, ctx: &Context, id: Value) -> Resource {
-        let id = ctx.marked(id);
+    pub(crate) fn read(self, _ctx: &Context, id: Value) -> Resource {
         self.start(|registration| Box::pin(registration.send_read(id)))
     }
 
@@ -98,7 +112,7 @@ impl Registration {
         let (label, work) = (resource.label().clone(), send(self));
         let work = run.operation(label.clone(), async move { work.await.map_err(|error| error.context(label)) });
         let sink = resource.clone();
-        task::spawn(async move { sink.settle(work.await) });
+        resource.registration().will_be_set_by(task::spawn(async move { sink.registration().set(work.await) }));
         resource
     }
 
@@ -106,7 +120,7 @@ impl Registration {
         let (resource, routing) = (&self.resource, &mut self.options.routing);
         let parent = routing.parent(self.owner.take()).await?;
         if let Some(parent) = &parent {
-            parent.adopt(resource);
+            parent.adopt(Child { resource: resource.clone(), late: self.late });
         }
         let inputs = std::mem::replace(&mut self.inputs, Ok(Map::new()))?;
         let parent_state = match &parent {
@@ -115,21 +129,26 @@ impl Registration {
         };
         let package = self.spec.map(|spec| spec.package);
         let route = routing.route(&self.run, resource.token(), package, parent_state).await?;
+        if resource.kind() == Kind::Custom {
+            route.warn_if_misdirected(&self.run, resource.label());
+        }
 
         let receiver = match resource.kind() {
             Kind::Custom | Kind::Provider => Receiver::Provider,
             Kind::Component => Receiver::Program,
             Kind::Local => Receiver::State,
         };
-        let marshaller = Marshaller { run: &self.run, receiver, subject: Some(resource) };
-        let mut inputs = marshaller.marshal(inputs, rules, pass).await?;
+        let dependent = Dependent::resource(resource, parent);
+        let marshaller = Marshaller { run: &self.run, receiver, dependent: &dependent };
+        let origin = Origin { secrets: &self.secrets, token: resource.token() };
+        let mut inputs = marshaller.marshal(inputs, origin, rules, pass).await?;
         if resource.kind() == Kind::Provider {
             marshal::stringify_configuration(&mut inputs.properties);
         }
         resources.append(&mut inputs.resources);
         resources.append(&mut marshal::explicit_dependencies(std::mem::take(&mut routing.depends_on)).await?);
-        let dependencies = marshal::expand(&resources, Some(resource)).await?.urns;
-        Ok(Prepared { parent, route, inputs, dependencies })
+        let dependencies = dependent.expand(&self.run, &resources).await?.urns;
+        Ok(Prepared { dependent, route, inputs, dependencies })
     }
 
     fn secret_outputs(&self) -> impl Iterator<Item = &str> {
@@ -160,7 +179,7 @@ impl Registration {
         }
         // We take secrets, partly unknown values, references, alias specs, failures as results, and byte strings.
         request.flag(13, true).flag(19, true).flag(21, true).flag(28, true).flag(32, true).flag(42, true);
-        let protection = self.write_options(&mut request, prepared.parent()).await?;
+        let protection = self.write_options(&mut request, &prepared).await?;
 
         let mut sent = self.into_sent(prepared);
         let reply = run.call_with(method::REGISTER, request, &sent.inputs).await?;
@@ -177,7 +196,7 @@ impl Registration {
 
     async fn send_read(mut self, id: Value) -> Result<State> {
         let run = self.run.clone();
-        let (id, id_sources) = marshal::resolve_id(id).await?;
+        let (id, id_sources) = marshal::resolve_id(id, &self.secrets).await?;
         let rules = self.spec.map_or(Rules::NONE, |spec| spec.state);
         let prepared = self.prepare(rules, Pass::SecretsOnly, id_sources).await?;
         let Prepared { route, inputs, .. } = &prepared;
@@ -207,6 +226,7 @@ impl Registration {
             kind: self.resource.kind(),
             route: prepared.route,
             inputs: prepared.inputs.properties,
+            plain_texts: prepared.inputs.plain_texts,
             secret_outputs: self.options.additional_secret_outputs,
             incomplete: self.run.settings.preview,
         }
@@ -218,6 +238,7 @@ struct Sent {
     kind: Kind,
     route: Route,
     inputs: Map<Value>,
+    plain_texts: PlainTexts,
     secret_outputs: Vec<String>,
     /// Whether the outputs that the engine leaves out are unknown. In an update that would skip closures, and with them
     /// the resources that they register, so there it holds only for a resource that was skipped itself.
@@ -226,7 +247,7 @@ struct Sent {
 
 impl Sent {
     fn complete(self, mut state: State) -> State {
-        (state.route, state.incomplete) = (self.route, self.incomplete);
+        (state.route, state.incomplete, state.plain_texts) = (self.route, self.incomplete, self.plain_texts);
         if !self.incomplete && self.kind != Kind::Component {
             for (key, input) in self.inputs {
                 let secret = self.secret_outputs.contains(&key);
@@ -253,8 +274,9 @@ fn check_result(result: u64) -> Result<()> {
 pub(crate) fn register_outputs(run: &Arc<Run>, owner: Resource, outputs: Map<Value>) {
     let label: Arc<str> = format!("the exports of {}", owner.label()).into();
     let (sender, context) = (run.clone(), label.clone());
+    let dependent = Dependent::other(label.clone(), Some(owner.clone()));
     let work = async move {
-        let marshaller = Marshaller { run: &sender, receiver: Receiver::State, subject: None };
+        let marshaller = Marshaller { run: &sender, receiver: Receiver::State, dependent: &dependent };
         let mut outputs = outputs;
         for (key, value) in &mut outputs {
             match marshaller.resolve(value).await {

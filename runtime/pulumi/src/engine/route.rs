@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::marshal::known_resources;
-use super::{Feature, Run, method, token};
+use super::{Feature, Run, Severity, method, token};
 use crate::resource::State;
 use crate::task::{self, Promise, lock};
 use crate::typed::spec::{Package, Parameterization};
@@ -30,6 +30,8 @@ pub(crate) struct Route {
     pub(crate) version: String,
     pub(crate) download_url: String,
     pub(crate) package_ref: String,
+    /// A warning, if the options name providers and none is for the right package.
+    pub(super) misdirected: Option<Box<str>>,
 }
 
 impl Routing {
@@ -52,11 +54,13 @@ impl Routing {
         if let Some(parent) = parent {
             route.providers = parent.route.providers.clone();
         }
+        let mut given = Vec::new();
         // Later entries win, so `provider` beats `providers`, which beats the parent's.
         for option in std::mem::take(&mut self.providers).into_iter().chain(self.provider.take()) {
             for provider in known_resources(option, "provider").await? {
                 let (name, reference) = provider_reference(&provider).await?;
                 Arc::make_mut(&mut route.providers).insert(name.to_owned(), reference);
+                given.push(name.to_owned());
             }
         }
         if !route.providers.is_empty() && !token.starts_with(token::PROVIDER_PREFIX) {
@@ -64,6 +68,13 @@ impl Routing {
             let names = [package.map(|package| package.name), token.split(':').next(), base.map(|base| base.base_name)];
             let chosen = names.into_iter().flatten().find_map(|name| route.providers.get(name));
             route.provider = chosen.cloned().unwrap_or_default();
+            if !given.is_empty() && !given.iter().any(|name| names.contains(&Some(name))) {
+                let (own, given) = (names.into_iter().flatten().next().unwrap_or_default(), given.join("`, `"));
+                let used = if route.provider.is_empty() { "the default one" } else { "its parent's" };
+                let warning =
+                    format!("its options name a provider for `{given}` but none for `{own}`, so it uses {used}");
+                route.misdirected = Some(warning.into());
+            }
         }
         Ok(route)
     }
@@ -79,6 +90,13 @@ pub(super) async fn provider_reference(provider: &Resource) -> Result<(&str, Str
 }
 
 impl Route {
+    /// It is no error to name another package's provider, since programs share one set of options between packages.
+    pub(super) fn warn_if_misdirected(&self, run: &Arc<Run>, label: &str) {
+        if let Some(warning) = &self.misdirected {
+            run.log(Severity::Warning, &format!("{label}: {warning}"), "");
+        }
+    }
+
     /// The route to a package's default provider.
     pub(super) async fn to_plugin(
         run: &Arc<Run>,

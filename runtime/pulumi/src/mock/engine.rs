@@ -96,7 +96,10 @@ impl Engine {
             (method::REGISTER, _) => self.register(&request, &mut reply)?,
             (method::READ, _) => self.read(&request, &mut reply)?,
             (method::REGISTER_OUTPUTS, _) => self.register_outputs(&request)?,
-            (method::INVOKE, _) => self.invoke(requests::invoke(&request, &self.packages)?, 2, &mut reply)?,
+            (method::INVOKE, _) => match requests::invoke(&request, &self.packages)? {
+                invocation if self.comes_too_early(&invocation) => _ = reply.flag(3, true),
+                invocation => self.invoke(invocation, 2, &mut reply)?,
+            },
             (method::CALL, _) => self.invoke(requests::call(&request, &self.packages)?, 3, &mut reply)?,
             (method::EXISTS, None) => self.exists(&request, &mut reply)?,
             (method::REGISTER_PACKAGE, _) => {
@@ -215,6 +218,17 @@ impl Engine {
             None => record.exports = outputs,
         }
         Ok(())
+    }
+
+    /// Whether a call depends on a resource that a preview has not created, or its provider's inputs are unknown.
+    fn comes_too_early(&self, invocation: &Invocation) -> bool {
+        let record = lock(&self.record);
+        let find = |urn: &str| Some(&record.resources[*self.by_urn.get(urn)?]);
+        let provider = invocation.provider.as_ref().and_then(|reference| find(reference.rsplit_once("::")?.0));
+        let mut unconfigured = false;
+        provider.iter().for_each(|provider| provider.inputs.walk(&mut |part| unconfigured |= part.is_unknown()));
+        let mut dependencies = invocation.dependencies.iter().filter_map(|urn| find(urn));
+        self.settings.preview && (unconfigured || dependencies.any(|resource| resource.id.is_none()))
     }
 
     /// `failures` is the field in which a provider refuses a call.

@@ -28,11 +28,12 @@ mod requests;
 mod transforms;
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 pub use records::{Deployment, Failure, Invocation, Log, Parameterization, Registration};
 
 pub use crate::engine::Severity;
-use crate::engine::{Program, Run, Settings, execute, finish};
+use crate::engine::{PATIENCE, Program, Run, Settings, execute, finish};
 use crate::task::lock;
 use crate::{Context, Error, Map, Result, Value};
 
@@ -45,6 +46,7 @@ pub struct Mock {
     /// Keys as they were given, with their values and whether they are secret.
     config: Vec<(String, String, bool)>,
     behaviour: Behaviour,
+    resolver_timeout: Duration,
 }
 
 struct Behaviour {
@@ -76,7 +78,7 @@ impl Mock {
             on_invoke: Box::new(|_| Err(Error::new("the mock has no result for it: give one with `on_invoke`"))),
             features: None,
         };
-        Self { settings, config: Vec::new(), behaviour }
+        Self { settings, config: Vec::new(), behaviour, resolver_timeout: PATIENCE }
     }
 
     /// Names the organization.
@@ -121,6 +123,13 @@ impl Mock {
         self
     }
 
+    /// How long the run waits for a [`Resolver`](crate::Resolver) while nothing else happens, before it fails as a
+    /// cycle. It is five seconds unless set, which is too short if a thread of the program's takes longer to use one.
+    pub fn resolver_timeout(mut self, timeout: Duration) -> Self {
+        self.resolver_timeout = timeout;
+        self
+    }
+
     /// Acts as an older engine that has only these features, such as `secrets` and `resourceReferences`.
     pub fn features(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.behaviour.features = Some(names.into_iter().map(Into::into).collect());
@@ -148,7 +157,7 @@ impl Mock {
     }
 
     fn run_boxed(self, program: Program<'_>) -> Result<Deployment, Failure> {
-        let Self { mut settings, config, behaviour } = self;
+        let Self { mut settings, config, behaviour, resolver_timeout } = self;
         for (key, value, secret) in config {
             let key = if key.contains(':') { key } else { format!("{}:{key}", settings.project) };
             settings.secret_keys.extend(secret.then(|| key.clone()));
@@ -156,6 +165,7 @@ impl Mock {
         }
         let record = Arc::new(Mutex::new(Deployment::default()));
         let run = Run::new(settings.clone(), engine::start(settings, behaviour, record.clone()));
+        run.resolver_timeout.get_or_init(|| resolver_timeout);
         let succeeded = execute(&run, program) && finish(&run);
         let deployment = std::mem::take(&mut *lock(&record));
         if succeeded { Ok(deployment) } else { Err(Failure { deployment: Box::new(deployment) }) }

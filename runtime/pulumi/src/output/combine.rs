@@ -1,5 +1,7 @@
 //! Making one output of several values.
 
+use std::sync::atomic::Ordering;
+
 use super::{Output, Resolved, Role};
 use crate::typed::data::for_tuples;
 use crate::typed::input::IntoValue;
@@ -101,16 +103,20 @@ pub fn all<J: Join>(parts: J) -> Output<J::Item> {
 
 /// Marks a value as secret, along with everything that is computed from it.
 pub fn secret<V: IntoOutput>(value: V) -> Output<V::Item> {
-    with_secrecy(value.into_output(), true).cast()
+    let mark = |mut source: Resolved| {
+        source.value.iter().for_each(|value| source.texts.add_marked(value));
+        Ok(Resolved { secret: true, ..source })
+    };
+    Output::settled(value.into_output()).adjust(mark).cast()
 }
 
 /// Takes the secret mark off a value, so that it is stored and shown in plain text.
+///
+/// In a closure that was given a secret, this holds where the result is a whole input, export or id.
 pub fn unsecret<V: IntoOutput>(value: V) -> Output<V::Item> {
-    with_secrecy(value.into_output(), false).cast()
-}
-
-fn with_secrecy(value: Value, secret: bool) -> Output<Value> {
-    Output::settled(value).adjust(move |source| Ok(Resolved { secret, ..source }))
+    let plain = Output::settled(value.into_output()).adjust(|source| Ok(Resolved { secret: false, ..source }));
+    plain.node.from_unsecret.store(true, Ordering::Relaxed);
+    plain.cast()
 }
 
 /// Encodes a value as JSON, with wire names and sorted keys. The text is secret if any part is.
@@ -128,7 +134,10 @@ fn json_text(source: Output<Value>) -> Output<Value> {
         if let Some(value) = &source.value {
             engine::await_references(value).await?;
         }
-        source.derive(None, |value| Ok(Value::String(escape_markup(value.to_json().to_string()))))
+        let encode = |value: &Value| Ok(Value::String(escape_markup(value.to_json().to_string())));
+        let mut text = source.clone().derive(None, encode)?;
+        text.value.iter().filter(|_| source.secret).for_each(|json| text.texts.add_computed(json, &source));
+        Ok(text)
     };
     Output::pending(run, Box::pin(text))
 }

@@ -10,6 +10,7 @@ mod transform;
 use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 pub use combine::{IntoOutput, Join, all, output, secret, to_json, unsecret};
@@ -39,6 +40,14 @@ struct Node {
     run: Option<Arc<Run>>,
     outcome: Promise<Outcome>,
     parts: OnceLock<Box<Parts>>,
+    /// Whether [`unsecret`] returned it.
+    from_unsecret: AtomicBool,
+}
+
+impl Node {
+    fn new(run: Option<Arc<Run>>, outcome: Promise<Outcome>) -> Arc<Self> {
+        Arc::new(Self { run, outcome, parts: OnceLock::new(), from_unsecret: AtomicBool::new(false) })
+    }
 }
 
 impl<T> Output<T> {
@@ -67,7 +76,7 @@ impl<T> Output<T> {
     }
 
     pub(crate) fn ready(run: Option<Arc<Run>>, outcome: Outcome) -> Self {
-        Self::from_node(Arc::new(Node { run, outcome: Promise::ready(outcome), parts: OnceLock::new() }))
+        Self::from_node(Node::new(run, Promise::ready(outcome)))
     }
 
     pub(crate) fn with_role(&self, role: Role) -> Output<Value> {
@@ -98,6 +107,10 @@ impl Output<Value> {
         &self.node.outcome
     }
 
+    pub(crate) fn is_from_unsecret(&self) -> bool {
+        self.node.from_unsecret.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn pending(run: Option<Arc<Run>>, outcome: BoxFuture<Outcome>) -> Self {
         Self::start(run, |node| async move { node.outcome.set(outcome.await) })
     }
@@ -106,8 +119,8 @@ impl Output<Value> {
         run: Option<Arc<Run>>,
         fill: impl FnOnce(Arc<Node>) -> F,
     ) -> Self {
-        let node = Arc::new(Node { run, outcome: Promise::new(), parts: OnceLock::new() });
-        task::spawn(fill(node.clone()));
+        let node = Node::new(run, Promise::new());
+        node.outcome.will_be_set_by(task::spawn(fill(node.clone())));
         Self::from_node(node)
     }
 
@@ -126,11 +139,6 @@ impl Output<Value> {
     pub(crate) fn adjust(&self, change: impl FnOnce(Resolved) -> Outcome + Send + 'static) -> Self {
         let source = self.clone();
         Self::pending(self.node.run.clone(), Box::pin(async move { change(source.outcome().await.clone()?) }))
-    }
-
-    /// Like [`adjust`](Self::adjust), for an output that stands in an input already, and keeps its role there.
-    pub(crate) fn adjust_in_place(&self, change: impl FnOnce(Resolved) -> Outcome + Send + 'static) -> Self {
-        self.adjust(change).with_role(self.role)
     }
 
     /// Like [`adjust`](Self::adjust), for a known value only. `step` says in errors how the result was reached.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Dependencies, Output};
+use crate::secrets::SecretTexts;
 use crate::{Data, Error, Result, Value};
 
 pub(crate) type Outcome = Result<Resolved>;
@@ -14,6 +15,7 @@ pub(crate) struct Resolved {
     pub(crate) value: Option<Arc<Value>>,
     /// Whether any part is secret.
     pub(crate) secret: bool,
+    pub(crate) texts: SecretTexts,
     pub(crate) dependencies: Dependencies,
     /// Which property of which resource this is, for errors.
     pub(crate) origin: Option<Arc<str>>,
@@ -22,16 +24,17 @@ pub(crate) struct Resolved {
 impl Resolved {
     /// Takes the marks off a value that holds no outputs.
     pub(crate) fn new(mut value: Value, dependencies: Dependencies) -> Self {
-        let (mut known, mut secret) = (true, false);
+        let (mut known, mut secret, mut texts) = (true, false, SecretTexts::default());
         value.walk_mut(&mut |part| match part {
             Value::Unknown => known = false,
             Value::Secret(inner) => {
                 secret = true;
+                texts.add_marked(inner);
                 *part = std::mem::take(inner);
             }
             _ => {}
         });
-        Self { value: known.then(|| Arc::new(value)), secret, dependencies, origin: None }
+        Self { value: known.then(|| Arc::new(value)), secret, texts, dependencies, origin: None }
     }
 
     /// Adds the marks of a value that this one was computed from.
@@ -149,10 +152,11 @@ pub(crate) async fn settle(mut value: Value) -> Outcome {
             return Ok(resolved.clone());
         }
     }
-    let mut dependencies = Vec::new();
+    let (mut dependencies, mut texts) = (Vec::new(), SecretTexts::marked_in(&value));
     substitute(&mut value, false, &mut |resolved| {
+        texts.add_part(resolved);
         dependencies.push(resolved.dependencies.clone());
         resolved.marked()
     })?;
-    Ok(Resolved::new(value, Dependencies::union(dependencies)))
+    Ok(Resolved { texts, ..Resolved::new(value, Dependencies::union(dependencies)) })
 }

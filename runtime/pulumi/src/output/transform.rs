@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{IntoOutput, Outcome, Output, Resolved, all, settle};
+use super::{Dependencies, IntoOutput, Outcome, Output, Resolved, all, settle};
 use crate::engine::{self, Run};
+use crate::secrets::SecretScope;
 use crate::{Context, Data, Error, IntoInput, Result, Value};
 
 /// A closure of the program, with its types erased.
@@ -56,10 +57,10 @@ impl Output<Value> {
     }
 
     fn compute(&self, closure: Closure) -> Self {
-        let (run, source) = (self.run(), self.clone());
+        let (run, source, secrets) = (self.run(), self.clone(), SecretScope::current());
         let computed = async move {
             let source = source.outcome().await.clone()?;
-            let outcome = evaluate(run.as_ref(), source, closure).await;
+            let outcome = evaluate(run.as_ref(), secrets, source, closure).await;
             outcome.map_err(|error| run.map_or(error.clone(), |run| run.suspect(error)))
         };
         Self::pending(self.run(), Box::pin(computed))
@@ -69,18 +70,24 @@ impl Output<Value> {
         let (run, source, lease) = (ctx.run().clone(), self.clone(), ctx.lease());
         let applied = async move {
             let source = source.outcome().await.clone().inspect_err(|_| lease.abandon())?;
-            evaluate(Some(&run), source, Box::new(move |source| lease.enter(source, |ctx| closure(ctx, source)))).await
+            let secrets = lease.secrets().clone();
+            let closure: Closure = Box::new(move |source| lease.enter(|ctx| closure(ctx, source)));
+            evaluate(Some(&run), secrets, source, closure).await
         };
         let applied = ctx.run().operation("a closure given to `apply`".into(), applied);
-        Self::pending(Some(ctx.run().clone()), Box::pin(applied))
+        let result = Self::pending(Some(ctx.run().clone()), Box::pin(applied));
+        ctx.owner().add_closure(&result);
+        result
     }
 
     fn recover_erased(&self, fallback: Box<dyn FnOnce(Error) -> Value + Send>) -> Self {
-        let (run, source) = (self.run(), self.clone());
+        let (run, source, secrets) = (self.run(), self.clone(), SecretScope::current());
         let recovered = async move {
             let Err(error) = source.outcome().await else { return source.outcome().await.clone() };
             let error = run.as_ref().map_or(error.caught(), |run| error.caught().redacted(run));
-            settle(engine::run_closure(run.as_ref(), None, Box::new(move || Ok(fallback(error)))).await?).await
+            let argument =
+                Resolved { secret: error.is_secret(), ..Resolved::new(Value::Null, Dependencies::default()) };
+            evaluate(run.as_ref(), secrets, argument, Box::new(move |_| Ok(fallback(error)))).await
         };
         Self::pending(self.run(), Box::pin(recovered))
     }
@@ -97,10 +104,22 @@ impl Output<Value> {
     }
 }
 
-/// Runs a closure if its argument is known. The result keeps the argument's marks either way.
-async fn evaluate(run: Option<&Arc<Run>>, source: Resolved, closure: Closure) -> Outcome {
-    let Some(value) = &source.value else { return Ok(source) };
-    let (secret, argument) = (source.secret.then_some(&**value), source.clone());
-    let result = engine::run_closure(run, secret, Box::new(move || closure(&argument))).await?;
-    Ok(settle(result).await?.after(&source))
+/// Runs a closure that was made in `outer`, if its argument is known. The result keeps the argument's marks either way.
+async fn evaluate(run: Option<&Arc<Run>>, outer: SecretScope, source: Resolved, closure: Closure) -> Outcome {
+    if source.value.is_none() {
+        return Ok(source);
+    }
+    let (secrets, argument) = (if source.secret { outer.nested() } else { outer }, source.clone());
+    run.iter().for_each(|run| run.reveal(&source, &secrets));
+    let returned = engine::run_closure(run, secrets.clone(), Box::new(move || closure(&argument))).await;
+    if !secrets.is_secret() {
+        return Ok(settle(returned?).await?.after(&source));
+    }
+    let returned = returned.map_err(Error::into_secret)?;
+    let computed = !matches!(returned, Value::Output(_));
+    let mut result = settle(returned).await.map_err(Error::into_secret)?.after(&source).passed_on_from(&secrets);
+    if let Some(value) = result.value.as_deref().filter(|_| computed) {
+        result.texts.add_computed(value, &source);
+    }
+    Ok(result)
 }

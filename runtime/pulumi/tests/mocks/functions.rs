@@ -4,7 +4,7 @@ use pulumi::mock::Mock;
 use pulumi::{InvokeOptions, Value, map};
 
 use crate::sdk::{Mill, MillArgs, get_stone, get_stone_blocking};
-use crate::{GROUP, names, options, provider, secret, thing};
+use crate::{GROUP, THING, names, options, provider, secret, thing};
 
 fn quarry() -> Mock {
     Mock::new().on_invoke(|_| Ok(Value::new([("grit", 9)])))
@@ -28,16 +28,38 @@ fn a_result_depends_on_what_its_call_did() {
 
 #[test]
 fn a_function_is_not_called_with_an_unknown_or_before_its_dependencies() {
-    let deployment = quarry().preview(true).features(["secrets"]).run(|ctx| {
-        let new = thing(ctx, "new", map! {});
-        let unknown = MillArgs::new().owners([pulumi::Output::<String>::unknown()]);
-        ctx.export("unknown", get_stone(ctx, unknown, InvokeOptions::new()));
-        ctx.export("early", get_stone(ctx, MillArgs::new(), InvokeOptions::new().depends_on(new)));
+    for mock in [quarry(), quarry().features(["secrets"])] {
+        let deployment = mock.preview(true).run(|ctx| {
+            let new = thing(ctx, "new", map! { "label" => "known" });
+            let unknown = MillArgs::new().owners([pulumi::Output::<String>::unknown()]);
+            let after = |resource| InvokeOptions::new().depends_on(resource);
+            ctx.export("unknown", get_stone(ctx, unknown, InvokeOptions::new()));
+            ctx.export("early", get_stone(ctx, MillArgs::new(), after(&new)));
+            ctx.export(
+                "echo",
+                get_stone(ctx, MillArgs::new().label(new.output::<String>("label")), InvokeOptions::new()),
+            );
+            ctx.export("exists", ctx.exists::<Mill>("id", map! {}, after(&new)));
+            Ok(())
+        });
+        let deployment = deployment.unwrap();
+        assert!(deployment.invocations.is_empty());
+        assert_eq!(deployment.exports.as_map().unwrap().values().collect::<Vec<_>>(), [&Value::Unknown; 4]);
+    }
+}
+
+#[test]
+fn a_preview_calls_a_function_whose_dependencies_exist_and_whose_provider_is_configured() {
+    let deployment = quarry().preview(true).run(|ctx| {
+        let old = ctx.read(THING, "old", "id", map! {}, options());
+        for (name, region) in [("known", Value::new("north")), ("unknown", Value::Unknown)] {
+            let provider = ctx.register("pulumi:providers:mill", name, [("region", region)], options());
+            let options = InvokeOptions::new().depends_on(&old).provider(provider);
+            ctx.export(name, get_stone(ctx, MillArgs::new(), options).grit());
+        }
         Ok(())
     });
-    let deployment = deployment.unwrap();
-    assert!(deployment.invocations.is_empty());
-    assert!(deployment.exports["unknown"].is_unknown() && deployment.exports["early"].is_unknown());
+    assert_eq!(deployment.unwrap().exports, Value::new(map! { "known" => 9, "unknown" => Value::Unknown }));
 }
 
 #[test]

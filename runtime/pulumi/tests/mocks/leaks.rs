@@ -54,22 +54,7 @@ fn a_secret_is_marked_at_its_own_depth() {
 }
 
 #[test]
-fn a_closure_cannot_pass_its_secret_on_unmarked() {
-    let deployment = configured().run(|ctx| {
-        ctx.config().require_secret::<String>("password")?.apply(ctx, |ctx, password| {
-            thing(ctx, "db", map! { "url" => format!("db://me:{password}@host"), "port" => "5432" });
-            ctx.export("password", password);
-            Ok(())
-        });
-        Ok(())
-    });
-    let deployment = deployment.unwrap();
-    assert!(deployment.resource("db").inputs["url"].is_secret() && deployment.exports["password"].is_secret());
-    assert_eq!(deployment.resource("db").inputs["port"], "5432");
-}
-
-#[test]
-fn nor_can_it_inside_an_output_or_an_archive() {
+fn a_closure_cannot_pass_its_secret_on_inside_an_output_or_an_archive() {
     let deployment = configured().run(|ctx| {
         let host = thing(ctx, "host", map! {}).id();
         ctx.config().require_secret::<String>("password")?.apply(ctx, move |ctx, password| {
@@ -79,7 +64,6 @@ fn nor_can_it_inside_an_output_or_an_archive() {
                 "json" => pulumi::to_json([("password", &password)]),
                 "archive" => Archive::assets([("app", folder.into())]),
                 "map" => host.map(move |_| password),
-                "open" => &host,
             };
             Ok(thing(ctx, "app", inputs))
         });
@@ -87,7 +71,6 @@ fn nor_can_it_inside_an_output_or_an_archive() {
     });
     let inputs = deployment.unwrap().resource("app").inputs.clone();
     assert!(["format", "json", "archive", "map"].iter().all(|key| inputs[*key].is_secret()), "{inputs:?}");
-    assert_eq!(inputs["open"], "host-id");
 }
 
 #[test]

@@ -2,12 +2,15 @@
 
 mod callbacks;
 mod config;
+mod cycles;
 mod deletes;
 mod functions;
 mod leaks;
 mod manual;
 mod options;
+mod origin;
 mod outputs;
+mod random_programs;
 mod replacements;
 mod scale;
 mod sdk;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pulumi::mock::Mock;
+use pulumi::mock::{Mock, Severity};
 use pulumi::serde_json::json;
 use pulumi::{InvokeOptions, Output, Resource, Value, list, map};
 
@@ -76,6 +76,36 @@ fn providers_are_chosen_explicitly_then_from_the_list_then_from_the_parent() {
     }
     assert_eq!(deployment.invocations[0].provider, reference("outer"));
     assert_eq!(deployment.resource("inner").providers.get("mill").cloned(), reference("foreign"));
+}
+
+#[test]
+fn a_provider_of_another_package_is_warned_of() {
+    let deployment = Mock::new().on_invoke(|_| Ok(Value::Null)).run(|ctx| {
+        let (own, foreign) = (provider(ctx, "test", "own"), provider(ctx, "mill", "foreign"));
+        thing_with(ctx, "one", options().provider(&foreign));
+        thing_with(ctx, "listed", options().providers([&foreign]));
+        ctx.read(THING, "read", "id", map! {}, options().provider(&foreign));
+        ctx.invoke("test:index:function", map! {}, InvokeOptions::new().provider(&foreign));
+        let both = thing_with(ctx, "both", options().providers([&own, &foreign]));
+        thing_with(ctx, "child", options().parent(both).provider(&foreign));
+        // A component's providers are for its children.
+        ctx.register_remote(GROUP, "remote", map! {}, options().provider(&foreign));
+        ctx.component(GROUP, "group", options().provider(&foreign), |ctx| Ok(thing(ctx, "member", map! {})))?;
+        Ok(())
+    });
+    let logs = deployment.unwrap().logs;
+    assert!(logs.iter().all(|log| log.severity == Severity::Warning));
+    let mut messages: Vec<_> = logs.into_iter().map(|log| log.message).collect();
+    messages.sort();
+    let expected = [
+        ("test:index:Thing \"child\"", "its parent's"),
+        ("test:index:Thing \"listed\"", "the default one"),
+        ("test:index:Thing \"one\"", "the default one"),
+        ("test:index:Thing \"read\"", "the default one"),
+        ("the call of test:index:function", "the default one"),
+    ];
+    let warning = "its options name a provider for `mill` but none for `test`, so it uses";
+    assert_eq!(messages, expected.map(|(subject, used)| format!("{subject}: {warning} {used}")));
 }
 
 #[test]

@@ -46,3 +46,24 @@ fn a_fold_over_a_chain_of_references_keeps_every_dependency() {
     });
     assert_eq!(deployment.resource("end").dependencies.len() as i64, LENGTH - 1);
 }
+
+/// With work for each pair of a secret and a string, this takes minutes.
+#[test]
+fn a_closure_over_many_secrets_passes_on_many_strings() {
+    let deployment = deploy(|ctx| {
+        let secrets: Vec<_> = (0..LENGTH).map(|index| pulumi::secret(format!("secret-{index}"))).collect();
+        pulumi::all(secrets).apply(ctx, |ctx, secrets| {
+            for (index, secret) in secrets.into_iter().enumerate() {
+                pulumi::secret(true).apply(ctx, move |ctx, _| {
+                    ctx.debug(format!("exporting {secret}"));
+                    ctx.export(format!("export-{index}"), secret.to_uppercase());
+                    Ok(())
+                });
+            }
+            Ok(())
+        });
+        Ok(())
+    });
+    assert_eq!(deployment.exports.as_map().unwrap().values().filter(|value| value.is_secret()).count() as i64, LENGTH);
+    assert!(deployment.logs.iter().all(|log| log.message == "exporting [secret]"));
+}

@@ -1,6 +1,6 @@
 //! Resource options in a `RegisterResource` request.
 
-use super::Registration;
+use super::{Prepared, Registration};
 use crate::engine::Feature;
 use crate::engine::marshal::{self, Marshaller, Receiver};
 use crate::options::Protection;
@@ -11,10 +11,10 @@ use crate::{Error, Result, Value};
 
 impl Registration {
     /// Returns the protection that was asked for, which an old engine needs repeated for children.
-    pub(super) async fn write_options(&mut self, request: &mut Writer, parent: Option<&State>) -> Result<Protection> {
-        let protection = self.write_plain_options(request, parent)?;
+    pub(super) async fn write_options(&mut self, request: &mut Writer, prepared: &Prepared) -> Result<Protection> {
+        let protection = self.write_plain_options(request, prepared.parent())?;
         if let Some(id) = self.options.import.take() {
-            let id = special::known_id(marshal::resolve_id(id).await?.0);
+            let id = special::known_id(marshal::resolve_id(id, &self.secrets).await?.0);
             request.string(16, &id.ok_or_else(|| Error::new("the id to import is not known yet"))?);
         }
         if let Some(option) = self.options.deleted_with.take() {
@@ -27,7 +27,7 @@ impl Registration {
         }
         if let Some(mut trigger) = self.options.replacement_trigger.take() {
             self.run.require(Feature::ReplacementTrigger, "the option `replacement_trigger`")?;
-            let marshaller = Marshaller { run: &self.run, receiver: Receiver::State, subject: None };
+            let marshaller = Marshaller { run: &self.run, receiver: Receiver::State, dependent: &prepared.dependent };
             marshaller.resolve(&mut trigger).await.map_err(|error| error.context("option `replacement_trigger`"))?;
             request.value(39, &trigger);
         }
