@@ -19,6 +19,7 @@ pub struct Element<'p> {
     pub boxed: bool,
     /// What it is returned in, where that can differ between two releases.
     pub wrapper: Option<Wrapper>,
+    pub deprecation: Option<&'p str>,
 }
 
 /// Those that a program writes through come first.
@@ -77,6 +78,7 @@ impl<'p> Element<'p> {
             Form::Enum(id) => {
                 let listed = plan[id].variants.iter().map(|variant| Self {
                     wire: Some(variant.model.value.to_string().into()),
+                    deprecation: variant.model.docs.deprecation.as_deref(),
                     ..Self::new(&variant.name, ElementKind::Variant, None)
                 });
                 listed
@@ -93,11 +95,20 @@ impl<'p> Element<'p> {
     }
 
     fn new(name: &'p str, kind: ElementKind, ty: Option<Cow<'p, Ty>>) -> Self {
-        Self { name: name.into(), kind, wire: None, ty, optional: false, boxed: false, wrapper: None }
+        Self {
+            name: name.into(),
+            kind,
+            wire: None,
+            ty,
+            optional: false,
+            boxed: false,
+            wrapper: None,
+            deprecation: None,
+        }
     }
 
     fn of(self, field: &Field<'p>) -> Self {
-        Self { wire: Some(field.wire().into()), ..self }
+        Self { wire: Some(field.wire().into()), deprecation: field.property.docs.deprecation.as_deref(), ..self }
     }
 
     fn read(name: &'p str, kind: ElementKind, Reading { ty, presence, boxed }: Reading<'p>) -> Self {
@@ -126,11 +137,11 @@ impl<'p> Element<'p> {
         let name = signature.name;
         match signature.gives {
             Gives::Wire(ty) => Self::new(name, ElementKind::Getter, Some(Cow::Borrowed(ty))),
-            Gives::Value(wrapper, reading) => Self {
-                wire: signature.field().map(|field| field.wire().into()),
-                wrapper: signature.receiver.is_none().then_some(wrapper),
-                ..Self::read(name, ElementKind::Getter, reading)
-            },
+            Gives::Value(wrapper, reading) => {
+                let wrapper = signature.receiver.is_none().then_some(wrapper);
+                let getter = Self { wrapper, ..Self::read(name, ElementKind::Getter, reading) };
+                if let Some(field) = signature.field() { getter.of(field) } else { getter }
+            }
             Gives::Own | Gives::ArgsWith(..) => {
                 let kind = match signature.purpose {
                     Purpose::Set(_) => ElementKind::Setter,

@@ -3,12 +3,13 @@
 //! Names come first here, because a program breaks, or quietly does something else, according to what its names mean
 //! in the new crate.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
 use super::element::{Element, ElementKind};
-use crate::model::ResourceKind;
+use crate::docs::Mentions;
+use crate::model::{Property, ResourceKind};
 use crate::plan::api::{Call, Form};
 use crate::plan::{Home, ObjectId, Plan, Role, Side, Ty};
 
@@ -24,6 +25,7 @@ pub struct Inventory<'p> {
     /// Those of enums and unions.
     others: HashMap<Ty, EntryId>,
     resources: HashMap<&'p str, EntryId>,
+    mentions: OnceLock<Mentions<'p, 'p>>,
 }
 
 /// One public item.
@@ -106,7 +108,27 @@ impl<'p> Inventory<'p> {
             };
             entries.push(Entry { path, home: item.path.home, owner: Owner::of(plan, item.form), form: item.form });
         }
-        Self { plan, entries, objects, others, resources }
+        Self { plan, entries, objects, others, resources, mentions: OnceLock::new() }
+    }
+
+    /// Finds what a deprecation message names.
+    pub fn mentions(&self) -> &Mentions<'p, 'p> {
+        self.mentions.get_or_init(|| Mentions::new(self.plan))
+    }
+
+    /// The property that one of an item's elements stands for.
+    pub fn property(&self, id: EntryId, element: &Element<'_>) -> Option<&'p Property> {
+        Some(self.plan[self.object(id)?].field(element.wire.as_ref()?)?.property)
+    }
+
+    /// The message with which the schema deprecates an item.
+    pub fn deprecation(&self, id: EntryId) -> Option<&'p str> {
+        match self.entries[id].form {
+            Form::Resource(resource) => resource.model.docs.deprecation.as_deref(),
+            Form::Function(function, _) => function.model.docs.deprecation.as_deref(),
+            Form::Enum(id) => self.plan[id].docs.deprecation.as_deref(),
+            _ => self.plan[self.object(id)?].deprecation,
+        }
     }
 
     /// The items through which a program writes or reads the object's properties.

@@ -3,10 +3,12 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::advice::Advice;
 use super::finding::{Finding, Findings, Part, Subject, Trigger};
 use super::inventory::{Entry, EntryId, Inventory, Owner};
 use super::pair::{Pair, Substitution};
 use super::{Class, Kind, Phrase, namesake};
+use crate::model::ResourceKind;
 use crate::plan::api::{Call, Form};
 
 /// Pairs the items of two crates and compares their elements. Returns the pairs, each as the old item and the new.
@@ -216,7 +218,11 @@ impl<'m, 'p> Matching<'m, 'p> {
     fn report_alone(&mut self, age: Age, id: EntryId) {
         let item = self.item(age, id);
         let finding = match age {
-            Age::Old => Finding::about(self.inventories[0], id, Class::Build, Kind::Removed, removal(item)),
+            Age::Old => {
+                let [old, new] = self.inventories;
+                let edit = old.deprecation(id).map(|message| Advice::new(message, new, None).edit());
+                Finding { edit, ..Finding::about(old, id, Class::Build, Kind::Removed, removal(item)) }
+            }
             Age::New => {
                 let subject = Subject { owner: item.owner, part: None::<Part>, kind: Kind::Added };
                 Finding::new(subject, Class::Added, item.path.clone(), addition(self.noun(age, id)))
@@ -252,7 +258,9 @@ impl<'m, 'p> Matching<'m, 'p> {
 
 fn removal(item: &Entry<'_>) -> &'static str {
     match item.form {
-        Form::Resource(_) => "is removed. A program that drops it deletes what it deployed",
+        Form::Resource(resource) if matches!(resource.model.kind, ResourceKind::Custom | ResourceKind::Component) => {
+            "is removed. A program that drops it deletes what it deployed"
+        }
         _ => "is removed",
     }
 }

@@ -8,7 +8,7 @@ use super::finding::{Finding, Findings, Part, Subject, Trigger};
 use super::inventory::{EntryId, Inventory, Owner};
 use super::pair::Pair;
 use super::{Class, Kind, Phrase};
-use crate::model::{Docs, Literal, Property, ResourceKind};
+use crate::model::{Access, Docs, Literal, Property, ResourceKind, Syntax};
 use crate::plan::api::{Call, Form};
 use crate::plan::{EnumId, Field, Object, ObjectId, Resource, Role, UnionId};
 use crate::{program, prose};
@@ -63,24 +63,24 @@ impl<'p> Meaning<'p> {
         match (old.form, new.form) {
             (Form::Resource(was), Form::Resource(is)) => {
                 self.resource([was, is], old.path == new.path, about);
-                self.docs(&was.model.docs, &is.model.docs, about);
+                self.docs(pair, &was.model.docs, &is.model.docs, about);
             }
             (Form::Function(was, Call::Usual | Call::Method), Form::Function(is, _)) => {
                 if was.token != is.token && old.path == new.path {
                     let summary = Phrase::new("now calls {}, not {}", [is.token, was.token]);
                     self.findings.push(about(Class::Deployment, Kind::Rebound, summary));
                 }
-                self.docs(&was.model.docs, &is.model.docs, about);
+                self.docs(pair, &was.model.docs, &is.model.docs, about);
             }
             (Form::Args(was) | Form::Output(was), Form::Args(is) | Form::Output(is)) => {
                 let (was, is) = (&plans[0][was], &plans[1][is]);
                 if matches!(was.role, Role::Type | Role::FunctionResult) {
-                    self.deprecation(was.deprecation, is.deprecation, about);
+                    self.deprecation(pair, was.deprecation, is.deprecation, about);
                     self.descriptions(was.description, is.description, || reworded(about));
                 }
             }
             (Form::Enum(was), Form::Enum(is)) => {
-                self.docs(plans[0][was].docs, plans[1][is].docs, about);
+                self.docs(pair, plans[0][was].docs, plans[1][is].docs, about);
                 self.variants(pair, was, is);
             }
             (Form::Union(was), Form::Union(is)) => self.tags(pair, was, is),
@@ -135,9 +135,13 @@ impl<'p> Meaning<'p> {
             };
             if is_sent {
                 self.values([(old, was), (new, is)], about);
+                self.findings.extend(
+                    computed(old, was.property, is.property)
+                        .map(|words| about(Class::Deployment, Kind::Computed, words.into())),
+                );
             }
             self.flags(was.property, is.property, about);
-            self.docs(&was.property.docs, &is.property.docs, about);
+            self.docs(pair, &was.property.docs, &is.property.docs, about);
         }
         let heirs: HashSet<_> = renames.values().copied().collect();
         let is_new = |field: &&Field<'_>| old.field(field.wire()).is_none() && !heirs.contains(field.wire());
@@ -211,7 +215,7 @@ impl<'p> Meaning<'p> {
         for was in &pair.plans()[0][old].variants {
             let part = || Part::Wire(was.model.value.to_string());
             let about = &|class, kind, summary| variant_finding(pair, &was.name, part(), class, kind, summary);
-            heirs.get(&was.name).into_iter().for_each(|docs| self.docs(&was.model.docs, docs, about));
+            heirs.get(&was.name).into_iter().for_each(|docs| self.docs(pair, &was.model.docs, docs, about));
         }
     }
 
@@ -234,15 +238,15 @@ impl<'p> Meaning<'p> {
         }
     }
 
-    fn docs(&mut self, old: &'p Docs, new: &'p Docs, about: About<'_, 'p>) {
-        self.deprecation(old.deprecation.as_deref(), new.deprecation.as_deref(), about);
+    fn docs(&mut self, pair: &Pair<'_, 'p>, old: &'p Docs, new: &'p Docs, about: About<'_, 'p>) {
+        self.deprecation(pair, old.deprecation.as_deref(), new.deprecation.as_deref(), about);
         self.descriptions(&old.description, &new.description, || reworded(about));
     }
 
-    fn deprecation(&mut self, old: Option<&'p str>, new: Option<&'p str>, about: About<'_, 'p>) {
+    fn deprecation(&mut self, pair: &Pair<'_, 'p>, old: Option<&'p str>, new: Option<&'p str>, about: About<'_, 'p>) {
         match (old, new) {
             (None, Some(message)) => {
-                let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
+                let message = pair.advice(message).message;
                 self.findings.push(about(
                     Class::Deprecated,
                     Kind::Deprecated,
@@ -261,6 +265,24 @@ impl<'p> Meaning<'p> {
         if old != new && !*self.same.entry([old, new]).or_insert_with(|| same_description([old, new])) {
             self.findings.push(finding());
         }
+    }
+}
+
+/// What to say if an optional Terraform attribute gains or loses `computed`. Only a managed resource keeps a value.
+fn computed(object: &Object<'_>, old: &Property, new: &Property) -> Option<&'static str> {
+    let unmanaged = [ResourceKind::DataSource, ResourceKind::Ephemeral, ResourceKind::Provider];
+    let section = object.token.split('.').next();
+    let is_optional_attribute =
+        |property: &Property| !property.required && matches!(property.syntax, Syntax::Attribute | Syntax::Nested);
+    if unmanaged.iter().any(|kind| kind.terraform_section() == section)
+        || ![old, new].into_iter().all(is_optional_attribute)
+    {
+        return None;
+    }
+    match (old.access, new.access) {
+        (Access::ReadWrite, Access::Computed) => Some("is now computed, so leaving it out no longer clears it"),
+        (Access::Computed, Access::ReadWrite) => Some("is no longer computed, so leaving it out now clears it"),
+        _ => None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a new schema does to a crate: two plans in, a report out.
 
+mod advice;
 mod element;
 mod features;
 mod finding;

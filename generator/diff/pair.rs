@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::advice::Advice;
 use super::element::{Element, ElementKind, spell_both};
 use super::finding::{Finding, Part, Subject, Trigger};
 use super::inventory::{EntryId, Inventory};
@@ -86,11 +87,17 @@ impl<'p> Pair<'_, 'p> {
             } else {
                 let mut finding = self.broken(old, Kind::Removed, "is removed".into()).when(self.builds(old));
                 finding.explains[0] = self.inventories[0].named_by(old);
+                finding.edit = old.deprecation.map(|message| self.advice(message).edit());
                 outcome.findings.push(finding);
             }
         }
         let added = news.iter().zip(taken).filter(|(new, taken)| !taken && !new.kind.is_helper());
         outcome.findings.extend(added.map(|(new, _)| self.added(new)));
+    }
+
+    /// Reads a deprecation message that is about the item or one of its elements.
+    pub fn advice(&self, message: &str) -> Advice {
+        Advice::new(message, self.inventories[1], Some(self.ids[1]))
     }
 
     /// The properties that seem to have been renamed: each new wire name, by the old one.
@@ -247,6 +254,10 @@ impl<'p> Pair<'_, 'p> {
                 self.broken(old, Kind::Required, "is now required".into()).when(self.builds(new))
             }
             (_, true) => self.broken(old, Kind::Optional, self.becomes("is now optional: {} becomes {}", old, new)),
+            // Terraform's `computed`: the provider supplies what a program still need not set.
+            (_, false) if self.inventories[1].property(self.ids[1], new).is_some_and(|property| !property.required) => {
+                self.broken(old, Kind::Required, self.becomes("now always has a value: {} becomes {}", old, new))
+            }
             (_, false) => self.broken(old, Kind::Required, self.becomes("is now required: {} becomes {}", old, new)),
         })
     }

@@ -96,6 +96,8 @@ pub enum Kind {
     Secret,
     ReplaceOnChanges,
     WillReplace,
+    /// Terraform: the provider now supplies an input that is left out, or no longer does.
+    Computed,
     Alias,
     Plugin,
     Deprecated,

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 pub use self::contents::{Contents, Group};
-use self::mentions::{Mentions, Named};
+pub use self::mentions::{Mentions, Named};
 pub use self::notes::literal;
 use crate::model::ResourceKind;
 use crate::plan::{Field, Function, Home, Module, Object, Path, Plan, Resource, Side, Ty};

@@ -1,5 +1,6 @@
 //! The report on a schema upgrade, and the manifest workflow around it.
 
+mod advice;
 mod corpus;
 mod formats;
 mod large;

@@ -1,0 +1,87 @@
+//! What the report tells someone to do, and what it must not claim.
+
+use cratewright::diff::{Change, Class, Kind};
+use serde_json::{Value, json};
+
+use crate::{compare, package};
+
+fn changes(old: &Value, new: &Value) -> Vec<Change> {
+    compare(&package(old), &package(new), None).changes
+}
+
+fn words(change: &Change) -> (String, Option<String>) {
+    let quoted = |phrase: &cratewright::diff::Phrase| phrase.quoted(|value| format!("<{value}>"));
+    (quoted(&change.summary), change.edit.as_ref().map(quoted))
+}
+
+/// A resource with `paintColour` and `size`, and with `tint` if that is given.
+fn with_tint(tint: Option<Value>) -> Value {
+    let mut properties = json!({ "paintColour": { "type": "string" }, "size": { "type": "integer" } });
+    properties.as_object_mut().unwrap().extend(tint.map(|tint| ("tint".to_owned(), tint)));
+    json!({ "name": "box", "resources": { "box:index:Crate": { "inputProperties": properties, "properties": properties } } })
+}
+
+fn deprecated(message: &str) -> Value {
+    with_tint(Some(json!({ "type": "string", "deprecationMessage": message })))
+}
+
+#[test]
+fn a_deprecation_and_the_removal_after_it_give_the_advice_in_rusts_names() {
+    let mid = deprecated(
+        "Use <span pulumi-lang-nodejs=\"`paintColour`\" pulumi-lang-python=\"`paint_colour`\">`paintColour`</span> instead.",
+    );
+    let [change] = &changes(&with_tint(Some(json!({ "type": "string" }))), &mid)[..] else { panic!() };
+    assert_eq!(words(change), ("is deprecated: <Use `paint_colour` instead.>".to_owned(), None));
+    let [change] = &changes(&mid, &with_tint(None))[..] else { panic!() };
+    assert_eq!(words(change), ("is removed".to_owned(), Some("Use <paint_colour> instead".to_owned())));
+}
+
+#[test]
+fn a_message_that_offers_no_one_successor_is_passed_on() {
+    for (message, cleaned) in [
+        ("It never worked with `paintColour`.", "It never worked with `paint_colour`."),
+        ("Use `paintColour` or `size`.", "Use `paint_colour` or `size`."),
+        ("Use `glaze`\n**instead** of a[0].", "Use `glaze` instead of a[0]."),
+    ] {
+        let edit = words(&changes(&deprecated(message), &with_tint(None))[0]).1;
+        assert_eq!(edit.unwrap(), format!("It was deprecated: <{cleaned}>"));
+    }
+}
+
+#[test]
+fn a_removed_resource_names_its_successor() {
+    let schema = |resources| json!({ "name": "box", "resources": resources });
+    let old = json!({ "box:pack:Crate": { "deprecationMessage": "box.pack.Crate is replaced by box.pack.Carton" } });
+    let changes = changes(&schema(old), &schema(json!({ "box:pack:Carton": {} })));
+    assert_eq!(words(&changes[0]).1.unwrap(), "Use <pack::Carton> instead");
+}
+
+fn terraform(resource: Value, data_sources: Value) -> Value {
+    let schemas =
+        json!({ "resource_schemas": { "box_crate": { "block": resource } }, "data_source_schemas": data_sources });
+    json!({ "format_version": "1.0", "provider_schemas": { "registry.opentofu.org/acme/box": schemas } })
+}
+
+#[test]
+fn gaining_or_losing_computed_changes_what_leaving_an_input_out_does() {
+    let block =
+        |computed| json!({ "attributes": { "colour": { "type": "string", "optional": true, "computed": computed } } });
+    let [plain, computed] =
+        [false, true].map(|flag| terraform(block(flag), json!({ "box_crate": { "block": block(flag) } })));
+    for (old, new, effect) in [(&plain, &computed, "no longer clears it"), (&computed, &plain, "now clears it")] {
+        let changes = changes(old, new);
+        let deployed: Vec<_> = changes.iter().filter(|change| change.class == Class::Deployment).collect();
+        let [change] = deployed[..] else { panic!("a data source deploys nothing: {deployed:?}") };
+        assert_eq!((change.kind, change.wire.as_deref()), (Kind::Computed, Some("colour")));
+        assert!(words(change).0.contains(effect));
+        assert!(changes.iter().all(|change| !words(change).0.contains("required")), "{changes:?}");
+    }
+}
+
+#[test]
+fn dropping_a_data_source_deletes_nothing() {
+    let shelf = json!({ "box_shelf": { "block": {} } });
+    let changes = changes(&terraform(json!({}), shelf), &terraform(json!({}), json!({})));
+    let removal = changes.iter().find(|change| change.token.as_deref() == Some("data.box_shelf")).unwrap();
+    assert_eq!(words(removal), ("is removed".to_owned(), None));
+}
