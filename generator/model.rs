@@ -33,6 +33,8 @@ pub struct Package {
     /// The file or URL that it was read from, for messages.
     pub origin: String,
     pub name: String,
+    /// Who publishes it, unless that is Pulumi. Packages of different publishers can have one name.
+    pub namespace: Option<String>,
     /// The provider's version, if the schema or the user gave one.
     pub version: Option<semver::Version>,
     pub display_name: Option<String>,
@@ -45,10 +47,25 @@ pub struct Package {
     /// Objects and enums by token.
     pub types: BTreeMap<String, NamedType>,
     pub config: Vec<Property>,
+    /// The names that the schema asks SDKs to give its modules: `networking/v1` for `networking.k8s.io/v1`.
+    pub module_names: BTreeMap<Vec<String>, Vec<String>>,
     /// Tokens of the items that the schema leaves to hand-written code.
     pub overlays: Vec<String>,
     /// Each reference to another package, and the first place in the schema that makes it.
     pub external: BTreeMap<Ref, String>,
+}
+
+impl Package {
+    /// The segments of a module under the name that SDKs give it.
+    pub fn sdk_module<'p>(&'p self, module: &'p [String]) -> &'p [String] {
+        self.module_names.get(module).map_or(module, Vec::as_slice)
+    }
+
+    /// The name of the resource or function that a Terraform type is nested in.
+    pub fn owner_of(&self, ty: &NamedType) -> Option<&ItemName> {
+        let token = ty.owner.as_ref()?;
+        self.resources.get(token).map(|item| &item.name).or_else(|| Some(&self.functions.get(token)?.name))
+    }
 }
 
 /// Where the engine finds the provider.
@@ -72,8 +89,7 @@ pub struct Parameterization {
 /// Where the schema files an item.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ItemName {
-    /// Module segments as the schema spells them; empty for the root. Those of a Terraform type end with the name
-    /// of the resource or function that it belongs to.
+    /// Module segments as the schema spells them; empty for the root. Terraform has only `data` and `ephemeral`.
     pub module: Vec<String>,
     pub name: String,
 }
@@ -154,6 +170,8 @@ pub enum Returns {
 #[derive(Debug, Clone, PartialEq)]
 pub struct NamedType {
     pub name: ItemName,
+    /// In a Terraform schema, the token of the resource or function that it is nested in.
+    pub owner: Option<String>,
     pub docs: Docs,
     pub shape: Shape,
 }
@@ -220,12 +238,12 @@ pub struct Property {
 }
 
 impl Property {
-    /// Whether the writing half of the object has this property.
+    /// Whether a program can set this property.
     pub fn is_written(&self) -> bool {
         self.access != Access::ReadOnly
     }
 
-    /// Whether the reading half of the object has this property.
+    /// Whether a program can read this property.
     pub fn is_read(&self) -> bool {
         self.access != Access::WriteOnly
     }

@@ -18,6 +18,13 @@ type Graph = DiGraph<(), ()>;
 type FeatureSet = <Graph as Visitable>::Map;
 
 pub fn compare<'p>(old: &Plan<'p>, new: &Plan<'p>, findings: &mut Findings<'p>) {
+    // A Terraform provider gets its features when it outgrows the size of a small one.
+    let is_gated = |token| new.resource(token).is_some_and(|item| new.gate(&item.path.home).is_some());
+    if old.features.is_empty() && old.resources.iter().any(|item| is_gated(item.token)) {
+        let subject = Subject { owner: Owner::Crate, part: None, kind: Kind::Feature };
+        let finding = Finding::new(subject, Class::Build, "[features]".to_owned(), "now gate its items");
+        findings.add(finding.edit("Enable those that you use, or `full`".into()).when([Trigger::Anything]));
+    }
     let mut broken = |feature: &str, kind, summary, edit| {
         let subject = Subject { owner: Owner::Crate, part: Some(Part::Other(feature.to_owned())), kind };
         let finding = Finding::new(subject, Class::Build, format!("[features] {feature}"), summary);
@@ -45,9 +52,9 @@ pub fn compare<'p>(old: &Plan<'p>, new: &Plan<'p>, findings: &mut Findings<'p>) 
     }
 }
 
-/// Each feature, and whether its modules are compiled only with it.
+/// Each feature, and whether its items are compiled only with it.
 fn gated<'m>(plan: &'m Plan<'_>) -> BTreeMap<&'m str, bool> {
-    plan.modules.iter().filter_map(|module| Some((module.feature.as_deref()?, module.gated))).collect()
+    plan.features.iter().map(|(name, feature)| (name.as_str(), feature.gated)).collect()
 }
 
 /// For each of the sorted `names`: that feature, and all that it enables in turn.
@@ -55,8 +62,8 @@ fn enabled(plan: &Plan<'_>, names: &[&str]) -> Vec<FeatureSet> {
     let node = |feature: &String| names.binary_search(&feature.as_str()).ok().map(NodeIndex::new);
     let mut graph = Graph::new();
     names.iter().for_each(|_| _ = graph.add_node(()));
-    for module in &plan.modules {
-        let edges = module.enables.iter().filter_map(|other| module.feature.as_ref().and_then(node).zip(node(other)));
+    for (name, feature) in &plan.features {
+        let edges = feature.enables.iter().filter_map(|other| node(name).zip(node(other)));
         graph.extend_with_edges(edges);
     }
     let mut enabled = vec![graph.visit_map(); names.len()];

@@ -6,11 +6,14 @@ use percent_encoding::percent_decode_str;
 
 use super::Item;
 use crate::model::ItemName;
-use crate::plan::{Field, Home, Object, Plan, Resource, Side, Ty};
+use crate::plan::{Field, Home, Object, Plan, Resource, Role, Side, Ty};
 use crate::prose::Mention;
 
 /// Pulumi packages whose Terraform original, which their descriptions still name, is called something else.
 const TERRAFORM_NAMES: &[(&str, &str)] = &[("azure", "azurerm"), ("gcp", "google")];
+
+/// An object with more fields than this gets an index.
+const WIDE: usize = 64;
 
 pub enum Named<'p, 'a> {
     Item(Item<'p>),
@@ -21,6 +24,8 @@ pub struct Mentions<'p, 'a> {
     plan: &'p Plan<'a>,
     /// Tokens by module and name, squashed. `None` stands for several.
     items: HashMap<String, Option<&'a str>>,
+    /// For each object that is too wide to search, by token and role: the index of each field by its squashed name.
+    fields: HashMap<(&'a str, Role), HashMap<String, usize>>,
 }
 
 impl<'p, 'a> Mentions<'p, 'a> {
@@ -35,7 +40,14 @@ impl<'p, 'a> Mentions<'p, 'a> {
             let key = module.iter().chain([name]).flat_map(|part| squashed(part)).collect();
             items.entry(key).and_modify(|found| *found = None).or_insert(Some(token));
         }
-        Self { plan, items }
+        let wide = plan.objects.iter().filter(|object| object.fields.len() > WIDE).map(|object| {
+            let fields = object.fields.iter().enumerate().rev();
+            (
+                (object.token, object.role),
+                fields.map(|(index, field)| (squashed(field.wire()).collect(), index)).collect(),
+            )
+        });
+        Self { plan, items, fields: wide.collect() }
     }
 
     /// A property of an object in `scope`, or an item that is named with its module or package.
@@ -43,7 +55,7 @@ impl<'p, 'a> Mentions<'p, 'a> {
         match mention {
             Mention::Ref(target) => self.reference(target),
             Mention::Name(name) => {
-                let field = scope.iter().find_map(|object| Some(Named::Field(object, field(object, name)?)));
+                let field = scope.iter().find_map(|object| Some(Named::Field(object, self.field(object, name)?)));
                 field.or_else(|| self.item(self.token(name)?).map(Named::Item))
             }
         }
@@ -89,6 +101,17 @@ impl<'p, 'a> Mentions<'p, 'a> {
         }
     }
 
+    /// A name that begins with a capital is a value or a type, not a property.
+    fn field<'s>(&self, object: &'s Object<'s>, name: &str) -> Option<&'s Field<'s>> {
+        let is_name = name.starts_with(|c: char| c.is_ascii_lowercase())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let in_any_spelling = || match self.fields.get(&(object.token, object.role)) {
+            Some(indexes) => object.fields.get(*indexes.get(&squashed(name).collect::<String>())?),
+            None => object.fields.iter().find(|field| squashed(field.wire()).eq(squashed(name))),
+        };
+        is_name.then(|| object.field(name).or_else(in_any_spelling)).flatten()
+    }
+
     fn squashed(&self, name: &str) -> Option<&'a str> {
         *self.items.get(&squashed(name).collect::<String>())?
     }
@@ -129,14 +152,6 @@ impl<'p, 'a> Mentions<'p, 'a> {
         let object = &plan[object?];
         Some(Named::Field(object, object.field(&percent_decode_str(wire).decode_utf8().ok()?)?))
     }
-}
-
-/// A name that begins with a capital is a value or a type, not a property.
-fn field<'s>(object: &'s Object<'s>, name: &str) -> Option<&'s Field<'s>> {
-    let is_name = name.starts_with(|c: char| c.is_ascii_lowercase())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    let is_spelling = |field: &&Field<'_>| is_name && squashed(field.wire()).eq(squashed(name));
-    object.field(name).filter(|_| is_name).or_else(|| object.fields.iter().find(is_spelling))
 }
 
 /// What all spellings of a name have in common.

@@ -1,15 +1,16 @@
 //! The names of a package's modules and items. They are settled for the whole schema, whatever is selected.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::zip;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::names::{self, Claim, Scope};
 use super::{Home, Path, Space};
-use crate::model::{Engine, ItemName, Package};
+use crate::model::{Engine, ItemName, Package, ResourceKind};
 
-/// The module in which a crate supplies the halves that other packages' crates lack.
+/// The module in which a crate supplies the structs that other packages' crates lack.
 const EXTERNAL: &str = "external";
 
 /// The module of the configuration variables.
@@ -18,6 +19,12 @@ pub(super) const CONFIG: &str = "config";
 /// Names that every module has, and those that the root has besides.
 const RESERVED_MODULES: &[&str] = &["types", "state", "missing", EXTERNAL, "pulumi", "terraform"];
 const RESERVED_BELOW_ROOT: usize = 3;
+
+/// What stands beside the modules of blocks in a Terraform crate.
+const RESERVED_BY_TERRAFORM: &[&str] = &["data", "ephemeral", "items", "types", "missing", "terraform"];
+
+/// A Terraform provider with at most this many resources and data sources compiles quickly, and has no features.
+const SMALL_PROVIDER: usize = 50;
 
 /// A catalog for each package in the plan, by name.
 pub(super) type Catalogs<'a> = BTreeMap<&'a str, Catalog<'a>>;
@@ -31,29 +38,29 @@ enum Namespace {
 
 pub(super) struct Catalog<'a> {
     pub package: &'a Package,
+    /// By the segments of the module's name in SDKs.
     homes: HashMap<Vec<String>, Arc<Home>>,
     paths: HashMap<(Namespace, &'a str), Path>,
-    scopes: HashMap<(Place, Namespace), Scope>,
+    scopes: HashMap<ScopeKey, Scope>,
 }
 
-/// A module, and the one within its `types` if there is any.
-type Place = (Arc<Home>, Option<Arc<str>>);
+/// A module's path, the module of blocks within it if there is one, and a namespace there.
+type ScopeKey = (String, Option<Arc<str>>, Namespace);
+
+/// An item that needs a name: its token, its name in the schema, and its path with the name that it wants.
+type Declaration<'a> = (&'a str, &'a ItemName, Path);
 
 impl<'a> Catalog<'a> {
     /// Names for `package` in the crate `krate`: its own crate, or else one that depends on it.
-    pub fn new(package: &'a Package, krate: &str, own: bool) -> Self {
+    pub fn new(package: &'a Package, krate: &str, own: bool, has_features: bool) -> Self {
         let root =
             if own { Vec::new() } else { vec![EXTERNAL.to_owned(), names::module(&names::snake(&package.name), &[])] };
-        let homes = homes(package, krate, root);
+        let is_terraform = package.engine == Engine::Terraform;
+        let homes = homes(package, krate, root, has_features && !is_terraform);
         let mut catalog = Self { package, homes, paths: HashMap::default(), scopes: HashMap::default() };
-        let type_name = |name: &str| names::type_name(&names::camel(name));
-        let types = package.types.iter().map(|(token, item)| (token, &item.name));
-        catalog.declare(Namespace::Types(Space::Types), types, type_name);
-        let resources = package.resources.iter().map(|(token, item)| (token, &item.name));
-        catalog.declare(Namespace::Types(Space::Items), resources, type_name);
-        let functions = package.functions.iter().filter(|(_, item)| !item.is_method);
-        let functions = functions.map(|(token, item)| (token, &item.name));
-        catalog.declare(Namespace::Functions, functions, |name| names::ident(&names::snake(name), &[]));
+        // The provider is among the resources.
+        catalog.declare_items(has_features && is_terraform && package.resources.len() > SMALL_PROVIDER + 1);
+        catalog.declare_types();
         for token in package.resources.keys() {
             let path = catalog.resource(token);
             catalog.derive_type(&path.home, Space::Items, args_name(&path));
@@ -61,34 +68,83 @@ impl<'a> Catalog<'a> {
         catalog
     }
 
-    fn declare(
-        &mut self,
-        namespace: Namespace,
-        items: impl Iterator<Item = (&'a String, &'a ItemName)>,
-        convert: impl Fn(&str) -> String,
-    ) {
-        let mut places: BTreeMap<Place, (Vec<&str>, Vec<Claim<'_>>)> = BTreeMap::new();
-        for (token, item) in items {
-            let wanted = convert(&item.name);
-            let is_provider = token.starts_with("pulumi:providers:");
+    fn declare_items(&mut self, gated_by_first_word: bool) {
+        let resources = self.package.resources.iter().map(|(token, item)| {
+            let mut path = self.wanted(&item.name, Space::Items, names::type_name(&names::camel(&item.name.name)));
+            if gated_by_first_word && item.kind != ResourceKind::Provider {
+                let word = names::snake(first_word(&item.name.name));
+                path.home = Arc::new(Home { feature: feature(&[word]), ..Home::clone(&path.home) });
+            }
+            (token.as_str(), &item.name, path)
+        });
+        self.declare(Namespace::Types(Space::Items), resources.collect());
+        let functions = self.package.functions.iter().filter(|(_, item)| !item.is_method).map(|(token, item)| {
+            let name = names::ident(&names::snake(&item.name.name), &[]);
+            (token.as_str(), &item.name, self.wanted(&item.name, Space::Items, name))
+        });
+        self.declare(Namespace::Functions, functions.collect());
+    }
+
+    fn declare_types(&mut self) {
+        let block_modules = self.block_modules();
+        let types = self.package.types.iter().map(|(token, item)| {
+            let mut path = self.wanted(&item.name, Space::Types, names::type_name(&names::camel(&item.name.name)));
+            if let Some((home, module)) = item.owner.as_deref().and_then(|owner| block_modules.get(owner)) {
+                (path.home, path.scope) = (home.clone(), Some(module.clone()));
+                path.name = names::shortened(path.name, token);
+            }
+            (token.as_str(), &item.name, path)
+        });
+        self.declare(Namespace::Types(Space::Types), types.collect());
+    }
+
+    /// For each item of a Terraform crate, by token: where it is, and the name of the module beside it for its blocks.
+    fn block_modules(&self) -> HashMap<&'a str, (Arc<Home>, Arc<str>)> {
+        if self.package.engine != Engine::Terraform {
+            return HashMap::default();
+        }
+        let resources = self.package.resources.iter().map(|(token, item)| (token, &item.name, self.resource(token)));
+        let functions = self.package.functions.iter().map(|(token, item)| (token, &item.name, self.function(token)));
+        let mut modules: BTreeMap<_, (Vec<_>, Vec<_>)> = BTreeMap::new();
+        for (token, name, path) in resources.chain(functions) {
+            let (owners, claims) = modules.entry(&name.module).or_default();
+            let wanted = names::ident(&names::file_stem(&name.name), RESERVED_BY_TERRAFORM);
+            claims.push(Claim { wanted, key: token.into(), usual: self.is_provider(token) });
+            owners.push((token.as_str(), path.home));
+        }
+        let named = modules.into_values().flat_map(|(owners, claims)| zip(owners, Scope::default().declare(claims)));
+        named.map(|((token, home), module)| (token, (home, module.into()))).collect()
+    }
+
+    fn wanted(&self, item: &ItemName, space: Space, name: String) -> Path {
+        Path { home: self.home(&item.module).clone(), space, scope: None, name }
+    }
+
+    fn is_provider(&self, token: &str) -> bool {
+        token.strip_prefix("pulumi:providers:").or(token.strip_prefix("provider.")) == Some(&self.package.name)
+    }
+
+    fn declare(&mut self, namespace: Namespace, items: Vec<Declaration<'a>>) {
+        let mut scopes: BTreeMap<ScopeKey, (Vec<_>, Vec<_>)> = BTreeMap::new();
+        for (token, item, mut path) in items {
+            let wanted = std::mem::take(&mut path.name);
             let is_own = token.strip_prefix(&self.package.name).is_some_and(|rest| rest.starts_with(':'));
             let as_usual =
                 if namespace == Namespace::Functions { names::is_usual(&item.name) } else { wanted == item.name };
-            let usual = is_provider || (is_own && as_usual && !(item.module.is_empty() && wanted == "Provider"));
-            let (tokens, claims) = places.entry(self.place(item, namespace)).or_default();
-            tokens.push(token);
+            let usual = self.is_provider(token)
+                || (is_own && as_usual && !(path.home.module.is_empty() && wanted == "Provider"));
+            let (paths, claims) = scopes.entry((path.home.module.clone(), path.scope.clone(), namespace)).or_default();
+            paths.push((token, path));
             claims.push(Claim { wanted, key: token.into(), usual });
         }
-        let space = if let Namespace::Types(space) = namespace { space } else { Space::Items };
-        for (place, (tokens, claims)) in places {
-            let declared = self.scopes.entry((place.clone(), namespace)).or_default().declare(claims);
-            let path = |name| Path { home: place.0.clone(), space, scope: place.1.clone(), name };
-            self.paths.extend(tokens.into_iter().map(|token| (namespace, token)).zip(declared.into_iter().map(path)));
+        for (key, (paths, claims)) in scopes {
+            let declared = zip(paths, self.scopes.entry(key).or_default().declare(claims));
+            self.paths.extend(declared.map(|((token, path), name)| ((namespace, token), Path { name, ..path })));
         }
     }
 
     pub fn home(&self, module: &[String]) -> &Arc<Home> {
-        &self.homes[module]
+        &self.homes[self.package.sdk_module(module)]
     }
 
     /// The path of an enum, or of an object's output struct.
@@ -104,12 +160,6 @@ impl<'a> Catalog<'a> {
         self.paths[&(Namespace::Functions, token)].clone()
     }
 
-    fn place(&self, item: &ItemName, namespace: Namespace) -> Place {
-        let is_type = namespace == Namespace::Types(Space::Types);
-        let (module, owner) = if is_type { type_module(self.package, item) } else { (&item.module[..], None) };
-        (self.home(module).clone(), owner.map(|owner| names::file_stem(owner).into()))
-    }
-
     /// A path for a type that we add.
     pub fn derive_type(&mut self, home: &Arc<Home>, space: Space, name: String) -> Path {
         self.derive_path(Path { home: home.clone(), space, scope: None, name })
@@ -117,16 +167,13 @@ impl<'a> Catalog<'a> {
 
     /// A path for a type that we add: `wanted`, unless that is taken.
     pub fn derive_path(&mut self, wanted: Path) -> Path {
-        let place = (wanted.home.clone(), wanted.scope.clone());
-        Path {
-            name: self.scopes.entry((place, Namespace::Types(wanted.space))).or_default().derive(wanted.name),
-            ..wanted
-        }
+        let key = (wanted.home.module.clone(), wanted.scope.clone(), Namespace::Types(wanted.space));
+        Path { name: self.scopes.entry(key).or_default().derive(wanted.name), ..wanted }
     }
 
     /// The namespace of a module's functions.
-    pub fn functions_in(&mut self, home: &Arc<Home>) -> &mut Scope {
-        self.scopes.entry(((home.clone(), None), Namespace::Functions)).or_default()
+    pub fn functions_in(&mut self, home: &Home) -> &mut Scope {
+        self.scopes.entry((home.module.clone(), None, Namespace::Functions)).or_default()
     }
 }
 
@@ -135,21 +182,19 @@ pub(super) fn args_name(path: &Path) -> String {
     format!("{}Args", names::stem(&path.name))
 }
 
-/// The module of a named type and, in a Terraform schema, the item that it belongs to.
-fn type_module<'n>(package: &Package, item: &'n ItemName) -> (&'n [String], Option<&'n String>) {
-    match item.module.split_last() {
-        Some((owner, module)) if package.engine == Engine::Terraform => (module, Some(owner)),
-        _ => (&item.module, None),
-    }
+/// The word of a Terraform item's name that its feature is named for.
+pub(super) fn first_word(name: &str) -> &str {
+    name.split('_').next().unwrap_or(name)
 }
 
-/// A home for each module of the schema, by the schema's segments.
-fn homes(package: &Package, krate: &str, root: Vec<String>) -> HashMap<Vec<String>, Arc<Home>> {
+/// Each module of the schema, by the segments of its name in SDKs.
+fn homes(package: &Package, krate: &str, root: Vec<String>, has_features: bool) -> HashMap<Vec<String>, Arc<Home>> {
     let config = [CONFIG.to_owned()];
-    let modules = (package.types.values().map(|item| type_module(package, &item.name).0))
+    let modules = (package.types.values().map(|item| &item.name.module[..]))
         .chain(package.resources.values().map(|item| &item.name.module[..]))
         .chain(package.functions.values().map(|item| &item.name.module[..]))
-        .chain([&config[..]]);
+        .chain([&config[..]])
+        .map(|module| package.sdk_module(module));
     let mut children: BTreeMap<&[String], BTreeSet<&String>> = BTreeMap::new();
     for module in modules {
         for (depth, segment) in module.iter().enumerate() {
@@ -169,13 +214,11 @@ fn homes(package: &Package, krate: &str, root: Vec<String>) -> HashMap<Vec<Strin
             paths.insert([parent, std::slice::from_ref(*segment)].concat(), path);
         }
     }
-    // The data sources of a Terraform module come with its resources.
-    let depth = if package.engine == Engine::Terraform { 1 } else { usize::MAX };
     let home = |path: Vec<String>| Home {
         krate: krate.to_owned(),
         foreign: false,
         module: path.join("::"),
-        feature: feature(&path[..path.len().min(depth)]),
+        feature: feature(&path).filter(|_| has_features),
     };
     paths.into_iter().map(|(module, path)| (module, Arc::new(home(path)))).collect()
 }

@@ -1,8 +1,9 @@
-//! Works out the crate's modules, and which others each one's Cargo feature has to enable.
+//! Works out the crate's modules and Cargo features, and what each feature has to enable.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Home, Module, Object, Path, Plan, Side, Ty};
+use super::{Feature, Home, Module, Object, Path, Plan, Side, Ty};
+use crate::model::Engine;
 
 /// For each module that has items, the modules that their code names.
 #[derive(Default)]
@@ -10,47 +11,53 @@ struct Needs<'p>(BTreeMap<&'p Home, BTreeSet<&'p Home>>);
 
 pub(super) fn assign(plan: &mut Plan<'_>) {
     let Needs(needs) = needs(plan);
-    let config = plan.config.iter().map(|(_, path)| &*path.home);
-    let always = closure(&needs, needs.keys().copied().filter(|home| home.feature.is_none()).chain(config));
-    let always_features: BTreeSet<_> = always.iter().filter(|home| !home.foreign).map(|home| &home.feature).collect();
-
+    let always = always_compiled(plan, &needs);
     let mut modules = BTreeMap::from([("", Module::default())]);
+    let mut features: BTreeMap<String, Feature> = BTreeMap::new();
     let mut uses: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for (home, needed) in &needs {
-        let gated = !always_features.contains(&home.feature);
+        let gated = !always.contains(&home.feature);
         let mut enables = BTreeSet::new();
         for other in needed {
             let always_enabled = other.foreign.then(|| uses.entry(other.krate.clone()).or_default());
             match (&other.feature, always_enabled) {
                 (Some(feature), Some(_)) if gated => drop(enables.insert(format!("{}/{feature}", other.krate))),
                 (Some(feature), Some(always_enabled)) => drop(always_enabled.insert(feature.clone())),
-                (Some(feature), None) if other.feature != home.feature && !always_features.contains(&other.feature) => {
+                (Some(feature), None) if other.feature != home.feature && !always.contains(&other.feature) => {
                     enables.insert(feature.clone());
                 }
                 _ => {}
             }
         }
+        if let Some(name) = &home.feature {
+            features.entry(name.clone()).or_insert(Feature { gated, ..Feature::default() }).enables.extend(enables);
+        }
         for (end, _) in home.module.match_indices("::") {
             let path = &home.module[..end];
             modules.entry(path).or_insert_with(|| Module { path: path.to_owned(), ..Module::default() });
         }
-        modules
-            .insert(&home.module, Module { path: home.module.clone(), feature: home.feature.clone(), gated, enables });
+        let feature = home.feature.clone().filter(|_| plan.package.engine == Engine::Pulumi);
+        let gated = gated && feature.is_some();
+        modules.insert(&home.module, Module { path: home.module.clone(), feature, gated });
     }
-    (plan.modules, plan.uses) = (modules.into_values().collect(), uses);
+    (plan.modules, plan.features, plan.uses) = (modules.into_values().collect(), features, uses);
 }
 
-/// `roots`, the modules that share a feature with them, and every module that any of those needs.
-fn closure<'p>(
+/// The features that gate nothing, because the root or `config` needs their items at some remove. `None` is one.
+fn always_compiled<'p>(
+    plan: &'p Plan<'_>,
     needs: &BTreeMap<&'p Home, BTreeSet<&'p Home>>,
-    roots: impl Iterator<Item = &'p Home>,
-) -> BTreeSet<&'p Home> {
-    let mut pending: Vec<_> = roots.collect();
+) -> BTreeSet<&'p Option<String>> {
+    let mut by_feature: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (home, needed) in needs {
+        let local = needed.iter().filter(|other| !other.foreign).map(|other| &other.feature);
+        by_feature.entry(&home.feature).or_default().extend(local);
+    }
+    let mut pending: Vec<_> = plan.config.iter().map(|(_, path)| &path.home.feature).chain([&None]).collect();
     let mut found = BTreeSet::new();
-    while let Some(home) = pending.pop() {
-        if !home.foreign && found.insert(home) {
-            pending
-                .extend(needs.iter().filter(|(other, _)| other.feature == home.feature).flat_map(|(_, needed)| needed));
+    while let Some(feature) = pending.pop() {
+        if found.insert(feature) {
+            pending.extend(by_feature.remove(feature).unwrap_or_default());
         }
     }
     found
@@ -68,7 +75,7 @@ fn needs<'p>(plan: &'p Plan<'_>) -> Needs<'p> {
             needs.add(table, None);
             object.fields.iter().for_each(|field| needs.tables(plan, table, &field.ty));
         }
-        // Each half names the other, so that what was read can be written back.
+        // Each of the two structs names the other, so that what was read can be written back.
         if let (Some(args), Some(output)) = (&object.args, &object.output) {
             needs.add(args, Some(output));
             needs.add(output, Some(args));

@@ -230,7 +230,7 @@ impl<'a> Union<'a> {
 
 #[derive(Debug, Clone)]
 pub struct Member<'a> {
-    /// Its variant, which holds the reading half of `ty`.
+    /// Its variant, which holds `ty` as it is read.
     pub name: String,
     pub ty: Ty,
     /// The values of the discriminator that select it. The first is sent.
@@ -269,15 +269,23 @@ pub struct Function<'a> {
     pub returns: Option<Ty>,
 }
 
+/// A Cargo feature of the crate.
+#[derive(Debug, Clone, Default)]
+pub struct Feature {
+    /// Its items are compiled only with it. What the root module needs is always compiled.
+    pub gated: bool,
+    /// Other features, and `crate/feature` of dependencies.
+    pub enables: BTreeSet<String>,
+}
+
 /// A public module of the crate.
 #[derive(Debug, Clone, Default)]
 pub struct Module {
     /// Its path below the crate, as in `core::v1`; empty for the root.
     pub path: String,
-    /// Its Cargo feature. The root has none, nor has a module that only holds others.
+    /// The Cargo feature of all its items. The root has none, nor has a module that only holds others, nor any module
+    /// of a Terraform crate.
     pub feature: Option<String>,
     /// It is compiled only with that feature. What the root module needs is always compiled.
     pub gated: bool,
-    /// What that feature enables: other features, and `crate/feature` of dependencies.
-    pub enables: BTreeSet<String>,
 }

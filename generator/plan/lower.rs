@@ -48,7 +48,7 @@ pub(super) fn lower<'a>(
     let package = source.package;
     let plan = Plan::empty(package, source.crate_name());
     let mut lowering = Lowering {
-        catalogs: BTreeMap::from([(package.name.as_str(), Catalog::new(package, &plan.crate_name, true))]),
+        catalogs: BTreeMap::from([(package.name.as_str(), Catalog::new(package, &plan.crate_name, true, true))]),
         plan,
         with,
         dependents,
@@ -321,7 +321,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let dependents = [self.dependents, &[&self.plan.package.name]].concat();
         self.plan.dependencies.push(Plan::below(source, self.with, &dependents)?);
-        self.catalogs.insert(&package.name, Catalog::new(package, &self.plan.crate_name, false));
+        self.catalogs.insert(&package.name, Catalog::new(package, &self.plan.crate_name, false, true));
         Ok(package)
     }
 }

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::catalog::Catalogs;
 use super::names::{self, Claim, Scope};
 use super::{Enum, Field, Helper, Object, Path, Plan, Role, Side, Ty, UNRECOGNIZED, Variant};
 use crate::model::{Docs, Engine, EnumValue, Literal, Property};
@@ -23,6 +24,7 @@ const TRAIT_METHODS: &[&str] = &[
     "into_value",
     "ne",
     "to_owned",
+    "to_string",
     "try_into",
 ];
 
@@ -36,9 +38,14 @@ const OUTPUT_METHODS: &[&str] = &["apply", "cast", "map", "recover", "try_map", 
 const BLOCK_METHODS: &[&str] = &["new", "new_with"];
 const REF_METHODS: &[&str] = &["cast", "is_null", "unwrap", "unwrap_or"];
 
-pub(super) fn name(plan: &mut Plan<'_>) {
+pub(super) fn name<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
     let engine = plan.package.engine;
     plan.objects.par_iter_mut().for_each(|object| name_fields(object, engine));
+    // The functions that read configuration share their module with any that the schema files under `config`.
+    if let (Some((id, path)), Some(catalog)) = (&plan.config, catalogs.get_mut(plan.package.name.as_str())) {
+        let scope = catalog.functions_in(&path.home);
+        plan.objects[id.0].fields.iter_mut().for_each(|field| field.getter = scope.derive(field.getter.clone()));
+    }
     for resource in &mut plan.resources {
         let mut scope = Scope::default();
         if !resource.methods.is_empty() {

@@ -59,6 +59,8 @@ pub struct Plan<'a> {
     pub crate_name: String,
     /// By path, so the root is first and a module comes before those in it.
     pub modules: Vec<Module>,
+    /// By name, without `full`.
+    pub features: BTreeMap<String, Feature>,
     /// By token, the provider among them.
     pub resources: Vec<Resource<'a>>,
     /// By token, without methods.
@@ -90,7 +92,7 @@ impl<'a> Plan<'a> {
             let selection = select::select(source)?;
             let (mut plan, mut catalogs) = lower::lower(source, &selection, with, dependents)?;
             halves::assign(&mut plan, &mut catalogs);
-            members::name(&mut plan);
+            members::name(&mut plan, &mut catalogs);
             cycles::break_cycles(&mut plan);
             if plan.package.engine == Engine::Pulumi {
                 rules::assign(&mut plan, &mut catalogs)?;
@@ -106,6 +108,7 @@ impl<'a> Plan<'a> {
             package,
             crate_name,
             modules: Vec::new(),
+            features: BTreeMap::new(),
             resources: Vec::new(),
             functions: Vec::new(),
             config: None,
@@ -150,6 +153,50 @@ impl<'a> Plan<'a> {
     /// The module with that path below the crate.
     pub fn module(&self, path: &str) -> Option<&Module> {
         self.modules.binary_search_by(|module| module.path.as_str().cmp(path)).ok().map(|index| &self.modules[index])
+    }
+
+    /// The modules within `module` at any depth, by path.
+    pub fn descendants(&self, module: &Module) -> &[Module] {
+        let prefix = if module.path.is_empty() { String::new() } else { format!("{}::", module.path) };
+        let later = &self.modules[self.modules.partition_point(|other| other.path <= prefix)..];
+        &later[..later.partition_point(|other| other.path.starts_with(&prefix))]
+    }
+
+    /// The modules directly within `module`, each with its name.
+    pub fn children(&self, module: &Module) -> impl Iterator<Item = (&str, &Module)> {
+        self.descendants(module).iter().filter_map(|other| {
+            let (parent, name) = other.path.rsplit_once("::").unwrap_or(("", &other.path));
+            (parent == module.path).then_some((name, other))
+        })
+    }
+
+    /// The feature without which this crate's items of `home` are not compiled, if there is one.
+    pub fn gate<'h>(&self, home: &'h Home) -> Option<&'h str> {
+        home.feature.as_deref().filter(|name| self.features.get(*name).is_some_and(|feature| feature.gated))
+    }
+
+    /// The features that gate something.
+    pub fn gates(&self) -> impl Iterator<Item = &str> {
+        self.features.iter().filter(|(_, feature)| feature.gated).map(|(name, _)| name.as_str())
+    }
+
+    /// Every struct, enum and resource that this crate defines.
+    pub fn type_paths(&self) -> impl Iterator<Item = &Path> {
+        let structs = self.objects.iter().flat_map(|object| [&object.args, &object.output, &object.projection]);
+        let paths = (structs.flatten())
+            .chain(self.enums.iter().map(|item| &item.path))
+            .chain(self.unions.iter().map(|item| &item.path))
+            .chain(self.resources.iter().map(|item| &item.path));
+        paths.filter(|path| path.is_local())
+    }
+
+    /// The items of `types` that their module re-exports, each with that shorter path: `lambda::Runtime` for
+    /// `lambda::types::Runtime`. An item of the module itself has first call on a name, even one that is added later.
+    pub fn shortcuts(&self) -> impl Iterator<Item = (&Path, Path)> {
+        let taken: HashSet<_> = self.type_paths().filter(|path| path.space == Space::Items).collect();
+        let nested = self.type_paths().filter(|path| path.space == Space::Types && path.scope.is_none());
+        let shortened = nested.map(|path| (path, Path { space: Space::Items, ..path.clone() }));
+        shortened.filter(move |(_, short)| !taken.contains(short))
     }
 
     /// Free functions, then methods.

@@ -50,15 +50,62 @@ pub fn camel(name: &str) -> String {
 
 /// The words of `name` in lower case, joined by underscores.
 fn snake_words(name: &str) -> String {
-    plain_words(name).unwrap_or_else(|| spelled(name).to_snake_case())
+    plain_words(name).unwrap_or_else(|| spelled(&whole_words(name)).to_snake_case())
+}
+
+/// Words with a capital inside them, and how to spell each so that it is not split there.
+const MIXED_CASE: &[(&str, &str)] = &[
+    ("DDoS", "Ddos"),
+    ("GiB", "Gib"),
+    ("IoT", "Iot"),
+    ("KiB", "Kib"),
+    ("MiB", "Mib"),
+    ("OAuth", "Oauth"),
+    ("QoS", "Qos"),
+    ("TiB", "Tib"),
+];
+
+/// `name`, with the capitals that do not begin a word repaired.
+fn whole_words(name: &str) -> String {
+    let mut name = name.to_owned();
+    // Schemas make `iPAddress` of `IPAddress`, by lowering its first letter. The `x` of `xFrame` is a word.
+    if let [b'a'..=b'z', b'A'..=b'Z', rest @ ..] = name.as_bytes() {
+        let is_acronym = !rest.first().is_some_and(u8::is_ascii_lowercase) || ends_acronym(rest);
+        if is_acronym || name.starts_with("oAuth") {
+            name[..1].make_ascii_uppercase();
+        }
+    }
+    for (mixed, word) in MIXED_CASE {
+        let mut from = 0;
+        while let Some(at) = name[from..].find(mixed).map(|at| from + at) {
+            from = at + mixed.len();
+            let is_whole = !name[..at].ends_with(|c: char| c.is_ascii_uppercase())
+                && !name[from..].starts_with(|c: char| c.is_ascii_lowercase());
+            if is_whole {
+                name.replace_range(at..from, word);
+            }
+        }
+    }
+    name
+}
+
+/// Whether the letters after a run of capitals belong to it, as in `podCIDRs` and `IPv6`.
+fn ends_acronym(after: &[u8]) -> bool {
+    match after {
+        [b's', rest @ ..] => !rest.first().is_some_and(u8::is_ascii_lowercase),
+        [b'v', digit, ..] => digit.is_ascii_digit(),
+        _ => false,
+    }
 }
 
 /// The same for a name such as `selfLink` or `self_link`, as nearly all are, in a tenth of the time.
 fn plain_words(name: &str) -> Option<String> {
     let mut words = String::with_capacity(name.len() + 8);
     let mut previous = b'_';
-    for byte in name.bytes() {
+    for (at, byte) in name.bytes().enumerate() {
         match byte {
+            // A word of one letter may be a part of its neighbour.
+            b'A'..=b'Z' if at == 1 || !name.as_bytes().get(at + 1).is_some_and(u8::is_ascii_lowercase) => return None,
             b'A'..=b'Z' if previous.is_ascii_lowercase() => words.push('_'),
             b'A'..=b'Z' if words.is_empty() => {}
             b'_' if previous != b'_' => {}
@@ -131,6 +178,17 @@ pub fn type_name(camel: &str) -> String {
     if camel.to_ascii_lowercase().ends_with("args") { format!("{camel}_") } else { ident(camel, &[]) }
 }
 
+/// A block's name in upper camel case, which is its whole path. Rustdoc makes a file of it, so a very long one keeps
+/// only its last words, and a mark made from `token`.
+pub fn shortened(camel: String, token: &str) -> String {
+    const LONGEST: usize = 120;
+    if camel.len() <= LONGEST {
+        return camel;
+    }
+    let ending = camel[camel.len() - LONGEST / 2..].trim_start_matches(|c: char| !c.is_ascii_uppercase());
+    format!("{}_{:04x}", if ending.is_empty() { &camel[..LONGEST / 2] } else { ending }, fingerprint(token))
+}
+
 /// The name of the enum variant for a value that has none in the schema.
 pub fn variant(value: &Literal) -> String {
     let text = value.to_string();
@@ -159,17 +217,10 @@ fn spelled(name: &str) -> Cow<'_, str> {
     }
     let mut words = String::new();
     for (at, c) in name.char_indices() {
-        // `podCIDRs` and `IPv6` are one word each: the last capital does not start another.
-        let ends_acronym = at > 0
-            && bytes[at - 1].is_ascii_uppercase()
-            && match bytes[at + 1..] {
-                [b's', ref rest @ ..] => !rest.first().is_some_and(u8::is_ascii_lowercase),
-                [b'v', digit, ..] => digit.is_ascii_digit(),
-                _ => false,
-            };
+        let is_last_capital = at > 0 && bytes[at - 1].is_ascii_uppercase() && ends_acronym(&bytes[at + 1..]);
         if !c.is_ascii() {
             let _ = write!(words, " {} ", symbol(c));
-        } else if ends_acronym && c.is_ascii_uppercase() {
+        } else if is_last_capital && c.is_ascii_uppercase() {
             let start = words.trim_end_matches(|c: char| c.is_ascii_uppercase()).len();
             words.push(c);
             words[start + 1..].make_ascii_lowercase();
@@ -258,6 +309,16 @@ mod tests {
             ("podCIDRs", "pod_cidrs", "PodCidrs"),
             ("enableIPv6Access", "enable_ipv6_access", "EnableIpv6Access"),
             ("HTTPUsers", "http_users", "HttpUsers"),
+            ("iPAddressOrRange", "ip_address_or_range", "IpAddressOrRange"),
+            ("iPv4Address", "ipv4_address", "Ipv4Address"),
+            ("iPs", "ips", "Ips"),
+            ("vCPUs", "vcpus", "Vcpus"),
+            ("xFrameOptions", "x_frame_options", "XFrameOptions"),
+            ("oAuth2Scopes", "oauth2_scopes", "Oauth2Scopes"),
+            ("enableDDoSProtection", "enable_ddos_protection", "EnableDdosProtection"),
+            ("sizeInGiB", "size_in_gib", "SizeInGib"),
+            ("audioTrack", "audio_track", "AudioTrack"),
+            ("SSOAuthMode", "sso_auth_mode", "SsoAuthMode"),
             ("5gBand", "_5g_band", "V5gBand"),
             ("1.5", "_1_5", "V1_5"),
             ("<=", "less_equal", "LessEqual"),
@@ -273,7 +334,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..20_000 {
             let name = String::from_iter((0..random.usize(..7)).map(|_| char::from(b"aAsvB1_-"[random.usize(..8)])));
-            assert_eq!(snake_words(&name), spelled(&name).to_snake_case(), "{name:?}");
+            assert_eq!(snake_words(&name), spelled(&whole_words(&name)).to_snake_case(), "{name:?}");
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Plan, Side, Ty};
 
-/// A module of this crate or of one that it depends on.
+/// A module of this crate or of one that it depends on, and the feature that an item of it needs.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Home {
     /// The crate's name as Cargo spells it.
@@ -14,7 +14,7 @@ pub struct Home {
     pub foreign: bool,
     /// The path below the crate, as in `core::v1`; empty for the root.
     pub module: String,
-    /// The crate's feature that enables the module.
+    /// The feature. All items of a Pulumi module have the same one, and those of a Terraform module do not.
     pub feature: Option<String>,
 }
 
@@ -55,7 +55,7 @@ impl Space {
 pub struct Path {
     pub home: Arc<Home>,
     pub space: Space,
-    /// The module within `types`. A Terraform crate has one for each resource, whose types no other can then rename.
+    /// In a Terraform crate, the module of one item's blocks, which stands in place of `types`.
     pub scope: Option<Arc<str>>,
     pub name: String,
 }
@@ -63,8 +63,8 @@ pub struct Path {
 impl Path {
     /// The path below the crate.
     pub fn in_crate(&self) -> String {
-        let (space, scope) = (self.space.module().unwrap_or_default(), self.scope.as_deref().unwrap_or_default());
-        let parts = [self.home.module.as_str(), space, scope, &self.name];
+        let submodule = self.scope.as_deref().or(self.space.module()).unwrap_or_default();
+        let parts = [self.home.module.as_str(), submodule, &self.name];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("::")
     }
 

@@ -2,8 +2,9 @@
 
 use globset::Glob;
 
+use super::catalog::first_word;
 use super::{Source, names};
-use crate::model::{ItemName, Package, ResourceKind};
+use crate::model::{Engine, ItemName, Package, ResourceKind};
 use crate::{Error, Result};
 
 /// Tokens, in order.
@@ -17,7 +18,10 @@ pub(super) struct Selection<'a> {
 /// An item that a pattern may match.
 struct Candidate<'a> {
     token: &'a str,
+    package: &'a Package,
     name: &'a ItemName,
+    /// The item that a Terraform type is nested in.
+    owner: Option<&'a ItemName>,
     kind: Kind,
 }
 
@@ -55,14 +59,18 @@ pub(super) fn select(source: Source<'_>) -> Result<Selection<'_>> {
     Ok(selection)
 }
 
-fn candidates(package: &Package) -> Vec<Candidate<'_>> {
+fn candidates<'a>(package: &'a Package) -> Vec<Candidate<'a>> {
+    let candidate = |token: &'a str, name, kind| Candidate { token, package, name, owner: None, kind };
     let resources = package.resources.iter().map(|(token, item)| {
         let kind = if item.kind == ResourceKind::Provider { Kind::Provider } else { Kind::Resource };
-        Candidate { token, name: &item.name, kind }
+        candidate(token, &item.name, kind)
     });
     let functions = package.functions.iter().filter(|(_, item)| !item.is_method);
-    let functions = functions.map(|(token, item)| Candidate { token, name: &item.name, kind: Kind::Function });
-    let types = package.types.iter().map(|(token, item)| Candidate { token, name: &item.name, kind: Kind::Type });
+    let functions = functions.map(|(token, item)| candidate(token, &item.name, Kind::Function));
+    let types = package
+        .types
+        .iter()
+        .map(|(token, item)| Candidate { owner: package.owner_of(item), ..candidate(token, &item.name, Kind::Type) });
     resources.chain(functions).chain(types).collect()
 }
 
@@ -76,22 +84,46 @@ impl Source<'_> {
 }
 
 impl Candidate<'_> {
-    /// Its token, and its dotted path as the schema and as Rust spell it.
+    /// Its token, and each of its dotted paths as the schema and as Rust spell it.
     fn spellings(&self) -> Vec<String> {
-        let mut spellings = vec![dotted(self.token), self.schema_path(), self.rust_path()];
-        if self.name.module.is_empty() {
-            spellings.push(format!("index.{}", self.name.name));
+        let mut paths = vec![self.segments(&self.name.module)];
+        let renamed = self.package.module_names.get(&self.name.module);
+        paths.extend(renamed.map(|module| self.segments(module)).into_iter().chain(self.segments_by_feature()));
+        let mut spellings = vec![dotted(self.token)];
+        spellings.extend(paths.iter().flat_map(|path| [path.join("."), self.in_rust(path)]));
+        if let [name] = paths[0][..] {
+            spellings.push(format!("index.{name}"));
         }
         spellings
     }
 
-    fn schema_path(&self) -> String {
-        [&self.name.module[..], std::slice::from_ref(&self.name.name)].concat().join(".")
+    fn segments<'s>(&'s self, module: &'s [String]) -> Vec<&'s str> {
+        let owner = self.owner.map(|owner| &owner.name);
+        module.iter().chain(owner).chain([&self.name.name]).map(String::as_str).collect()
     }
 
-    fn rust_path(&self) -> String {
-        let name = if self.kind == Kind::Function { names::snake } else { names::camel }(&self.name.name);
-        self.name.module.iter().map(|segment| names::snake(segment)).chain([name]).collect::<Vec<_>>().join(".")
+    /// A Terraform item's path with its first word in front, as in `compute.data.zones`, so that `compute.*` selects
+    /// what the feature `compute` gates.
+    fn segments_by_feature(&self) -> Option<Vec<&str>> {
+        if self.package.engine != Engine::Terraform || matches!(self.kind, Kind::Provider | Kind::Function) {
+            return None;
+        }
+        let mut segments = self.segments(&self.name.module);
+        let item = &mut segments[self.name.module.len()];
+        let word = first_word(item);
+        *item = item.split_once('_').map_or(word, |(_, rest)| rest);
+        segments.insert(0, word);
+        Some(segments)
+    }
+
+    fn schema_path(&self) -> String {
+        self.segments(&self.name.module).join(".")
+    }
+
+    fn in_rust(&self, segments: &[&str]) -> String {
+        let is_type = |index: usize| index + 1 == segments.len() && self.kind != Kind::Function;
+        let convert = |(index, name): (_, &&str)| if is_type(index) { names::camel(name) } else { names::snake(name) };
+        segments.iter().enumerate().map(convert).collect::<Vec<_>>().join(".")
     }
 }
 

@@ -64,7 +64,7 @@ pub fn yaml_options(text: &str) -> serde_saphyr::Options {
         enforce_alias_anchor_ratio: false,
         max_total_scalar_bytes: 2 * text.len() + ALIASED_BYTES,
     };
-    serde_saphyr::options! { budget: budget, strict_booleans: true, with_snippet: false }
+    serde_saphyr::options! { budget: budget, strict_booleans: true, legacy_octal_numbers: true, with_snippet: false }
 }
 
 /// Refuses a package whose shape would make its crate absurdly large.
@@ -76,8 +76,9 @@ pub fn check(package: &Package) -> Result<()> {
     });
     for (token, name, inputs) in resources.chain(functions).chain(types) {
         let required = inputs.iter().filter(|property: &&Property| property.required).count();
-        let excess = if name.module.len() > MAX_MODULE_DEPTH {
-            format!("it is {} modules deep, and the limit is {MAX_MODULE_DEPTH}", name.module.len())
+        let depth = package.sdk_module(&name.module).len();
+        let excess = if depth > MAX_MODULE_DEPTH {
+            format!("it is {depth} modules deep, and the limit is {MAX_MODULE_DEPTH}")
         } else if required > MAX_REQUIRED {
             format!("it has {required} required properties, and the limit is {MAX_REQUIRED}")
         } else {

@@ -3,6 +3,7 @@
 mod limits;
 mod pulumi;
 mod terraform;
+pub(crate) mod yaml;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -65,6 +66,12 @@ pub fn version(text: &str) -> Result<semver::Version> {
     version.map_err(|cause| Error::new(format!("{text:?} is not a version such as 1.2.3: {cause}")))
 }
 
+/// Of `names`, the one that a misspelt `name` most likely stands for.
+pub(crate) fn nearest<T: AsRef<str>>(name: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
+    let name = name.to_lowercase();
+    names.into_iter().min_by_key(|other| strsim::osa_distance(&name, &other.as_ref().to_lowercase()))
+}
+
 fn unpack(bytes: &[u8]) -> Result<String> {
     let plain = limits::gunzip(bytes).map_err(|cause| Error::new(format!("cannot unpack it: {cause}")))?;
     unicode(&plain).map(String::from)
@@ -84,7 +91,7 @@ fn either_kind(text: &str) -> Result<Schema> {
     let spec: pulumi::PackageSpec = match text.trim_start().chars().next() {
         None => return Err(Error::new("the file is empty")),
         Some('{' | '[' | '/') => json(text)?,
-        Some(_) => yaml(text)?,
+        Some(_) => yaml::schema(text)?,
     };
     if spec.provider_schemas.is_some() {
         return Ok(Schema { package: terraform::read(text)?, warnings: Vec::new() });
@@ -99,16 +106,5 @@ fn json<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
         let is_comment = cause.is_syntax() && before.is_some_and(|before| before.ends_with('/'));
         let message = if is_comment { "JSON has no comments".to_owned() } else { cause.to_string() };
         Error::new(message.strip_suffix(&format!(" at {place}")).unwrap_or(&message)).at(place)
-    })
-}
-
-fn yaml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    serde_saphyr::from_str_with_options(text, limits::yaml_options(text)).map_err(|cause| {
-        let message = cause.to_string();
-        Error::new(match message.split_once("budget breached: ") {
-            Some((_, breach)) if breach.starts_with("Depth") => format!("recursion limit exceeded: {breach}"),
-            Some((_, breach)) => format!("its aliases expand too far: {breach}"),
-            None => message,
-        })
     })
 }

@@ -100,12 +100,11 @@ fn page(
 ) -> Page {
     sections.retain(|section| !section.text.is_empty());
     let (sections, types) = (&sections[..], &members::nested_types(here)[..]);
-    let module = here.site.plan.module(&path.home.module).filter(|module| module.gated);
     let body = rendered(&ItemPage {
         noun,
         token,
         path,
-        feature: module.and_then(|module| module.feature.as_deref()),
+        feature: here.site.plan.gate(&path.home),
         deprecation: deprecation(deprecated),
         description: anchor_example(describe(rendered(&Index { sections, types }).trim())),
         sections,

@@ -1,9 +1,12 @@
 //! Which file each item goes in: one for each resource or function, and one for the nested types that it is the first
 //! to reach. These files are private modules, so their names are no part of the crate's API.
-//! Only types whose path has a scope go in a public one, of that name.
+//!
+//! The exception is the file of a Terraform item's blocks, which is public under the item's name. The items' own files
+//! are in the folder `items`, to leave those names free.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
+use crate::model::Engine;
 use crate::plan::names::{self, Scope};
 use crate::plan::{EnumId, Function, Home, ObjectId, Path, Plan, Resource, Role, Side, Space, Ty};
 
@@ -36,19 +39,17 @@ impl<'p, 'a> Layout<'p, 'a> {
         let resources = plan.resources.iter().map(|item| (&item.path, Content::Resource(item), item.roots().collect()));
         let functions = plan.functions.iter().map(|item| (&item.path, Content::Function(item), item.roots().collect()));
         let config = plan.config.iter().map(|(id, path)| (path, Content::Config(*id), vec![Ty::Object(*id)]));
-        let mut owners: BTreeMap<&Home, Vec<Owner<'p, 'a>>> = BTreeMap::new();
-        resources.chain(functions).chain(config).for_each(|owner| owners.entry(&owner.0.home).or_default().push(owner));
-        let mut unowned: BTreeMap<&Home, Vec<Ty>> = BTreeMap::new();
+        let mut modules: BTreeMap<&str, (Vec<_>, Vec<_>)> = BTreeMap::new();
+        for owner in resources.chain(functions).chain(config) {
+            modules.entry(&owner.0.home.module).or_default().0.push(owner);
+        }
         for ty in plan.composites().chain((0..plan.enums.len()).map(|index| Ty::Enum(EnumId(index)))) {
             if let Some(path) = type_path(plan, &ty) {
-                unowned.entry(&path.home).or_default().push(ty);
-                owners.entry(&path.home).or_default();
+                modules.entry(&path.home.module).or_default().1.push((path, ty));
             }
         }
-        let modules = owners.into_iter().map(|(home, owners)| {
-            (home.module.as_str(), module_units(plan, home, owners, unowned.remove(home).unwrap_or_default()))
-        });
-        Self(modules.collect())
+        let units = |(module, (owners, types))| (module, module_units(plan, module, owners, types));
+        Self(modules.into_iter().map(units).collect())
     }
 
     pub fn units(&self) -> impl Iterator<Item = &Unit<'p, 'a>> {
@@ -62,46 +63,56 @@ impl<'p, 'a> Layout<'p, 'a> {
 
 fn module_units<'p, 'a>(
     plan: &'p Plan<'a>,
-    home: &'p Home,
+    module: &str,
     owners: Vec<Owner<'p, 'a>>,
-    mut types: Vec<Ty>,
+    types: Vec<(&'p Path, Ty)>,
 ) -> Vec<Unit<'p, 'a>> {
+    let is_terraform = plan.package.engine == Engine::Terraform;
     let mut stems = Scope::default();
-    let children = plan.modules.iter().filter_map(|module| child_name(&home.module, &module.path));
+    let children = plan.module(module).into_iter().flat_map(|module| plan.children(module)).map(|(name, _)| name);
     for taken in children.chain(["types", "state", "missing", "main", plan.package.engine.name()]) {
         stems.derive(taken.to_owned());
     }
-    let folder = folder(&home.module);
+    let folder = folder(module);
     let mut units = Vec::new();
-    let mut add = |stem: &str, content: Content<'p, 'a>| {
-        let within = if matches!(content, Content::Types(_)) { "types/" } else { "" };
-        units.push(Unit { path: format!("{folder}{within}{stem}.rs"), stem: stem.to_owned(), home, content });
-    };
-    let add_types = |mut types: Vec<Ty>| {
-        types.sort_by_key(|ty| type_path(plan, ty).map(|path| names::stem(&path.name)));
-        (!types.is_empty()).then_some(Content::Types(types))
-    };
-    let mut seen = HashSet::new();
-    let mut scopes: BTreeMap<&str, Vec<Ty>> = BTreeMap::new();
-    for ty in &types {
-        if let Some(scope) = type_path(plan, ty).and_then(|path| path.scope.as_deref()) {
-            scopes.entry(scope).or_default().push(ty.clone());
-            seen.insert(ty.clone());
-        }
-    }
-    for (scope, types) in scopes {
-        add_types(types).into_iter().for_each(|types| add(scope, types));
-    }
+    let mut stem_of = HashMap::new();
     for (path, content, roots) in owners {
         let stem = stems.derive(names::file_stem(if path.name.is_empty() { "variables" } else { &path.name }));
-        let mut reached = plan.reach(roots, &mut seen);
-        reached.retain(|ty| type_path(plan, ty).is_some_and(|path| *path.home == *home));
-        add(&stem, content);
-        add_types(reached).into_iter().for_each(|types| add(&stem, types));
+        if !is_terraform {
+            claim_reached(plan, module, roots, &stem, &mut stem_of);
+        }
+        let within = if is_terraform { "items/" } else { "" };
+        units.push(Unit { path: format!("{folder}{within}{stem}.rs"), stem, home: &path.home, content });
     }
-    types.retain(|ty| !seen.contains(ty));
-    add_types(types).into_iter().for_each(|types| add(&stems.derive("other".to_owned()), types));
+    let unreached = stems.derive("other".to_owned());
+    let mut files: BTreeMap<&str, Vec<(&Path, Ty)>> = BTreeMap::new();
+    for (path, ty) in types {
+        let stem = path.scope.as_deref().unwrap_or_else(|| stem_of.get(&ty).unwrap_or(&unreached));
+        files.entry(stem).or_default().push((path, ty));
+    }
+    for (stem, mut types) in files {
+        types.sort_by_key(|(path, _)| names::stem(&path.name));
+        let home = &*types[0].0.home;
+        let content = Content::Types(types.into_iter().map(|(_, ty)| ty).collect());
+        units.push(Unit { path: format!("{folder}types/{stem}.rs"), stem: stem.to_owned(), home, content });
+    }
     units
+}
+
+/// Gives the file `stem` the types of `module` that `roots` reach and no other file has. The search stays within the
+/// module, or each of a chain of modules would walk all the rest.
+fn claim_reached(plan: &Plan<'_>, module: &str, roots: Vec<Ty>, stem: &str, stem_of: &mut HashMap<Ty, String>) {
+    let mut pending = roots;
+    while let Some(ty) = pending.pop() {
+        ty.each_leaf(&mut |leaf| {
+            let is_own_list = matches!(leaf, Ty::Object(id) if plan[*id].role != Role::Type);
+            let is_here = is_own_list || type_path(plan, leaf).is_some_and(|path| path.home.module == module);
+            if is_here && !stem_of.contains_key(leaf) {
+                stem_of.insert(leaf.clone(), stem.to_owned());
+                pending.extend(plan.parts(leaf).cloned());
+            }
+        });
+    }
 }
 
 /// The path of something that this crate defines for `ty` in a `types` module, if it defines anything there.
@@ -119,12 +130,6 @@ fn type_path<'p>(plan: &'p Plan<'_>, ty: &Ty) -> Option<&'p Path> {
         _ => return None,
     };
     (path.is_local() && path.space == Space::Types).then_some(path)
-}
-
-/// The last segment of `path`, if it is a module directly inside `parent`.
-pub fn child_name<'m>(parent: &str, path: &'m str) -> Option<&'m str> {
-    let (within, name) = path.rsplit_once("::").unwrap_or(("", path));
-    (within == parent && !name.is_empty()).then_some(name)
 }
 
 /// The folder of a module's files, with a closing slash.

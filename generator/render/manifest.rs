@@ -59,7 +59,6 @@ struct Manifest<'t, 'a> {
     rust_version: &'t str,
     dependencies: Vec<(&'t str, InlineTable)>,
     dev_dependencies: Vec<(&'t str, InlineTable)>,
-    features: BTreeMap<&'t str, BTreeSet<&'t str>>,
 }
 
 pub(super) fn render(plan: &Plan<'_>, examples: &Needs, options: &CrateOptions) -> String {
@@ -90,12 +89,6 @@ pub(super) fn render(plan: &Plan<'_>, examples: &Needs, options: &CrateOptions) 
     }
     dependencies.iter_mut().chain(&mut dev_dependencies).for_each(|(_, dependency)| dependency.fmt());
 
-    let mut features: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for module in &plan.modules {
-        if let Some(feature) = &module.feature {
-            features.entry(feature.as_str()).or_default().extend(module.enables.iter().map(String::as_str));
-        }
-    }
     let provider = package.display_name.as_ref().unwrap_or(&package.name);
     let description = format!("A typed SDK for the {:?} provider {provider}", package.engine);
     rendered(&Manifest {
@@ -105,7 +98,6 @@ pub(super) fn render(plan: &Plan<'_>, examples: &Needs, options: &CrateOptions) 
         rust_version: env!("CARGO_PKG_RUST_VERSION"),
         dependencies,
         dev_dependencies,
-        features,
     })
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use askama::Template;
 
 use super::docs::Docs;
-use super::layout::{Content, Layout, Unit, child_name, folder};
+use super::layout::{Content, Layout, Unit, folder};
 use super::syntax::literal;
 use super::{CrateOptions, rendered};
 use crate::model::{self, Engine};
@@ -16,24 +16,34 @@ use crate::plan::{self, Path, Plan, Space};
 struct Module<'t> {
     docs: String,
     is_root: bool,
+    is_terraform: bool,
     runtime: &'t str,
     package: &'t str,
     /// Public modules, each with the line that gates it.
     children: Vec<(String, &'t str)>,
-    /// The line that gates each of its own items.
+    /// The line that gates what all its items share.
     gate: String,
-    /// Private modules, each with the names that it exports.
-    files: Vec<(&'t str, Vec<&'t str>)>,
-    has_types: bool,
+    items: Vec<SourceFile<'t>>,
+    types: Vec<SourceFile<'t>>,
     states: Vec<(&'t str, &'t str)>,
     missing: BTreeSet<&'t str>,
 }
 
+/// A file of the module.
+struct SourceFile<'t> {
+    /// The line that gates it, if the whole module is not.
+    gate: String,
+    stem: &'t str,
+    /// What it gives to its module, as a `use` line ends.
+    exports: String,
+}
+
+/// The `mod.rs` of the folder `types` or `items`.
 #[derive(Template)]
-#[template(path = "rust/types.rs.j2", escape = "none")]
-struct Types<'t> {
-    stems: Vec<&'t str>,
-    scoped: bool,
+#[template(path = "rust/folder.rs.j2", escape = "none")]
+struct Folder<'t> {
+    files: &'t [SourceFile<'t>],
+    is_terraform: bool,
 }
 
 #[derive(Template)]
@@ -43,10 +53,10 @@ struct Package<'t> {
     version: String,
 }
 
-pub fn render(
-    plan: &Plan<'_>,
+pub fn render<'p>(
+    plan: &'p Plan<'_>,
     docs: &Docs<'_, '_>,
-    layout: &Layout<'_, '_>,
+    layout: &'p Layout<'p, '_>,
     options: &CrateOptions,
 ) -> Vec<(String, String)> {
     let version = match &plan.package.version {
@@ -62,43 +72,50 @@ pub fn render(
         let written = objects.filter(|object| object.args.as_ref().is_some_and(Path::is_local));
         let states =
             items.iter().flat_map(|unit| structs(plan, unit, Space::State).map(|name| (unit.stem.as_str(), name)));
-        let children = plan
-            .modules
-            .iter()
-            .filter_map(|child| Some((gate(plan, child, true), child_name(&module.path, &child.path)?)));
+        let children = plan.children(module).map(|(name, child)| (cfg(whole_gate(plan, child)), name));
+        let is_gated_whole = whole_gate(plan, module).is_some();
+        let own_gate = module.feature.as_deref().filter(|_| module.gated && !is_gated_whole);
+        let source_file = |unit: &&'p Unit<'p, '_>| SourceFile {
+            gate: cfg(plan.gate(unit.home).filter(|_| !is_gated_whole)),
+            stem: &unit.stem,
+            exports: match exports(plan, unit)[..] {
+                [name] => name.to_owned(),
+                ref names => format!("{{{}}}", names.join(", ")),
+            },
+        };
+        let is_terraform = plan.package.engine == Engine::Terraform;
         let template = Module {
-            docs: docs.module(module, gate(plan, module, false).is_empty()),
+            docs: docs.module(module, own_gate.is_none()),
             is_root: module.path.is_empty(),
+            is_terraform,
             runtime: plan.package.engine.name(),
             package: &package,
             children: children.collect(),
-            gate: gate(plan, module, false),
-            files: items.iter().map(|unit| (unit.stem.as_str(), exports(plan, unit))).collect(),
-            has_types: !types.is_empty(),
+            gate: cfg(own_gate),
+            items: items.iter().map(source_file).collect(),
+            types: types.iter().map(source_file).collect(),
             states: states.collect(),
             missing: written.flat_map(|object| object.required().map(|field| field.name.as_str())).collect(),
         };
         let folder = folder(&module.path);
         files.push((format!("{folder}{}.rs", if template.is_root { "lib" } else { "mod" }), rendered(&template)));
-        if template.has_types {
-            let stems = types.iter().map(|unit| unit.stem.as_str()).collect();
-            files.push((
-                format!("{folder}types/mod.rs"),
-                rendered(&Types { stems, scoped: plan.package.engine == Engine::Terraform }),
-            ));
+        let items = is_terraform.then_some(("items", &template.items));
+        for (name, held) in items.into_iter().chain([("types", &template.types)]).filter(|(_, held)| !held.is_empty()) {
+            files.push((format!("{folder}{name}/mod.rs"), rendered(&Folder { files: held, is_terraform })));
         }
     }
     files
 }
 
-/// The line that gates a module, on its declaration (`whole`) or on each of its items. A module is gated whole, so that
-/// the compiler can name the feature to enable, unless a module within it has another feature.
-fn gate(plan: &Plan<'_>, module: &plan::Module, whole: bool) -> String {
-    let prefix = format!("{}::", module.path);
-    let inner = plan.modules[plan.modules.partition_point(|other| other.path < prefix)..].iter();
-    let is_uniform =
-        inner.take_while(|other| other.path.starts_with(&prefix)).all(|other| other.feature == module.feature);
-    let feature = module.feature.as_ref().filter(|_| module.gated && is_uniform == whole);
+/// The feature that gates a module's declaration. A module is gated whole, so that the compiler can name the feature to
+/// enable, unless a module within it has another feature.
+fn whole_gate<'p>(plan: &Plan<'_>, module: &'p plan::Module) -> Option<&'p str> {
+    let is_uniform = plan.descendants(module).iter().all(|other| other.feature == module.feature);
+    module.feature.as_deref().filter(|_| module.gated && is_uniform)
+}
+
+/// The line that gates an item on `feature`, if there is one.
+fn cfg(feature: Option<&str>) -> String {
     feature.map(|feature| format!("#[cfg(feature = \"{feature}\")]\n")).unwrap_or_default()
 }
 

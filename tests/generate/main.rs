@@ -5,6 +5,7 @@ mod command;
 mod docs;
 mod output;
 mod planning;
+mod reading;
 mod writing;
 
 use std::path::{Path, PathBuf};

@@ -13,7 +13,7 @@ fn object<'p, 'a>(plan: &'p Plan<'a>, token: &str) -> &'p Object<'a> {
     plan.objects.iter().find(|object| object.token == token).unwrap()
 }
 
-fn halves(plan: &Plan<'_>, token: &str) -> [Option<String>; 2] {
+fn structs(plan: &Plan<'_>, token: &str) -> [Option<String>; 2] {
     let object = object(plan, token);
     [&object.args, &object.output].map(|path| path.as_ref().map(ToString::to_string))
 }
@@ -34,25 +34,25 @@ fn only(package: &Package, pattern: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_type_gets_the_halves_that_its_package_uses_or_else_both() {
+fn a_type_gets_the_structs_that_its_package_uses_or_else_both() {
     let package = package(&json!({
         "name": "p",
         "types": { "p::In": { "type": "object" }, "p::Out": { "type": "object" }, "p::Spare": { "type": "object" } },
         "resources": { "p::R": { "inputProperties": { "a": reference("p::In") }, "properties": { "b": reference("p::Out") } } },
     }));
     let plan = Plan::new(&package, &[]).unwrap();
-    assert_eq!(halves(&plan, "p::In"), [Some("types::InArgs".into()), None]);
-    assert_eq!(halves(&plan, "p::Out"), [None, Some("types::Out".into())]);
-    assert_eq!(halves(&plan, "p::Spare"), [Some("types::SpareArgs".into()), Some("types::Spare".into())]);
+    assert_eq!(structs(&plan, "p::In"), [Some("types::InArgs".into()), None]);
+    assert_eq!(structs(&plan, "p::Out"), [None, Some("types::Out".into())]);
+    assert_eq!(structs(&plan, "p::Spare"), [Some("types::SpareArgs".into()), Some("types::Spare".into())]);
 }
 
 #[test]
-fn a_dependent_supplies_the_half_that_a_crate_lacks() {
+fn a_dependent_supplies_the_struct_that_a_crate_lacks() {
     let [foundry, ore] = ["foundry.yaml", "ore.yaml"].map(|name| read::file(&schema(name)).unwrap().package);
     let plan = Plan::new(&foundry, &[(&ore).into()]).unwrap();
     let expected = ["external::ore::pit::types::AssayArgs", "pulumi_ore::pit::types::Assay"];
-    assert_eq!(halves(&plan, "ore:pit:Assay"), expected.map(|path| Some(path.to_owned())));
-    assert_eq!(plan.module("melt").unwrap().enables.iter().collect::<Vec<_>>(), ["external-ore-pit", "pulumi-ore/pit"]);
+    assert_eq!(structs(&plan, "ore:pit:Assay"), expected.map(|path| Some(path.to_owned())));
+    assert_eq!(plan.features["melt"].enables.iter().collect::<Vec<_>>(), ["external-ore-pit", "pulumi-ore/pit"]);
 }
 
 #[test]
@@ -77,6 +77,34 @@ fn only_keeps_the_types_and_resources_that_are_reached_and_no_others() {
     let patterns = ["melt.getFurnace".to_owned()];
     let plan = Plan::new(Source { only: &patterns, ..(&foundry).into() }, &[]).unwrap();
     assert_eq!(plan.named_types().map(|(token, _)| token).collect::<Vec<_>>(), ["foundry:melt:Reading"]);
+}
+
+#[test]
+fn modules_are_named_as_the_language_section_asks() {
+    let package = package(&json!({
+        "name": "k",
+        "resources": { "k:networking.k8s.io/v1:Ingress": {}, "k:helm.sh/v4:Chart": {}, "k:core/v1:Pod": {} },
+        "language": {
+            "csharp": 7,
+            "nodejs": { "moduleToPackage": { "networking.k8s.io/v1": "networking/v1", "helm.sh/v4": "helm/v4", "x": 1 } },
+        },
+    }));
+    assert_eq!(only(&package, "*"), ["core::v1::Pod", "helm::v4::Chart", "networking::v1::Ingress", "Provider"]);
+    assert_eq!(Vec::from_iter(Plan::new(&package, &[]).unwrap().gates()), ["core-v1", "helm-v4", "networking-v1"]);
+    for pattern in ["helm.v4.*", "helm.sh/v4.Chart", "helm_sh::v4::Chart"] {
+        assert_eq!(only(&package, pattern), ["helm::v4::Chart", "Provider"], "{pattern}");
+    }
+}
+
+#[test]
+fn a_type_has_a_short_path_unless_an_item_of_its_module_has_that() {
+    let package = package(&json!({
+        "name": "p",
+        "types": { "p:m:Kiln": { "type": "object" }, "p:m:Fuel": { "type": "string", "enum": [{ "value": "gas" }] } },
+        "resources": { "p:m:Kiln": {} },
+    }));
+    let plan = Plan::new(&package, &[]).unwrap();
+    assert_eq!(Vec::from_iter(plan.shortcuts().map(|(_, short)| short.to_string())), ["m::KilnFields", "m::Fuel"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! The programs are in `programs/`. Each is built as a test of a scratch package that depends on generated crates.
 
 mod compile_errors;
+mod names;
 
 use std::fs;
 use std::path::{Path, PathBuf};

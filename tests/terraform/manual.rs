@@ -8,8 +8,8 @@ use testkit::{Workspace, succeed};
 /// What the snippets after the first take for granted.
 const IMPORTS: &str = "
 use terraform::{ResourceOptions, Variable, conditional, merge, when};
-use terraform_google::compute::data::{Zones, ZonesArgs};
-use terraform_google::compute::types::disk::GuestOsFeaturesArgs;
+use terraform_google::data::{ComputeZones, ComputeZonesArgs};
+use terraform_google::compute_disk::GuestOsFeaturesArgs;
 ";
 
 #[test]

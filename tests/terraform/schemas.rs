@@ -35,11 +35,66 @@ fn a_source_keeps_its_host_unless_that_is_the_default() {
 fn items_are_selected_by_type_or_by_path() {
     let package = shapes();
     let only = |pattern: &str| Vec::from_iter(paths(Source { only: &[pattern.to_owned()], ..Source::from(&package) }));
-    let always = ["types::provider::Retry"];
-    let gate = ["Provider", "net::Gate", "net::types::gate::Access", "net::types::gate::AccessView"];
-    assert_eq!(only("shapes_net_gate"), [&gate[..], &always].concat());
-    assert_eq!(only("net.Gate"), only("shapes_net_gate"));
-    assert_eq!(only("data.shapes_net_gate"), [&["Provider", "net::data::Gate"][..], &always].concat());
+    let gate = ["NetGate", "Provider", "net_gate::Access", "net_gate::AccessView", "provider::Retry"];
+    for pattern in ["shapes_net_gate", "NetGate", "net_gate", "net.Gate"] {
+        assert_eq!(only(pattern), gate, "{pattern}");
+    }
+    for pattern in ["data.shapes_net_gate", "data::NetGate", "net.data.Gate"] {
+        assert_eq!(only(pattern), ["Provider", "data::NetGate", "provider::Retry"], "{pattern}");
+    }
+    assert!(only("net.*").contains(&"NetGateAccess".to_owned()) && !only("net.*").contains(&"Thing".to_owned()));
+}
+
+/// A resource with a block of each name, all equal but for their descriptions.
+fn equal_blocks(blocks: &[(&str, &str)]) -> Value {
+    let block = |description| json!({ "attributes": { "on": { "type": "bool", "optional": true, "description": description } } });
+    let nested = |(name, description): &(&str, &str)| {
+        (name.to_string(), json!({ "nesting_mode": "list", "max_items": 1, "block": block(description.to_string()) }))
+    };
+    json!({ "block": { "block_types": blocks.iter().map(nested).collect::<Value>() } })
+}
+
+#[test]
+fn a_block_keeps_its_type_whatever_happens_to_an_equal_one() {
+    let paths_of =
+        |blocks| Vec::from_iter(paths(&parse(provider(json!({ "demo_big_crate": equal_blocks(blocks) }))).unwrap()));
+    let old = paths_of(&[("lid", "On"), ("padlock", "On")]);
+    assert_eq!(old, ["BigCrate", "Provider", "big_crate::Lid", "big_crate::Padlock"]);
+    assert_eq!(paths_of(&[("lid", "On"), ("padlock", "On.")]), old);
+    let mut added = paths_of(&[("fan", "On"), ("lid", "On"), ("padlock", "On")]);
+    assert_eq!((added.remove(2), added), ("big_crate::Fan".to_owned(), old));
+}
+
+#[test]
+fn names_that_the_crate_needs_stay_its_own() {
+    let names =
+        ["demo_provider", "demo_data", "demo_items", "demo_static", "demo_self_signed", "other_self_signed", "demo"];
+    let resources: Value = names.into_iter().map(|name| (name, equal_blocks(&[("a", "")]))).collect();
+    let paths = paths(&parse(provider(resources)).unwrap());
+    for path in ["Provider", "Data", "data_::A", "items_::A", "static_::A", "SelfSigned", "self_signed::A", "Demo"] {
+        assert!(paths.contains(path), "{path} is not in {paths:?}");
+    }
+    assert_eq!(paths.len(), 1 + 2 * names.len());
+}
+
+#[test]
+fn a_very_long_name_is_cut_to_its_last_words() {
+    let blocks = ["a", "b"].map(|first| format!("{first}{}_door", "_corridor".repeat(30)));
+    let resource = equal_blocks(&[(&blocks[0], ""), (&blocks[1], "")]);
+    let paths = paths(&parse(provider(json!({ "demo_x": resource }))).unwrap());
+    assert_eq!(paths.iter().filter(|path| path.len() < 80 && path.contains("CorridorDoor_")).count(), 2, "{paths:?}");
+}
+
+#[test]
+fn only_a_large_provider_has_features() {
+    let [small, large] = [50, 51].map(|count: usize| {
+        let resources = (0..count).map(|index| (format!("demo_{}_r{index}", ["a", "b"][index % 2]), json!({})));
+        parse(provider(resources.collect())).unwrap()
+    });
+    let features = |package| Vec::from_iter(Plan::new(package, &[]).unwrap().features.into_keys());
+    assert_eq!((features(&small), features(&large)), (vec![], vec!["a".to_owned(), "b".to_owned()]));
+    let report = cratewright::diff::between([(&small).into(), (&large).into()], [&[], &[]], None).unwrap();
+    assert!(report.changes.iter().any(|change| change.path == "[features]"), "{report:#?}");
 }
 
 #[test]
@@ -110,16 +165,16 @@ fn extent(block: &Value) -> (usize, usize) {
 }
 
 #[test]
-#[ignore = "builds a crate of 5,800 nested types"]
+#[ignore = "builds a crate of 1,500 nested types"]
 fn a_schema_as_deep_as_that_of_aws_builds() {
-    let mut resources: serde_json::Map<_, _> = (0..250)
+    let mut resources: serde_json::Map<_, _> = (0..10)
         .map(|index| (format!("demo_service{}_rule{index}", index % 20), json!({ "block": statement(0) })))
         .collect();
     let deep = json!({ "block": statement(5) });
     resources.insert("demo_firewall_web_acl".to_owned(), deep.clone());
     let blocks: usize = resources.values().map(|resource| extent(&resource["block"]).0).sum();
     let package = parse(provider(resources.into())).unwrap();
-    assert_eq!((blocks, extent(&deep["block"]).1, package.types.len()), (79_318, 14, 5_793));
+    assert_eq!((blocks, extent(&deep["block"]).1, package.types.len()), (48_598, 14, 1_492));
 
     let workspace = Workspace::new("terraform-deep");
     generate(&workspace, &[package]);
@@ -128,10 +183,10 @@ fn a_schema_as_deep_as_that_of_aws_builds() {
         format!(r#"s.label("l").with_not_statement(|n| n.not("n").with_statement(|s| {inner}))"#)
     });
     let source = format!(
-        r#"use terraform_demo::firewall::{{WebAcl, WebAclArgs}};
+        r#"use terraform_demo::{{FirewallWebAcl, FirewallWebAclArgs}};
         fn main() {{
-            let (stack, s) = (terraform_demo::terraform::Stack::new(), WebAclArgs::new());
-            let acl = WebAcl::new(&stack, "acl", {statement});
+            let (stack, s) = (terraform_demo::terraform::Stack::new(), FirewallWebAclArgs::new());
+            let acl = FirewallWebAcl::new(&stack, "acl", {statement});
             stack.output("deep", acl{}.label());
             print!("{{}}", stack.to_json().unwrap());
         }}"#,

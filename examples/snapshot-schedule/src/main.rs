@@ -1,10 +1,10 @@
 //! Writes `main.tf.json` for a disk that is snapshotted twice a week. Then run `tofu init` and `tofu apply`.
 
-use terraform_google::compute::{
-    Disk, DiskArgs, DiskResourcePolicyAttachment, DiskResourcePolicyAttachmentArgs, ResourcePolicy, ResourcePolicyArgs,
-};
 use terraform_google::terraform::{self, Variable};
-use terraform_google::{Provider, ProviderArgs, region_from_zone};
+use terraform_google::{
+    ComputeDisk, ComputeDiskArgs, ComputeDiskResourcePolicyAttachment, ComputeDiskResourcePolicyAttachmentArgs,
+    ComputeResourcePolicy, ComputeResourcePolicyArgs, Provider, ProviderArgs, region_from_zone,
+};
 
 fn main() -> std::process::ExitCode {
     terraform::run("main.tf.json", |stack| {
@@ -12,11 +12,13 @@ fn main() -> std::process::ExitCode {
         let zone = stack.variable("zone", Variable::<String>::new().default("europe-west1-b"));
         Provider::new(stack, ProviderArgs::new().project(project).zone(&zone));
 
-        let policy = ResourcePolicy::new(
+        let policy = ComputeResourcePolicy::new(
             stack,
             "weekly",
-            ResourcePolicyArgs::new().name("weekly").region(region_from_zone(&zone)).with_snapshot_schedule_policy(
-                |policy| {
+            ComputeResourcePolicyArgs::new()
+                .name("weekly")
+                .region(region_from_zone(&zone))
+                .with_snapshot_schedule_policy(|policy| {
                     policy.with_retention_policy(|retention| retention.max_retention_days(30)).with_schedule(
                         |schedule| {
                             schedule.with_weekly_schedule(|week| {
@@ -25,12 +27,11 @@ fn main() -> std::process::ExitCode {
                             })
                         },
                     )
-                },
-            ),
+                }),
         );
-        let disk = Disk::new(stack, "data", DiskArgs::new().name("data").size(100));
-        let attachment = DiskResourcePolicyAttachmentArgs::new().name(policy.name()).disk(disk.name());
-        DiskResourcePolicyAttachment::new(stack, "data", attachment);
+        let disk = ComputeDisk::new(stack, "data", ComputeDiskArgs::new().name("data").size(100));
+        let attachment = ComputeDiskResourcePolicyAttachmentArgs::new().name(policy.name()).disk(disk.name());
+        ComputeDiskResourcePolicyAttachment::new(stack, "data", attachment);
 
         stack.output("policy", policy.id());
         stack.output(

@@ -46,8 +46,10 @@
 //! [`Provider`](type@crate::Provider)
 
 #![forbid(unsafe_code)]
+// A schema may nest its types deeper than the compiler follows by default.
+#![recursion_limit = "65536"]
 // Names and shapes follow the schema, which has reasons of its own.
-#![allow(deprecated, non_camel_case_types, non_snake_case)]
+#![allow(deprecated, non_camel_case_types, non_snake_case, special_module_name)]
 #![allow(
     clippy::enum_variant_names,
     clippy::approx_constant,
@@ -88,3 +90,6 @@ mod provider;
 pub use self::provider::{Provider, ProviderArgs};
 
 pub mod types;
+// A name that this module has too stays the module's own.
+#[allow(unused_imports)]
+pub use self::types::*;

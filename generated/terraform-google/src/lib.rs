@@ -7,21 +7,18 @@
 //!
 //! ```toml
 //! [dependencies]
-//! terraform-google = { path = "../terraform-google", features = ["compute"] }
+//! terraform-google = { path = "../terraform-google" }
 //! ```
 //!
 //! ```no_run
-//! # fn main() {} #[cfg(all(feature = "compute"))] mod example {
-//! use terraform_google::compute::{Disk, DiskArgs};
-//! use terraform_google::terraform;
+//! use terraform_google::{ComputeDisk, ComputeDiskArgs, terraform};
 //!
 //! fn main() -> std::process::ExitCode {
 //!     terraform::run("main.tf.json", |stack| {
-//!         Disk::new(stack, "example", DiskArgs::new().name("my-name"));
+//!         ComputeDisk::new(stack, "example", ComputeDiskArgs::new().name("my-name"));
 //!         Ok(())
 //!     })
 //! }
-//! # }
 //! ```
 //!
 //! # Using it
@@ -32,12 +29,11 @@
 //! * A nested object is built in a closure: `.with_x(|x| ..)`, or `.add_xs(|x| ..)` for an item of a list.
 //! * The search finds items by their names in the schema too.
 //!
-//! # Features
+//! # Resources
 //!
-//! Each module is compiled only with its Cargo feature. None is on by default, and `full` enables all:
-//!
-//! `compute`,
-//! `service`.
+//! [`ComputeDisk`](type@crate::ComputeDisk),
+//! [`ComputeDiskResourcePolicyAttachment`](type@crate::ComputeDiskResourcePolicyAttachment),
+//! [`ComputeResourcePolicy`](type@crate::ComputeResourcePolicy)
 //!
 //! # Provider
 //!
@@ -48,8 +44,10 @@
 //! [`region_from_zone`](fn@crate::region_from_zone)
 
 #![forbid(unsafe_code)]
+// A schema may nest its types deeper than the compiler follows by default.
+#![recursion_limit = "65536"]
 // Names and shapes follow the schema, which has reasons of its own.
-#![allow(deprecated, non_camel_case_types, non_snake_case)]
+#![allow(deprecated, non_camel_case_types, non_snake_case, special_module_name)]
 #![allow(
     clippy::enum_variant_names,
     clippy::approx_constant,
@@ -78,12 +76,34 @@ pub static PACKAGE: ::terraform::rt::Package = ::terraform::rt::Package {
     version: Some(env!("CARGO_PKG_VERSION")),
 };
 
-#[cfg(feature = "compute")]
-pub mod compute;
-pub mod service;
+pub mod data;
+pub mod ephemeral;
 
-mod provider;
-mod region_from_zone;
+mod items;
+mod types;
 
-pub use self::provider::{Provider, ProviderArgs};
-pub use self::region_from_zone::region_from_zone;
+pub use self::items::compute_disk::{ComputeDisk, ComputeDiskArgs};
+pub use self::items::compute_disk_resource_policy_attachment::{ComputeDiskResourcePolicyAttachment, ComputeDiskResourcePolicyAttachmentArgs};
+pub use self::items::compute_resource_policy::{ComputeResourcePolicy, ComputeResourcePolicyArgs};
+pub use self::items::provider::{Provider, ProviderArgs};
+pub use self::items::region_from_zone::region_from_zone;
+
+pub use self::types::compute_disk;
+pub use self::types::compute_disk_resource_policy_attachment;
+pub use self::types::compute_resource_policy;
+
+/// Marks each required property that is not set yet. These names appear in the compiler's messages.
+pub mod missing {
+    pub enum day {}
+    pub enum day_of_weeks {}
+    pub enum days_in_cycle {}
+    pub enum disk {}
+    pub enum enabled {}
+    pub enum hours_in_cycle {}
+    pub enum max_retention_days {}
+    pub enum name {}
+    pub enum r#type {}
+    pub enum schedule {}
+    pub enum start_time {}
+    pub enum time_zone {}
+}

@@ -21,6 +21,11 @@ use crate::{Error, Result};
 
 const ROOT: Place<'static> = Place::ROOT;
 
+/// The key of a map of properties, and that of the list which says which are required.
+const OBJECT_KEYS: [&str; 2] = ["properties", "required"];
+const INPUT_KEYS: [&str; 2] = ["inputProperties", "requiredInputs"];
+const CONFIG_KEYS: [&str; 2] = ["variables", "defaults"];
+
 pub(super) fn lower(mut spec: PackageSpec) -> Result<Schema> {
     let mut package = header(&mut spec)?;
     let tokens = Tokens::new(spec.meta.and_then(|meta| meta.module_format))?;
@@ -39,6 +44,7 @@ pub(super) fn lower(mut spec: PackageSpec) -> Result<Schema> {
         types: spec.types.iter().flatten().map(|(token, spec)| (token.clone(), declared(spec))).collect(),
         resources: spec.resources.iter().flatten().map(|(token, _)| token.clone()).chain(provider.clone()).collect(),
         external: BTreeMap::new(),
+        discriminators: Vec::new(),
         warnings: Vec::new(),
     };
 
@@ -73,7 +79,8 @@ pub(super) fn lower(mut spec: PackageSpec) -> Result<Schema> {
         package.functions.insert(token, function);
     }
     let config = spec.config.unwrap_or_default();
-    package.config = scope.properties(config.variables, config.defaults, ROOT.join("config").join("variables"))?;
+    package.config = scope.properties(config.variables, config.defaults, ROOT.join("config"), CONFIG_KEYS)?;
+    scope.check_discriminators(&package.types);
     package.external = scope.external;
     Ok(Schema { package, warnings: scope.warnings })
 }
@@ -94,18 +101,23 @@ fn present(text: Option<String>) -> Option<String> {
 fn header(spec: &mut PackageSpec) -> Result<Package> {
     let unnamed = || Error::new("this is not a provider schema: it has neither a `name` nor `provider_schemas`");
     let name = present(spec.name.take()).ok_or_else(unnamed)?;
-    // It names a plugin, a folder and a section of the stack's configuration.
-    if !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
-        let message =
-            format!("{name:?} is not the name of a package, which has only letters, digits, `-`, `_` and `.`");
-        return Err(Error::new(message).at(ROOT.join("name")));
+    let namespace = present(spec.namespace.take()).filter(|namespace| namespace != "pulumi");
+    // These name a plugin, a folder and a section of the stack's configuration.
+    for (key, text) in [("name", &name)].into_iter().chain(namespace.iter().map(|text| ("namespace", text))) {
+        if !text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+            let message =
+                format!("{text:?} is not the {key} of a package, which has only letters, digits, `-`, `_` and `.`");
+            return Err(Error::new(message).at(ROOT.join(key)));
+        }
     }
     let version = present(spec.version.take()).map(|text| super::version(&text)).transpose();
     let mut package = Package {
         name,
+        namespace,
         version: version.map_err(|error| error.at(ROOT.join("version")))?,
         display_name: present(spec.display_name.take()),
         description: spec.description.take().unwrap_or_default(),
+        module_names: module_names(&spec.language),
         ..Package::default()
     };
     package.plugin.source = present(spec.plugin_download_url.take());
@@ -115,6 +127,21 @@ fn header(spec: &mut PackageSpec) -> Result<Package> {
         (None, None) => None,
     };
     Ok(package)
+}
+
+/// No schema has a section for Rust, so modules are named as the first of these languages has them.
+fn module_names(language: &serde_json::Value) -> BTreeMap<Vec<String>, Vec<String>> {
+    let tables = ["/nodejs/moduleToPackage", "/python/moduleNameOverrides", "/go/moduleToPackage"];
+    let mut tables = tables.into_iter().filter_map(|table| language.pointer(table)?.as_object());
+    let entries = tables.find(|table| !table.is_empty()).into_iter().flatten();
+    let renames = entries.filter_map(|(module, name)| Some((segments(module), segments(name.as_str()?))));
+    // The root has the provider and `config` the settings, in every SDK.
+    renames.filter(|(module, _)| !module.is_empty() && *module != ["config"]).collect()
+}
+
+/// The segments of a module's path; none for the root.
+fn segments(module: &str) -> Vec<String> {
+    module.split('/').filter(|segment| !segment.is_empty() && module != "index").map(str::to_owned).collect()
 }
 
 fn parameterization(spec: ParameterizationSpec, extension: bool, place: Place<'_>) -> Result<Parameterization> {
@@ -147,8 +174,7 @@ impl Tokens {
             Some(format) => format.captures(middle).and_then(|groups| groups.get(1)).map_or("", |group| group.as_str()),
             None => middle,
         };
-        let segments = module.split('/').filter(|segment| !segment.is_empty() && module != "index");
-        Ok(ItemName { module: segments.map(str::to_owned).collect(), name: name.to_owned() })
+        Ok(ItemName { module: segments(module), name: name.to_owned() })
     }
 }
 
@@ -184,9 +210,7 @@ fn named_type(scope: &mut Scope, name: ItemName, spec: TypeSpec, place: Place<'_
         Declared::Object if spec.r#type == Some(Kind::Array) => {
             return Err(place.error("an entry of `types` is an object or an enum, not an array"));
         }
-        Declared::Object => {
-            Shape::Object(scope.properties(spec.properties, spec.required, place.join("properties"))?)
-        }
+        Declared::Object => Shape::Object(scope.properties(spec.properties, spec.required, place, OBJECT_KEYS)?),
         Declared::Enum(base) => {
             let values = spec.r#enum.into_iter().flatten().map(|entry| {
                 let mismatch = || place.join("enum").error(format!("{} is not of this enum's type", entry.value));
@@ -200,7 +224,7 @@ fn named_type(scope: &mut Scope, name: ItemName, spec: TypeSpec, place: Place<'_
             Shape::Enum(values.collect::<Result<_>>()?)
         }
     };
-    Ok(Some(NamedType { name, docs: docs(spec.description, spec.deprecation_message), shape }))
+    Ok(Some(NamedType { name, owner: None, docs: docs(spec.description, spec.deprecation_message), shape }))
 }
 
 fn resource(scope: &mut Scope, name: ItemName, spec: ResourceSpec, place: Place<'_>) -> Result<Resource> {
@@ -208,14 +232,17 @@ fn resource(scope: &mut Scope, name: ItemName, spec: ResourceSpec, place: Place<
         AliasSpec::Token(token) => Some(token),
         AliasSpec::Object { r#type } => r#type,
     });
-    let state = spec.state_inputs.and_then(|state| state.properties);
+    let TypeSpec { properties, required, .. } = *spec.state_inputs.unwrap_or_default();
+    let mut state = scope.properties(properties, required, place.join("stateInputs"), OBJECT_KEYS)?;
+    // The id alone finds a resource.
+    state.iter_mut().for_each(|property| property.required = false);
     Ok(Resource {
         name,
         docs: docs(spec.description, spec.deprecation_message),
         kind: if spec.is_component { ResourceKind::Component } else { ResourceKind::Custom },
-        inputs: scope.properties(spec.input_properties, spec.required_inputs, place.join("inputProperties"))?,
-        outputs: scope.properties(spec.properties, spec.required, place.join("properties"))?,
-        state: scope.properties(state, None, place.join("stateInputs").join("properties"))?,
+        inputs: scope.properties(spec.input_properties, spec.required_inputs, place, INPUT_KEYS)?,
+        outputs: scope.properties(spec.properties, spec.required, place, OBJECT_KEYS)?,
+        state,
         aliases: aliases.collect(),
         methods: spec.methods.unwrap_or_default(),
     })
@@ -245,7 +272,7 @@ fn function(
     place: Place<'_>,
 ) -> Result<Function> {
     let TypeSpec { properties, required, .. } = *spec.inputs.unwrap_or_default();
-    let mut inputs = scope.properties(properties, required, place.join("inputs").join("properties"))?;
+    let mut inputs = scope.properties(properties, required, place.join("inputs"), OBJECT_KEYS)?;
     inputs.retain(|input| !(is_method && input.name == "__self__"));
     let positional = spec.multi_argument_inputs.filter(|names| !names.is_empty() && !is_method);
     if let Some(names) = &positional
@@ -258,7 +285,7 @@ fn function(
     let direct = if is_method { outputs.plain } else { spec.plain.unwrap_or(true) };
     let place = place.join("outputs");
     let returns = if outputs.properties.is_some() {
-        let properties = scope.properties(outputs.properties, outputs.required, place.join("properties"))?;
+        let properties = scope.properties(outputs.properties, outputs.required, place, OBJECT_KEYS)?;
         Returns::Object(Object { description: outputs.description.unwrap_or_default(), properties })
     } else if outputs.r#type.is_some() || outputs.reference.is_some() || outputs.one_of.is_some() {
         Returns::Value(scope.ty(&outputs, place)?.unplain().clone())

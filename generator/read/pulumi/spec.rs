@@ -18,12 +18,16 @@ pub fn entries<T>(map: Entries<T>) -> impl Iterator<Item = (String, T)> {
 #[serde(rename_all = "camelCase", expecting = "a package schema")]
 pub struct PackageSpec {
     pub name: Option<String>,
+    pub namespace: Option<String>,
     pub version: Option<String>,
     pub display_name: Option<String>,
     pub description: Option<String>,
     #[serde(rename = "pluginDownloadURL")]
     pub plugin_download_url: Option<String>,
     pub meta: Option<MetaSpec>,
+    /// Settings for each language's generator, in a form that is that generator's business.
+    #[serde(default)]
+    pub language: Value,
     pub config: Option<ConfigSpec>,
     pub provider: Option<ResourceSpec>,
     pub resources: Entries<ResourceSpec>,

@@ -9,10 +9,14 @@ use serde_json::Value;
 use super::reference::{self, Reference, Target};
 use super::spec::{DiscriminatorSpec, Entries, Kind, TypeSpec, entries};
 use super::{docs, provider_token};
-use crate::model::{Discriminator, Literal, PackageRef, Property, Ref, Type, Union};
+use crate::model::{Discriminator, Literal, NamedType, PackageRef, Property, Ref, Shape, Type, Union};
+use crate::read::nearest;
 use crate::{Error, Result};
 
 const UNTYPED: &str = "expected `$ref`, `oneOf`, or a `type` of boolean, integer, number, string, array or object";
+
+/// Each hint searches a whole list, so later warnings go without.
+const MOST_HINTS: usize = 100;
 
 /// A path of keys from the top of the schema. It is only spelled out for a message.
 #[derive(Clone, Copy)]
@@ -59,6 +63,8 @@ pub struct Scope {
     pub types: HashMap<String, Declared>,
     pub resources: HashSet<String>,
     pub external: BTreeMap<Ref, String>,
+    /// The unions that have a discriminator, and its place. They are checked once every type is read.
+    pub discriminators: Vec<(Union, String)>,
     pub warnings: Vec<Error>,
 }
 
@@ -87,20 +93,58 @@ pub fn literal(value: &Value, ty: &Type) -> Option<Literal> {
 }
 
 impl Scope {
+    /// The properties of the object at `place`, which holds `specs` and `required` under those two keys.
     pub fn properties(
         &mut self,
         specs: Entries<TypeSpec>,
         required: Option<Vec<String>>,
         place: Place<'_>,
+        [specs_key, required_key]: [&str; 2],
     ) -> Result<Vec<Property>> {
-        let mut required = required.unwrap_or_default();
-        required.sort_unstable();
         let mut properties = Vec::with_capacity(specs.as_ref().map_or(0, |specs| specs.len()));
         for (name, spec) in entries(specs) {
-            let property = self.property(spec, place.join(&name))?;
-            properties.push(Property { required: required.binary_search(&name).is_ok(), name, ..property });
+            let property = self.property(spec, place.join(specs_key).join(&name))?;
+            properties.push(Property { name, ..property });
+        }
+        for (index, name) in required.iter().flatten().enumerate() {
+            match properties.binary_search_by(|property| property.name.cmp(name)) {
+                Ok(found) => properties[found].required = true,
+                Err(_) => {
+                    let message = format!("{name:?} is not in `{specs_key}`{}", self.hint(name, &properties));
+                    self.warnings.push(place.join(required_key).join(&index.to_string()).error(message));
+                }
+            }
         }
         Ok(properties)
+    }
+
+    /// Names the property that was probably meant.
+    fn hint(&self, name: &str, properties: &[Property]) -> String {
+        let names = properties.iter().map(|property| property.name.as_str());
+        let nearest = (self.warnings.len() < MOST_HINTS).then(|| nearest(name, names)).flatten();
+        nearest.map(|nearest| format!("; the nearest is {nearest:?}")).unwrap_or_default()
+    }
+
+    /// Warns of each discriminator that is a property of none of its union's objects.
+    pub fn check_discriminators(&mut self, types: &BTreeMap<String, NamedType>) {
+        for (union, place) in std::mem::take(&mut self.discriminators) {
+            let objects = union.members.iter().filter_map(|member| match member {
+                Type::Named(Ref { package: None, token }) => match &types[token].shape {
+                    Shape::Object(properties) => Some(properties),
+                    Shape::Enum(_) => None,
+                },
+                _ => None,
+            });
+            let objects: Vec<_> = objects.collect();
+            let (Some(Discriminator { property: name, .. }), Some(first)) = (&union.discriminator, objects.first())
+            else {
+                continue;
+            };
+            if objects.iter().all(|properties| properties.binary_search_by(|other| other.name.cmp(name)).is_err()) {
+                let message = format!("{name:?} is a property of no member of this union{}", self.hint(name, first));
+                self.warnings.push(Error::new(message).at(place));
+            }
+        }
     }
 
     fn property(&mut self, spec: TypeSpec, place: Place<'_>) -> Result<Property> {
@@ -177,14 +221,28 @@ impl Scope {
         if members.len() == 1 {
             return Ok(members.remove(0));
         }
-        let discriminator = tags.map(|spec| {
-            let mapping = spec.mapping.iter().flatten().map(|(tag, text)| match reference::parse(text) {
-                Some(Reference::Item { target: Target::Type(token), .. }) => (tag.clone(), token.into_owned()),
-                _ => (tag.clone(), text.clone()),
-            });
-            Discriminator { property: spec.property_name.clone(), mapping: mapping.collect() }
-        });
-        Ok(Type::Union(Box::new(Union { members, discriminator })))
+        let place = place.join("discriminator");
+        let discriminator = tags.map(|spec| self.discriminator(spec, &members, place));
+        let union = Union { members, discriminator };
+        if tags.is_some() {
+            self.discriminators.push((union.clone(), place.join("propertyName").to_string()));
+        }
+        Ok(Type::Union(Box::new(union)))
+    }
+
+    fn discriminator(&mut self, spec: &DiscriminatorSpec, members: &[Type], place: Place<'_>) -> Discriminator {
+        let mut mapping = BTreeMap::new();
+        for (tag, text) in spec.mapping.iter().flatten() {
+            let token = match reference::parse(text) {
+                Some(Reference::Item { target: Target::Type(token), .. }) => token.into_owned(),
+                _ => text.clone(),
+            };
+            if !members.iter().any(|member| matches!(member, Type::Named(target) if target.token == token)) {
+                self.warnings.push(place.join("mapping").join(tag).error(format!("{text:?} is not in `oneOf`")));
+            }
+            mapping.insert(tag.clone(), token);
+        }
+        Discriminator { property: spec.property_name.clone(), mapping }
     }
 
     fn reference(&mut self, text: &str, spec: &TypeSpec, place: Place<'_>) -> Result<Type> {

@@ -31,7 +31,7 @@ pub fn read(text: &str) -> Result<Package> {
     let mut package = Package {
         engine: Engine::Terraform,
         name: name.to_owned(),
-        description: provider.provider.block.description.clone(),
+        description: provider.provider.block.description.0.clone(),
         plugin: Plugin { source: Some(source.to_owned()), parameterization: None },
         ..Package::default()
     };
@@ -45,7 +45,7 @@ pub fn read(text: &str) -> Result<Package> {
         sections.iter().flat_map(|(kind, all)| all.iter().map(|(name, schema)| (*kind, name.as_str(), schema)));
     let schemas: Vec<_> = schemas.chain([(ResourceKind::Provider, name, &provider.provider)]).collect();
     let resources: Vec<_> =
-        schemas.par_iter().map(|(kind, name, schema)| resource(*kind, name, &schema.block)).collect();
+        schemas.par_iter().map(|(kind, type_name, schema)| resource(name, *kind, type_name, &schema.block)).collect();
     for lowered in resources {
         let Lowered { token, item, types } = lowered?;
         package.resources.insert(token, item);
@@ -88,11 +88,11 @@ struct Lowered<T> {
     types: Vec<(String, NamedType)>,
 }
 
-fn resource(kind: ResourceKind, type_name: &str, block: &spec::Block) -> Result<Lowered<Resource>> {
+fn resource(provider: &str, kind: ResourceKind, type_name: &str, block: &spec::Block) -> Result<Lowered<Resource>> {
     let token =
         kind.terraform_section().map_or_else(|| type_name.to_owned(), |section| format!("{section}.{type_name}"));
-    let name = item_name(kind, check_name(type_name).map_err(|error| error.at(&token))?);
-    let mut types = Types::new(&token, &name);
+    let name = item_name(provider, kind, check_name(type_name).map_err(|error| error.at(&token))?);
+    let mut types = Types::new(&token, &name).sharing_if_huge(block);
     let mut properties = types.block(block, "")?;
     if kind == ResourceKind::Custom {
         properties.iter_mut().filter(|property| is_implied_id(property)).for_each(|id| id.access = Access::ReadOnly);
@@ -101,7 +101,7 @@ fn resource(kind: ResourceKind, type_name: &str, block: &spec::Block) -> Result<
     // Nothing can refer to the arguments of a provider.
     properties.retain(|property| property.is_read() && kind != ResourceKind::Provider);
     let types = types.finish()?;
-    let docs = docs(&block.description, block.deprecated, &block.deprecation_message);
+    let docs = docs(&block.description.0, block.deprecated, &block.deprecation_message.0);
     Ok(Lowered {
         token,
         item: Resource { name, docs, kind, inputs, outputs: properties, ..Resource::default() },
@@ -115,18 +115,16 @@ fn is_implied_id(property: &Property) -> bool {
     property.name == "id" && property.access == Access::Computed && property.docs.description.is_empty()
 }
 
-/// The word after the provider's is the module, and the rest the name. With no rest, that word is the name too.
-fn item_name(kind: ResourceKind, type_name: &str) -> ItemName {
+/// An item is named by its whole type name, less the provider's prefix. That prefix is mostly the provider's name, but
+/// the types of `google-beta` begin with `google_`.
+fn item_name(provider: &str, kind: ResourceKind, type_name: &str) -> ItemName {
     if kind == ResourceKind::Provider {
         return ItemName { module: Vec::new(), name: "provider".to_owned() };
     }
-    let words: Vec<_> = type_name.split('_').filter(|word| !word.is_empty()).collect();
-    let (module, name) = match words.as_slice() {
-        [] | [_] => (None, type_name.to_owned()),
-        [_, only] => (Some(*only), (*only).to_owned()),
-        [_, first, rest @ ..] => (Some(*first), rest.join("_")),
-    };
-    ItemName { module: module.into_iter().chain(kind.terraform_section()).map(str::to_owned).collect(), name }
+    let rest = type_name.strip_prefix(&format!("{}_", provider.replace('-', "_")));
+    let rest = rest.or_else(|| Some(type_name.split_once('_')?.1)).map(|rest| rest.trim_start_matches('_'));
+    let name = rest.filter(|rest| !rest.is_empty()).unwrap_or(type_name);
+    ItemName { module: kind.terraform_section().into_iter().map(str::to_owned).collect(), name: name.to_owned() }
 }
 
 fn function(provider: &str, function_name: &str, spec: &spec::Function) -> Result<Lowered<Function>> {

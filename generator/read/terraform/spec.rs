@@ -1,6 +1,7 @@
 //! What `tofu providers schema -json` prints. Keys that are not listed here are ignored.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
 use serde::Deserialize;
 
@@ -8,6 +9,21 @@ use serde::Deserialize;
 pub type TypeSpec = serde_json::Value;
 
 pub type Attributes = BTreeMap<String, Attribute>;
+
+/// Text for people. All of it counts as equal, so blocks that differ only in wording are the same block.
+#[derive(Deserialize, Default, Eq)]
+#[serde(transparent)]
+pub struct Prose(pub String);
+
+impl PartialEq for Prose {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for Prose {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
 
 #[derive(Deserialize)]
 #[serde(expecting = "the output of `providers schema -json`")]
@@ -37,9 +53,9 @@ pub struct Schema {
 pub struct Block {
     pub attributes: Attributes,
     pub block_types: BTreeMap<String, NestedBlock>,
-    pub description: String,
+    pub description: Prose,
     pub deprecated: bool,
-    pub deprecation_message: String,
+    pub deprecation_message: Prose,
 }
 
 #[derive(Deserialize, PartialEq, Eq, Hash)]
@@ -61,9 +77,9 @@ pub struct Attribute {
     #[serde(rename = "type")]
     pub ty: Option<TypeSpec>,
     pub nested_type: Option<Box<NestedType>>,
-    pub description: String,
+    pub description: Prose,
     pub deprecated: bool,
-    pub deprecation_message: String,
+    pub deprecation_message: Prose,
     pub required: bool,
     pub optional: bool,
     pub computed: bool,

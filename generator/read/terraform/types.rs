@@ -1,7 +1,7 @@
 //! The properties and nested types of one resource or function.
 //!
-//! Equal blocks share a type, which is named by the shortest path to one of them. Nothing is shared between
-//! resources, so a change to one never renames the types of another.
+//! Each block has a type of its own, named by its path, so no other block can change its name. Only a huge resource
+//! shares types, among its deep blocks.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -13,40 +13,51 @@ use crate::{Error, Result};
 
 /// The three ways in which a schema describes an object.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Source<'a> {
+enum Body<'a> {
     Block(&'a Block),
     Nested(&'a Attributes),
     Members(&'a serde_json::Map<String, Value>),
 }
 
+/// A resource with more blocks than this repeats whole trees of them: AWS's firewall rules nest within themselves, and
+/// its dashboards have 8,600 blocks in 400 forms. No other resource of AWS, Azure or Google has 1,000.
+const HUGE: usize = 2000;
+
+/// In a huge resource, blocks down to this depth still have a type each.
+const UNSHARED_DEPTH: usize = 4;
+
 pub(super) struct Types<'a> {
     owner: &'a str,
     module: Vec<String>,
-    /// The path of the type that stands for each object.
-    paths: HashMap<Source<'a>, String>,
+    /// In a huge resource, the path of the first object with each body. Equal ones that are deep take its type.
+    shared: Option<HashMap<Body<'a>, String>>,
     taken: HashSet<String>,
     /// Breadth first, so that an object is first met by its shortest path.
-    pending: VecDeque<(String, Source<'a>)>,
+    pending: VecDeque<(String, Body<'a>)>,
 }
 
 impl<'a> Types<'a> {
     pub fn new(owner: &'a str, name: &ItemName) -> Self {
-        let module = [&name.module[..], std::slice::from_ref(&name.name)].concat();
-        Self { owner, module, paths: HashMap::new(), taken: HashSet::new(), pending: VecDeque::new() }
+        Self { owner, module: name.module.clone(), shared: None, taken: HashSet::new(), pending: VecDeque::new() }
+    }
+
+    pub fn sharing_if_huge(self, resource: &Block) -> Self {
+        Self { shared: (count_blocks(resource) > HUGE).then(HashMap::new), ..self }
     }
 
     /// Every type that the properties so far reach, by token.
     pub fn finish(mut self) -> Result<Vec<(String, NamedType)>> {
         let mut types = Vec::new();
-        while let Some((path, source)) = self.pending.pop_front() {
-            let (properties, description) = match source {
-                Source::Block(block) => (self.block(block, &path)?, block.description.as_str()),
-                Source::Nested(attributes) => (self.attributes(attributes, &path)?, ""),
-                Source::Members(members) => (self.members(members, &path)?, ""),
+        while let Some((path, body)) = self.pending.pop_front() {
+            let (properties, description) = match body {
+                Body::Block(block) => (self.block(block, &path)?, block.description.0.as_str()),
+                Body::Nested(attributes) => (self.attributes(attributes, &path)?, ""),
+                Body::Members(members) => (self.members(members, &path)?, ""),
             };
             let name = ItemName { module: self.module.clone(), name: path.replace('.', "_") };
             let docs = docs(description, false, "");
-            types.push((join(self.owner, &path), NamedType { name, docs, shape: Shape::Object(properties) }));
+            let owner = Some(self.owner.to_owned());
+            types.push((join(self.owner, &path), NamedType { name, owner, docs, shape: Shape::Object(properties) }));
         }
         Ok(types)
     }
@@ -65,7 +76,7 @@ impl<'a> Types<'a> {
 
     fn nested_block(&mut self, name: &str, nested: &'a NestedBlock, path: &str) -> Property {
         let NestedBlock { nesting_mode, block, min_items, max_items } = nested;
-        let object = self.object(Source::Block(block), path);
+        let object = self.object(Body::Block(block), path);
         // A collection of blocks is empty rather than null, and a group is there even if it is not written.
         let (ty, syntax, access) = match (nesting_mode, max_items) {
             (Nesting::List, 1) => (object, Syntax::BlockInList, Access::ReadWrite),
@@ -76,7 +87,7 @@ impl<'a> Types<'a> {
         Property {
             name: name.to_owned(),
             ty,
-            docs: docs(&block.description, block.deprecated, &block.deprecation_message),
+            docs: docs(&block.description.0, block.deprecated, &block.deprecation_message.0),
             required: *min_items > 0,
             access,
             syntax,
@@ -91,7 +102,7 @@ impl<'a> Types<'a> {
     fn attribute(&mut self, name: &str, attribute: &'a Attribute, path: &str) -> Result<Property> {
         let (ty, syntax) = match (&attribute.nested_type, &attribute.ty) {
             (Some(nested), _) => {
-                (nest(nested.nesting_mode, self.object(Source::Nested(&nested.attributes), path)), Syntax::Nested)
+                (nest(nested.nesting_mode, self.object(Body::Nested(&nested.attributes), path)), Syntax::Nested)
             }
             (None, Some(ty)) => (self.value(ty, path)?, Syntax::Attribute),
             (None, None) => {
@@ -107,7 +118,7 @@ impl<'a> Types<'a> {
         Ok(Property {
             name: name.to_owned(),
             ty,
-            docs: docs(&attribute.description, attribute.deprecated, &attribute.deprecation_message),
+            docs: docs(&attribute.description.0, attribute.deprecated, &attribute.deprecation_message.0),
             required: attribute.required,
             secret: attribute.sensitive,
             access,
@@ -146,7 +157,7 @@ impl<'a> Types<'a> {
             ("list", Some(item)) => nest(Nesting::List, self.value(item, path)?),
             ("set", Some(item)) => nest(Nesting::Set, self.value(item, path)?),
             ("map", Some(item)) => nest(Nesting::Map, self.value(item, path)?),
-            ("object", Some(Value::Object(members))) => self.object(Source::Members(members), path),
+            ("object", Some(Value::Object(members))) => self.object(Body::Members(members), path),
             ("tuple", Some(Value::Array(items))) if (1..=LONGEST_TUPLE).contains(&items.len()) => {
                 let item = |(index, item): (usize, _)| self.value(item, &join(path, &index.to_string()));
                 Type::Tuple(items.iter().enumerate().map(item).collect::<Result<_>>()?)
@@ -156,22 +167,37 @@ impl<'a> Types<'a> {
         })
     }
 
-    fn object(&mut self, source: Source<'a>, path: &str) -> Type {
-        let path = self.paths.entry(source).or_insert_with(|| {
+    fn object(&mut self, body: Body<'a>, path: &str) -> Type {
+        let is_deep = path.matches('.').count() >= UNSHARED_DEPTH;
+        let equal = self.shared.as_ref().filter(|_| is_deep).and_then(|shared| shared.get(&body).cloned());
+        let path = equal.unwrap_or_else(|| {
             // Two paths read the same if a member of an `object` type has a dot in its name.
             let mut path = path.to_owned();
             while !self.taken.insert(path.clone()) {
                 path.push('_');
             }
-            self.pending.push_back((path.clone(), source));
+            self.pending.push_back((path.clone(), body));
+            if let Some(shared) = &mut self.shared {
+                shared.entry(body).or_insert_with(|| path.clone());
+            }
             path
         });
-        Type::Named(Ref { package: None, token: join(self.owner, path) })
+        Type::Named(Ref { package: None, token: join(self.owner, &path) })
     }
 
     fn error(&self, path: &str, message: String) -> Error {
         Error::new(message).at(join(self.owner, path))
     }
+}
+
+/// How many blocks and nested attributes are within `block`, at any depth.
+fn count_blocks(block: &Block) -> usize {
+    fn count_nested(attributes: &Attributes) -> usize {
+        let nested = attributes.values().filter_map(|attribute| attribute.nested_type.as_ref());
+        nested.map(|nested| 1 + count_nested(&nested.attributes)).sum()
+    }
+    let blocks: usize = block.block_types.values().map(|nested| 1 + count_blocks(&nested.block)).sum();
+    blocks + count_nested(&block.attributes)
 }
 
 fn join(path: &str, name: &str) -> String {

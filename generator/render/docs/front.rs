@@ -38,7 +38,7 @@ impl<'p, 'a> Docs<'p, 'a> {
     /// `is_whole` says that the module is never compiled without its items, so that its page can link to them.
     pub fn module(&self, module: &Module, is_whole: bool) -> String {
         let contents = self.text.contents(module);
-        let home = contents.home().filter(|_| is_whole);
+        let home = contents.home().filter(|home| is_whole && home.feature == module.feature);
         let at = Rustdoc { plan: self.plan, home, arguments: None, links_setters: false };
         let page = if module.path.is_empty() {
             crate_page(&self.text, contents, &at)
@@ -77,16 +77,13 @@ impl<'p, 'a> Docs<'p, 'a> {
 
 fn crate_page<M: Medium>(text: &Text<'_, '_>, contents: &Contents<'_, '_>, medium: &M) -> String {
     let plan = text.plan;
-    let mut features: Vec<_> =
-        plan.modules.iter().filter(|module| module.gated).filter_map(|module| module.feature.as_deref()).collect();
-    features.dedup();
     let heading = "#".repeat(M::HEADING_LEVEL);
     rendered(&CratePage {
         plan,
         heading,
         description: text.package(medium),
         first_steps: text.first_steps(&plan.resources, medium),
-        features,
+        features: plan.gates().collect(),
         contents: listed(contents, medium),
     })
 }

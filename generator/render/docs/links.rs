@@ -22,8 +22,7 @@ impl Rustdoc<'_> {
     /// The path of an item, if it is compiled whenever this comment is.
     fn path(&self, path: &Path) -> Option<String> {
         let feature = self.home.and_then(|home| home.feature.as_ref());
-        let is_compiled = path.home.feature.as_ref() == feature
-            || self.plan.module(&path.home.module).is_some_and(|module| !module.gated);
+        let is_compiled = path.home.feature.as_ref() == feature || self.plan.gate(&path.home).is_none();
         (path.is_local() && is_compiled).then(|| format!("crate::{}", path.in_crate().replace("r#", "")))
     }
 }

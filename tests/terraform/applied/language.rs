@@ -3,17 +3,14 @@
 use std::fs;
 
 use serde_json::{Value as Json, json};
-use terraform_random::integer::{Integer, IntegerArgs};
-use terraform_random::password::{Password, PasswordArgs, ephemeral};
-use terraform_random::pet::{Pet, PetArgs};
 use terraform_random::terraform::functions::{join, jsonencode, split, toset, upper};
 use terraform_random::terraform::{
     self, Map, ModuleArgs, OutputOptions, Ref, ResourceOptions, SetOf, Stack, Tuple, Value, Variable, append, call,
     conditional, list, map, merge, raw, when,
 };
-use terraform_tls::cert::types::request::SubjectArgs;
-use terraform_tls::cert::{Request, RequestArgs};
-use terraform_tls::private::{Key, KeyArgs};
+use terraform_random::{Integer, IntegerArgs, Password, PasswordArgs, Pet, PetArgs, ephemeral};
+use terraform_tls::cert_request::SubjectArgs;
+use terraform_tls::{CertRequest, CertRequestArgs, PrivateKey, PrivateKeyArgs};
 
 use crate::Project;
 
@@ -75,19 +72,19 @@ fn instances_and_dynamic_blocks_are_made_for_each_item() {
             Pet::new(stack, "keyed", PetArgs::new().length(words).keepers([("key", key)]))
         });
         let after = ResourceOptions::new().depends_on(&keyed);
-        let key = Key::new_with(stack, "key", KeyArgs::new().algorithm("ED25519"), after);
-        let args = || RequestArgs::new().private_key_pem(key.private_key_pem());
+        let key = PrivateKey::new_with(stack, "key", PrivateKeyArgs::new().algorithm("ED25519"), after);
+        let args = || CertRequestArgs::new().private_key_pem(key.private_key_pem());
         let (names, no) = (stack.local("names", ["looped"]), stack.local("no", false));
         let subjects = names.map(|name| SubjectArgs::new().common_name(name));
         let looped =
-            Request::new(stack, "looped", args().subject(&subjects).dns_names(&names).dns_names(append(["x"])));
-        let chosen = Request::new(
+            CertRequest::new(stack, "looped", args().subject(&subjects).dns_names(&names).dns_names(append(["x"])));
+        let chosen = CertRequest::new(
             stack,
             "chosen",
             args().subject(when(&no, subjects)).subject(append(when(!no, [SubjectArgs::new().country("FR")]))),
         );
         let shared = stack.local("shared", [SubjectArgs::new().locality("Lyon")]);
-        let stored = Request::new(stack, "stored", args().subject(shared));
+        let stored = CertRequest::new(stack, "stored", args().subject(shared));
         let merged = PetArgs::new().keepers(keyed.get("b").keepers()).keepers(merge([("more", "1")]));
         cases![
             counted.map(|(second, _)| second.result()) => [1, 11, 21],

@@ -3,34 +3,30 @@
 use std::fs;
 
 use serde_json::json;
-use terraform_local::file::{File, FileArgs};
-use terraform_random::integer::{Integer, IntegerArgs};
-use terraform_random::password::{Password, PasswordArgs};
-use terraform_random::pet::{Pet, PetArgs};
+use terraform_local::{File, FileArgs};
 use terraform_random::terraform::{self, ResourceOptions, Stack};
-use terraform_time::static_::{Static, StaticArgs};
-use terraform_tls::private::{Key, KeyArgs};
-use terraform_tls::self_::{SignedCert, SignedCertArgs};
+use terraform_random::{Integer, IntegerArgs, Password, PasswordArgs, Pet, PetArgs};
+use terraform_time::{Static, StaticArgs};
+use terraform_tls::{PrivateKey, PrivateKeyArgs, SelfSignedCert, SelfSignedCertArgs};
 
 use crate::Project;
 
 fn site(stack: &Stack, greeting: &str) {
     let pet = Pet::new(stack, "host", PetArgs::new().length(3));
-    let key = Key::new(stack, "key", KeyArgs::new().algorithm("ED25519"));
-    let args = SignedCertArgs::new()
+    let key = PrivateKey::new(stack, "key", PrivateKeyArgs::new().algorithm("ED25519"));
+    let args = SelfSignedCertArgs::new()
         .private_key_pem(key.private_key_pem())
         .validity_period_hours(12)
         .allowed_uses(["server_auth"]);
-    let cert = SignedCert::new(stack, "cert", args.clone().add_subject(|subject| subject.common_name(pet.id())));
-    let bare = SignedCert::new(stack, "bare", args.clone());
-    let copy = SignedCert::new(stack, "copy", args.subject(cert.subject()));
+    let cert = SelfSignedCert::new(stack, "cert", args.clone().add_subject(|subject| subject.common_name(pet.id())));
+    let bare = SelfSignedCert::new(stack, "bare", args.clone());
+    let copy = SelfSignedCert::new(stack, "copy", args.subject(cert.subject()));
     let time = Static::new(stack, "start", StaticArgs::new().rfc3339("2020-02-03T04:05:06Z"));
     let year = terraform_time::rfc3339_parse(time.rfc3339()).year();
     let content = terraform::format!("{greeting} {} in {}\n", cert.subject().at(0).common_name(), year);
     let file = File::new(stack, "note", FileArgs::new().filename("note.txt").content(content));
-    let read = terraform_local::file::data::FileArgs::new().filename(file.filename());
-    let read =
-        terraform_local::file::data::File::new_with(stack, "note", read, ResourceOptions::new().depends_on(&file));
+    let read = terraform_local::data::FileArgs::new().filename(file.filename());
+    let read = terraform_local::data::File::new_with(stack, "note", read, ResourceOptions::new().depends_on(&file));
     stack.output("pet", pet.id());
     stack.output("read", read.content());
     stack.output("absent", [bare.subject().first().common_name()]);
@@ -86,12 +82,15 @@ const HCL: [&str; 5] = [
 /// The first `moved` blocks of `HCL`.
 fn migrated(stack: &Stack, moved: usize) {
     let pet = Pet::new(stack, "name", PetArgs::new().keepers([("${kept}", "100%")]));
-    let key =
-        if moved > 3 { Key::new(stack, "key", KeyArgs::new().algorithm("ED25519")) } else { stack.existing("key") };
+    let key = if moved > 3 {
+        PrivateKey::new(stack, "key", PrivateKeyArgs::new().algorithm("ED25519"))
+    } else {
+        stack.existing("key")
+    };
     if moved > 1 {
-        let args = SignedCertArgs::new().private_key_pem(key.private_key_pem()).validity_period_hours(12);
+        let args = SelfSignedCertArgs::new().private_key_pem(key.private_key_pem()).validity_period_hours(12);
         let args = args.allowed_uses(terraform::list![]).add_subject(|subject| subject.common_name(pet.id()));
-        let cert = SignedCert::new(stack, "cert", args);
+        let cert = SelfSignedCert::new(stack, "cert", args);
         if moved > 2 {
             stack.for_each(["a", "b"], |stack, name, _| {
                 let content = terraform::format!("{}\n{}", pet.id(), cert.cert_pem());

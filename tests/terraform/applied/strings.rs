@@ -1,8 +1,8 @@
 //! Arbitrary text goes through an apply, in every place that can hold it, and comes back as it was.
 
 use serde_json::json;
-use terraform_random::pet::{Pet, PetArgs};
 use terraform_random::terraform::{self, Variable, conditional};
+use terraform_random::{Pet, PetArgs};
 
 use crate::Project;
 

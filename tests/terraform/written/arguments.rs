@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use terraform_shapes_beta::terraform::{self, Tuple, conditional, list, map, when};
-use terraform_shapes_beta::thing::types::thing::*;
+use terraform_shapes_beta::thing::*;
 
 use crate::{block, named};
 
@@ -57,13 +57,14 @@ fn dynamic_takes_anything_and_map_keys_stay_literal() {
 }
 
 #[test]
-fn equal_blocks_share_a_type_and_other_resources_have_their_own() {
-    use terraform_shapes_beta::net::types::{gate, gate_access};
+fn equal_blocks_have_a_type_each() {
+    use terraform_shapes_beta::{net_gate, net_gate_access};
     let at_three = PolicyScheduleDailyArgs::new().hour(3);
-    let schedule = PolicyScheduleArgs::new().zone("UTC").daily(&at_three).nightly(at_three);
+    let schedule =
+        PolicyScheduleArgs::new().zone("UTC").daily(&at_three).nightly(PolicyScheduleNightlyArgs::new().hour(3));
     let expected = json!({ "zone": "UTC", "daily": [{ "hour": 3 }], "nightly": [{ "hour": 3 }] });
     assert_eq!(terraform::to_json(schedule).unwrap(), format!("{expected:#}\n"));
-    assert_ne!(std::any::TypeId::of::<gate::AccessViewArgs>(), std::any::TypeId::of::<gate_access::ViewArgs>());
+    assert_ne!(std::any::TypeId::of::<net_gate::AccessViewArgs>(), std::any::TypeId::of::<net_gate_access::ViewArgs>());
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Replacing, appending and merging, before and after a resource is added.
 
 use serde_json::json;
+use terraform_shapes_beta::Thing;
 use terraform_shapes_beta::terraform::{append, map, merge};
-use terraform_shapes_beta::thing::Thing;
 
 use crate::{block, filled, named, own_keys, written};
 

@@ -10,7 +10,7 @@ mod stacks;
 
 use serde_json::Value as Json;
 use terraform_shapes_beta::terraform::{self, Stack};
-use terraform_shapes_beta::thing::{Thing, ThingArgs};
+use terraform_shapes_beta::{Thing, ThingArgs};
 
 fn named() -> ThingArgs {
     ThingArgs::new().name("n")
@@ -37,11 +37,11 @@ fn own_keys(json: &Json, label: &str) -> Json {
 
 /// Arguments with something in most properties.
 fn filled() -> ThingArgs {
-    use terraform_shapes_beta::thing::types::thing::MountArgs;
+    use terraform_shapes_beta::thing::MountArgs;
     named()
         .tags(["a", "b"])
         .labels([("k", "v")])
-        .pair(terraform::Tuple(("first", terraform_shapes_beta::thing::types::thing::Pair1Args::new().weight(2))))
+        .pair(terraform::Tuple(("first", terraform_shapes_beta::thing::Pair1Args::new().weight(2))))
         .mount([("data", MountArgs::new().path("/data"))])
         .add_settings(|setting| setting.key("k"))
         .with_owner(|owner| owner.email("e"))

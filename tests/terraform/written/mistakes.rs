@@ -1,7 +1,7 @@
 //! What the compiler cannot see is an error that names its place.
 
+use terraform_shapes_beta::Thing;
 use terraform_shapes_beta::terraform::{self, ModuleArgs, Stack, Variable, append, merge, when};
-use terraform_shapes_beta::thing::Thing;
 
 use crate::named;
 

@@ -1,8 +1,8 @@
 //! What references are written as, and which outputs they make sensitive.
 
+use terraform_shapes_beta::Thing;
 use terraform_shapes_beta::terraform::functions::{jsonencode, nonsensitive, sensitive};
 use terraform_shapes_beta::terraform::{self, Ref, Value, Variable, call, raw};
-use terraform_shapes_beta::thing::Thing;
 
 use crate::{filled, named, written};
 

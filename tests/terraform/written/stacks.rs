@@ -3,9 +3,9 @@
 use std::fs;
 
 use serde_json::json;
+use terraform_shapes_beta::Thing;
 use terraform_shapes_beta::terraform::{ModuleArgs, ResourceOptions, Stack};
-use terraform_shapes_beta::thing::Thing;
-use terraform_shapes_beta::{Provider, ProviderArgs, net};
+use terraform_shapes_beta::{Provider, ProviderArgs, data};
 
 use crate::{named, written};
 
@@ -15,12 +15,7 @@ fn providers_are_pinned_and_named_where_the_engine_would_guess_wrong() {
         let eu = Provider::aliased(stack, "eu", ProviderArgs::new().version("v2").with_retry(|retry| retry.times(2)));
         Provider::new(stack, ProviderArgs::new());
         Thing::new(stack, "plain", named());
-        net::data::Gate::new_with(
-            stack,
-            "far",
-            net::data::GateArgs::new().id("g"),
-            ResourceOptions::new().provider(&eu),
-        );
+        data::NetGate::new_with(stack, "far", data::NetGateArgs::new().id("g"), ResourceOptions::new().provider(&eu));
     });
     let pin = json!({ "source": "providers.example.com/acme/shapes-beta", "version": "1.2.3" });
     assert_eq!(json["terraform"], json!({ "required_providers": { "shapes-beta": pin } }));

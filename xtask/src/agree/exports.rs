@@ -15,6 +15,7 @@ pub struct Source {
 
 /// Every source file, by its module's path.
 pub fn sources(files: &Files) -> Result<BTreeMap<String, Source>> {
+    let is_terraform = files.iter().any(|(name, _)| name == "src/items/mod.rs");
     let mut sources = BTreeMap::new();
     for (name, text) in files.iter() {
         if let Some(module) = name.strip_prefix("src/").and_then(|name| name.strip_suffix(".rs")) {
@@ -23,7 +24,9 @@ pub fn sources(files: &Files) -> Result<BTreeMap<String, Source>> {
             let imports = items.iter().flat_map(uses).filter(|path| path[0] == "crate");
             let module = module.replace('/', "::");
             let imports = imports.map(|path| (path[path.len() - 1].clone(), path[1..].join("::")));
-            let paths = imports.chain([("self".to_owned(), module.clone())]).collect();
+            let paths = imports.chain([("self".to_owned(), module.clone())]);
+            let paths = paths.map(|(name, path)| (name, if is_terraform { without_types(&path) } else { path }));
+            let paths = paths.collect();
             sources.insert(module, Source { items, paths });
         }
     }
@@ -54,17 +57,28 @@ fn export(sources: &BTreeMap<String, Source>, path: &str, items: &[Item], found:
             Item::Use(reexport) if is_public(&reexport.vis) && reexport.leading_colon.is_none() => {
                 for parts in uses(item) {
                     let parent = path.rsplit_once("::").map_or("", |(parent, _)| parent);
-                    let file = join(if parts[0] == "super" { parent } else { path }, &parts[1]);
-                    let names = match parts[2].as_str() {
+                    let [start, modules @ .., name] = &parts[..] else { continue };
+                    let file = join(if start == "super" { parent } else { path }, &modules.join("::"));
+                    // A module of Terraform blocks is exported whole.
+                    let (file, within, name) = match sources.get(&join(&file, name)) {
+                        Some(_) if modules == ["types"] => (join(&file, name), below(name), "*"),
+                        _ => (file, path.to_owned(), name.as_str()),
+                    };
+                    let names = match name {
                         "*" => sources[&file].items.iter().filter_map(defined).collect(),
                         name => vec![name.to_owned()],
                     };
-                    found.extend(names.into_iter().map(|name| (file.clone(), name.clone(), below(&name))));
+                    found.extend(names.into_iter().map(|name| (file.clone(), name.clone(), join(&within, &name))));
                 }
             }
             _ => {}
         }
     }
+}
+
+/// A Terraform crate's `types` is private, and its modules are exported from the one above.
+fn without_types(path: &str) -> String {
+    path.split("::").filter(|segment| *segment != "types").collect::<Vec<_>>().join("::")
 }
 
 fn join(module: &str, name: &str) -> String {

@@ -170,7 +170,7 @@ impl Writer<'_> {
                     .source
                     .paths
                     .get(&token.to_string())
-                    .map_or_else(|| token.to_string(), |path| format!("sdk::{path}")),
+                    .map_or_else(|| token.to_string(), |path| format!("sdk::{path}").trim_end_matches(':').to_owned()),
             };
             match words.last_mut() {
                 Some(last) if [(":", ":"), ("-", ">")].contains(&(last, &word)) => *last += &word,

@@ -40,7 +40,7 @@ pub fn run() -> Result<Vec<Row>> {
 
     let package = cratewright::read::file(&dir.join("google.json"))?.package;
     let resources = package.resources.iter().filter(|(_, item)| item.kind == ResourceKind::Custom);
-    let compute = resources.filter(|(_, item)| item.name.module == ["compute"]);
+    let compute = resources.filter(|(_, item)| item.name.name.starts_with("compute_"));
     measure(&mut terrars(&dir, Some(compute.map(|(token, _)| token.trim_start_matches("google_")).collect()))?)?;
 
     let features = ["--features", "compute"];

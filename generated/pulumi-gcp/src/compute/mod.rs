@@ -57,6 +57,9 @@ pub use self::subnetwork::{Subnetwork, SubnetworkArgs};
 pub use self::get_network::{get_network, get_network_with, get_network_blocking, GetNetworkArgs, GetNetworkResult, GetNetworkResultFields};
 
 pub mod types;
+// A name that this module has too stays the module's own.
+#[allow(unused_imports)]
+pub use self::types::*;
 
 /// What the `get` of each resource can be told about the resource that it reads.
 pub mod state {

@@ -33,6 +33,9 @@ mod bucket;
 pub use self::bucket::{Bucket, BucketArgs};
 
 pub mod types;
+// A name that this module has too stays the module's own.
+#[allow(unused_imports)]
+pub use self::types::*;
 
 /// What the `get` of each resource can be told about the resource that it reads.
 pub mod state {
