@@ -1,5 +1,8 @@
 //! How a program starts to depend on a generated crate: what `add`, `generate` and `pulumi package add` tell the user.
 
+use crate::plan::names;
+use crate::{Error, Result};
+
 /// So few features are listed by name.
 const FEW: usize = 3;
 
@@ -27,4 +30,32 @@ pub fn advice(gating: &[&str], is_selection: bool) -> Option<String> {
             gating.len()
         )
     })
+}
+
+/// Checks that a program can depend on a crate of that name, and name it in a path.
+pub(crate) fn check_name(name: &str) -> Result<()> {
+    const TAKEN: [&str; 9] = [
+        "alloc",
+        "core",
+        "proc_macro",
+        "std",
+        "test",
+        "pulumi",
+        "terraform",
+        "cratewright_pulumi",
+        "cratewright_terraform",
+    ];
+    let library = name.replace('-', "_");
+    let is_spelled_well = library.starts_with(|c: char| c.is_ascii_alphabetic())
+        && library.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let reason = if !is_spelled_well {
+        "that begins with a letter, and has only letters, digits, `-` and `_`"
+    } else if names::ident(&library, &[]) != library {
+        "it is a keyword of Rust"
+    } else if TAKEN.contains(&library.to_lowercase().as_str()) {
+        "a library that programs use is called so"
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(format!("{name:?} cannot be the name of a crate: {reason}")))
 }

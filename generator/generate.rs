@@ -19,14 +19,16 @@ use crate::plan::{Plan, Source};
 use crate::program::{Examples, Tally};
 use crate::render::{self, CrateOptions, Location};
 use crate::write::{self, Difference, Folders};
-use crate::{Error, Result, read};
+use crate::{Error, Result, dependency, read};
 
 /// Crates to generate into one folder.
 #[derive(Debug, Clone)]
 pub struct Job<'a> {
     /// Receives a folder for each crate. Paths between crates are worked out from it.
     pub out: PathBuf,
+    /// Where the crates find their runtime.
     pub runtime: Runtime,
+    /// The packages, with those that they refer to.
     pub crates: Vec<Crate<'a>>,
 }
 
@@ -38,21 +40,27 @@ pub enum Runtime {
     Copy,
     /// The runtime crate's folder, or one that holds it. See [`Runtime::existing`].
     Path(PathBuf),
+    /// A git repository that has the runtime crate.
     Git {
+        /// The repository's address.
         url: String,
+        /// A commit or tag; by default the main branch.
         rev: Option<String>,
     },
-    /// A version requirement.
+    /// The published crate that meets this version requirement.
     Registry(String),
 }
 
 /// One package of a job.
 #[derive(Debug, Clone)]
 pub struct Crate<'a> {
+    /// The package, how much of it is kept, and the crate's name.
     pub source: Source<'a>,
     /// The crate's version, if it is not to be the provider's.
     pub version: Option<Version>,
+    /// The crate's licence, as an SPDX expression.
     pub license: Option<String>,
+    /// Whether the job generates it.
     pub supply: Supply,
     /// Its folder within the output folder, if that is not to be the crate's name.
     pub folder: Option<String>,
@@ -61,6 +69,7 @@ pub struct Crate<'a> {
 /// How a package's crate comes to be.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Supply {
+    /// The job generates it.
     Generated,
     /// Generated only if another crate of the job uses it.
     IfUsed,
@@ -73,21 +82,31 @@ pub enum Supply {
 /// What a job renders.
 #[derive(Debug, Default)]
 pub struct Generated {
+    /// The files of each crate, and of the runtime if it is a copy.
     pub folders: Folders,
+    /// The crates, in the order in which they were generated.
     pub crates: Vec<Summary>,
+    /// The faults in the schemas that generating worked around.
     pub warnings: Vec<Error>,
 }
 
 /// What a user is told of a generated crate.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Summary {
     /// Also the usual name of its folder.
     pub name: String,
+    /// The crate's version.
     pub version: Version,
+    /// How many resources it has, the provider among them.
     pub resources: usize,
+    /// How many functions it has, without methods.
     pub functions: usize,
+    /// Whether it holds only what was selected from its schema.
+    pub is_selection: bool,
     /// Those of its features that gate something.
     pub features: Vec<String>,
+    /// How many of the schema's examples became Rust, and why the others did not.
     pub examples: Tally,
 }
 
@@ -95,19 +114,17 @@ impl Summary {
     /// The line for a program's `[dependencies]`, given the way from that program to the output folder.
     pub fn dependency_line(&self, out: &Path) -> String {
         let path = out.join(&self.name).to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
-        let mut line = format!("{} = {{ path = {}", self.name, toml_edit::Value::from(path));
-        match &self.features[..] {
-            [] => line += " }",
-            few @ ([_] | [_, _] | [_, _, _]) => line += &format!(", features = {few:?} }}"),
-            [first, ..] => {
-                line += &format!(", features = [{first:?}] }} # a feature for each module that you use, or \"full\"")
-            }
+        let mut dependency = toml_edit::InlineTable::from_iter([("path", path)]);
+        let gating: Vec<_> = self.features.iter().map(String::as_str).collect();
+        if !gating.is_empty() {
+            dependency.insert("features", dependency::features(&gating, self.is_selection).into_iter().collect());
         }
-        line
+        format!("{} = {dependency}", self.name)
     }
 }
 
 impl<'a> Crate<'a> {
+    /// A crate that is generated, with the provider's version and the usual folder.
     pub fn new(source: impl Into<Source<'a>>) -> Self {
         Self { source: source.into(), version: None, license: None, supply: Supply::Generated, folder: None }
     }
@@ -122,6 +139,7 @@ impl<'a> Crate<'a> {
 }
 
 impl<'a> Job<'a> {
+    /// A job that writes a copy of the runtime beside its crates.
     pub fn new(out: impl Into<PathBuf>, crates: Vec<Crate<'a>>) -> Self {
         Self { out: out.into(), runtime: Runtime::Copy, crates }
     }
@@ -141,7 +159,7 @@ impl<'a> Job<'a> {
             }
             let plan = plans[&krate.source.crate_name()].as_ref().map_err(Error::clone)?;
             let examples = Examples::with(plan, plans.values().flatten());
-            generated.add(plan, &examples, &self.options(krate, &crates)?, krate.folder());
+            generated.add(plan, &examples, &self.options(krate, &crates)?, krate);
             let used = plan.uses.keys().cloned().chain(examples.needs().sdks.into_keys());
             pending.extend(used.map(|name| crates[&name]).filter(|used| used.supply == Supply::IfUsed));
             if self.runtime == Runtime::Copy {
@@ -159,11 +177,7 @@ impl<'a> Job<'a> {
         let mut crates = BTreeMap::new();
         for krate in &self.crates {
             let (name, package) = (krate.source.crate_name(), krate.source.package);
-            let is_legal = name.starts_with(|c: char| c.is_ascii_alphabetic())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-            if !is_legal || name == package.engine.name() || name == render::runtime_package(package.engine) {
-                return Err(Error::new(format!("{name:?} cannot be the name of its crate")).in_file(&package.origin));
-            }
+            dependency::check_name(&name).map_err(|error| error.in_file(&package.origin))?;
             if let Some(other) = crates.insert(name.clone(), krate) {
                 let message = format!("this and {} would both be the crate {name}", other.source.package.origin);
                 return Err(Error::new(message).in_file(&package.origin));
@@ -217,7 +231,7 @@ impl Runtime {
 }
 
 impl Generated {
-    fn add(&mut self, plan: &Plan<'_>, examples: &Examples<'_>, options: &CrateOptions, folder: String) {
+    fn add(&mut self, plan: &Plan<'_>, examples: &Examples<'_>, options: &CrateOptions, krate: &Crate<'_>) {
         self.warnings.extend(plan.warnings.iter().cloned());
         if plan.package.version.is_none() {
             let message = format!(
@@ -229,12 +243,13 @@ impl Generated {
         let mut features: Vec<_> =
             plan.modules.iter().filter(|module| module.gated).filter_map(|module| module.feature.clone()).collect();
         features.dedup();
-        self.folders.insert(folder, render::crate_files(plan, examples, options));
+        self.folders.insert(krate.folder(), render::crate_files(plan, examples, options));
         self.crates.push(Summary {
             name: plan.crate_name.clone(),
             version: options.version.clone(),
             resources: plan.resources.len(),
             functions: plan.functions.len(),
+            is_selection: !krate.source.only.is_empty(),
             features,
             examples: examples.tally(),
         });

@@ -2,17 +2,18 @@
 
 use std::process::ExitCode;
 
-use super::counted;
 use super::progress::during;
 use super::project::{ManifestFlag, settings};
+use super::{counted, depend, print};
 use crate::Result;
 use crate::workflow::Spec;
 
 /// Pins a provider's schema in the manifest, generates its crate, and prints the line to depend on it.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  cratewright add gcp@7.21.0 --only 'compute.*'
+  cratewright add gcp --only 'compute.*'
   cratewright add plugin:random
+  cratewright add terraform-provider hashicorp/random 3.9.0
   cratewright add terraform:hashicorp/google@7.33.0
   cratewright add schemas/net.json
   cratewright add 'https://example.com/net/v{version}/schema.json@1.2.3'")]
@@ -21,6 +22,9 @@ pub struct Add {
     /// latest release.
     #[arg(value_name = "SOURCE[@VERSION]")]
     spec: Spec,
+    /// What a plugin such as `terraform-provider` is given, as in `pulumi package add`.
+    #[arg(value_name = "PARAMETER")]
+    parameters: Vec<String>,
     /// Keeps only these items and the types that they reach, as in `compute.Network` or `storage.*`. Repeatable.
     #[arg(long, value_name = "PATTERN")]
     only: Vec<String>,
@@ -32,16 +36,12 @@ impl Add {
     pub fn run(self) -> Result<ExitCode> {
         let settings = settings();
         let project = self.manifest.open_or_new(&settings)?;
-        let (state, name) = project.add(&self.spec, &self.only)?;
+        let (state, name) = project.add(&self.spec.with_parameters(self.parameters), &self.only)?;
         let output = during("Generating", || state.render())?;
         let changed = during("Writing", || output.write())?;
         for added in output.crates().iter().filter(|summary| summary.name == name) {
-            anstream::eprintln!(
-                "Added {name} {}; {} changed. Depend on it with:\n",
-                added.version,
-                counted(changed, "file")
-            );
-            anstream::println!("{}", added.dependency_line(&output.out));
+            print::note(format_args!("Added {name} {}; {} changed.", added.version, counted(changed, "file")));
+            depend::show(added, &output.out)?;
         }
         Ok(ExitCode::SUCCESS)
     }

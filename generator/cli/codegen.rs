@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use super::counted;
 use super::progress::during;
 use super::project::{ManifestFlag, settings};
+use super::{counted, print};
 use crate::Result;
 
 /// Generates everything in the manifest.
@@ -19,7 +19,7 @@ pub struct Codegen {
 }
 
 impl Codegen {
-    /// `program` is what the user typed before `codegen`.
+    /// Runs the subcommand. `program` is what the user typed before `codegen`.
     pub fn run(self, program: &str) -> Result<ExitCode> {
         let settings = settings();
         let project = self.manifest.open(&settings)?;
@@ -27,20 +27,20 @@ impl Codegen {
         let output = during("Generating", || state.render())?;
         let crates = counted(output.crates().len(), "crate");
         if !self.check {
-            anstream::println!(
+            print::line(format_args!(
                 "Generated {crates} in {}; {} changed.",
                 output.out.display(),
                 counted(during("Writing", || output.write())?, "file")
-            );
+            ))?;
             return Ok(ExitCode::SUCCESS);
         }
         let differences = output.check()?;
         if differences.is_empty() {
-            anstream::println!("Up to date: {crates} in {}.", output.out.display());
+            print::line(format_args!("Up to date: {crates} in {}.", output.out.display()))?;
             return Ok(ExitCode::SUCCESS);
         }
-        differences.iter().for_each(|difference| anstream::println!("{difference}"));
-        anstream::eprintln!("{} out of date; run `{program} codegen`.", counted(differences.len(), "file"));
+        differences.iter().try_for_each(print::line)?;
+        print::note(format_args!("{} out of date; run `{program} codegen`.", counted(differences.len(), "file")));
         Ok(ExitCode::FAILURE)
     }
 }

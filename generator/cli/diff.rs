@@ -35,11 +35,12 @@ pub struct Diff {
 }
 
 impl Diff {
+    /// Runs the subcommand.
     pub fn run(self) -> Result<ExitCode> {
         let usage = self.report.usage()?;
         match self.old.as_deref().zip(self.new.as_deref()) {
             Some((old, new)) => self.files(old, new, usage.as_ref()),
-            None => Ok(self.report.show(&self.manifest.open(&settings())?.diff(&self.base, usage.as_ref())?)),
+            None => self.report.show(&self.manifest.open(&settings())?.diff(&self.base, usage.as_ref())?),
         }
     }
 
@@ -48,7 +49,7 @@ impl Diff {
         let with: Vec<Source<'_>> = with.iter().map(Source::from).collect();
         let sources = packages.each_ref().map(|package| self.flags.source(package));
         let report = Report { crates: vec![diff::between(sources, [&with, &with], usage)?], scanned: usage.is_some() };
-        let status = self.report.show(&report);
+        let status = self.report.show(&report)?;
         // The process ends here, and freeing two large schemas takes a good part of the time that reading them did.
         std::mem::forget(packages);
         Ok(status)

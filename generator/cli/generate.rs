@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::counted;
 use super::progress::during;
 use super::schemas::SchemaFlags;
+use super::{counted, depend, print};
 use crate::generate::{Crate, Job, Runtime, Summary, Supply};
 use crate::program::{Tally, Untranslated};
 use crate::{Result, read};
@@ -43,36 +43,33 @@ impl Generate {
         crates.extend(with.iter().map(|package| Crate { supply: Supply::IfUsed, ..Crate::new(package) }));
         let job = Job { out: self.out, runtime: self.runtime.map_or(Runtime::Copy, Runtime::Path), crates };
         let generated = during("Generating", || job.render())?;
-        super::warn(&generated.warnings);
+        print::warnings(&generated.warnings);
         let differences = during("Writing", || generated.write(&job.out))?;
 
         for Summary { name, version, resources, functions, examples, .. } in &generated.crates {
             let (resources, functions) = (counted(*resources, "resource"), counted(*functions, "function"));
-            anstream::println!("Generated {name} {version}: {resources} and {functions}.");
-            report(examples, self.explain_examples);
+            print::line(format_args!("Generated {name} {version}: {resources} and {functions}."))?;
+            report(examples, self.explain_examples)?;
         }
-        anstream::println!(
-            "{} changed in {}. Depend on the crate with:\n",
-            counted(differences.len(), "file"),
-            job.out.display()
-        );
-        anstream::println!("{}", generated.crates[0].dependency_line(&job.out));
+        print::line(format_args!("{} changed in {}.", counted(differences.len(), "file"), job.out.display()))?;
+        depend::show(&generated.crates[0], &job.out)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn report(examples: &Tally, explain: bool) {
+fn report(examples: &Tally, explain: bool) -> Result<()> {
     let all = examples.translated + examples.untranslated.len();
     if all > 0 {
         let hint =
             if explain || examples.untranslated.is_empty() { "" } else { " `--explain-examples` lists the rest." };
-        anstream::println!(
+        print::line(format_args!(
             "Translated {} of its {} to Rust.{hint}",
             examples.translated,
             counted(all, "distinct example")
-        );
+        ))?;
     }
     for Untranslated { owner, title, reason } in examples.untranslated.iter().filter(|_| explain) {
-        anstream::println!("  {}", format!("{owner}, {title:?}: {reason}").replace(char::is_control, " "));
+        print::line(format_args!("  {}", format!("{owner}, {title:?}: {reason}").replace(char::is_control, " ")))?;
     }
+    Ok(())
 }

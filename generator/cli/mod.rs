@@ -2,8 +2,10 @@
 
 mod add;
 mod codegen;
+mod depend;
 mod diff;
 mod generate;
+mod print;
 mod progress;
 mod project;
 mod reference;
@@ -13,14 +15,13 @@ mod update;
 
 use std::process::ExitCode;
 
-use anstyle::AnsiColor;
 use clap::{CommandFactory, Parser};
 
 pub use self::codegen::Codegen;
 pub use self::diff::Diff;
 pub use self::update::Update;
+use crate::Result;
 use crate::docs::counted;
-use crate::{Error, Result};
 
 /// Generates typed Rust SDK crates from Pulumi and Terraform provider schemas, and reports what an upgrade changes.
 #[derive(Parser)]
@@ -43,7 +44,15 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    exit_code(match Command::parse() {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        // Help and the version are results too, so failing to print them is an error.
+        Err(answer) if !answer.use_stderr() => {
+            return exit_code(print::checked(answer.print()).map(|()| ExitCode::SUCCESS));
+        }
+        Err(mistake) => mistake.exit(),
+    };
+    exit_code(match command {
         Command::Add(command) => command.run(),
         Command::Update(command) => command.run(),
         Command::Codegen(command) => command.run("cratewright"),
@@ -53,8 +62,7 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "cratewright", &mut script);
-            anstream::print!("{}", String::from_utf8_lossy(&script));
-            Ok(ExitCode::SUCCESS)
+            print::text(String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
         }
     })
 }
@@ -62,17 +70,7 @@ pub fn main() -> ExitCode {
 /// The status for a command's result, after printing its error.
 pub fn exit_code(result: Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
-        report("error", AnsiColor::Red, &error);
+        print::error(&error);
         ExitCode::from(2)
     })
-}
-
-/// Prints warnings to standard error.
-pub fn warn<'w>(warnings: impl IntoIterator<Item = &'w Error>) {
-    warnings.into_iter().for_each(|warning| report("warning", AnsiColor::Yellow, warning));
-}
-
-fn report(label: &str, colour: AnsiColor, problem: &Error) {
-    let style = colour.on_default().bold();
-    anstream::eprintln!("{style}{label}:{style:#} {problem}");
 }

@@ -5,6 +5,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use super::print;
+
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Does `work`, and prints `activity` to standard error if that is not over at once.
@@ -14,7 +16,7 @@ pub fn during<T>(activity: impl Display, work: impl FnOnce() -> T) -> T {
     // Without a thread to spare, the work goes on in silence.
     let _ = thread::Builder::new().spawn(move || {
         if ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
-            anstream::eprintln!("{activity}...");
+            print::note(format_args!("{activity}..."));
         }
     });
     work()

@@ -3,8 +3,9 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
+use super::print;
 use crate::workflow::{Event, MANIFEST, Project, Settings};
-use crate::{Error, Result};
+use crate::{ErrorKind, Result};
 
 #[derive(clap::Args)]
 pub struct ManifestFlag {
@@ -19,7 +20,9 @@ impl ManifestFlag {
     }
 
     pub fn open<'s>(&self, settings: &'s Settings) -> Result<Project<'s>> {
-        let absent = || Error::new(format!("there is no {MANIFEST} here or further up; `cratewright add` makes one"));
+        let absent = || {
+            ErrorKind::Manifest.error(format!("there is no {MANIFEST} here or further up; `cratewright add` makes one"))
+        };
         Project::open(&self.path().ok_or_else(absent)?, settings)
     }
 
@@ -38,15 +41,19 @@ fn show(event: Event<'_>) {
     let megabytes = |bytes: u64| format!("{:.1} MB", bytes as f64 / 1e6);
     match event {
         // A log gets one line at the start and one at the end.
-        Event::Downloading { label, received: 0, .. } if !on_terminal => anstream::eprintln!("Downloading {label}"),
+        Event::Downloading { label, received: 0, .. } if !on_terminal => {
+            print::note(format_args!("Downloading {label}"))
+        }
         Event::Downloading { label, received, total } if on_terminal => {
             let total = total.map(|total| format!(" of {}", megabytes(total))).unwrap_or_default();
-            anstream::eprint!("\rDownloading {label}: {}{total}", megabytes(received));
+            print::aside(format_args!("\rDownloading {label}: {}{total}", megabytes(received)));
         }
         Event::Downloading { .. } => {}
-        Event::Downloaded { .. } if on_terminal => anstream::eprintln!(),
-        Event::Downloaded { label, received } => anstream::eprintln!("Received {} of {label}", megabytes(received)),
-        Event::Asking(release) => anstream::eprintln!("Asking {release} for its schema"),
-        Event::Warning(warning) => super::warn([warning]),
+        Event::Downloaded { .. } if on_terminal => print::note(""),
+        Event::Downloaded { label, received } => {
+            print::note(format_args!("Received {} of {label}", megabytes(received)))
+        }
+        Event::Asking(release) => print::note(format_args!("Asking {release} for its schema")),
+        Event::Warning(warning) => print::warnings([warning]),
     }
 }

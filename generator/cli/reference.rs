@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::counted;
 use super::progress::during;
 use super::schemas::SchemaFlags;
+use super::{counted, print};
 use crate::plan::{Plan, Source};
 use crate::program::Examples;
 use crate::write::{self, Folders};
@@ -31,14 +31,14 @@ impl Reference {
         let ([package], with) = self.flags.read([&self.schema])?;
         let with: Vec<_> = with.iter().map(Source::from).collect();
         let plan = Plan::new(self.flags.source(&package), &with)?;
-        super::warn(&plan.warnings);
+        print::warnings(&plan.warnings);
         let others = with.iter().map(|other| Plan::new(*other, &with)).collect::<Result<Vec<_>>>()?;
         let pages = during("Generating", || reference::pages(&plan, &Examples::with(&plan, &others)));
         let count = counted(pages.iter().count(), "page");
         let folders = Folders::from([(String::new(), pages)]);
         let changed = counted(during("Writing", || write::sync(&self.out, &folders))?.len(), "file");
         let start = self.out.join("README.md");
-        anstream::println!("{count} for {}; {changed} changed. Start at {}.", plan.crate_name, start.display());
+        print::line(format_args!("{count} for {}; {changed} changed. Start at {}.", plan.crate_name, start.display()))?;
         Ok(ExitCode::SUCCESS)
     }
 }

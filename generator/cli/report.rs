@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::counted;
+use super::{counted, print};
 use crate::Result;
 use crate::diff::{Class, Report, Usage, format};
 
@@ -46,22 +46,22 @@ impl ReportFlags {
     }
 
     /// Prints the report, and gives the status that `--deny` calls for.
-    pub fn show(&self, report: &Report) -> ExitCode {
+    pub fn show(&self, report: &Report) -> Result<ExitCode> {
         let text = match self.format {
             Format::Text => format::text(report, self.docs),
             Format::Markdown => format::markdown(report, self.docs),
             Format::Json => format::json(report),
         };
-        anstream::print!("{text}");
+        print::text(text)?;
         let denied = match self.deny {
             None => 0,
             Some(Level::Breaking) => report.at_least(Class::Deployment),
             Some(Level::Deprecated) => report.at_least(Class::Deprecated),
         };
         if denied == 0 {
-            return ExitCode::SUCCESS;
+            return Ok(ExitCode::SUCCESS);
         }
-        anstream::eprintln!("`--deny` refuses {}.", counted(denied, "change"));
-        ExitCode::FAILURE
+        print::note(format_args!("`--deny` refuses {}.", counted(denied, "change")));
+        Ok(ExitCode::FAILURE)
     }
 }

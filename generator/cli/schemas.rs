@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::print;
 use super::progress::during;
 use crate::model::Package;
 use crate::plan::Source;
@@ -26,7 +27,7 @@ impl SchemaFlags {
         let read = |path: &&Path| during(format!("Reading {}", path.display()), || read::file(path));
         let schemas: Vec<_> = paths.par_iter().map(read).collect();
         let schemas = schemas.into_iter().collect::<Result<Vec<_>>>()?;
-        super::warn(schemas.iter().flat_map(|schema| &schema.warnings));
+        print::warnings(schemas.iter().flat_map(|schema| &schema.warnings));
         let mut packages = schemas.into_iter().map(|schema| schema.package);
         Ok((own.map(|_| packages.next().expect("each path gave a package")), packages.collect()))
     }

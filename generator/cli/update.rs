@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use super::counted;
 use super::progress::during;
 use super::project::{ManifestFlag, settings};
 use super::report::ReportFlags;
+use super::{counted, print};
 use crate::workflow::{Request, Spec};
 use crate::{Error, Result};
 
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cratewright update
-  cratewright update gcp@7.21.0 --used-by src --deny breaking
+  cratewright update gcp@10.2.0 --used-by src --deny breaking
   cratewright update net --source schemas/net-2.json --dry-run")]
 pub struct Update {
     /// Packages of the manifest, by default all. With no version, a pin moves to the latest release.
@@ -32,6 +32,7 @@ pub struct Update {
 }
 
 impl Update {
+    /// Runs the subcommand.
     pub fn run(mut self) -> Result<ExitCode> {
         match (&mut self.packages[..], self.source) {
             (_, None) => {}
@@ -42,13 +43,13 @@ impl Update {
         let project = self.manifest.open(&settings)?;
         let next = project.update(&self.packages)?;
         let report = project.last_generated(&next)?.compare(&next, usage.as_ref())?;
-        // The report comes first: if the new schema cannot be generated as selected, it says why.
-        let status = self.report.show(&report);
+        // The report comes first: an upgrade whose report cannot be shown is not made.
+        let status = self.report.show(&report)?;
         if status == ExitCode::SUCCESS && !self.dry_run {
             let output = during("Generating", || next.render())?;
-            anstream::eprintln!("{} changed.", counted(during("Writing", || output.write())?, "file"));
+            print::note(format_args!("{} changed.", counted(during("Writing", || output.write())?, "file")));
         } else {
-            anstream::eprintln!("No file changed.");
+            print::note("No file changed.");
         }
         Ok(status)
     }

@@ -1,7 +1,6 @@
 //! `add` and `update`: the state that a project is to have next.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::str::FromStr;
 
 use semver::Version;
@@ -10,14 +9,20 @@ use super::fetch;
 use super::manifest::{Entry, Manifest};
 use super::pinned::Pinned;
 use super::project::{Project, State};
-use super::source::{Source, Spec, split_version};
+use super::source::SchemaSource;
+use super::spec::{Spec, no_latest, split_version};
 use crate::model::{Engine, Package};
-use crate::{Error, Result, generate};
+use crate::{Error, Result};
+
+/// The pattern that selects nothing but the provider, which every crate has. No pattern at all selects everything.
+const NOTHING: &str = "Provider";
 
 /// `NAME[@VERSION]`: a package of the manifest, and where its pin is to go if not to the latest release.
 #[derive(Debug, Clone)]
 pub struct Request {
+    /// The package's name in the manifest.
     pub key: String,
+    /// The version to move to.
     pub version: Option<Version>,
     /// Another source for it. A path is relative to the current folder.
     pub source: Option<Spec>,
@@ -35,7 +40,12 @@ impl FromStr for Request {
 impl Project<'_> {
     /// The state with that package, and its crate's name. If it is there already, `only` adds to its selection.
     pub fn add(&self, spec: &Spec, only: &[String]) -> Result<(State<'_>, String)> {
-        let (source, version) = self.to_add(spec)?;
+        let (source, version) = self.resolve(spec)?;
+        let pinned = || self.manifest.packages[&self.key_of(&source)?].version.clone();
+        let version = match version.or_else(pinned) {
+            None if source.needs_version() => Some(self.latest(&source)?.ok_or_else(|| no_latest(&source))?),
+            version => version,
+        };
         let schema = self.store().unlocked(&source, version.as_ref())?;
         let pinned = Pinned::new(&Entry::of(&source), &schema, self.settings)?;
         let key = self.key_of(&source).unwrap_or_else(|| usual_key(&pinned.package));
@@ -58,27 +68,9 @@ impl Project<'_> {
         Ok((state, name))
     }
 
-    /// The source and version that a spec stands for in this manifest.
-    fn to_add(&self, spec: &Spec) -> Result<(Source, Option<Version>)> {
-        let mut source = self.relocated(&spec.source)?;
-        if let Source::Registry(name) = &source
-            && !name.contains('/')
-        {
-            source = match self.manifest.packages.get(name) {
-                Some(Entry { source: known @ Source::Registry(_), .. }) => known.clone(),
-                _ if self.store().known(&source, spec.version.as_ref()).is_some() => source.clone(),
-                _ => Source::Registry(fetch::locate(self.settings, name).map_err(|error| error.in_file(&source))?),
-            };
-        }
-        let pinned = || self.manifest.packages[&self.key_of(&source)?].version.clone();
-        let version = match spec.version.clone().or_else(pinned) {
-            None if source.needs_version() => Some(self.latest(&source)?.ok_or_else(|| no_latest(&source))?),
-            version => version,
-        };
-        Ok((source, version))
-    }
-
     /// The state with the requested pins moved; with no requests, all that can be. Nothing moves backwards unasked.
+    ///
+    /// A pattern of `only` whose items are gone from the new release is taken out of the manifest.
     pub fn update(&self, requests: &[Request]) -> Result<State<'_>> {
         let all = self.manifest.packages.keys().map(|key| Request { key: key.clone(), version: None, source: None });
         let (mut manifest, mut moved) = (self.manifest.clone(), Vec::new());
@@ -87,23 +79,50 @@ impl Project<'_> {
             manifest = self.moved(&manifest, key, &request, !requests.is_empty())?;
             moved.push(key);
         }
-        self.state(manifest, None, |key, entry| {
+        let mut next = self.state(manifest, None, |key, entry| {
+            if !moved.contains(&key) {
+                return self.store().current(entry, self.locked(key));
+            }
             // A URL with no version in it has no releases to tell apart: to update it is to take what it has now.
-            let locked = self.locked(key).filter(|_| entry.source.needs_version() || !moved.contains(&key));
-            self.store().current(entry, locked)
-        })
+            let schema = self.store().current(entry, self.locked(key).filter(|_| entry.source.needs_version()))?;
+            Ok(self.store().made_portable(schema))
+        })?;
+        self.drop_spent_patterns(&mut next)?;
+        Ok(next)
+    }
+
+    /// Removes each pattern that selected something before, and no longer does. One that never did stays, as an error.
+    fn drop_spent_patterns(&self, next: &mut State<'_>) -> Result<()> {
+        let matches = |(key, pinned): (&String, &Pinned)| (key.clone(), pinned.source().matches());
+        let now: Vec<_> = next.packages.iter().map(matches).filter(|(_, now)| now.contains(&false)).collect();
+        if now.is_empty() {
+            return Ok(());
+        }
+        let before: BTreeMap<_, _> = self.last_generated(next)?.packages.iter().map(matches).collect();
+        for (key, now) in now {
+            let entry = &mut next.packages.get_mut(&key).expect("the key is from these packages").entry;
+            let mut is_spent = before[&key].iter().zip(now).map(|(before, now)| *before && !now);
+            for pattern in entry.only.extract_if(.., |_| is_spent.next() == Some(true)) {
+                let message = format!("the new release has nothing that {pattern:?} selects, so it leaves `only`");
+                self.settings.warn(&self.error(&key, message));
+            }
+            if entry.only.is_empty() {
+                entry.only.push(NOTHING.to_owned());
+            }
+            next.manifest = next.manifest.with(&key, &entry.source, entry.version.as_ref(), &entry.only)?;
+        }
+        Ok(())
     }
 
     fn moved(&self, manifest: &Manifest, key: &str, request: &Request, is_explicit: bool) -> Result<Manifest> {
         let entry = &manifest.packages[key];
-        let (source, pinned) = match &request.source {
-            // One fixed file or URL is not the release that was pinned: it has to say which it is.
-            Some(spec) => {
-                (self.relocated(&spec.source)?, entry.version.clone().filter(|_| spec.source.needs_version()))
-            }
-            None => (entry.source.clone(), entry.version.clone()),
+        let (source, given) = match &request.source {
+            Some(spec) => self.resolve(spec)?,
+            None => (entry.source.clone(), None),
         };
-        let wanted = request.version.clone().or_else(|| request.source.as_ref()?.version.clone());
+        // Another fixed file or URL is not the release that was pinned: it has to say which it is.
+        let pinned = entry.version.clone().filter(|_| request.source.is_none() || source.needs_version());
+        let wanted = request.version.clone().or(given);
         let version = match wanted {
             Some(version) => Some(version),
             None if !source.needs_version() => pinned,
@@ -119,21 +138,11 @@ impl Project<'_> {
         manifest.with(key, &source, version.as_ref(), &entry.only)
     }
 
-    fn latest(&self, source: &Source) -> Result<Option<Version>> {
+    fn latest(&self, source: &SchemaSource) -> Result<Option<Version>> {
         fetch::latest(self.settings, self.dir(), source)
     }
 
-    /// The source as the manifest spells it, which for a relative path is from the manifest's folder.
-    fn relocated(&self, source: &Source) -> Result<Source> {
-        Ok(match source {
-            Source::Path(path) if Path::new(path).is_relative() => {
-                Source::Path(generate::relative(path.as_ref(), &self.dir().join("."))?)
-            }
-            other => other.clone(),
-        })
-    }
-
-    fn key_of(&self, source: &Source) -> Option<String> {
+    fn key_of(&self, source: &SchemaSource) -> Option<String> {
         self.manifest.packages.iter().find(|(_, entry)| entry.source == *source).map(|(key, _)| key.clone())
     }
 
@@ -154,8 +163,4 @@ fn usual_key(package: &Package) -> String {
         Engine::Pulumi => package.name.clone(),
         Engine::Terraform => format!("terraform-{}", package.name),
     }
-}
-
-fn no_latest(source: &Source) -> Error {
-    Error::new("this source does not say what its latest version is; give one, as in NAME@1.2.3").in_file(source)
 }

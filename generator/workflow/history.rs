@@ -10,7 +10,7 @@ use super::lock::{Lock, Pin};
 use super::manifest::{Entry, Manifest};
 use super::pinned::{Pinned, SchemaText};
 use super::project::{Project, State};
-use super::source::Source;
+use super::source::SchemaSource;
 use super::{GENERATOR, stored};
 use crate::diff::{self, Report, Usage};
 use crate::plan::Plan;
@@ -22,7 +22,7 @@ const OTHER_GENERATOR: &str =
 impl Project<'_> {
     /// The report on every package whose pin or selection differs from that at a git revision.
     pub fn diff(&self, revision: &str, usage: Option<&Usage>) -> Result<Report> {
-        let revision = Revision::find(&self.dir().join("."), revision)?;
+        let revision = Revision::find(self.dir(), revision)?;
         let manifest = stored_at(&revision, &self.path, Manifest::parse)?.unwrap_or_else(Manifest::empty);
         let lock: Option<Lock> = stored_at(&revision, &self.lock_path(), stored::parse)?;
         let now = self.pinned()?;
@@ -37,7 +37,7 @@ impl Project<'_> {
     }
 
     fn schema_at(&self, revision: &Revision, entry: &Entry, locked: Option<&Pin>) -> Result<SchemaText> {
-        let Source::Path(_) = entry.source else { return self.store().current(entry, locked) };
+        let SchemaSource::Path(_) = entry.source else { return self.store().current(entry, locked) };
         match (committed(revision, &entry.source, entry.version.as_ref())?, locked) {
             (Some(schema), _) => Ok(schema),
             // The file is kept outside the repository.
@@ -52,9 +52,8 @@ impl Project<'_> {
             let Some(pin) = self.locked(key) else { return self.store().current(entry, None) };
             self.store().exactly(pin).or_else(|error| {
                 // A file that was overwritten, on a machine that never saw it.
-                let head = Revision::find(&self.dir().join("."), "HEAD")
-                    .ok()
-                    .filter(|_| matches!(pin.source, Source::Path(_)));
+                let head =
+                    Revision::find(self.dir(), "HEAD").ok().filter(|_| matches!(pin.source, SchemaSource::Path(_)));
                 let schema = head.and_then(|head| committed(&head, &pin.source, pin.version.as_ref()).ok()?);
                 schema.filter(|schema| schema.pin.checksum == pin.checksum).ok_or(error)
             })
@@ -69,7 +68,11 @@ fn stored_at<T>(revision: &Revision, path: &Path, parse: impl Fn(&str, &str) -> 
     revision.read(&name)?.map(|bytes| parse(&origin, &read::decode(&origin, &bytes)?)).transpose()
 }
 
-fn committed(revision: &Revision, source: &Source, version: Option<&semver::Version>) -> Result<Option<SchemaText>> {
+fn committed(
+    revision: &Revision,
+    source: &SchemaSource,
+    version: Option<&semver::Version>,
+) -> Result<Option<SchemaText>> {
     let path = source.at(version);
     let decode = |bytes: Vec<u8>| SchemaText::decode(format!("{path} at {}", revision.name), &bytes, source, version);
     revision.read(&path)?.map(decode).transpose()
@@ -86,13 +89,16 @@ impl State<'_> {
                 diff::between([old.source(), new.source()], [&old_sources, &new_sources], usage)
             }
             (Some(old), None) => Ok(diff::removed(&Plan::new(old.source(), &old_sources)?, usage)),
-            (None, new) => Ok(diff::added(&Plan::new(new.expect("a pair has a side").source(), &new_sources)?)),
+            (None, new) => {
+                Ok(diff::added(&Plan::new(new.expect("a pair has an old or a new package").source(), &new_sources)?))
+            }
         };
         let differs = |pair: &(Option<&Pinned>, Option<&Pinned>)| match pair {
             (Some(old), Some(new)) => !old.generates_as(new),
             _ => true,
         };
-        let crates = pairs.into_par_iter().filter(differs).map(compare).collect::<Result<_>>()?;
+        let crates = pairs.into_par_iter().filter(differs).map(compare).collect::<Result<_>>();
+        let crates = crates.map_err(|error| self.blame(next.blame(error)))?;
         Ok(Report { crates, scanned: usage.is_some() })
     }
 }

@@ -7,7 +7,7 @@ use semver::Version;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::source::Source;
+use super::source::SchemaSource;
 use super::stored;
 use crate::{Error, Result};
 
@@ -28,12 +28,14 @@ pub struct Lock {
 /// One schema, identified by its contents.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pin {
-    pub source: Source,
+    pub source: SchemaSource,
     /// The manifest's `version`.
     pub version: Option<Version>,
     pub checksum: Checksum,
     /// Where the registry says that the plugin is downloaded from, for a schema that does not say so itself.
     pub server: Option<String>,
+    /// The part of a Terraform provider's schema that older tools do not print, as JSON. The checksum covers it.
+    pub supplement: Option<String>,
 }
 
 impl Lock {

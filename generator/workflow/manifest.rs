@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use semver::{Version, VersionReq};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
-use super::source::Source;
+use super::source::SchemaSource;
 use super::stored;
 use crate::generate::Runtime;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result, dependency};
 
 const TEMPLATE: &str = "\
 # What `cratewright codegen` generates. Paths are relative to this file.
@@ -64,7 +64,7 @@ fn runtime<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Runtime, D::Err
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table with a `source`")]
 pub struct Entry {
-    pub source: Source,
+    pub source: SchemaSource,
     /// The provider's version.
     pub version: Option<Version>,
     #[serde(default)]
@@ -77,7 +77,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn of(source: &Source) -> Self {
+    pub fn of(source: &SchemaSource) -> Self {
         let source = source.clone();
         Self {
             source,
@@ -98,27 +98,31 @@ impl Manifest {
 
     pub fn parse(origin: &str, text: &str) -> Result<Self> {
         let manifest = Self { text: text.to_owned(), ..stored::parse(origin, text)? };
+        let mistake = |place: String, message: String| ErrorKind::Manifest.error(message).in_file(origin).at(place);
         if manifest.out.is_empty() {
-            return Err(Error::new("this is empty; name a folder, or leave it out").in_file(origin).at("out"));
+            return Err(mistake("out".into(), "this is empty; name a folder, or leave it out".into()));
         }
         for (key, entry) in &manifest.packages {
             if entry.source.needs_version() && entry.version.is_none() {
-                let error = Error::new(format!("the source `{}` needs a `version` beside it", entry.source));
-                return Err(error.in_file(origin).at(format!("packages.{key}")));
+                let message = format!("the source `{}` needs a `version` beside it", entry.source);
+                return Err(mistake(format!("packages.{key}"), message));
+            }
+            if let Some(Err(error)) = entry.crate_name.as_deref().map(dependency::check_name) {
+                return Err(mistake(format!("packages.{key}.crate-name"), error.message));
             }
         }
         Ok(manifest)
     }
 
     /// This manifest with that package's pin and selection, and the package itself if it is new.
-    pub fn with(&self, key: &str, source: &Source, version: Option<&Version>, only: &[String]) -> Result<Self> {
+    pub fn with(&self, key: &str, source: &SchemaSource, version: Option<&Version>, only: &[String]) -> Result<Self> {
         let mut document: DocumentMut = self.text.parse().map_err(Error::new)?;
         let packages = table(document.as_table_mut(), "packages", true);
         let package = table(packages, key, false);
         set(package, "source", Some(source.to_string().into()));
         set(package, "version", version.map(|version| version.to_string().into()));
         if self.packages.get(key).map_or(&[][..], |entry| &entry.only) != only {
-            set(package, "only", Some(only.iter().collect()));
+            select(package, only);
         }
         let text = document.to_string().replace("\r\n", "\n");
         Self::parse("", &if self.text.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
@@ -132,6 +136,40 @@ fn table<'t>(parent: &'t mut dyn TableLike, key: &str, implicit: bool) -> &'t mu
         parent.insert(key, Item::Table(table));
     }
     parent.get_mut(key).and_then(Item::as_table_like_mut).expect("the manifest was parsed with a table here")
+}
+
+/// Makes `only` hold these patterns. Those that stay keep their lines and comments.
+fn select(package: &mut dyn TableLike, only: &[String]) {
+    let Some(patterns) = package.get_mut("only").and_then(Item::as_array_mut) else {
+        return set(package, "only", Some(only.iter().collect()));
+    };
+    let is = |value: &Value, pattern: &String| value.as_str() == Some(pattern);
+    let unwanted = |patterns: &Array| patterns.iter().position(|value| !only.iter().any(|pattern| is(value, pattern)));
+    while let Some(gone) = unwanted(patterns) {
+        // What stands before a value is the end of the line before it, and then the lines of its own.
+        let removed = patterns.remove(gone);
+        let before = prefix(&removed);
+        let after = patterns.get(gone).map_or_else(|| patterns.trailing().as_str().unwrap_or_default(), prefix);
+        let joined = match (before.split_once('\n'), after.split_once('\n')) {
+            (Some((line_end, _)), Some((_, own_lines))) => format!("{line_end}\n{own_lines}"),
+            (None, Some(_)) => after.to_owned(),
+            (None, None) if gone == patterns.len() => after.to_owned(),
+            _ => before.to_owned(),
+        };
+        match patterns.get_mut(gone) {
+            Some(next) => next.decor_mut().set_prefix(joined),
+            None => patterns.set_trailing(joined),
+        }
+    }
+    for pattern in only {
+        if !patterns.iter().any(|value| is(value, pattern)) {
+            patterns.push(pattern);
+        }
+    }
+}
+
+fn prefix(value: &Value) -> &str {
+    value.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default()
 }
 
 /// Keeps the comment that follows the old value.
@@ -173,7 +211,7 @@ published = "2"
     fn pinned(text: &str, key: &str, version: &str) -> String {
         let manifest = Manifest::parse("manifest", text).unwrap();
         let only = manifest.packages.get(key).map(|entry| entry.only.clone()).unwrap_or_default();
-        manifest.with(key, &Source::Registry(key.into()), Some(&version.parse().unwrap()), &only).unwrap().text
+        manifest.with(key, &SchemaSource::Registry(key.into()), Some(&version.parse().unwrap()), &only).unwrap().text
     }
 
     #[test]
@@ -181,6 +219,20 @@ published = "2"
         assert_eq!(pinned(FORMAT_1, "gcp", "7.14.1"), FORMAT_1.replace("7.13.0", "7.14.1"));
         let windows = FORMAT_1.replace('\n', "\r\n");
         assert_eq!(pinned(&windows, "gcp", "7.14.1"), windows.replace("7.13.0", "7.14.1"));
+    }
+
+    #[test]
+    fn patterns_that_stay_keep_their_comments() {
+        let selected = |only: &str, wanted: &[&str]| {
+            let manifest = Manifest::parse("m", &format!("[packages.a]\nsource = 'a.json'\nonly = {only}\n")).unwrap();
+            let wanted: Vec<_> = wanted.iter().map(ToString::to_string).collect();
+            let text = manifest.with("a", &manifest.packages["a"].source, None, &wanted).unwrap().text;
+            text.split_once("only = ").unwrap().1.trim_end().to_owned()
+        };
+        let lines = "[\n  'a', # A.\n  'b', # B.\n  # About c.\n  'c', # C.\n]";
+        assert_eq!(selected(lines, &["a", "c"]), "[\n  'a', # A.\n  # About c.\n  'c', # C.\n]");
+        assert_eq!(selected(lines, &["b"]), "[\n  'b', # B.\n]");
+        assert_eq!(selected("['a', 'b', 'c'] # Ours.", &["b", "d"]), "['b', \"d\"] # Ours.");
     }
 
     #[test]
@@ -201,6 +253,10 @@ published = "2"
             ("[packages.a]\nsource = 'gs://a'", "m: line 2 column 10: the source `gs://a` should be a path"),
             ("[packages.a]\nsource = 'pulumi:a'", "m: packages.a: the source `pulumi:a` needs a `version`"),
             ("runtime = { path = 'a', version = '1' }", "m: line 1 column 11: the runtime has either"),
+            (
+                "[packages.a]\nsource = 'plugin:a b'",
+                "m: line 2 column 10: the source `plugin:a b` should have the form",
+            ),
             ("format = 2\nfuture = true", "m: this file has format 2"),
         ] {
             let error = Manifest::parse("m", text).unwrap_err().to_string();

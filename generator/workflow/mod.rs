@@ -14,14 +14,17 @@
 mod cache;
 mod edit;
 mod fetch;
+mod folders;
 mod git;
 mod history;
 mod lock;
 mod manifest;
 mod output;
 mod pinned;
+mod portable;
 mod project;
 mod source;
+mod spec;
 mod stored;
 mod tool;
 
@@ -34,7 +37,7 @@ use etcetera::BaseStrategy;
 pub use self::edit::Request;
 pub use self::output::Output;
 pub use self::project::{MANIFEST, Project, State};
-pub use self::source::{Source, Spec};
+pub use self::spec::Spec;
 use crate::Error;
 
 /// The release of the generator, as lock files record it.
@@ -42,29 +45,39 @@ const GENERATOR: &str = env!("CARGO_PKG_VERSION");
 
 /// What the workflow takes from the machine that it runs on.
 pub struct Settings {
+    /// The folder that keeps the schemas which were fetched.
     pub cache_dir: PathBuf,
     /// The base URL of Pulumi's registry.
     pub pulumi_api: String,
     /// For private packages. It is sent to `pulumi_api` and nowhere else.
     pub pulumi_token: Option<String>,
+    /// Is told of progress and warnings.
     pub observer: Box<dyn Fn(Event<'_>) + Send + Sync>,
 }
 
 /// What happens on the way, for whoever shows it.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Event<'a> {
+    /// A download has begun, or has got further.
     Downloading {
+        /// What is downloaded.
         label: &'a str,
+        /// The bytes so far.
         received: u64,
+        /// The size in bytes, if the server gives it.
         total: Option<u64>,
     },
-    /// The download has ended, in success or not.
+    /// A download has ended, in success or not.
     Downloaded {
+        /// What was downloaded.
         label: &'a str,
+        /// The bytes that came.
         received: u64,
     },
     /// An installed tool is being asked for that schema, and may download the provider first.
     Asking(&'a str),
+    /// A problem that does not stop the work.
     Warning(&'a Error),
 }
 

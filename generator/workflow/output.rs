@@ -1,30 +1,32 @@
 //! The crates, the lock file and the manifest that a state calls for, and getting them onto the disk.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
+use super::folders;
 use super::lock::Lock;
-use super::project::State;
+use super::project::{State, beside};
 use super::stored::{self, Staged};
 use crate::generate::{Crate, Generated, Job, Runtime, Summary, Supply};
-use crate::{Error, Result, read};
-
-/// Makes GitHub fold a crate's files in a pull request, so that the report is what a reviewer sees.
-const ATTRIBUTES: &str = "* linguist-generated\n";
+use crate::{Error, ErrorKind, Result, read, write};
 
 /// Everything that is to be on disk, still in memory.
 pub struct Output {
+    /// The folder that receives the crates.
     pub out: PathBuf,
     generated: Generated,
     /// The manifest and the lock file, if they differ from what is there.
     files: Vec<(PathBuf, String)>,
-    /// The manifest's path, and its text when the command began.
-    manifest: (PathBuf, String),
+    manifest: PathBuf,
+    /// The manifest's text when the command began, if it existed.
+    original: Option<String>,
 }
 
 impl State<'_> {
     /// Renders every crate, and writes nothing.
     pub fn render(&self) -> Result<Output> {
         let (project, dir) = (self.project, self.project.dir());
+        self.check_crate_names()?;
         let crates = self.packages.values().map(|pinned| Crate {
             source: pinned.source(),
             version: pinned.entry.crate_version.clone(),
@@ -33,42 +35,55 @@ impl State<'_> {
             folder: None,
         });
         let runtime = match &self.manifest.runtime {
-            Runtime::Path(path) => Runtime::Path(dir.join(path)),
+            Runtime::Path(path) => Runtime::Path(beside(dir, &path.to_string_lossy())),
             other => other.clone(),
         };
         let job = Job { out: beside(dir, &self.manifest.out), runtime, crates: crates.collect() };
-        let mut generated = job.render()?;
+        let mut generated = job.render().map_err(|error| self.blame(error))?;
         generated.warnings.iter().for_each(|warning| project.settings.warn(warning));
-
-        for files in generated.folders.values_mut() {
-            files.extend([(".gitattributes".to_owned(), ATTRIBUTES.to_owned())]);
-        }
 
         let pins = self.packages.iter().map(|(key, pinned)| (key.clone(), pinned.pin.clone())).collect();
         let lock = Lock::new(generated.folders.keys().cloned().collect(), pins);
-        for earlier in project.lock.iter().flat_map(|lock| &lock.folders) {
-            generated.folders.entry(earlier.clone()).or_default();
-        }
+        let locked = project.lock.as_ref().map_or(&[][..], |lock| &lock.folders);
+        folders::claim(&mut generated, &project.path, &job.out, locked)?;
+
+        let original = project.is_stored.then(|| project.manifest.text.clone());
         let mut files = Vec::new();
-        if self.manifest.text != project.manifest.text || !project.path.exists() {
+        if original.as_ref() != Some(&self.manifest.text) {
             files.push((project.path.clone(), self.manifest.text.clone()));
         }
         if project.lock.as_ref() != Some(&lock) {
             files.push((project.lock_path(), lock.to_text()));
         }
-        Ok(Output { out: job.out, generated, files, manifest: (project.path.clone(), project.manifest.text.clone()) })
+        Ok(Output { out: job.out, generated, files, manifest: project.path.clone(), original })
     }
-}
 
-/// `path` from `dir`, without the detour of `schema/../generated`.
-fn beside(dir: &Path, path: &str) -> PathBuf {
-    match (path.strip_prefix("../"), dir.file_name().and(dir.parent())) {
-        (Some(rest), Some(parent)) if !dir.is_symlink() => beside(parent, rest),
-        _ => dir.join(path),
+    /// Rust reads `-` as `_`, and some file systems ignore case.
+    fn check_crate_names(&self) -> Result<()> {
+        let mut keys = BTreeMap::new();
+        for (key, pinned) in &self.packages {
+            let name = pinned.source().crate_name();
+            if let Some(other) = keys.insert(name.to_lowercase().replace('-', "_"), key) {
+                let message =
+                    format!("this and `{other}` would both be the crate {name}; give one another `crate-name`");
+                return Err(self.project.error(key, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// The plan knows only the schema, and names that for a pattern that selects nothing. The manifest is at fault.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        let mut packages = self.packages.iter().filter(|(_, it)| error.file.as_ref() == Some(&it.package.origin));
+        match packages.find(|(_, pinned)| pinned.source().matches().contains(&false)) {
+            Some((key, _)) => self.project.error(key, Error { file: None, ..error }),
+            None => error,
+        }
     }
 }
 
 impl Output {
+    /// The crates that were generated.
     pub fn crates(&self) -> &[Summary] {
         &self.generated.crates
     }
@@ -85,17 +100,23 @@ impl Output {
 
     /// Brings the disk up to date, and says how many files changed.
     pub fn write(&self) -> Result<usize> {
-        let (manifest, original) = &self.manifest;
-        let is_replaced = self.files.iter().any(|(path, _)| path == manifest);
-        if is_replaced && manifest.exists() && read::text(manifest)? != *original {
-            let message = "it was edited while this command ran, so nothing was written; run the command again";
-            return Err(Error::new(message).in_file(manifest.display()));
-        }
-        stored::remove_leftovers(manifest);
+        self.check_unedited()?;
+        stored::remove_leftovers(&self.manifest);
         let staged = self.files.iter().map(|(path, text)| Staged::new(path, text.as_bytes()));
         let staged = staged.collect::<Result<Vec<_>>>()?;
-        let changed = self.generated.write(&self.out)?.len();
-        staged.into_iter().try_for_each(Staged::commit)?;
-        Ok(changed + self.files.len())
+        // Writing crates takes long enough for someone to save the manifest, so it is looked at again just before it goes.
+        let commit = || self.check_unedited().and_then(|()| staged.into_iter().try_for_each(Staged::commit));
+        Ok(write::sync_with(&self.out, &self.generated.folders, commit)?.len() + self.files.len())
+    }
+
+    /// Fails if the manifest is to be replaced, and is no longer what this command read.
+    fn check_unedited(&self) -> Result<()> {
+        if self.files.iter().any(|(path, _)| *path == self.manifest)
+            && self.manifest.exists().then(|| read::text(&self.manifest)).transpose()? != self.original
+        {
+            let message = "it was edited while this command ran, so nothing was written; run the command again";
+            return Err(ErrorKind::Conflict.error(message).in_file(self.manifest.display()));
+        }
+        Ok(())
     }
 }

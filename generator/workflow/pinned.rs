@@ -8,10 +8,12 @@ use semver::Version;
 use super::cache::Cache;
 use super::lock::{Checksum, Pin};
 use super::manifest::Entry;
-use super::source::Source;
+use super::portable::Printed;
+use super::project::beside;
+use super::source::SchemaSource;
 use super::{Settings, fetch};
 use crate::model::Package;
-use crate::{Error, Result, plan, read};
+use crate::{Error, ErrorKind, Result, plan, read};
 
 /// A package of the manifest, with its schema.
 #[derive(Clone)]
@@ -33,7 +35,7 @@ impl Pinned {
         package.version = pin.version.clone().or(package.version);
         package.plugin.source = match &pin.source {
             // The schema names the host that this machine's tool defaults to, which is not the user's choice.
-            Source::Terraform(address) => Some(address.clone()),
+            SchemaSource::Terraform(address) => Some(address.clone()),
             _ => package.plugin.source.or_else(|| pin.server.clone()),
         };
         Ok(Self { entry: entry.clone(), pin: pin.clone(), package: Arc::new(package) })
@@ -41,12 +43,15 @@ impl Pinned {
 
     /// Whether a report on the two could say anything.
     pub fn generates_as(&self, other: &Self) -> bool {
+        // The checksum covers the supplement, which a lock file may have gained since.
+        let pin = |pinned: &Self| Pin { supplement: None, ..pinned.pin.clone() };
         let (this, that) = (self.source(), other.source());
-        (&self.pin, this.only, this.crate_name) == (&other.pin, that.only, that.crate_name)
+        (pin(self), this.only, this.crate_name) == (pin(other), that.only, that.crate_name)
     }
 
     pub fn source(&self) -> plan::Source<'_> {
-        plan::Source { package: &self.package, only: &self.entry.only, crate_name: self.entry.crate_name.as_deref() }
+        let Entry { only, crate_name, .. } = &self.entry;
+        plan::Source { only, crate_name: crate_name.as_deref(), ..self.package.as_ref().into() }
     }
 }
 
@@ -61,11 +66,27 @@ pub struct SchemaText {
 }
 
 impl SchemaText {
-    pub fn decode(origin: String, bytes: &[u8], source: &Source, version: Option<&Version>) -> Result<Self> {
+    pub fn decode(origin: String, bytes: &[u8], source: &SchemaSource, version: Option<&Version>) -> Result<Self> {
         let text = read::decode(&origin, bytes)?.into_owned();
-        let pin =
-            Pin { source: source.clone(), version: version.cloned(), checksum: Checksum::of(&text), server: None };
+        let checksum = Checksum::of(&text);
+        let pin = Pin { source: source.clone(), version: version.cloned(), checksum, server: None, supplement: None };
         Ok(Self { pin, origin, text, is_first_hand: true })
+    }
+
+    /// What a tool printed, if this is from a `terraform:` source.
+    fn printed(&self) -> Option<Printed> {
+        let SchemaSource::Terraform(address) = &self.pin.source else { return None };
+        Printed::parse(address, &self.text)
+    }
+
+    /// This schema as the tool that made `pin` printed it, if it is the same schema.
+    fn as_printed_for(&self, pin: &Pin) -> Option<String> {
+        let mut printed = self.printed()?;
+        let matching = |printed: &Printed| Some(printed.text()).filter(|text| Checksum::of(text) == pin.checksum);
+        matching(&printed).or_else(|| {
+            printed.replace_supplement(pin.supplement.as_deref());
+            matching(&printed)
+        })
     }
 }
 
@@ -81,7 +102,7 @@ impl Store<'_> {
     pub fn current(self, entry: &Entry, locked: Option<&Pin>) -> Result<SchemaText> {
         let locked = locked.filter(|pin| (&pin.source, &pin.version) == (&entry.source, &entry.version));
         match (locked, &entry.source) {
-            (Some(pin), Source::Path(_)) => self.fetch(&pin.source, pin.version.as_ref(), Some(&pin.checksum)),
+            (Some(pin), SchemaSource::Path(_)) => self.fetch(&pin.source, pin.version.as_ref(), Some(&pin.checksum)),
             (Some(pin), _) => self.exactly(pin),
             (None, source) => self.unlocked(source, entry.version.as_ref()),
         }
@@ -93,25 +114,34 @@ impl Store<'_> {
             return Ok(schema);
         }
         let fetched = self.fetch(&pin.source, pin.version.as_ref(), None)?;
-        if fetched.pin.checksum != pin.checksum {
-            let message = format!(
-                "the schema's checksum is {}, but the lock file has {}. If you trust the new contents, delete the \
-                 package from the lock file and run `cratewright codegen`",
-                fetched.pin.checksum, pin.checksum
-            );
-            return Err(Error::new(message).in_file(fetched.origin));
+        let is_same = fetched.pin.checksum == pin.checksum;
+        if is_same && !matches!(pin.source, SchemaSource::Terraform(_)) {
+            return Ok(SchemaText { is_first_hand: fetched.pin == *pin, pin: pin.clone(), ..fetched });
         }
-        Ok(SchemaText { is_first_hand: fetched.pin == *pin, pin: pin.clone(), ..fetched })
+        let text = if is_same { Some(fetched.text.clone()) } else { fetched.as_printed_for(pin) };
+        let text = text.ok_or_else(|| mismatch(&fetched, pin))?;
+        self.keep(&pin.checksum, text.as_bytes());
+        Ok(SchemaText { is_first_hand: false, pin: pin.clone(), text, ..fetched })
     }
 
     /// A schema that no lock file knows. A release that was fetched before is not fetched again.
-    pub fn unlocked(self, source: &Source, version: Option<&Version>) -> Result<SchemaText> {
+    pub fn unlocked(self, source: &SchemaSource, version: Option<&Version>) -> Result<SchemaText> {
         let cached = self.known(source, version).and_then(|pin| self.cached(&pin));
-        cached.map_or_else(|| self.fetch(source, version, None), Ok)
+        cached.map_or_else(|| Ok(self.made_portable(self.fetch(source, version, None)?)), Ok)
+    }
+
+    /// A Terraform provider's schema with a pin that every tool can check. Any other schema is left as it is.
+    pub fn made_portable(self, schema: SchemaText) -> SchemaText {
+        let printed = schema.pin.supplement.is_none().then(|| schema.printed());
+        let Some(mut printed) = printed.flatten() else { return schema };
+        let text = printed.text();
+        let pin = Pin { checksum: Checksum::of(&text), supplement: printed.take_supplement(), ..schema.pin };
+        self.keep(&pin.checksum, text.as_bytes());
+        SchemaText { pin, text, ..schema }
     }
 
     /// What a release turned out to be, if it was ever fetched on this machine.
-    pub fn known(self, source: &Source, version: Option<&Version>) -> Option<Pin> {
+    pub fn known(self, source: &SchemaSource, version: Option<&Version>) -> Option<Pin> {
         source.has_releases().then(|| self.cache().release(&self.release(source, version))).flatten()
     }
 
@@ -127,16 +157,26 @@ impl Store<'_> {
 
     /// Asks the source, and keeps the answer unless it is the `familiar` one. A file is kept too, so that `update` has
     /// something to compare with once it is overwritten.
-    fn fetch(self, source: &Source, version: Option<&Version>, familiar: Option<&Checksum>) -> Result<SchemaText> {
+    fn fetch(
+        self,
+        source: &SchemaSource,
+        version: Option<&Version>,
+        familiar: Option<&Checksum>,
+    ) -> Result<SchemaText> {
         let fetched = fetch::schema(self.settings, self.dir, source, version)?;
         let mut schema = SchemaText::decode(self.origin(source, version), &fetched.bytes, source, version)?;
         schema.pin.server = fetched.server;
-        if familiar != Some(&schema.pin.checksum)
-            && let Err(error) = self.cache().keep_schema(&schema.pin.checksum, &fetched.bytes)
-        {
-            self.settings.warn(&error);
+        // What a Terraform tool printed is kept once it is known which form of it the pin is of.
+        if familiar != Some(&schema.pin.checksum) && !matches!(source, SchemaSource::Terraform(_)) {
+            self.keep(&schema.pin.checksum, &fetched.bytes);
         }
         Ok(schema)
+    }
+
+    fn keep(self, checksum: &Checksum, bytes: &[u8]) {
+        if let Err(error) = self.cache().keep_schema(checksum, bytes) {
+            self.settings.warn(&error);
+        }
     }
 
     /// Remembers which schema a release is, now that it has proved to be one. Other projects rely on this, so what one
@@ -154,14 +194,30 @@ impl Store<'_> {
     }
 
     /// Two registries may have different things under one name.
-    fn release(self, source: &Source, version: Option<&Version>) -> String {
-        format!("{} {}", self.settings.pulumi_api, source.at(version))
+    fn release(self, source: &SchemaSource, version: Option<&Version>) -> String {
+        let registry = if let SchemaSource::Registry(_) = source { self.settings.pulumi_api.as_str() } else { "" };
+        format!("{registry} {}", source.at(version))
     }
 
-    fn origin(self, source: &Source, version: Option<&Version>) -> String {
+    fn origin(self, source: &SchemaSource, version: Option<&Version>) -> String {
         match source {
-            Source::Path(_) => self.dir.join(source.at(version)).display().to_string(),
+            SchemaSource::Path(_) => beside(self.dir, &source.at(version)).display().to_string(),
             _ => fetch::public(&source.at(version)).to_owned(),
         }
     }
+}
+
+fn mismatch(fetched: &SchemaText, pin: &Pin) -> Error {
+    let mut message = format!(
+        "the schema's checksum is {}, but the lock file has {}. If you trust the new contents, delete the package from \
+         the lock file and run `cratewright codegen`",
+        fetched.pin.checksum, pin.checksum
+    );
+    if let (SchemaSource::Terraform(_), Some(version), None) = (&pin.source, &pin.version, &pin.supplement) {
+        message += &format!(
+            ". If the pin was made with another release of `tofu` or `terraform`, run `cratewright update NAME@{version}` \
+             with that one: every release can then check it"
+        );
+    }
+    ErrorKind::Checksum.error(message).in_file(&fetched.origin)
 }

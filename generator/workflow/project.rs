@@ -12,7 +12,7 @@ use super::manifest::{Entry, Manifest};
 use super::pinned::{Pinned, SchemaText, Store};
 use super::{Settings, stored};
 use crate::plan::{Plan, Source};
-use crate::{Error, Result, read};
+use crate::{Error, ErrorKind, Result, read};
 
 /// The usual name of the manifest.
 pub const MANIFEST: &str = "cratewright.toml";
@@ -21,6 +21,8 @@ pub const MANIFEST: &str = "cratewright.toml";
 pub struct Project<'s> {
     pub(super) path: PathBuf,
     pub(super) manifest: Manifest,
+    /// Whether the manifest is on disk. A new one is not.
+    pub(super) is_stored: bool,
     pub(super) lock: Option<Lock>,
     pub(super) settings: &'s Settings,
     _turn: Option<fs::File>,
@@ -48,19 +50,23 @@ impl<'s> Project<'s> {
         None
     }
 
+    /// Reads the manifest at `path` and its lock file, after waiting for any other run on them to end.
     pub fn open(path: &Path, settings: &'s Settings) -> Result<Self> {
-        Self::load(path, settings, read_manifest)
+        Self::load(path, settings, || true)
     }
 
     /// Like [`Self::open`], but a manifest that is not there counts as an empty one.
     pub fn open_or_new(path: &Path, settings: &'s Settings) -> Result<Self> {
-        Self::load(path, settings, |path| if path.exists() { read_manifest(path) } else { Ok(Manifest::empty()) })
+        Self::load(path, settings, || path.exists())
     }
 
-    fn load(path: &Path, settings: &'s Settings, manifest: impl FnOnce(&Path) -> Result<Manifest>) -> Result<Self> {
+    /// `is_stored` is asked once it is this run's turn, since the run before may create the manifest.
+    fn load(path: &Path, settings: &'s Settings, is_stored: impl FnOnce() -> bool) -> Result<Self> {
         let folder = fs::canonicalize(path.with_file_name(".")).ok();
         let turn = folder.and_then(|folder| Cache(&settings.cache_dir).exclude_others(&folder));
-        let mut project = Self { path: path.to_owned(), manifest: manifest(path)?, lock: None, settings, _turn: turn };
+        let is_stored = is_stored();
+        let manifest = if is_stored { read_manifest(path)? } else { Manifest::empty() };
+        let mut project = Self { path: path.to_owned(), manifest, is_stored, lock: None, settings, _turn: turn };
         let lock = project.lock_path();
         if lock.exists() {
             project.lock = Some(stored::parse(&lock.display().to_string(), &read::text(&lock)?)?);
@@ -72,9 +78,9 @@ impl<'s> Project<'s> {
         Ok(project)
     }
 
-    /// The folder that the manifest's paths start from.
+    /// The folder that the manifest's paths start from. It is never the empty path, which cannot be listed or entered.
     pub(super) fn dir(&self) -> &Path {
-        self.path.parent().unwrap_or(Path::new(""))
+        self.path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
     pub(super) fn lock_path(&self) -> PathBuf {
@@ -118,15 +124,15 @@ impl<'s> Project<'s> {
 
     /// A problem with one package of the manifest.
     pub(super) fn error(&self, key: &str, message: impl std::fmt::Display) -> Error {
-        Error::new(message).in_file(self.path.display()).at(format!("packages.{key}"))
+        ErrorKind::Manifest.error(message).in_file(self.path.display()).at(format!("packages.{key}"))
     }
 }
 
 impl State<'_> {
-    /// The plan of each package.
+    /// The plan of each package, to give to [`listing`](crate::diff::listing).
     pub fn plans(&self) -> Result<Vec<Plan<'_>>> {
         let sources = self.sources();
-        sources.iter().map(|source| Plan::new(*source, &sources)).collect()
+        sources.iter().map(|source| Plan::new(*source, &sources).map_err(|error| self.blame(error))).collect()
     }
 
     pub(super) fn sources(&self) -> Vec<Source<'_>> {
@@ -135,5 +141,17 @@ impl State<'_> {
 }
 
 fn read_manifest(path: &Path) -> Result<Manifest> {
-    Manifest::parse(&path.display().to_string(), &read::text(path)?)
+    Manifest::parse(
+        &path.display().to_string(),
+        &read::text(path).map_err(|error| Error { kind: ErrorKind::Manifest, ..error })?,
+    )
+}
+
+/// `path` from `dir` as messages show it: without the detour of `./schema.json` or `schema/../generated`.
+pub(super) fn beside(dir: &Path, path: &str) -> PathBuf {
+    match (path.strip_prefix("../"), dir.file_name().and(dir.parent())) {
+        (Some(rest), Some(parent)) if !dir.is_symlink() => beside(parent, rest),
+        _ if dir == Path::new(".") => path.into(),
+        _ => dir.join(path),
+    }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The newest format that this release reads, and the one that it writes. Every older one must stay readable.
 pub const FORMAT: u32 = 1;
@@ -22,18 +22,19 @@ pub fn parse<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T> {
         format: Option<u32>,
     }
     match deserialize::<Header>(origin, text)?.format {
-        Some(format) if format > FORMAT => Err(Error::new(format!(
-            "this file has format {format}, and cratewright {} reads up to {FORMAT}; install a newer cratewright",
-            super::GENERATOR
-        ))
-        .in_file(origin)),
+        Some(format) if format > FORMAT => Err(ErrorKind::Manifest
+            .error(format!(
+                "this file has format {format}, and cratewright {} reads up to {FORMAT}; install a newer cratewright",
+                super::GENERATOR
+            ))
+            .in_file(origin)),
         _ => deserialize(origin, text),
     }
 }
 
 fn deserialize<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T> {
     toml_edit::de::from_str(text).map_err(|cause| {
-        let error = Error::new(cause.message().trim_end()).in_file(origin);
+        let error = ErrorKind::Manifest.error(cause.message().trim_end()).in_file(origin);
         match cause.span().and_then(|span| text.get(..span.start)) {
             Some(before) => {
                 let line = before.rsplit('\n').next().unwrap_or_default();

@@ -19,15 +19,17 @@ pub fn lock(out: &Path) -> Result<File> {
     file.and_then(|file| file.lock().map(|()| file)).map_err(|cause| Error::io("lock the output folder", out, cause))
 }
 
-pub fn apply(out: &Path, differences: &[Difference<'_>]) -> Result<()> {
+/// Makes the changes and then runs `last_step`. If either fails, the changes are undone.
+pub fn apply(out: &Path, differences: &[Difference<'_>], last_step: impl FnOnce() -> Result<()>) -> Result<()> {
     let staging = out.join(STAGING);
     let _ = fs::remove_dir_all(&staging);
     if differences.is_empty() {
-        return Ok(());
+        return last_step();
     }
     fs::create_dir(&staging).map_err(|cause| Error::io("write to the output folder", out, cause))?;
     let mut moves = Moves::default();
-    let result = stage(&staging, differences).and_then(|()| moves.swap(&staging, differences));
+    let result =
+        stage(&staging, differences).and_then(|()| moves.swap(&staging, differences)).and_then(|()| last_step());
     if result.is_err() {
         moves.undo();
     }
@@ -54,7 +56,8 @@ struct Moves(Vec<(PathBuf, PathBuf)>);
 impl Moves {
     fn swap(&mut self, staging: &Path, differences: &[Difference<'_>]) -> Result<()> {
         // Old files leave first: where case is ignored, a stale file may have the name of a new one.
-        for (index, old) in differences.iter().enumerate().filter(|(_, old)| old.kind != Kind::Missing) {
+        // They go in reverse, so that a folder's first file, which says whose it is, is there as long as any other.
+        for (index, old) in differences.iter().enumerate().rev().filter(|(_, old)| old.kind != Kind::Missing) {
             let moved = self.rename(old.path.clone(), staging.join(format!("{index}.old")));
             moved.map_err(|cause| Error::io("replace it", &old.path, cause))?;
         }

@@ -14,10 +14,12 @@ const FRONT_MATTER: &str = "---\n";
 pub struct Files(BTreeMap<String, String>);
 
 impl Files {
+    /// The text of the file at `path`.
     pub fn get(&self, path: &str) -> Option<&str> {
         self.0.get(path).map(String::as_str)
     }
 
+    /// Each path with its text, in the order of the paths.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(path, text)| (path.as_str(), text.as_str()))
     }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 pub use self::files::{Files, is_generated};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The files of each folder within the output folder; `""` is that folder itself. A folder with none is removed.
 pub type Folders = BTreeMap<String, Files>;
@@ -22,15 +22,20 @@ pub type Folders = BTreeMap<String, Files>;
 /// One way in which the disk differs from what was generated.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Difference<'f> {
+    /// The file, within the output folder as that was spelled.
     pub path: PathBuf,
+    /// How it differs.
     pub kind: Kind,
     /// What belongs there.
     text: Option<&'f str>,
 }
 
+/// How a file differs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
+    /// It is generated, and is not on disk.
     Missing,
+    /// It is on disk with other text.
     Changed,
     /// We wrote it once, and no longer do.
     Stale,
@@ -66,14 +71,23 @@ pub fn check<'f>(out: &Path, folders: &'f Folders) -> Result<Vec<Difference<'f>>
 
 /// Makes `out` hold `folders`, and says what differed.
 pub fn sync<'f>(out: &Path, folders: &'f Folders) -> Result<Vec<Difference<'f>>> {
+    sync_with(out, folders, || Ok(()))
+}
+
+/// Like [`sync`], with a last step that runs once the files are in place. If that fails, the old files come back.
+pub(crate) fn sync_with<'f>(
+    out: &Path,
+    folders: &'f Folders,
+    last_step: impl FnOnce() -> Result<()>,
+) -> Result<Vec<Difference<'f>>> {
     fs::create_dir_all(out).map_err(|cause| Error::io("create the output folder", out, cause))?;
     let _lock = apply::lock(out)?;
     let differences = check(out, folders)?;
     if let Some(foreign) = differences.iter().find(|difference| difference.kind == Kind::Foreign) {
         let message = "Cratewright did not write this file, and will not replace it; move it, or choose another folder";
-        return Err(Error::new(message).in_file(foreign.path.display()));
+        return Err(ErrorKind::Conflict.error(message).in_file(foreign.path.display()));
     }
-    apply::apply(out, &differences)?;
+    apply::apply(out, &differences, last_step)?;
     Ok(differences)
 }
 

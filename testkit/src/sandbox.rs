@@ -52,9 +52,10 @@ impl Sandbox {
             fs::create_dir_all(&folder)?;
             link(&executable, &folder.join(format!("pulumi-resource-{name}")))?;
         }
-        // With no `direct` block, OpenTofu downloads nothing.
-        let mirror = CONDA.dir().join("mirror");
-        let installation = format!("provider_installation {{\n  filesystem_mirror {{ path = {mirror:?} }}\n}}\n");
+        // With no `direct` block, nothing is downloaded. OpenTofu's providers are in `mirror`, Terraform's in `plugins`.
+        let mirrors = ["mirror", "plugins"]
+            .map(|name| format!("  filesystem_mirror {{ path = {:?} }}\n", CONDA.dir().join(name)));
+        let installation = format!("provider_installation {{\n{}}}\n", mirrors.concat());
         fs::write(dir.join("home/tofurc"), installation)?;
 
         let mut path = vec![ENGINE.dir(), BRIDGE.dir(), CONDA.dir().join("bin")];

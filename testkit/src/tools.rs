@@ -52,6 +52,10 @@ pub const CONDA: Group = Group {
     ],
 };
 
+/// conda-forge packages: engines that print a provider's schema otherwise than the OpenTofu of [`CONDA`] does.
+pub const OTHER_ENGINES: Group =
+    Group { name: "other-engines", packages: &[("opentofu", "1.9.1"), ("terraform", "1.15.5")] };
+
 impl Group {
     /// The pinned version of one of its packages.
     pub fn version(&self, package: &str) -> &'static str {
@@ -89,7 +93,7 @@ pub struct Tools;
 impl Tools {
     /// The tools, or why they cannot be used.
     pub fn find() -> Result<Self, String> {
-        match [ENGINE, BRIDGE, CONDA].iter().find(|group| !group.dir().is_dir()) {
+        match [ENGINE, BRIDGE, CONDA, OTHER_ENGINES].iter().find(|group| !group.dir().is_dir()) {
             Some(group) => Err(format!("the {} tools are not installed (run `cargo xtask tools`)", group.name)),
             None if !shop().exists() => Err("the provider `shop` is not built (run `cargo xtask tools`)".to_owned()),
             None => Ok(Self),
@@ -104,6 +108,11 @@ impl Tools {
     /// The executable of a Terraform provider such as `random`, under the name that Pulumi's bridge expects.
     pub fn provider(self, name: &str) -> PathBuf {
         CONDA.dir().join(format!("providers/terraform-provider-{name}"))
+    }
+
+    /// The executable `tofu` or `terraform` of [`OTHER_ENGINES`]. In a sandbox, plain `tofu` is the current one.
+    pub fn other_engine(self, name: &str) -> PathBuf {
+        OTHER_ENGINES.dir().join("bin").join(name)
     }
 
     /// The old Pulumi CLI. In a sandbox, plain `pulumi` is the current one.

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Stdio;
 
+use cratewright::ErrorKind;
 use cratewright::workflow::{Project, Settings, Spec};
 use testkit::{succeed, tree};
 
@@ -141,6 +142,52 @@ fn an_edit_that_is_saved_during_a_run_is_kept() {
 
     let ore: Spec = dir.path().join("ore.yaml").to_str().unwrap().parse().unwrap();
     let error = project.add(&ore, &[]).unwrap().0.render().unwrap().write().unwrap_err();
-    assert!(error.message.contains("was edited while this command ran"), "{error}");
+    assert_eq!(error.kind, ErrorKind::Conflict, "{error}");
     assert!(state(dir.path()) == before);
+}
+
+#[test]
+fn an_edit_that_is_saved_while_crates_are_written_is_kept() {
+    for command in ["add ore.yaml", UPDATE] {
+        let dir = project();
+        let mut expected = state(dir.path());
+        // The run stages its manifest, and then has to wait for the output folder.
+        let out = fs::File::open(dir.path().join("generated")).unwrap();
+        out.lock().unwrap();
+        let mut run = cratewright(dir.path(), command).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let is_staged = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with(".cratewright-next-");
+        while !fs::read_dir(dir.path()).unwrap().flatten().any(is_staged) {
+            assert_eq!(run.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        let manifest = expected.get_mut("cratewright.toml").unwrap();
+        manifest.extend(b"# Saved meanwhile.\n");
+        fs::write(dir.path().join("cratewright.toml"), manifest).unwrap();
+        out.unlock().unwrap();
+
+        let output = run.wait_with_output().unwrap();
+        let printed = testkit::printed(&output);
+        assert!(output.status.code() == Some(2) && printed.contains("run the command again"), "{printed}");
+        assert!(state(dir.path()) == expected);
+    }
+}
+
+#[test]
+fn codegen_clears_away_what_a_killed_add_left() {
+    for sign in ["generated/.cratewright-staging", "generated/pulumi-ore", "generated/pulumi-ore/src"] {
+        let dir = project();
+        let before = state(dir.path());
+        let mut run =
+            cratewright(dir.path(), "add ore.yaml").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        while !dir.path().join(sign).exists() && run.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        run.kill().unwrap();
+        run.wait().unwrap();
+        // The signal may have come too late.
+        fs::write(dir.path().join("cratewright.toml"), &before["cratewright.toml"]).unwrap();
+        fs::write(dir.path().join("cratewright.lock"), &before["cratewright.lock"]).unwrap();
+        succeed(&mut cratewright(dir.path(), "codegen"));
+        assert_eq!(Vec::from_iter(state(dir.path()).keys()), Vec::from_iter(before.keys()));
+    }
 }

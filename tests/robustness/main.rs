@@ -5,6 +5,8 @@ mod fuzz;
 mod interrupted;
 #[cfg(unix)]
 mod limits;
+#[cfg(target_os = "linux")]
+mod printing;
 mod saved;
 
 use std::fs;

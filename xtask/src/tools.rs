@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
-use testkit::tools::{self, BRIDGE, BRIDGE_VERSION, CONDA, ENGINE, Group, PULUMI_VERSION};
+use testkit::tools::{self, BRIDGE, BRIDGE_VERSION, CONDA, ENGINE, Group, OTHER_ENGINES, PULUMI_VERSION};
 use walkdir::WalkDir;
 
 use crate::{go, process};
@@ -24,6 +24,7 @@ pub fn run() -> Result<ExitCode> {
     lock.lock()?;
 
     install(&CONDA, install_conda)?;
+    install(&OTHER_ENGINES, |_, out| create_environment(&OTHER_ENGINES, out))?;
     install(&ENGINE, |scratch, out| {
         let stamp = format!("github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=v{PULUMI_VERSION}");
         build_go(&ENGINE, None, &stamp, scratch, out)

@@ -10,11 +10,11 @@ use std::process::Command;
 
 use semver::Version;
 
-pub use self::http::public;
 pub use self::registry::locate;
-use super::source::{Source, VERSION_PLACEHOLDER};
+use super::project::beside;
+use super::source::{SchemaSource, VERSION_PLACEHOLDER};
 use super::{Event, Settings, tool};
-use crate::{Error, Result, read};
+use crate::{Error, ErrorKind, Result, read};
 
 pub struct Fetched {
     pub bytes: Vec<u8>,
@@ -23,60 +23,81 @@ pub struct Fetched {
 }
 
 /// Asks the source itself, whatever the cache holds. A path is relative to `dir`.
-pub fn schema(settings: &Settings, dir: &Path, source: &Source, version: Option<&Version>) -> Result<Fetched> {
+pub fn schema(settings: &Settings, dir: &Path, source: &SchemaSource, version: Option<&Version>) -> Result<Fetched> {
     let place = source.at(version);
     let bytes = match (source, version) {
-        (Source::Path(_), _) => {
-            let path = dir.join(&place);
+        (SchemaSource::Path(_), _) => {
+            let path = beside(dir, &place);
             fs::read(&path).map_err(|cause| Error::io("read it", &path, cause))
         }
-        (Source::Url(_), _) => http::get(settings, &place, None, Some(http::public(&place)))
-            .and_then(|body| body.ok_or_else(|| Error::new("the server has no such file"))),
-        (Source::Registry(address), Some(version)) => {
+        (SchemaSource::Url(_), _) => http::get(settings, &place, None, Some(public(&place)))
+            .and_then(|body| body.ok_or_else(|| ErrorKind::NotFound.error("the server has no such file"))),
+        (SchemaSource::Registry(address), Some(version)) => {
             return registry::fetch(settings, address, version).map_err(|error| error.in_file(&place));
         }
-        (Source::Plugin(name), Some(version)) => plugin(settings, &format!("{name}@{version}")),
-        (Source::Terraform(address), Some(version)) => {
+        (SchemaSource::Plugin(name), Some(version)) => ask_plugin(settings, &format!("{name}@{version}"), &[]),
+        (SchemaSource::Parameterized { plugin, plugin_version, parameters }, _) => {
+            let version = version.map(Version::to_string).unwrap_or_default();
+            let parameters: Vec<_> = parameters.iter().map(|it| it.replace(VERSION_PLACEHOLDER, &version)).collect();
+            ask_plugin(settings, &format!("{plugin}@{plugin_version}"), &parameters)
+        }
+        (SchemaSource::Terraform(address), Some(version)) => {
             (settings.observer)(Event::Asking(&place));
             terraform::fetch(address, version)
         }
         (_, None) => Err(Error::new("this source needs a version")),
     };
-    Ok(Fetched { bytes: bytes.map_err(|error| error.in_file(http::public(&place)))?, server: None })
+    Ok(Fetched { bytes: bytes.map_err(|error| error.in_file(public(&place)))?, server: None })
 }
 
 /// The newest release, for a source that can tell.
-pub fn latest(settings: &Settings, dir: &Path, source: &Source) -> Result<Option<Version>> {
+pub fn latest(settings: &Settings, dir: &Path, source: &SchemaSource) -> Result<Option<Version>> {
+    let stated = |bytes: Vec<u8>| Ok(read::bytes(source, &bytes)?.package.version);
     match source {
-        Source::Registry(address) => registry::latest(settings, address).map(Some),
-        Source::Plugin(name) => {
-            plugin(settings, name).and_then(|bytes| Ok(read::bytes(source, &bytes)?.package.version))
+        SchemaSource::Registry(address) => registry::latest(settings, address).map(Some),
+        SchemaSource::Plugin(name) => ask_plugin(settings, name, &[]).and_then(stated),
+        SchemaSource::Parameterized { plugin, plugin_version, parameters } => {
+            // Given no version, the plugin picks the latest.
+            let others: Vec<_> = parameters.iter().filter(|it| !it.contains(VERSION_PLACEHOLDER)).cloned().collect();
+            ask_plugin(settings, &format!("{plugin}@{plugin_version}"), &others).and_then(stated)
         }
-        Source::Terraform(address) => {
+        SchemaSource::Terraform(address) => {
             (settings.observer)(Event::Asking(&source.to_string()));
             terraform::latest(address).map(Some)
         }
-        Source::Path(pattern) => Ok(newest_file(dir, pattern)),
-        Source::Url(_) => Ok(None),
+        SchemaSource::Path(pattern) => Ok(newest_file(dir, pattern)),
+        SchemaSource::Url(_) => Ok(None),
     }
     .map_err(|error| error.in_file(source))
 }
 
-fn plugin(settings: &Settings, release: &str) -> Result<Vec<u8>> {
-    (settings.observer)(Event::Asking(&format!("plugin:{release}")));
+/// The URL without its query, which is where a signed link has its credentials.
+pub fn public(url: &str) -> &str {
+    url.split('?').next().unwrap_or(url)
+}
+
+fn ask_plugin(settings: &Settings, release: &str, parameters: &[String]) -> Result<Vec<u8>> {
+    (settings.observer)(Event::Asking(format!("plugin:{release} {}", parameters.join(" ")).trim_end()));
     // Elsewhere, since `pulumi` would take a file or folder of that name for the plugin.
     let empty = tempfile::tempdir().map_err(|cause| Error::io("make a folder", &std::env::temp_dir(), cause))?;
-    tool::output(Command::new("pulumi").current_dir(empty.path()).args(["package", "get-schema", release]))
+    let mut command = Command::new("pulumi");
+    command.current_dir(empty.path()).args(["package", "get-schema", release]);
+    if !parameters.is_empty() {
+        command.arg("--").args(parameters);
+    }
+    tool::output(&mut command)
 }
 
 /// The highest version, other than a pre-release, for which the pattern names a file.
 fn newest_file(dir: &Path, pattern: &str) -> Option<Version> {
-    let (before, after) = pattern.split_once(VERSION_PLACEHOLDER)?;
-    let (folder, prefix) = before.split_at(before.rfind('/').map_or(0, |slash| slash + 1));
-    let suffix = after.split('/').next()?;
+    let (before, _) = pattern.split_once(VERSION_PLACEHOLDER)?;
+    let (folder, prefix) = before.split_at(before.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
     let names = fs::read_dir(dir.join(folder)).ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    names
-        .filter_map(|name| Version::parse(name.strip_prefix(prefix)?.strip_suffix(suffix)?).ok())
+    let rests: Vec<_> = names.filter_map(|name| Some(name.strip_prefix(prefix)?.to_owned())).collect();
+    // Where the version ends in a name shows only by trying: what follows may hold digits, dots or the version again.
+    let versions =
+        rests.iter().flat_map(|rest| (1..=rest.len()).filter_map(|end| Version::parse(rest.get(..end)?).ok()));
+    versions
         .filter(|version| version.pre.is_empty())
         .filter(|version| dir.join(pattern.replace(VERSION_PLACEHOLDER, &version.to_string())).is_file())
         .max()

@@ -8,13 +8,15 @@ use semver::Version;
 use serde_json::{Value, json};
 
 use crate::workflow::tool;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 pub fn latest(address: &str) -> Result<Version> {
     let state = ask(address, None, &["version", "-json"])?;
     let state: Value = serde_json::from_slice(&state).unwrap_or_default();
     let selected = state["provider_selections"].as_object().and_then(|selections| selections.values().next());
-    selected.and_then(|version| version.as_str()?.parse().ok()).ok_or_else(|| Error::new("`init` selected no release"))
+    selected
+        .and_then(|version| version.as_str()?.parse().ok())
+        .ok_or_else(|| ErrorKind::Tool.error("`init` selected no release"))
 }
 
 pub fn fetch(address: &str, version: &Version) -> Result<Vec<u8>> {
@@ -25,7 +27,8 @@ pub fn fetch(address: &str, version: &Version) -> Result<Vec<u8>> {
 fn ask(address: &str, version: Option<&Version>, arguments: &[&str]) -> Result<Vec<u8>> {
     let installed = |program: &&str| Command::new(program).arg("-help").output().is_ok();
     let program = ["tofu", "terraform"].into_iter().find(installed);
-    let program = program.ok_or_else(|| Error::new("neither `tofu` nor `terraform` is installed, or on PATH"))?;
+    let program =
+        program.ok_or_else(|| ErrorKind::Tool.error("neither `tofu` nor `terraform` is installed, or on PATH"))?;
 
     let module = tempfile::tempdir().map_err(|cause| Error::io("make a folder", &std::env::temp_dir(), cause))?;
     let mut requirement = json!({ "source": address });

@@ -46,23 +46,70 @@ fn a_damaged_cache_is_filled_again() {
 }
 
 #[test]
-fn an_interrupted_download_can_be_tried_again() {
+fn an_interrupted_download_is_tried_again() {
     let user = User::new("interrupted");
-    let interrupt = |version| {
-        let path = user.registry.publish(CLAY, version, &kiln());
-        user.registry.files.set(&path, Reply::Interrupted(kiln().to_string().into_bytes()));
-    };
-    interrupt("1.0.0");
+    let interrupted = Reply::Interrupted(kiln().to_string().into_bytes());
+    user.registry.files.set(&user.registry.publish(CLAY, "1.0.0", &kiln()), interrupted.clone());
     let message = user.refused(2, "add clay");
-    assert_has(&message, &["pulumi:clay@1.0.0", "stopped after"]);
+    assert_has(&message, &["error: pulumi:clay@1.0.0", "stopped after"]);
     assert!(!message.contains("SIGNED"), "{message}");
     user.registry.publish(CLAY, "1.0.0", &kiln());
     user.run("add clay");
 
-    interrupt("1.1.0");
-    assert_has(&user.refused(2, "update"), &["pulumi:clay@1.1.0", "stopped after"]);
-    user.registry.publish(CLAY, "1.1.0", &kiln_2());
+    user.registry.files.set_once(&user.registry.publish(CLAY, "1.1.0", &kiln_2()), interrupted);
     assert_has(&user.run("update"), &["1 breaks the build"]);
+}
+
+#[test]
+fn a_busy_server_is_asked_again() {
+    let latest = format!("/api/registry/packages/{CLAY}/versions/latest");
+    for status in [429, 500, 502, 503, 504] {
+        let user = User::new("busy");
+        let busy = Reply::Status(status, "Try later.".into());
+        user.registry.api.set_once("/api/registry/packages?name=clay", busy.clone());
+        user.registry.api.set_once(&latest, busy.clone());
+        user.registry.files.set_once(&user.registry.publish(CLAY, "1.0.0", &kiln()), busy.clone());
+        user.run("add clay");
+
+        user.registry.api.set(&latest, busy);
+        user.registry.api.requests();
+        assert_has(user.refused(2, "update").lines().last().unwrap(), &["error", &status.to_string(), "Try later."]);
+        assert_eq!(user.registry.api.requests().len(), 4);
+    }
+}
+
+#[test]
+fn a_refusal_is_shown_in_the_servers_words_and_without_the_credentials() {
+    let user = User::new("refusal");
+    let latest = format!("/api/registry/packages/{CLAY}/versions/latest");
+    let body = r#"{"code": 401, "message": "The token pul-test has expired\u001b[2J"}"#;
+    user.registry.api.set(&latest, Reply::Status(401, body.into()));
+    let message = testkit::fail(user.cratewright("add pulumi:clay").env("PULUMI_ACCESS_TOKEN", "pul-test"));
+    assert_has(&message, &["401 Unauthorized: The token [hidden] has expired [2J", "check PULUMI_ACCESS_TOKEN"]);
+    assert_eq!(user.registry.api.requests().len(), 1);
+
+    let body = "<Error><Message>Request has expired</Message><Signature>SIGNED</Signature></Error>";
+    user.registry.files.set(&user.registry.publish(CLAY, "1.0.0", &kiln()), Reply::Status(403, body.into()));
+    let message = user.refused(2, "add clay");
+    assert!(message.contains("403 Forbidden: Request has expired") && !message.contains("SIGNED"), "{message}");
+}
+
+#[test]
+fn a_mistake_in_the_manifest_is_not_put_down_to_the_schema() {
+    let user = User::new("blame");
+    user.write("clay.json", kiln().to_string());
+    let refused = |keys: &str, expected: &str| {
+        user.write("cratewright.toml", format!("[packages.clay]\nsource = 'clay.json'\n{keys}"));
+        for command in ["codegen", "update"] {
+            assert_has(&user.refused(2, command), &[&format!("error: cratewright.toml: packages.{expected}")]);
+        }
+    };
+    for name in ["my crate", "9lives", "../up", "", "café", "type", "self", "std", "terraform", "Cratewright_Pulumi"] {
+        refused(&format!("crate-name = {name:?}"), &format!("clay.crate-name: {name:?} cannot be the name of a crate"));
+    }
+    refused("[packages.twin]\nsource = 'clay.json'\ncrate-name = 'Pulumi_clay'", "twin: this and `clay` would both be");
+    refused("only = ['fire.Klin']", "clay: only \"fire.Klin\": this pattern matches nothing");
+    refused("only = ['fire.[']", "clay: only \"fire.[\"");
 }
 
 #[test]
@@ -82,7 +129,6 @@ fn mistakes_are_named() {
     user.run("add clay");
     user.commit();
     user.registry.publish(CLAY, "1.1.0", &kiln_2());
-    user.registry.api.set("/api/registry/packages/pulumi/pulumi/locked/versions/latest", Reply::Status(401));
     for (arguments, expected) in [
         ("diff --base no-such-branch", "git knows no revision `no-such-branch`"),
         ("diff --base=--output=x", "git knows no revision `--output=x`"),
@@ -91,12 +137,12 @@ fn mistakes_are_named() {
         ("diff --only fire.*", "<OLD>"),
         ("diff one.json", "<NEW>"),
         ("add caly", "the registry has no package `caly`"),
-        ("add locked", "401"),
         ("add absent.json", "absent.json: cannot read it"),
         ("add clay@1.1.0", "pinned at pulumi:clay@1.0.0; `cratewright update clay` moves it"),
         ("add clay --only fire.Klin", "the nearest is \"fire.Kiln\""),
         ("update caly", "there is no package `caly`; the packages are: clay"),
         ("update clay@9.0.0", "the registry has no release 9.0.0"),
+        ("update clay@0.1.0", "the source `plugin:clay@0.1.0`"),
         ("update clay@9", "such as 1.2.3"),
         ("update --source clay.json", "exactly one package"),
     ] {

@@ -1,4 +1,4 @@
-//! The commands and the manifest that the manual shows, with the pinned slices standing in for the registry's releases.
+//! The commands and the manifest that the manual shows, with the pinned slice standing in for the registry's release.
 
 use std::fs;
 
@@ -8,10 +8,8 @@ use super::{User, assert_has};
 
 fn user(name: &str) -> User {
     let user = User::new(name);
-    for (version, slice) in [("7.21.0", "7.13.0"), ("7.22.0", "7.14.1")] {
-        let text = fs::read_to_string(testkit::root().join(format!("schema/gcp-{slice}.json"))).unwrap();
-        user.registry.publish("pulumi/pulumi/gcp", version, &serde_json::from_str(&text).unwrap());
-    }
+    let text = fs::read_to_string(testkit::root().join("schema/gcp-7.14.1.json")).unwrap();
+    user.registry.publish("pulumi/pulumi/gcp", "10.2.0", &serde_json::from_str(&text).unwrap());
     user
 }
 
@@ -28,14 +26,14 @@ fn follow(user: &User, page: &str) -> String {
 #[test]
 #[cfg(unix)]
 fn the_commands_succeed() {
-    assert_has(&follow(&user("manual"), "docs/manifest.md"), &["pulumi-gcp = {", "7.21.0 to 7.22.0", "Up to date"]);
+    assert_has(&follow(&user("manual"), "docs/manifest.md"), &["pulumi-gcp = {", "No changes.", "Up to date"]);
     assert_has(&follow(&user("manual-slices"), "schema/README.md"), &["pulumi-gcp = {"]);
 }
 
 #[test]
 fn the_manifest_generates() {
     let user = user("manual-keys");
-    user.write("cratewright.toml", snippets("docs/manifest.md", "toml").concat());
+    user.write("cratewright.toml", &snippets("docs/manifest.md", "toml")[0]);
     user.run("codegen");
     assert_has(&user.read("generated/acme-gcp/Cargo.toml"), &["version = \"3.0.0\"", "license = \"Apache-2.0\""]);
 }

@@ -3,8 +3,10 @@
 mod failures;
 mod github;
 mod manual;
+mod names;
 mod registry;
 mod sources;
+mod tools;
 mod walk;
 
 use std::collections::BTreeMap;

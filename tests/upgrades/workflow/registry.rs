@@ -13,12 +13,15 @@ pub enum Reply {
     Body(Vec<u8>),
     /// Promises the whole body, and hangs up half-way.
     Interrupted(Vec<u8>),
-    Status(u16),
+    /// An error status, with a body.
+    Status(u16, String),
 }
 
 #[derive(Default)]
 struct State {
     replies: HashMap<String, Reply>,
+    /// Replies that are given once, before the usual ones.
+    once: HashMap<String, Reply>,
     /// Each request's line and headers.
     requests: Vec<String>,
 }
@@ -41,6 +44,10 @@ impl Server {
         self.state.lock().unwrap().replies.insert(path.to_owned(), reply);
     }
 
+    pub fn set_once(&self, path: &str, reply: Reply) {
+        self.state.lock().unwrap().once.insert(path.to_owned(), reply);
+    }
+
     pub fn set_json(&self, path: &str, body: &Value) {
         self.set(path, Reply::Body(body.to_string().into_bytes()));
     }
@@ -57,13 +64,15 @@ fn answer(mut stream: TcpStream, state: &Mutex<State>) {
     let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
     let mut state = state.lock().unwrap();
     state.requests.push(head.join("\n"));
-    let (status, body, sent) = match state.replies.get(path) {
+    let once = state.once.remove(path);
+    let (status, body, sent) = match once.as_ref().or(state.replies.get(path)) {
         Some(Reply::Body(body)) => (200, &body[..], body.len()),
         Some(Reply::Interrupted(body)) => (200, &body[..], body.len() / 2),
-        Some(Reply::Status(status)) => (*status, &[][..], 0),
+        Some(Reply::Status(status, body)) => (*status, body.as_bytes(), body.len()),
         None => (404, &[][..], 0),
     };
-    let head = format!("HTTP/1.1 {status} Reply\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len());
+    let headers = format!("Content-Length: {}\r\nRetry-After: 0\r\nConnection: close", body.len());
+    let head = format!("HTTP/1.1 {status} Reply\r\n{headers}\r\n\r\n");
     let _ = stream.write_all(&[head.as_bytes(), &body[..sent]].concat());
 }
 

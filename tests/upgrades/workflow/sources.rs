@@ -1,4 +1,4 @@
-//! Each kind of source.
+//! The sources that are files or URLs, and the registry's releases.
 
 use std::fs;
 use std::io::Write;
@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::registry::Reply;
 use super::{CLAY, User, assert_has, kiln_2};
-use crate::{kiln, patched};
+use crate::kiln;
 
 const BREAK: &str = "pulumi-clay 1.0.0 to 1.1.0: 1 breaks the build";
 
@@ -46,6 +46,22 @@ fn a_path_with_a_version_in_it_moves_to_the_newest_file() {
 }
 
 #[test]
+fn the_newest_file_is_found_wherever_the_version_stands() {
+    for pattern in
+        ["box-{version}.json", "{version}.json", "v{version}/box.json", "{version}/box-{version}-{version}.1.json"]
+    {
+        let user = User::new("patterns");
+        let publish =
+            |version, schema: serde_json::Value| user.write(&pattern.replace("{version}", version), schema.to_string());
+        publish("1.0.0", kiln());
+        user.run(&format!("add {pattern}"));
+        publish("1.1.0", kiln_2());
+        assert_has(&user.run("update"), &[BREAK]);
+        assert_has(&user.read("cratewright.toml"), &["version = \"1.1.0\""]);
+    }
+}
+
+#[test]
 fn a_url_is_locked_by_its_text_however_it_is_packed() {
     let user = User::new("url");
     let files = &user.registry.files;
@@ -69,83 +85,10 @@ fn a_url_is_locked_by_its_text_however_it_is_packed() {
 }
 
 #[test]
-fn another_publishers_package_is_searched_for_and_pinned_in_full() {
-    let user = User::new("search");
-    let listed = |publisher| json!({ "source": "private", "publisher": publisher, "name": "slip" });
-    let api = &user.registry.api;
-    api.set_json(
-        "/api/registry/packages?name=slip",
-        &json!({ "packages": [listed("acme")], "continuationToken": "a b" }),
-    );
-    api.set_json(
-        "/api/registry/packages?name=slip&continuationToken=a%20b",
-        &json!({ "packages": [listed("zenith")] }),
-    );
-    assert_has(&user.refused(2, "add slip"), &["private/acme/slip, private/zenith/slip"]);
-
-    api.set_json("/api/registry/packages?name=slip&continuationToken=a%20b", &json!({ "packages": null }));
-    user.registry.publish("private/acme/slip", "0.3.0", &patched(&kiln(), json!({ "name": "slip" })));
-    assert_has(&user.refused(2, "add slip"), &["needs both PULUMI_API and PULUMI_ACCESS_TOKEN"]);
-    api.requests();
-    testkit::succeed(user.cratewright("add slip").env("PULUMI_ACCESS_TOKEN", "pul-test"));
-    assert_has(&user.read("cratewright.toml"), &["source = \"pulumi:private/acme/slip\"\nversion = \"0.3.0\""]);
-    assert_has(&user.read("generated/pulumi-slip/Cargo.toml"), &["server = \"https://example.com/private/acme/slip\""]);
-    user.run("codegen --check");
-
-    let has_token =
-        |requests: Vec<String>| Vec::from_iter(requests.iter().map(|request| request.contains(": token pul-test")));
-    let to_api = has_token(api.requests());
-    assert!(!to_api.is_empty() && !to_api.contains(&false));
-    assert_eq!(has_token(user.registry.files.requests()), [false]);
-}
-
-#[test]
 fn a_pin_ahead_of_the_latest_release_stays() {
     let user = User::new("ahead");
     user.registry.publish(CLAY, "2.0.0-rc.1", &kiln_2());
     user.registry.publish(CLAY, "1.0.0", &kiln());
     user.run("add clay@2.0.0-rc.1");
     user.refused(0, "update");
-}
-
-/// A repository of its own, so that the search for a manifest does not go on to this checkout's.
-fn in_repository(tools: testkit::Tools, name: &str) -> testkit::Sandbox {
-    let sandbox = tools.sandbox(&crate::scratch(name));
-    testkit::succeed(sandbox.command("git").arg("init"));
-    sandbox
-}
-
-#[test]
-fn a_terraform_provider_comes_through_the_installed_tofu() {
-    let Some(tools) = testkit::tools() else { return };
-    let sandbox = in_repository(tools, "tofu");
-    let run = |arguments: &[&str]| sandbox.command(env!("CARGO_BIN_EXE_cratewright")).args(arguments).output().unwrap();
-    for spec in ["terraform:hashicorp/random@3.9.0", "terraform:hashicorp/time"] {
-        assert_has(&testkit::printed(&run(&["add", spec])), &["{ path = \"generated/terraform-"]);
-    }
-    let read = |name| fs::read_to_string(sandbox.work().join(name)).unwrap();
-    assert_has(
-        &read("cratewright.toml"),
-        &["[packages.terraform-time]\nsource = \"terraform:hashicorp/time\"\nversion = \"0.14.0\""],
-    );
-    assert_has(&read("generated/terraform-random/src/lib.rs"), &["source: \"hashicorp/random\""]);
-    assert_has(&testkit::printed(&run(&["update", "random"])), &["No changes.", "0 files changed"]);
-
-    let absent = run(&["update", "random@99.0.0"]);
-    assert_eq!(absent.status.code(), Some(2));
-    assert_has(&testkit::printed(&absent), &["terraform:hashicorp/random@99.0.0", "`tofu init"]);
-}
-
-/// The installed CLI runs a plugin of ours: a copy of the bridge, which has a schema of its own.
-#[test]
-fn a_plugins_schema_comes_through_the_installed_pulumi() {
-    let Some(tools) = testkit::tools() else { return };
-    let sandbox = in_repository(tools, "plugin");
-    let cratewright = || sandbox.command(env!("CARGO_BIN_EXE_cratewright"));
-    let spec = format!("plugin:terraform-provider@{}", testkit::tools::BRIDGE_VERSION);
-    assert_has(&testkit::succeed(cratewright().args(["add", &spec])), &["pulumi-terraform-provider = "]);
-    assert_has(
-        &testkit::fail(cratewright().args(["add", "plugin:absent@1.0.0"])),
-        &["`pulumi package get-schema absent@1.0.0` failed"],
-    );
 }

@@ -155,19 +155,67 @@ fn the_report_covers_crates_that_come_and_go_and_selections_that_narrow() {
     assert_has(&user.run("diff"), &["pulumi_clay::store::Rack", "pulumi-sand is a new crate."]);
     user.commit();
 
-    // What a pattern names is gone from the next release: the report says so, and then nothing can be generated.
-    user.registry.publish(CLAY, "2.0.0", &patched(&kiln(), json!({ "functions": { "clay:index:mix": null } })));
-    assert_has(
-        &user.refused(2, "update"),
-        &["mix (clay:index:mix)\n      is removed.", "this pattern matches nothing"],
-    );
-
     user.write("cratewright.toml", "");
     let report: Value = serde_json::from_str(&user.run("diff --format json")).unwrap();
     assert_eq!(
         report["crates"].as_array().unwrap().iter().filter(|krate| krate["changes"][0]["kind"] == "removed").count(),
         2
     );
+}
+
+#[test]
+fn an_upgrade_that_removes_a_selected_item_goes_through_and_says_so() {
+    let user = User::new("spent-pattern");
+    user.registry.publish("pulumi/pulumi/sand", "1.0.0", &patched(&kiln(), json!({ "name": "sand" })));
+    user.run("add clay --only fire.Kiln --only mix");
+    user.run("add sand --only mix");
+    user.commit();
+    let without_mix = patched(&kiln(), json!({ "functions": { "clay:index:mix": null } }));
+    user.registry.publish(CLAY, "2.0.0", &without_mix);
+    user.registry.publish("pulumi/pulumi/sand", "2.0.0", &patched(&without_mix, json!({ "name": "sand" })));
+    user.refused(1, "update --deny breaking");
+
+    let report = user.run("update");
+    assert_has(
+        &report,
+        &["pulumi-clay 1.0.0 to 2.0.0", "pulumi-sand 1.0.0 to 2.0.0", "mix (clay:index:mix)", "is removed"],
+    );
+    assert_eq!(user.run("diff"), report);
+    user.run("codegen --check");
+    // With no pattern left, `sand` would have grown to everything.
+    assert_has(&user.read("cratewright.toml"), &["only = [\"fire.Kiln\"]", "only = [\"Provider\"]"]);
+    assert!(
+        user.path("generated/pulumi-clay/src/fire").exists() && !user.path("generated/pulumi-sand/src/fire").exists()
+    );
+}
+
+#[test]
+fn a_crate_that_no_lock_file_lists_is_removed_only_if_it_is_this_manifests() {
+    let user = User::new("orphan");
+    user.registry.publish("pulumi/pulumi/sand", "1.0.0", &json!({ "name": "sand" }));
+    user.write("cratewright.toml", "");
+    user.run("codegen");
+    user.commit();
+    // A run that is killed once it has written its crates leaves this behind.
+    let add_and_forget = || {
+        user.run("add clay");
+        user.git("checkout cratewright.toml cratewright.lock");
+    };
+    add_and_forget();
+    assert_has(&user.refused(1, "codegen --check"), &["stale: generated/pulumi-clay/Cargo.toml"]);
+    user.run("codegen");
+    assert_eq!(fs::read_dir(user.path("generated")).unwrap().count(), 0);
+
+    add_and_forget();
+    fs::rename(user.path("generated/pulumi-clay"), user.path("generated/my-copy")).unwrap();
+    user.write("other/cratewright.toml", "out = '../generated'");
+    user.run("add sand --manifest other/cratewright.toml");
+    user.write("glass.json", json!({ "name": "glass", "version": "1.0.0" }).to_string());
+    user.run("generate glass.json --out generated --runtime generated");
+    let others = testkit::tree(&user.path("generated"));
+    add_and_forget();
+    user.run("codegen");
+    assert!(testkit::tree(&user.path("generated")) == others);
 }
 
 #[test]
