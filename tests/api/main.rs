@@ -1,6 +1,7 @@
-//! The generated API, read from the text of crates and reference pages. Nothing here compiles that: `tests/sdk` does.
+//! The generated API: the text of crates and reference pages, and the names that the plan keeps clear of.
 
 mod reference;
+mod reserved;
 
 use std::path::Path;
 
