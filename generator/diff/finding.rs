@@ -157,6 +157,9 @@ impl<'p> Extend<Finding<'p>> for Findings<'p> {
 
 /// The Rust paths that a finding says no longer compile.
 pub fn broken_paths(inventory: &Inventory<'_>, finding: &Finding<'_>) -> Vec<String> {
+    if finding.subject.kind == Kind::Shadowed {
+        return vec![finding.path.clone()];
+    }
     let triggers = finding.triggers.iter().filter(|_| finding.class == Class::Build);
     triggers.filter_map(|trigger| trigger.path(inventory)).collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -9,6 +9,7 @@ use super::inventory::{Entry, EntryId, Inventory, Owner};
 use super::pair::{Pair, Substitution};
 use super::{Class, Kind, Phrase, namesake};
 use crate::model::ResourceKind;
+use crate::plan::Path;
 use crate::plan::api::{Call, Form};
 
 /// Pairs the items of two crates and compares their elements. Returns the pairs, each as the old item and the new.
@@ -16,6 +17,7 @@ pub fn compare<'p>(inventories: [&Inventory<'p>; 2], findings: &mut Findings<'p>
     let matched = inventories.map(|inventory| vec![false; inventory.entries.len()]);
     let mut matching = Matching { inventories, findings, matched, pairs: Vec::new(), moves: HashMap::default() };
     matching.by_path();
+    matching.shadowed();
     matching.by_owner();
     matching.by_alias();
     // Comparing elements shows which types were renamed, and those have elements too.
@@ -88,6 +90,25 @@ impl<'m, 'p> Matching<'m, 'p> {
                 let finding = Finding::about(self.inventories[0], old, Class::Build, Kind::Retyped, summary);
                 self.findings.add(Finding { explains, ..finding });
             }
+        }
+    }
+
+    /// Reports each type that is still in `types`, but whose shorter path a new item of the module has taken.
+    fn shadowed(&mut self) {
+        let [before, after] = self.inventories;
+        let newcomers = self.unmatched(Age::New).into_iter().map(|id| &after.entries[id]);
+        let newcomers = newcomers.filter(|entry| !matches!(entry.form, Form::Function(..)));
+        let (names, paths): (HashSet<_>, HashSet<_>) = newcomers.map(|entry| (entry.name(), &*entry.path)).unzip();
+        let is_taken = |short: &Path| names.contains(&*short.name) && paths.contains(&*short.in_crate());
+        let taken = before.plan.shortcuts().filter(|(_, short)| is_taken(short));
+        let taken: HashMap<_, _> = taken.map(|(full, short)| (full.in_crate(), short.in_crate())).collect();
+        for &[old, _] in &self.pairs {
+            let full = &before.entries[old].path;
+            let Some(short) = taken.get(full) else { continue };
+            let summary = Phrase::new("now names another item, and no longer {}", [full]);
+            let finding = Finding::about(before, old, Class::Build, Kind::Shadowed, summary);
+            let edit = Phrase::new("Replace {} with {}", [short, full]);
+            self.findings.add(Finding { path: short.clone(), ..finding.edit(edit) });
         }
     }
 

@@ -84,6 +84,8 @@ pub enum Kind {
     Moved,
     /// It is gone, and something else seems to take its place.
     Renamed,
+    /// A new item takes the short path of a type, which keeps its path in `types`.
+    Shadowed,
     Retyped,
     Required,
     Optional,

@@ -20,6 +20,7 @@ const TRAIT_METHODS: &[&str] = &[
     "deref",
     "eq",
     "into",
+    "into_input",
     "into_output",
     "into_value",
     "ne",

@@ -85,3 +85,40 @@ fn dropping_a_data_source_deletes_nothing() {
     let removal = changes.iter().find(|change| change.token.as_deref() == Some("data.box_shelf")).unwrap();
     assert_eq!(words(removal), ("is removed".to_owned(), None));
 }
+
+#[test]
+fn a_resource_that_takes_the_short_path_of_a_type_breaks_those_who_use_that() {
+    let types = json!({ "box:pack:Lid": { "type": "string", "enum": [{ "value": "on" }] } });
+    let schema =
+        |resource: &str| json!({ "name": "box", "types": types, "resources": { "box:pack:Crate": {}, resource: {} } });
+    let changes = changes(&schema("box:pack:Crate"), &schema("box:pack:Lid"));
+    assert_eq!((changes[0].class, changes[0].kind), (Class::Build, Kind::Shadowed));
+    assert_eq!(words(&changes[0]).1.unwrap(), "Replace <pack::Lid> with <pack::types::Lid>");
+    assert_eq!(changes[0].broken_paths, ["pack::Lid"]);
+    assert!(
+        self::changes(&schema("box:pack:Crate"), &schema("box:pack:Latch"))
+            .iter()
+            .all(|change| change.class == Class::Added)
+    );
+}
+
+/// A resource with equal blocks of these names, each of whose one attribute has that description.
+fn with_blocks(blocks: &[(&str, &str)]) -> Value {
+    let blocks = blocks.iter().map(|&(name, description)| {
+        let attributes = json!({ "enabled": { "type": "bool", "optional": true, "description": description } });
+        (name.to_owned(), json!({ "nesting_mode": "list", "max_items": 1, "block": { "attributes": attributes } }))
+    });
+    terraform(json!({ "block_types": serde_json::Map::from_iter(blocks) }), json!({}))
+}
+
+#[test]
+fn a_block_keeps_its_type_whatever_happens_to_an_equal_one() {
+    let (on, stopped) = ("Turns it on", "Turns it on.");
+    let old = with_blocks(&[("lid", on), ("padlock", on)]);
+    let found = |blocks| {
+        Vec::from_iter(changes(&old, &with_blocks(blocks)).into_iter().map(|change| (change.class, change.path)))
+    };
+    let (reworded, added) = ([("lid", on), ("padlock", stopped)], [("fan", on), ("lid", on), ("padlock", on)]);
+    assert_eq!(found(&reworded), [(Class::Docs, "crate_::PadlockArgs::enabled".to_owned())]);
+    assert_eq!(found(&added), [(Class::Added, "Crate::fan".to_owned())]);
+}

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use cratewright::diff::{self, Class, CrateReport};
+use cratewright::diff::{self, Class, CrateReport, Kind};
 use cratewright::generate::{Crate, Generated, Job, Runtime};
 use cratewright::model::Package;
 use cratewright::plan::{Plan, Source};
@@ -146,8 +146,9 @@ impl Case {
     }
 
     fn faults(&self) -> Vec<String> {
-        let broken: BTreeSet<&str> =
-            self.report.changes.iter().flat_map(|change| &change.broken_paths).map(|path| &**path).collect();
+        // The program names each type by its path in `types`.
+        let changes = self.report.changes.iter().filter(|change| change.kind != Kind::Shadowed);
+        let broken: BTreeSet<&str> = changes.flat_map(|change| &change.broken_paths).map(|path| &**path).collect();
         let is_reported =
             |path: &str| broken.contains(path) || path.rsplit_once("::").is_some_and(|(item, _)| broken.contains(item));
         // A path breaks if any use of it does: a name that now stands for another kind of item can still be named.
