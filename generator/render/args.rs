@@ -5,7 +5,7 @@ use askama::Template;
 use super::append;
 use super::docs::Member;
 use super::file::File;
-use super::syntax::{self, deprecated, literal};
+use super::syntax::{self, alias, deprecated, literal};
 use crate::docs::bare;
 use crate::plan::{Field, Helper, Object, Path, Role, Side, Space, Spelling};
 
@@ -16,11 +16,13 @@ struct Args<'t, 'p, 'a> {
     object: &'t Object<'a>,
     name: &'t str,
     state: State,
+    /// The function that gives the table of its properties.
+    shape: String,
 }
 
-pub fn render<'a>(text: &mut String, file: &File<'_, 'a>, object: &Object<'a>) {
+pub fn render<'a>(text: &mut String, file: &File<'_, 'a>, object: &Object<'a>, shape: String) {
     if let Some(path) = object.args.as_ref().filter(|path| path.is_local()) {
-        append(text, &Args { file, object, name: &path.name, state: State::new(file, object) });
+        append(text, &Args { file, object, name: &path.name, state: State::new(file, object), shape });
     }
 }
 
@@ -37,8 +39,14 @@ impl<'a> Args<'_, '_, 'a> {
 
 fn helper_attributes(field: &Field<'_>, helper: &Helper) -> String {
     let setter = bare(&field.name);
-    let (action, manner) = if helper.appends { ("Appends to", "an item that") } else { ("Sets", "to what") };
-    let docs = format!("    /// {action} [`{setter}`](Self::{setter}()) {manner} the closure builds.\n");
+    let (action, other_prefix) = if helper.appends {
+        (format!("Appends to [`{setter}`](Self::{setter}()) an item that the closure builds."), "with")
+    } else {
+        (format!("Adds to [`{setter}`](Self::{setter}()): the closure is given what is set so far."), "add")
+    };
+    // With this alias, the compiler suggests the method to one who guessed the other prefix.
+    let guess = format!("{other_prefix}_{}", helper.name.split_once('_').unwrap_or_default().1);
+    let docs = format!("    /// {action}\n") + &alias(&guess, &helper.name, 4);
     docs + &deprecated(field.property.docs.deprecation.as_deref(), 4)
 }
 

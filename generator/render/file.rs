@@ -77,12 +77,24 @@ impl File<'_, '_> {
     }
 
     fn object(&self, text: &mut String, id: ObjectId) {
-        args::render(text, self, &self.plan[id]);
+        let object = &self.plan[id];
         if self.is_terraform() {
-            return terraform::output(text, self, &self.plan[id]);
+            args::render(text, self, object, String::new());
+            return terraform::output(text, self, object);
         }
-        items::output(text, self, &self.plan[id]);
-        self.rules_table(text, &self.plan[id]);
+        // A resource's state is described by the table of its inputs.
+        let resource = if let Content::Resource(item) = self.unit.content { Some(item) } else { None };
+        let described = resource.filter(|item| item.state == Some(id)).map_or(id, |item| item.inputs);
+        args::render(text, self, object, self.shape(&self.plan[described]));
+        items::output(text, self, object);
+        if described == id {
+            let related = resource
+                .iter()
+                .filter(|item| item.inputs == id)
+                .flat_map(|item| item.state.into_iter().chain([item.outputs]));
+            self.shape_table(text, object, &related.map(|id| &self.plan[id]).collect::<Vec<_>>());
+        }
+        self.rules_table(text, object);
     }
 
     pub fn is_terraform(&self) -> bool {

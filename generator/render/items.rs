@@ -6,7 +6,7 @@ use super::append;
 use super::docs::Member;
 use super::file::File;
 use super::rules::Applied;
-use super::syntax::{alias, deprecated, literal, tuple, value};
+use super::syntax::{alias, deprecated, literal, value};
 use crate::model::ResourceKind;
 use crate::plan::{self, Field, Object, Side, Spelling, Ty, UNRECOGNIZED, names};
 
@@ -89,21 +89,6 @@ impl<'a> Output<'_, '_, 'a> {
     fn fields(&self) -> impl Iterator<Item = &Field<'a>> {
         self.object.fields_on(Side::Output)
     }
-
-    /// A tuple of references to the fields, each on a line of its own.
-    fn lent(&self) -> String {
-        tuple(self.fields().map(|field| format!("&self.{}", field.name)).collect(), |items| {
-            let lines = items.iter().map(|item| format!("\n{item},").replace('\n', "\n    "));
-            format!("({}\n)", lines.collect::<String>())
-        })
-        .replace('\n', "\n            ")
-    }
-}
-
-/// A field's word in the list that the runtime's `Visitor` takes.
-fn field_names(field: &Field<'_>) -> String {
-    let wire = percent_encoding::utf8_percent_encode(field.wire(), percent_encoding::NON_ALPHANUMERIC);
-    format!("{}{}{wire}", field.name, if field.property.secret { '!' } else { '=' })
 }
 
 #[derive(Template)]

@@ -12,6 +12,7 @@ mod manifest;
 mod module;
 mod rules;
 mod runtime;
+mod shape;
 mod syntax;
 mod terraform;
 mod union;

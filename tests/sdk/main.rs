@@ -9,6 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::json;
 use testkit::{Workspace, succeed};
 
 /// Generates a schema's crate into the workspace's folder `out`.
@@ -41,8 +42,28 @@ fn run_tests(workspace: &Workspace, sdks: &[&str], files: &[&str]) {
 fn each_thing_in_a_schema_reaches_the_wire() {
     let workspace = Workspace::new("foundry");
     generate_foundry(&workspace);
-    run_tests(&workspace, &["sdks/pulumi-foundry", "sdks/pulumi-ore"], &["foundry.rs", "wire.rs"]);
+    run_tests(&workspace, &["sdks/pulumi-foundry", "sdks/pulumi-ore"], &["foundry.rs", "strays.rs", "wire.rs"]);
     succeed(workspace.cargo("clippy").args(["--package", "pulumi-foundry", "--all-features", "--", "-Dwarnings"]));
+}
+
+#[test]
+fn a_long_chain_and_a_long_cycle_of_types_compile() {
+    let link = |name: &str, index: usize| json!({ "$ref": format!("#/types/deep:index:{name}{index}") });
+    let mut types = serde_json::Map::new();
+    for (name, count, last) in [("Chain", 130, json!({ "type": "string" })), ("Cycle", 200, link("Cycle", 0))] {
+        for index in 0..count {
+            let next = if index + 1 < count { link(name, index + 1) } else { last.clone() };
+            let properties = json!({ "next": next, "rank": { "type": "integer" } });
+            types.insert(format!("deep:index:{name}{index}"), json!({ "type": "object", "properties": properties }));
+        }
+    }
+    let properties = json!({ "chain": link("Chain", 0), "cycle": link("Cycle", 0) });
+    let resources = json!({ "deep:index:Well": { "inputProperties": properties, "properties": properties } });
+    let workspace = Workspace::new("deep");
+    workspace.write("deep.json", &json!({ "name": "deep", "types": types, "resources": resources }).to_string());
+    generate(&workspace, "sdks", &workspace.dir().join("deep.json"), &[]);
+    run_tests(&workspace, &["sdks/pulumi-deep"], &["deep.rs"]);
+    succeed(workspace.cargo("run").args(["--package", "program"]));
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl Provider {
 
     /// Like [`new`](Self::new), with options.
     pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ProviderArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &SPEC, name, args.0, options))
+        Self(rt::register(ctx, &SPEC, <ProviderArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// The identifier that the provider gave it.
@@ -1168,10 +1168,6 @@ impl rt::TypedResource for Provider {
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
     }
-    #[inline]
-    fn resource(&self) -> &rt::Resource {
-        &self.0
-    }
 }
 
 impl rt::Data for Provider {
@@ -1199,7 +1195,7 @@ impl rt::Leaf for Provider {
 
 /// The arguments of [`Provider`](type@crate::Provider).
 #[must_use]
-pub struct ProviderArgs<S = ()>(rt::Props<S>);
+pub struct ProviderArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ProviderArgs<S> {
     fn clone(&self) -> Self {
@@ -1297,9 +1293,11 @@ impl ProviderArgs<()> {
         Self(rt::set(self.0, "batching", value))
     }
 
-    /// Sets [`batching`](Self::batching()) to what the closure builds.
+    /// Adds to [`batching`](Self::batching()): the closure is given what is set so far.
+    #[doc(alias = "add_batching")]
     pub fn with_batching<V: rt::IntoOptional<types::ProviderBatchingArgs>>(self, build: impl FnOnce(types::ProviderBatchingArgs) -> V) -> Self {
-        self.batching(build(types::ProviderBatchingArgs::new()))
+        let built = build(types::ProviderBatchingArgs(rt::open(&self.0, "batching")));
+        self.batching(built)
     }
 
     /// Another base URL for the beyondcorp API.
@@ -2195,5 +2193,183 @@ impl ProviderArgs<()> {
     /// The zone for resources that name none. Unless it is set, it is the environment variable `GOOGLE_ZONE`, or else the environment variable `GCLOUD_ZONE`, or else the environment variable `CLOUDSDK_COMPUTE_ZONE`.
     pub fn zone(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "zone", value))
+    }
+}
+
+impl<S> rt::fmt::Debug for ProviderArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ProviderArgs", <ProviderArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for ProviderArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("accessApprovalCustomEndpoint", "access_approval_custom_endpoint", rt::Holds::Scalar),
+            ("accessContextManagerCustomEndpoint", "access_context_manager_custom_endpoint", rt::Holds::Scalar),
+            ("accessToken", "access_token", rt::Holds::Secret(&rt::Holds::Scalar)),
+            ("activeDirectoryCustomEndpoint", "active_directory_custom_endpoint", rt::Holds::Scalar),
+            ("addTerraformAttributionLabel", "add_terraform_attribution_label", rt::Holds::Scalar),
+            ("alloydbCustomEndpoint", "alloydb_custom_endpoint", rt::Holds::Scalar),
+            ("apiGatewayCustomEndpoint", "api_gateway_custom_endpoint", rt::Holds::Scalar),
+            ("apigeeCustomEndpoint", "apigee_custom_endpoint", rt::Holds::Scalar),
+            ("apikeysCustomEndpoint", "apikeys_custom_endpoint", rt::Holds::Scalar),
+            ("appEngineCustomEndpoint", "app_engine_custom_endpoint", rt::Holds::Scalar),
+            ("artifactRegistryCustomEndpoint", "artifact_registry_custom_endpoint", rt::Holds::Scalar),
+            ("assuredWorkloadsCustomEndpoint", "assured_workloads_custom_endpoint", rt::Holds::Scalar),
+            ("backupDrCustomEndpoint", "backup_dr_custom_endpoint", rt::Holds::Scalar),
+            ("batching", "batching", rt::Holds::Object(<types::ProviderBatchingArgs as rt::Shaped>::shape)),
+            ("beyondcorpCustomEndpoint", "beyondcorp_custom_endpoint", rt::Holds::Scalar),
+            ("bigQueryCustomEndpoint", "big_query_custom_endpoint", rt::Holds::Scalar),
+            ("biglakeCustomEndpoint", "biglake_custom_endpoint", rt::Holds::Scalar),
+            ("bigqueryAnalyticsHubCustomEndpoint", "bigquery_analytics_hub_custom_endpoint", rt::Holds::Scalar),
+            ("bigqueryConnectionCustomEndpoint", "bigquery_connection_custom_endpoint", rt::Holds::Scalar),
+            ("bigqueryDataTransferCustomEndpoint", "bigquery_data_transfer_custom_endpoint", rt::Holds::Scalar),
+            ("bigqueryDatapolicyCustomEndpoint", "bigquery_datapolicy_custom_endpoint", rt::Holds::Scalar),
+            ("bigqueryReservationCustomEndpoint", "bigquery_reservation_custom_endpoint", rt::Holds::Scalar),
+            ("bigtableCustomEndpoint", "bigtable_custom_endpoint", rt::Holds::Scalar),
+            ("billingCustomEndpoint", "billing_custom_endpoint", rt::Holds::Scalar),
+            ("billingProject", "billing_project", rt::Holds::Scalar),
+            ("binaryAuthorizationCustomEndpoint", "binary_authorization_custom_endpoint", rt::Holds::Scalar),
+            ("blockchainNodeEngineCustomEndpoint", "blockchain_node_engine_custom_endpoint", rt::Holds::Scalar),
+            ("certificateManagerCustomEndpoint", "certificate_manager_custom_endpoint", rt::Holds::Scalar),
+            ("cloudAssetCustomEndpoint", "cloud_asset_custom_endpoint", rt::Holds::Scalar),
+            ("cloudBillingCustomEndpoint", "cloud_billing_custom_endpoint", rt::Holds::Scalar),
+            ("cloudBuildCustomEndpoint", "cloud_build_custom_endpoint", rt::Holds::Scalar),
+            ("cloudBuildWorkerPoolCustomEndpoint", "cloud_build_worker_pool_custom_endpoint", rt::Holds::Scalar),
+            ("cloudFunctionsCustomEndpoint", "cloud_functions_custom_endpoint", rt::Holds::Scalar),
+            ("cloudIdentityCustomEndpoint", "cloud_identity_custom_endpoint", rt::Holds::Scalar),
+            ("cloudIdsCustomEndpoint", "cloud_ids_custom_endpoint", rt::Holds::Scalar),
+            ("cloudResourceManagerCustomEndpoint", "cloud_resource_manager_custom_endpoint", rt::Holds::Scalar),
+            ("cloudRunCustomEndpoint", "cloud_run_custom_endpoint", rt::Holds::Scalar),
+            ("cloudRunV2CustomEndpoint", "cloud_run_v2_custom_endpoint", rt::Holds::Scalar),
+            ("cloudSchedulerCustomEndpoint", "cloud_scheduler_custom_endpoint", rt::Holds::Scalar),
+            ("cloudTasksCustomEndpoint", "cloud_tasks_custom_endpoint", rt::Holds::Scalar),
+            ("cloudbuildv2CustomEndpoint", "cloudbuildv2_custom_endpoint", rt::Holds::Scalar),
+            ("clouddeployCustomEndpoint", "clouddeploy_custom_endpoint", rt::Holds::Scalar),
+            ("clouddomainsCustomEndpoint", "clouddomains_custom_endpoint", rt::Holds::Scalar),
+            ("cloudfunctions2CustomEndpoint", "cloudfunctions2_custom_endpoint", rt::Holds::Scalar),
+            ("composerCustomEndpoint", "composer_custom_endpoint", rt::Holds::Scalar),
+            ("computeCustomEndpoint", "compute_custom_endpoint", rt::Holds::Scalar),
+            ("containerAnalysisCustomEndpoint", "container_analysis_custom_endpoint", rt::Holds::Scalar),
+            ("containerAttachedCustomEndpoint", "container_attached_custom_endpoint", rt::Holds::Scalar),
+            ("containerAwsCustomEndpoint", "container_aws_custom_endpoint", rt::Holds::Scalar),
+            ("containerAzureCustomEndpoint", "container_azure_custom_endpoint", rt::Holds::Scalar),
+            ("containerCustomEndpoint", "container_custom_endpoint", rt::Holds::Scalar),
+            ("coreBillingCustomEndpoint", "core_billing_custom_endpoint", rt::Holds::Scalar),
+            ("credentials", "credentials", rt::Holds::Scalar),
+            ("dataCatalogCustomEndpoint", "data_catalog_custom_endpoint", rt::Holds::Scalar),
+            ("dataFusionCustomEndpoint", "data_fusion_custom_endpoint", rt::Holds::Scalar),
+            ("dataLossPreventionCustomEndpoint", "data_loss_prevention_custom_endpoint", rt::Holds::Scalar),
+            ("dataPipelineCustomEndpoint", "data_pipeline_custom_endpoint", rt::Holds::Scalar),
+            ("databaseMigrationServiceCustomEndpoint", "database_migration_service_custom_endpoint", rt::Holds::Scalar),
+            ("dataflowCustomEndpoint", "dataflow_custom_endpoint", rt::Holds::Scalar),
+            ("dataformCustomEndpoint", "dataform_custom_endpoint", rt::Holds::Scalar),
+            ("dataplexCustomEndpoint", "dataplex_custom_endpoint", rt::Holds::Scalar),
+            ("dataprocCustomEndpoint", "dataproc_custom_endpoint", rt::Holds::Scalar),
+            ("dataprocMetastoreCustomEndpoint", "dataproc_metastore_custom_endpoint", rt::Holds::Scalar),
+            ("datastoreCustomEndpoint", "datastore_custom_endpoint", rt::Holds::Scalar),
+            ("datastreamCustomEndpoint", "datastream_custom_endpoint", rt::Holds::Scalar),
+            ("defaultLabels", "default_labels", rt::Holds::Map(&rt::Holds::Scalar)),
+            ("deploymentManagerCustomEndpoint", "deployment_manager_custom_endpoint", rt::Holds::Scalar),
+            ("dialogflowCustomEndpoint", "dialogflow_custom_endpoint", rt::Holds::Scalar),
+            ("dialogflowCxCustomEndpoint", "dialogflow_cx_custom_endpoint", rt::Holds::Scalar),
+            ("disableGooglePartnerName", "disable_google_partner_name", rt::Holds::Scalar),
+            ("discoveryEngineCustomEndpoint", "discovery_engine_custom_endpoint", rt::Holds::Scalar),
+            ("dnsCustomEndpoint", "dns_custom_endpoint", rt::Holds::Scalar),
+            ("documentAiCustomEndpoint", "document_ai_custom_endpoint", rt::Holds::Scalar),
+            ("documentAiWarehouseCustomEndpoint", "document_ai_warehouse_custom_endpoint", rt::Holds::Scalar),
+            ("edgecontainerCustomEndpoint", "edgecontainer_custom_endpoint", rt::Holds::Scalar),
+            ("edgenetworkCustomEndpoint", "edgenetwork_custom_endpoint", rt::Holds::Scalar),
+            ("essentialContactsCustomEndpoint", "essential_contacts_custom_endpoint", rt::Holds::Scalar),
+            ("eventarcCustomEndpoint", "eventarc_custom_endpoint", rt::Holds::Scalar),
+            ("filestoreCustomEndpoint", "filestore_custom_endpoint", rt::Holds::Scalar),
+            ("firebaseAppCheckCustomEndpoint", "firebase_app_check_custom_endpoint", rt::Holds::Scalar),
+            ("firebaseCustomEndpoint", "firebase_custom_endpoint", rt::Holds::Scalar),
+            ("firebaseDatabaseCustomEndpoint", "firebase_database_custom_endpoint", rt::Holds::Scalar),
+            ("firebaseExtensionsCustomEndpoint", "firebase_extensions_custom_endpoint", rt::Holds::Scalar),
+            ("firebaseHostingCustomEndpoint", "firebase_hosting_custom_endpoint", rt::Holds::Scalar),
+            ("firebaseStorageCustomEndpoint", "firebase_storage_custom_endpoint", rt::Holds::Scalar),
+            ("firebaserulesCustomEndpoint", "firebaserules_custom_endpoint", rt::Holds::Scalar),
+            ("firestoreCustomEndpoint", "firestore_custom_endpoint", rt::Holds::Scalar),
+            ("gkeBackupCustomEndpoint", "gke_backup_custom_endpoint", rt::Holds::Scalar),
+            ("gkeHub2CustomEndpoint", "gke_hub2_custom_endpoint", rt::Holds::Scalar),
+            ("gkeHubCustomEndpoint", "gke_hub_custom_endpoint", rt::Holds::Scalar),
+            ("gkehubFeatureCustomEndpoint", "gkehub_feature_custom_endpoint", rt::Holds::Scalar),
+            ("gkeonpremCustomEndpoint", "gkeonprem_custom_endpoint", rt::Holds::Scalar),
+            ("googlePartnerName", "google_partner_name", rt::Holds::Scalar),
+            ("healthcareCustomEndpoint", "healthcare_custom_endpoint", rt::Holds::Scalar),
+            ("iam2CustomEndpoint", "iam2_custom_endpoint", rt::Holds::Scalar),
+            ("iamBetaCustomEndpoint", "iam_beta_custom_endpoint", rt::Holds::Scalar),
+            ("iamCredentialsCustomEndpoint", "iam_credentials_custom_endpoint", rt::Holds::Scalar),
+            ("iamCustomEndpoint", "iam_custom_endpoint", rt::Holds::Scalar),
+            ("iamWorkforcePoolCustomEndpoint", "iam_workforce_pool_custom_endpoint", rt::Holds::Scalar),
+            ("iapCustomEndpoint", "iap_custom_endpoint", rt::Holds::Scalar),
+            ("identityPlatformCustomEndpoint", "identity_platform_custom_endpoint", rt::Holds::Scalar),
+            ("impersonateServiceAccount", "impersonate_service_account", rt::Holds::Scalar),
+            ("impersonateServiceAccountDelegates", "impersonate_service_account_delegates", rt::Holds::List(&rt::Holds::Scalar)),
+            ("integrationConnectorsCustomEndpoint", "integration_connectors_custom_endpoint", rt::Holds::Scalar),
+            ("kmsCustomEndpoint", "kms_custom_endpoint", rt::Holds::Scalar),
+            ("loggingCustomEndpoint", "logging_custom_endpoint", rt::Holds::Scalar),
+            ("lookerCustomEndpoint", "looker_custom_endpoint", rt::Holds::Scalar),
+            ("memcacheCustomEndpoint", "memcache_custom_endpoint", rt::Holds::Scalar),
+            ("migrationCenterCustomEndpoint", "migration_center_custom_endpoint", rt::Holds::Scalar),
+            ("mlEngineCustomEndpoint", "ml_engine_custom_endpoint", rt::Holds::Scalar),
+            ("monitoringCustomEndpoint", "monitoring_custom_endpoint", rt::Holds::Scalar),
+            ("netappCustomEndpoint", "netapp_custom_endpoint", rt::Holds::Scalar),
+            ("networkConnectivityCustomEndpoint", "network_connectivity_custom_endpoint", rt::Holds::Scalar),
+            ("networkManagementCustomEndpoint", "network_management_custom_endpoint", rt::Holds::Scalar),
+            ("networkSecurityCustomEndpoint", "network_security_custom_endpoint", rt::Holds::Scalar),
+            ("networkServicesCustomEndpoint", "network_services_custom_endpoint", rt::Holds::Scalar),
+            ("notebooksCustomEndpoint", "notebooks_custom_endpoint", rt::Holds::Scalar),
+            ("orgPolicyCustomEndpoint", "org_policy_custom_endpoint", rt::Holds::Scalar),
+            ("osConfigCustomEndpoint", "os_config_custom_endpoint", rt::Holds::Scalar),
+            ("osLoginCustomEndpoint", "os_login_custom_endpoint", rt::Holds::Scalar),
+            ("privatecaCustomEndpoint", "privateca_custom_endpoint", rt::Holds::Scalar),
+            ("project", "project", rt::Holds::Scalar),
+            ("publicCaCustomEndpoint", "public_ca_custom_endpoint", rt::Holds::Scalar),
+            ("pubsubCustomEndpoint", "pubsub_custom_endpoint", rt::Holds::Scalar),
+            ("pubsubLiteCustomEndpoint", "pubsub_lite_custom_endpoint", rt::Holds::Scalar),
+            ("recaptchaEnterpriseCustomEndpoint", "recaptcha_enterprise_custom_endpoint", rt::Holds::Scalar),
+            ("redisCustomEndpoint", "redis_custom_endpoint", rt::Holds::Scalar),
+            ("region", "region", rt::Holds::Scalar),
+            ("requestReason", "request_reason", rt::Holds::Scalar),
+            ("requestTimeout", "request_timeout", rt::Holds::Scalar),
+            ("resourceManagerCustomEndpoint", "resource_manager_custom_endpoint", rt::Holds::Scalar),
+            ("resourceManagerV3CustomEndpoint", "resource_manager_v3_custom_endpoint", rt::Holds::Scalar),
+            ("runtimeConfigCustomEndpoint", "runtime_config_custom_endpoint", rt::Holds::Scalar),
+            ("runtimeconfigCustomEndpoint", "runtimeconfig_custom_endpoint", rt::Holds::Scalar),
+            ("scopes", "scopes", rt::Holds::List(&rt::Holds::Scalar)),
+            ("secretManagerCustomEndpoint", "secret_manager_custom_endpoint", rt::Holds::Scalar),
+            ("secureSourceManagerCustomEndpoint", "secure_source_manager_custom_endpoint", rt::Holds::Scalar),
+            ("securityCenterCustomEndpoint", "security_center_custom_endpoint", rt::Holds::Scalar),
+            ("securityScannerCustomEndpoint", "security_scanner_custom_endpoint", rt::Holds::Scalar),
+            ("securitypostureCustomEndpoint", "securityposture_custom_endpoint", rt::Holds::Scalar),
+            ("serviceDirectoryCustomEndpoint", "service_directory_custom_endpoint", rt::Holds::Scalar),
+            ("serviceManagementCustomEndpoint", "service_management_custom_endpoint", rt::Holds::Scalar),
+            ("serviceNetworkingCustomEndpoint", "service_networking_custom_endpoint", rt::Holds::Scalar),
+            ("serviceUsageCustomEndpoint", "service_usage_custom_endpoint", rt::Holds::Scalar),
+            ("sourceRepoCustomEndpoint", "source_repo_custom_endpoint", rt::Holds::Scalar),
+            ("spannerCustomEndpoint", "spanner_custom_endpoint", rt::Holds::Scalar),
+            ("sqlCustomEndpoint", "sql_custom_endpoint", rt::Holds::Scalar),
+            ("storageCustomEndpoint", "storage_custom_endpoint", rt::Holds::Scalar),
+            ("storageInsightsCustomEndpoint", "storage_insights_custom_endpoint", rt::Holds::Scalar),
+            ("storageTransferCustomEndpoint", "storage_transfer_custom_endpoint", rt::Holds::Scalar),
+            ("tagsCustomEndpoint", "tags_custom_endpoint", rt::Holds::Scalar),
+            ("tagsLocationCustomEndpoint", "tags_location_custom_endpoint", rt::Holds::Scalar),
+            ("terraformAttributionLabelAdditionStrategy", "terraform_attribution_label_addition_strategy", rt::Holds::Scalar),
+            ("tpuCustomEndpoint", "tpu_custom_endpoint", rt::Holds::Scalar),
+            ("tpuV2CustomEndpoint", "tpu_v2_custom_endpoint", rt::Holds::Scalar),
+            ("universeDomain", "universe_domain", rt::Holds::Scalar),
+            ("userProjectOverride", "user_project_override", rt::Holds::Scalar),
+            ("vertexAiCustomEndpoint", "vertex_ai_custom_endpoint", rt::Holds::Scalar),
+            ("vmwareengineCustomEndpoint", "vmwareengine_custom_endpoint", rt::Holds::Scalar),
+            ("vpcAccessCustomEndpoint", "vpc_access_custom_endpoint", rt::Holds::Scalar),
+            ("workbenchCustomEndpoint", "workbench_custom_endpoint", rt::Holds::Scalar),
+            ("workflowsCustomEndpoint", "workflows_custom_endpoint", rt::Holds::Scalar),
+            ("workstationsCustomEndpoint", "workstations_custom_endpoint", rt::Holds::Scalar),
+            ("zone", "zone", rt::Holds::Scalar),
+        ]
     }
 }

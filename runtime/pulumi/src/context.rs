@@ -192,7 +192,7 @@ impl Context {
         options: ResourceOptions,
     ) -> Resource {
         Registration::new(self, Kind::Custom, token, name.as_ref(), self.properties(state.into_value()), options)
-            .read(self, id.into_value())
+            .read(id.into_value())
     }
 
     /// Whether the resource of type `R` with this id exists. `state` helps the provider find it.

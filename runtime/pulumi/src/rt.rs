@@ -10,17 +10,19 @@ pub use std::vec::Vec;
 
 pub use crate::output::combine::{format, format_argument};
 pub use crate::typed::collections::{ListSlot, MapSlot};
+pub use crate::typed::data::Fit;
 pub use crate::typed::input::{Accepts, Eventual, IntoValue, Leaf, Plain};
-pub use crate::typed::object::{Field, Object, Reader, Visitor, clone, debug, equal};
+pub use crate::typed::object::{Deviations, Field, Object, Reader, Visitor, clone, debug, equal};
 pub use crate::typed::projection::{Always, Maybe, Presence, Projection};
-pub use crate::typed::props::{Complete, Props, Set, push, require, set};
+pub use crate::typed::props::{Complete, Props, Set, debug_args, open, push, require, set};
 pub use crate::typed::rules::{Literal, Nested, Rule, Rules, Scalar};
 pub use crate::typed::sdk::{
     call, call_blocking, config, decode_resource, invoke, invoke_blocking, read, register, required_config,
     secret_config,
 };
+pub use crate::typed::shape::{Holds, Shape, Shaped};
 pub use crate::typed::spec::{FunctionSpec, Kind, Package, Parameterization, ResourceSpec, Returns, TypedResource};
-pub use crate::typed::union::{Member, choose, tag};
+pub use crate::typed::union::{Variant, choose, tag};
 pub use crate::{
     Archive, Asset, Context, Data, IntoInput, IntoOptional, InvokeOptions, Map, Output, Resource, ResourceOptions,
     Result, Value,

@@ -1,5 +1,6 @@
 //! The crate of `tests/schemas/foundry.yaml` under the mock engine.
 
+mod strays;
 mod wire;
 
 use pulumi_foundry::cast::types::{DieArgs, SandArgs};

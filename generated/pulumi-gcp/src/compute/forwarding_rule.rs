@@ -65,7 +65,7 @@ impl ForwardingRule {
 
     /// Like [`new`](Self::new), with options.
     pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ForwardingRuleArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &SPEC, name, args.0, options))
+        Self(rt::register(ctx, &SPEC, <ForwardingRuleArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
@@ -75,7 +75,7 @@ impl ForwardingRule {
 
     /// Like [`get`](Self::get), with options.
     pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: ForwardingRuleState, options: rt::ResourceOptions) -> Self {
-        Self(rt::read(ctx, &SPEC, name, id, state.0, options))
+        Self(rt::read(ctx, &SPEC, <ForwardingRuleArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
     /// The identifier that the provider gave it.
@@ -326,10 +326,6 @@ impl rt::TypedResource for ForwardingRule {
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
     }
-    #[inline]
-    fn resource(&self) -> &rt::Resource {
-        &self.0
-    }
 }
 
 impl rt::Data for ForwardingRule {
@@ -357,7 +353,7 @@ impl rt::Leaf for ForwardingRule {
 
 /// The arguments of [`ForwardingRule`](type@crate::compute::ForwardingRule).
 #[must_use]
-pub struct ForwardingRuleArgs<S = ()>(rt::Props<S>);
+pub struct ForwardingRuleArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ForwardingRuleArgs<S> {
     fn clone(&self) -> Self {
@@ -491,9 +487,11 @@ impl ForwardingRuleArgs<()> {
         Self(rt::set(self.0, "serviceDirectoryRegistrations", value))
     }
 
-    /// Sets [`service_directory_registrations`](Self::service_directory_registrations()) to what the closure builds.
+    /// Adds to [`service_directory_registrations`](Self::service_directory_registrations()): the closure is given what is set so far.
+    #[doc(alias = "add_service_directory_registrations")]
     pub fn with_service_directory_registrations<V: rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>>(self, build: impl FnOnce(types::ForwardingRuleServiceDirectoryRegistrationsArgs) -> V) -> Self {
-        self.service_directory_registrations(build(types::ForwardingRuleServiceDirectoryRegistrationsArgs::new()))
+        let built = build(types::ForwardingRuleServiceDirectoryRegistrationsArgs(rt::open(&self.0, "serviceDirectoryRegistrations")));
+        self.service_directory_registrations(built)
     }
 
     /// The first part of an internal DNS name for it.
@@ -519,9 +517,57 @@ impl ForwardingRuleArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for ForwardingRuleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ForwardingRuleArgs", <ForwardingRuleArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for ForwardingRuleArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("allPorts", "all_ports", rt::Holds::Scalar),
+            ("allowGlobalAccess", "allow_global_access", rt::Holds::Scalar),
+            ("allowPscGlobalAccess", "allow_psc_global_access", rt::Holds::Scalar),
+            ("backendService", "backend_service", rt::Holds::Scalar),
+            ("baseForwardingRule", "base_forwarding_rule", rt::Holds::Scalar),
+            ("creationTimestamp", "creation_timestamp", rt::Holds::Scalar),
+            ("description", "description", rt::Holds::Scalar),
+            ("effectiveLabels", "effective_labels", rt::Holds::Secret(&rt::Holds::Map(&rt::Holds::Scalar))),
+            ("ipAddress", "ip_address", rt::Holds::Scalar),
+            ("ipProtocol", "ip_protocol", rt::Holds::Scalar),
+            ("ipVersion", "ip_version", rt::Holds::Scalar),
+            ("isMirroringCollector", "is_mirroring_collector", rt::Holds::Scalar),
+            ("labelFingerprint", "label_fingerprint", rt::Holds::Scalar),
+            ("labels", "labels", rt::Holds::Map(&rt::Holds::Scalar)),
+            ("loadBalancingScheme", "load_balancing_scheme", rt::Holds::Scalar),
+            ("name", "name", rt::Holds::Scalar),
+            ("network", "network", rt::Holds::Scalar),
+            ("networkTier", "network_tier", rt::Holds::Scalar),
+            ("noAutomateDnsZone", "no_automate_dns_zone", rt::Holds::Scalar),
+            ("portRange", "port_range", rt::Holds::Scalar),
+            ("ports", "ports", rt::Holds::List(&rt::Holds::Scalar)),
+            ("project", "project", rt::Holds::Scalar),
+            ("pscConnectionId", "psc_connection_id", rt::Holds::Scalar),
+            ("pscConnectionStatus", "psc_connection_status", rt::Holds::Scalar),
+            ("pulumiLabels", "pulumi_labels", rt::Holds::Secret(&rt::Holds::Map(&rt::Holds::Scalar))),
+            ("recreateClosedPsc", "recreate_closed_psc", rt::Holds::Scalar),
+            ("region", "region", rt::Holds::Scalar),
+            ("selfLink", "self_link", rt::Holds::Scalar),
+            ("serviceDirectoryRegistrations", "service_directory_registrations", rt::Holds::Object(<types::ForwardingRuleServiceDirectoryRegistrationsArgs as rt::Shaped>::shape)),
+            ("serviceLabel", "service_label", rt::Holds::Scalar),
+            ("serviceName", "service_name", rt::Holds::Scalar),
+            ("sourceIpRanges", "source_ip_ranges", rt::Holds::List(&rt::Holds::Scalar)),
+            ("subnetwork", "subnetwork", rt::Holds::Scalar),
+            ("target", "target", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// What is known of an existing [`ForwardingRule`](type@crate::compute::ForwardingRule).
 #[must_use]
-pub struct ForwardingRuleState<S = ()>(rt::Props<S>);
+pub struct ForwardingRuleState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ForwardingRuleState<S> {
     fn clone(&self) -> Self {
@@ -703,9 +749,11 @@ impl ForwardingRuleState<()> {
         Self(rt::set(self.0, "serviceDirectoryRegistrations", value))
     }
 
-    /// Sets [`service_directory_registrations`](Self::service_directory_registrations()) to what the closure builds.
+    /// Adds to [`service_directory_registrations`](Self::service_directory_registrations()): the closure is given what is set so far.
+    #[doc(alias = "add_service_directory_registrations")]
     pub fn with_service_directory_registrations<V: rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>>(self, build: impl FnOnce(types::ForwardingRuleServiceDirectoryRegistrationsArgs) -> V) -> Self {
-        self.service_directory_registrations(build(types::ForwardingRuleServiceDirectoryRegistrationsArgs::new()))
+        let built = build(types::ForwardingRuleServiceDirectoryRegistrationsArgs(rt::open(&self.0, "serviceDirectoryRegistrations")));
+        self.service_directory_registrations(built)
     }
 
     /// The first part of an internal DNS name for it.
@@ -734,5 +782,11 @@ impl ForwardingRuleState<()> {
     /// The proxy, pool or service attachment that gets the traffic.
     pub fn target(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "target", value))
+    }
+}
+
+impl<S> rt::fmt::Debug for ForwardingRuleState<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ForwardingRuleState", <ForwardingRuleArgs as rt::Shaped>::shape, f)
     }
 }

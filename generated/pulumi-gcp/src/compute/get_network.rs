@@ -47,7 +47,7 @@ pub fn get_network_blocking(ctx: &rt::Context, args: GetNetworkArgs<impl rt::Com
 ///
 /// It requires [`name`](Self::name()).
 #[must_use]
-pub struct GetNetworkArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct GetNetworkArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for GetNetworkArgs<S> {
     fn clone(&self) -> Self {
@@ -77,6 +77,22 @@ impl<S> GetNetworkArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for GetNetworkArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "GetNetworkArgs", <GetNetworkArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for GetNetworkArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("name", "name", rt::Holds::Scalar),
+            ("project", "project", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// The result of [`get_network`](fn@crate::compute::get_network).
 #[non_exhaustive]
 pub struct GetNetworkResult {
@@ -100,6 +116,7 @@ pub struct GetNetworkResult {
     /// The URLs of its subnetworks.
     #[doc(alias = "subnetworksSelfLinks")]
     pub subnetworks_self_links: Vec<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for GetNetworkResult {
@@ -115,32 +132,21 @@ impl rt::Object for GetNetworkResult {
             project: from.get("project"),
             self_link: from.get("selfLink"),
             subnetworks_self_links: from.get("subnetworksSelfLinks"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            description=description \
-            gateway_ipv4=gatewayIpv4 \
-            id=id \
-            internal_ipv6_range=internalIpv6Range \
-            name=name \
-            project=project \
-            self_link=selfLink \
-            subnetworks_self_links=subnetworksSelfLinks \
-            ",
-            (
-                &self.description,
-                &self.gateway_ipv4,
-                &self.id,
-                &self.internal_ipv6_range,
-                &self.name,
-                &self.project,
-                &self.self_link,
-                &self.subnetworks_self_links,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<GetNetworkResult as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.description,
+            &self.gateway_ipv4,
+            &self.id,
+            &self.internal_ipv6_range,
+            &self.name,
+            &self.project,
+            &self.self_link,
+            &self.subnetworks_self_links,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> GetNetworkResultFields<M> {
         GetNetworkResultFields(projection)
@@ -229,5 +235,21 @@ impl<M: rt::Presence> GetNetworkResultFields<M> {
     #[doc(alias = "subnetworksSelfLinks")]
     pub fn subnetworks_self_links(&self) -> rt::Output<M::Of<Vec<String>>> {
         self.0.get("subnetworksSelfLinks")
+    }
+}
+
+impl rt::Shaped for GetNetworkResult {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("description", "description", rt::Holds::Scalar),
+            ("gatewayIpv4", "gateway_ipv4", rt::Holds::Scalar),
+            ("id", "id", rt::Holds::Scalar),
+            ("internalIpv6Range", "internal_ipv6_range", rt::Holds::Scalar),
+            ("name", "name", rt::Holds::Scalar),
+            ("project", "project", rt::Holds::Scalar),
+            ("selfLink", "self_link", rt::Holds::Scalar),
+            ("subnetworksSelfLinks", "subnetworks_self_links", rt::Holds::List(&rt::Holds::Scalar)),
+        ]
     }
 }

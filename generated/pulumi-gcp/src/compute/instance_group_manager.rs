@@ -61,7 +61,7 @@ impl InstanceGroupManager {
 
     /// Like [`new`](Self::new), with options.
     pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: InstanceGroupManagerArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &SPEC, name, args.0, options))
+        Self(rt::register(ctx, &SPEC, <InstanceGroupManagerArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
@@ -71,7 +71,7 @@ impl InstanceGroupManager {
 
     /// Like [`get`](Self::get), with options.
     pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: InstanceGroupManagerState, options: rt::ResourceOptions) -> Self {
-        Self(rt::read(ctx, &SPEC, name, id, state.0, options))
+        Self(rt::read(ctx, &SPEC, <InstanceGroupManagerArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
     /// The identifier that the provider gave it.
@@ -260,10 +260,6 @@ impl rt::TypedResource for InstanceGroupManager {
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
     }
-    #[inline]
-    fn resource(&self) -> &rt::Resource {
-        &self.0
-    }
 }
 
 impl rt::Data for InstanceGroupManager {
@@ -293,7 +289,7 @@ impl rt::Leaf for InstanceGroupManager {
 ///
 /// It requires [`base_instance_name`](Self::base_instance_name()) and [`versions`](Self::versions()).
 #[must_use]
-pub struct InstanceGroupManagerArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct InstanceGroupManagerArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerArgs<S> {
     fn clone(&self) -> Self {
@@ -322,6 +318,7 @@ impl<S0, S1> InstanceGroupManagerArgs<(S0, S1)> {
     }
 
     /// Appends to [`versions`](Self::versions()) an item that the closure builds.
+    #[doc(alias = "with_versions")]
     pub fn add_versions<V: rt::IntoInput<types::InstanceGroupManagerVersionArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerVersionArgs<(missing::instance_template,)>) -> V) -> InstanceGroupManagerArgs<(S0, rt::Set)> {
         InstanceGroupManagerArgs(rt::push(self.0, "versions", build(types::InstanceGroupManagerVersionArgs::new())))
     }
@@ -334,9 +331,11 @@ impl<S> InstanceGroupManagerArgs<S> {
         Self(rt::set(self.0, "allInstancesConfig", value))
     }
 
-    /// Sets [`all_instances_config`](Self::all_instances_config()) to what the closure builds.
+    /// Adds to [`all_instances_config`](Self::all_instances_config()): the closure is given what is set so far.
+    #[doc(alias = "add_all_instances_config")]
     pub fn with_all_instances_config<V: rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerAllInstancesConfigArgs) -> V) -> Self {
-        self.all_instances_config(build(types::InstanceGroupManagerAllInstancesConfigArgs::new()))
+        let built = build(types::InstanceGroupManagerAllInstancesConfigArgs(rt::open(&self.0, "allInstancesConfig")));
+        self.all_instances_config(built)
     }
 
     /// How unhealthy VMs are found and remade.
@@ -345,9 +344,11 @@ impl<S> InstanceGroupManagerArgs<S> {
         Self(rt::set(self.0, "autoHealingPolicies", value))
     }
 
-    /// Sets [`auto_healing_policies`](Self::auto_healing_policies()) to what the closure builds.
+    /// Adds to [`auto_healing_policies`](Self::auto_healing_policies()): the closure is given what is set so far.
+    #[doc(alias = "add_auto_healing_policies")]
     pub fn with_auto_healing_policies<V: rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerAutoHealingPoliciesArgs<(missing::health_check, missing::initial_delay_sec)>) -> V) -> Self {
-        self.auto_healing_policies(build(types::InstanceGroupManagerAutoHealingPoliciesArgs::new()))
+        let built = build(types::InstanceGroupManagerAutoHealingPoliciesArgs(rt::open(&self.0, "autoHealingPolicies")));
+        self.auto_healing_policies(built)
     }
 
     /// Free text for people who come across it.
@@ -361,9 +362,11 @@ impl<S> InstanceGroupManagerArgs<S> {
         Self(rt::set(self.0, "instanceLifecyclePolicy", value))
     }
 
-    /// Sets [`instance_lifecycle_policy`](Self::instance_lifecycle_policy()) to what the closure builds.
+    /// Adds to [`instance_lifecycle_policy`](Self::instance_lifecycle_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_instance_lifecycle_policy")]
     pub fn with_instance_lifecycle_policy<V: rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerInstanceLifecyclePolicyArgs) -> V) -> Self {
-        self.instance_lifecycle_policy(build(types::InstanceGroupManagerInstanceLifecyclePolicyArgs::new()))
+        let built = build(types::InstanceGroupManagerInstanceLifecyclePolicyArgs(rt::open(&self.0, "instanceLifecyclePolicy")));
+        self.instance_lifecycle_policy(built)
     }
 
     /// Whether the API lists its VMs in pages: `PAGELESS` or `PAGINATED`.
@@ -384,6 +387,7 @@ impl<S> InstanceGroupManagerArgs<S> {
     }
 
     /// Appends to [`named_ports`](Self::named_ports()) an item that the closure builds.
+    #[doc(alias = "with_named_ports")]
     pub fn add_named_ports<V: rt::IntoInput<types::InstanceGroupManagerNamedPortArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerNamedPortArgs<(missing::name, missing::port)>) -> V) -> Self {
         InstanceGroupManagerArgs(rt::push(self.0, "namedPorts", build(types::InstanceGroupManagerNamedPortArgs::new())))
     }
@@ -400,6 +404,7 @@ impl<S> InstanceGroupManagerArgs<S> {
     }
 
     /// Appends to [`stateful_disks`](Self::stateful_disks()) an item that the closure builds.
+    #[doc(alias = "with_stateful_disks")]
     pub fn add_stateful_disks<V: rt::IntoInput<types::InstanceGroupManagerStatefulDiskArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs<(missing::device_name,)>) -> V) -> Self {
         InstanceGroupManagerArgs(rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new())))
     }
@@ -411,6 +416,7 @@ impl<S> InstanceGroupManagerArgs<S> {
     }
 
     /// Appends to [`stateful_external_ips`](Self::stateful_external_ips()) an item that the closure builds.
+    #[doc(alias = "with_stateful_external_ips")]
     pub fn add_stateful_external_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulExternalIpArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs) -> V) -> Self {
         InstanceGroupManagerArgs(rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new())))
     }
@@ -422,6 +428,7 @@ impl<S> InstanceGroupManagerArgs<S> {
     }
 
     /// Appends to [`stateful_internal_ips`](Self::stateful_internal_ips()) an item that the closure builds.
+    #[doc(alias = "with_stateful_internal_ips")]
     pub fn add_stateful_internal_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulInternalIpArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs) -> V) -> Self {
         InstanceGroupManagerArgs(rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new())))
     }
@@ -444,9 +451,11 @@ impl<S> InstanceGroupManagerArgs<S> {
         Self(rt::set(self.0, "updatePolicy", value))
     }
 
-    /// Sets [`update_policy`](Self::update_policy()) to what the closure builds.
+    /// Adds to [`update_policy`](Self::update_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_update_policy")]
     pub fn with_update_policy<V: rt::IntoOptional<types::InstanceGroupManagerUpdatePolicyArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerUpdatePolicyArgs<(missing::minimal_action, missing::r#type)>) -> V) -> Self {
-        self.update_policy(build(types::InstanceGroupManagerUpdatePolicyArgs::new()))
+        let built = build(types::InstanceGroupManagerUpdatePolicyArgs(rt::open(&self.0, "updatePolicy")));
+        self.update_policy(built)
     }
 
     /// Makes a deployment wait for the VMs.
@@ -467,9 +476,48 @@ impl<S> InstanceGroupManagerArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerArgs", <InstanceGroupManagerArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for InstanceGroupManagerArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("allInstancesConfig", "all_instances_config", rt::Holds::Object(<types::InstanceGroupManagerAllInstancesConfigArgs as rt::Shaped>::shape)),
+            ("autoHealingPolicies", "auto_healing_policies", rt::Holds::Object(<types::InstanceGroupManagerAutoHealingPoliciesArgs as rt::Shaped>::shape)),
+            ("baseInstanceName", "base_instance_name", rt::Holds::Scalar),
+            ("creationTimestamp", "creation_timestamp", rt::Holds::Scalar),
+            ("description", "description", rt::Holds::Scalar),
+            ("fingerprint", "fingerprint", rt::Holds::Scalar),
+            ("instanceGroup", "instance_group", rt::Holds::Scalar),
+            ("instanceLifecyclePolicy", "instance_lifecycle_policy", rt::Holds::Object(<types::InstanceGroupManagerInstanceLifecyclePolicyArgs as rt::Shaped>::shape)),
+            ("listManagedInstancesResults", "list_managed_instances_results", rt::Holds::Scalar),
+            ("name", "name", rt::Holds::Scalar),
+            ("namedPorts", "named_ports", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerNamedPortArgs as rt::Shaped>::shape))),
+            ("operation", "operation", rt::Holds::Scalar),
+            ("project", "project", rt::Holds::Scalar),
+            ("selfLink", "self_link", rt::Holds::Scalar),
+            ("statefulDisks", "stateful_disks", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatefulDiskArgs as rt::Shaped>::shape))),
+            ("statefulExternalIps", "stateful_external_ips", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatefulExternalIpArgs as rt::Shaped>::shape))),
+            ("statefulInternalIps", "stateful_internal_ips", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatefulInternalIpArgs as rt::Shaped>::shape))),
+            ("statuses", "statuses", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusArgs as rt::Shaped>::shape))),
+            ("targetPools", "target_pools", rt::Holds::List(&rt::Holds::Scalar)),
+            ("targetSize", "target_size", rt::Holds::Scalar),
+            ("updatePolicy", "update_policy", rt::Holds::Object(<types::InstanceGroupManagerUpdatePolicyArgs as rt::Shaped>::shape)),
+            ("versions", "versions", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerVersionArgs as rt::Shaped>::shape))),
+            ("waitForInstances", "wait_for_instances", rt::Holds::Scalar),
+            ("waitForInstancesStatus", "wait_for_instances_status", rt::Holds::Scalar),
+            ("zone", "zone", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// What is known of an existing [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[must_use]
-pub struct InstanceGroupManagerState<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerState<S> {
     fn clone(&self) -> Self {
@@ -490,9 +538,11 @@ impl InstanceGroupManagerState<()> {
         Self(rt::set(self.0, "allInstancesConfig", value))
     }
 
-    /// Sets [`all_instances_config`](Self::all_instances_config()) to what the closure builds.
+    /// Adds to [`all_instances_config`](Self::all_instances_config()): the closure is given what is set so far.
+    #[doc(alias = "add_all_instances_config")]
     pub fn with_all_instances_config<V: rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerAllInstancesConfigArgs) -> V) -> Self {
-        self.all_instances_config(build(types::InstanceGroupManagerAllInstancesConfigArgs::new()))
+        let built = build(types::InstanceGroupManagerAllInstancesConfigArgs(rt::open(&self.0, "allInstancesConfig")));
+        self.all_instances_config(built)
     }
 
     /// How unhealthy VMs are found and remade.
@@ -501,9 +551,11 @@ impl InstanceGroupManagerState<()> {
         Self(rt::set(self.0, "autoHealingPolicies", value))
     }
 
-    /// Sets [`auto_healing_policies`](Self::auto_healing_policies()) to what the closure builds.
+    /// Adds to [`auto_healing_policies`](Self::auto_healing_policies()): the closure is given what is set so far.
+    #[doc(alias = "add_auto_healing_policies")]
     pub fn with_auto_healing_policies<V: rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerAutoHealingPoliciesArgs<(missing::health_check, missing::initial_delay_sec)>) -> V) -> Self {
-        self.auto_healing_policies(build(types::InstanceGroupManagerAutoHealingPoliciesArgs::new()))
+        let built = build(types::InstanceGroupManagerAutoHealingPoliciesArgs(rt::open(&self.0, "autoHealingPolicies")));
+        self.auto_healing_policies(built)
     }
 
     /// What the name of each VM starts with.
@@ -540,9 +592,11 @@ impl InstanceGroupManagerState<()> {
         Self(rt::set(self.0, "instanceLifecyclePolicy", value))
     }
 
-    /// Sets [`instance_lifecycle_policy`](Self::instance_lifecycle_policy()) to what the closure builds.
+    /// Adds to [`instance_lifecycle_policy`](Self::instance_lifecycle_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_instance_lifecycle_policy")]
     pub fn with_instance_lifecycle_policy<V: rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerInstanceLifecyclePolicyArgs) -> V) -> Self {
-        self.instance_lifecycle_policy(build(types::InstanceGroupManagerInstanceLifecyclePolicyArgs::new()))
+        let built = build(types::InstanceGroupManagerInstanceLifecyclePolicyArgs(rt::open(&self.0, "instanceLifecyclePolicy")));
+        self.instance_lifecycle_policy(built)
     }
 
     /// Whether the API lists its VMs in pages: `PAGELESS` or `PAGINATED`.
@@ -563,6 +617,7 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Appends to [`named_ports`](Self::named_ports()) an item that the closure builds.
+    #[doc(alias = "with_named_ports")]
     pub fn add_named_ports<V: rt::IntoInput<types::InstanceGroupManagerNamedPortArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerNamedPortArgs<(missing::name, missing::port)>) -> V) -> Self {
         InstanceGroupManagerState(rt::push(self.0, "namedPorts", build(types::InstanceGroupManagerNamedPortArgs::new())))
     }
@@ -590,6 +645,7 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Appends to [`stateful_disks`](Self::stateful_disks()) an item that the closure builds.
+    #[doc(alias = "with_stateful_disks")]
     pub fn add_stateful_disks<V: rt::IntoInput<types::InstanceGroupManagerStatefulDiskArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs<(missing::device_name,)>) -> V) -> Self {
         InstanceGroupManagerState(rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new())))
     }
@@ -601,6 +657,7 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Appends to [`stateful_external_ips`](Self::stateful_external_ips()) an item that the closure builds.
+    #[doc(alias = "with_stateful_external_ips")]
     pub fn add_stateful_external_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulExternalIpArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs) -> V) -> Self {
         InstanceGroupManagerState(rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new())))
     }
@@ -612,6 +669,7 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Appends to [`stateful_internal_ips`](Self::stateful_internal_ips()) an item that the closure builds.
+    #[doc(alias = "with_stateful_internal_ips")]
     pub fn add_stateful_internal_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulInternalIpArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs) -> V) -> Self {
         InstanceGroupManagerState(rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new())))
     }
@@ -622,6 +680,7 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Appends to [`statuses`](Self::statuses()) an item that the closure builds.
+    #[doc(alias = "with_statuses")]
     pub fn add_statuses<V: rt::IntoInput<types::InstanceGroupManagerStatusArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusArgs) -> V) -> Self {
         InstanceGroupManagerState(rt::push(self.0, "statuses", build(types::InstanceGroupManagerStatusArgs::new())))
     }
@@ -644,9 +703,11 @@ impl InstanceGroupManagerState<()> {
         Self(rt::set(self.0, "updatePolicy", value))
     }
 
-    /// Sets [`update_policy`](Self::update_policy()) to what the closure builds.
+    /// Adds to [`update_policy`](Self::update_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_update_policy")]
     pub fn with_update_policy<V: rt::IntoOptional<types::InstanceGroupManagerUpdatePolicyArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerUpdatePolicyArgs<(missing::minimal_action, missing::r#type)>) -> V) -> Self {
-        self.update_policy(build(types::InstanceGroupManagerUpdatePolicyArgs::new()))
+        let built = build(types::InstanceGroupManagerUpdatePolicyArgs(rt::open(&self.0, "updatePolicy")));
+        self.update_policy(built)
     }
 
     /// The templates to run, each with its share of the VMs.
@@ -655,6 +716,7 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Appends to [`versions`](Self::versions()) an item that the closure builds.
+    #[doc(alias = "with_versions")]
     pub fn add_versions<V: rt::IntoInput<types::InstanceGroupManagerVersionArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerVersionArgs<(missing::instance_template,)>) -> V) -> Self {
         InstanceGroupManagerState(rt::push(self.0, "versions", build(types::InstanceGroupManagerVersionArgs::new())))
     }
@@ -674,5 +736,11 @@ impl InstanceGroupManagerState<()> {
     /// The zone of its VMs.
     pub fn zone(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "zone", value))
+    }
+}
+
+impl<S> rt::fmt::Debug for InstanceGroupManagerState<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerState", <InstanceGroupManagerArgs as rt::Shaped>::shape, f)
     }
 }

@@ -60,7 +60,7 @@ impl InterconnectAttachment {
 
     /// Like [`new`](Self::new), with options.
     pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: InterconnectAttachmentArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &SPEC, name, args.0, options))
+        Self(rt::register(ctx, &SPEC, <InterconnectAttachmentArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
@@ -70,7 +70,7 @@ impl InterconnectAttachment {
 
     /// Like [`get`](Self::get), with options.
     pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: InterconnectAttachmentState, options: rt::ResourceOptions) -> Self {
-        Self(rt::read(ctx, &SPEC, name, id, state.0, options))
+        Self(rt::read(ctx, &SPEC, <InterconnectAttachmentArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
     /// The identifier that the provider gave it.
@@ -256,10 +256,6 @@ impl rt::TypedResource for InterconnectAttachment {
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
     }
-    #[inline]
-    fn resource(&self) -> &rt::Resource {
-        &self.0
-    }
 }
 
 impl rt::Data for InterconnectAttachment {
@@ -289,7 +285,7 @@ impl rt::Leaf for InterconnectAttachment {
 ///
 /// It requires [`router`](Self::router()).
 #[must_use]
-pub struct InterconnectAttachmentArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct InterconnectAttachmentArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InterconnectAttachmentArgs<S> {
     fn clone(&self) -> Self {
@@ -395,9 +391,48 @@ impl<S> InterconnectAttachmentArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for InterconnectAttachmentArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InterconnectAttachmentArgs", <InterconnectAttachmentArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for InterconnectAttachmentArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("adminEnabled", "admin_enabled", rt::Holds::Scalar),
+            ("bandwidth", "bandwidth", rt::Holds::Scalar),
+            ("candidateSubnets", "candidate_subnets", rt::Holds::List(&rt::Holds::Scalar)),
+            ("cloudRouterIpAddress", "cloud_router_ip_address", rt::Holds::Scalar),
+            ("creationTimestamp", "creation_timestamp", rt::Holds::Scalar),
+            ("customerRouterIpAddress", "customer_router_ip_address", rt::Holds::Scalar),
+            ("description", "description", rt::Holds::Scalar),
+            ("edgeAvailabilityDomain", "edge_availability_domain", rt::Holds::Scalar),
+            ("encryption", "encryption", rt::Holds::Scalar),
+            ("googleReferenceId", "google_reference_id", rt::Holds::Scalar),
+            ("interconnect", "interconnect", rt::Holds::Scalar),
+            ("ipsecInternalAddresses", "ipsec_internal_addresses", rt::Holds::List(&rt::Holds::Scalar)),
+            ("mtu", "mtu", rt::Holds::Scalar),
+            ("name", "name", rt::Holds::Scalar),
+            ("pairingKey", "pairing_key", rt::Holds::Scalar),
+            ("partnerAsn", "partner_asn", rt::Holds::Scalar),
+            ("privateInterconnectInfos", "private_interconnect_infos", rt::Holds::List(&rt::Holds::Object(<types::InterconnectAttachmentPrivateInterconnectInfoArgs as rt::Shaped>::shape))),
+            ("project", "project", rt::Holds::Scalar),
+            ("region", "region", rt::Holds::Scalar),
+            ("router", "router", rt::Holds::Scalar),
+            ("selfLink", "self_link", rt::Holds::Scalar),
+            ("stackType", "stack_type", rt::Holds::Scalar),
+            ("state", "state", rt::Holds::Scalar),
+            ("type", "r#type", rt::Holds::Scalar),
+            ("vlanTag8021q", "vlan_tag8021q", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// What is known of an existing [`InterconnectAttachment`](type@crate::compute::InterconnectAttachment).
 #[must_use]
-pub struct InterconnectAttachmentState<S = ()>(rt::Props<S>);
+pub struct InterconnectAttachmentState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InterconnectAttachmentState<S> {
     fn clone(&self) -> Self {
@@ -509,6 +544,7 @@ impl InterconnectAttachmentState<()> {
     }
 
     /// Appends to [`private_interconnect_infos`](Self::private_interconnect_infos()) an item that the closure builds.
+    #[doc(alias = "with_private_interconnect_infos")]
     pub fn add_private_interconnect_infos<V: rt::IntoInput<types::InterconnectAttachmentPrivateInterconnectInfoArgs>>(self, build: impl FnOnce(types::InterconnectAttachmentPrivateInterconnectInfoArgs) -> V) -> Self {
         InterconnectAttachmentState(rt::push(self.0, "privateInterconnectInfos", build(types::InterconnectAttachmentPrivateInterconnectInfoArgs::new())))
     }
@@ -554,5 +590,11 @@ impl InterconnectAttachmentState<()> {
     #[doc(alias = "vlanTag8021q")]
     pub fn vlan_tag8021q(self, value: impl rt::IntoOptional<i64>) -> Self {
         Self(rt::set(self.0, "vlanTag8021q", value))
+    }
+}
+
+impl<S> rt::fmt::Debug for InterconnectAttachmentState<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InterconnectAttachmentState", <InterconnectAttachmentArgs as rt::Shaped>::shape, f)
     }
 }

@@ -49,7 +49,7 @@ impl Network {
 
     /// Like [`new`](Self::new), with options.
     pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: NetworkArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &SPEC, name, args.0, options))
+        Self(rt::register(ctx, &SPEC, <NetworkArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
@@ -59,7 +59,7 @@ impl Network {
 
     /// Like [`get`](Self::get), with options.
     pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: NetworkState, options: rt::ResourceOptions) -> Self {
-        Self(rt::read(ctx, &SPEC, name, id, state.0, options))
+        Self(rt::read(ctx, &SPEC, <NetworkArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
     /// The identifier that the provider gave it.
@@ -168,10 +168,6 @@ impl rt::TypedResource for Network {
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
     }
-    #[inline]
-    fn resource(&self) -> &rt::Resource {
-        &self.0
-    }
 }
 
 impl rt::Data for Network {
@@ -199,7 +195,7 @@ impl rt::Leaf for Network {
 
 /// The arguments of [`Network`](type@crate::compute::Network).
 #[must_use]
-pub struct NetworkArgs<S = ()>(rt::Props<S>);
+pub struct NetworkArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for NetworkArgs<S> {
     fn clone(&self) -> Self {
@@ -271,9 +267,36 @@ impl NetworkArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for NetworkArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "NetworkArgs", <NetworkArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for NetworkArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("autoCreateSubnetworks", "auto_create_subnetworks", rt::Holds::Scalar),
+            ("deleteDefaultRoutesOnCreate", "delete_default_routes_on_create", rt::Holds::Scalar),
+            ("description", "description", rt::Holds::Scalar),
+            ("enableUlaInternalIpv6", "enable_ula_internal_ipv6", rt::Holds::Scalar),
+            ("gatewayIpv4", "gateway_ipv4", rt::Holds::Scalar),
+            ("internalIpv6Range", "internal_ipv6_range", rt::Holds::Scalar),
+            ("mtu", "mtu", rt::Holds::Scalar),
+            ("name", "name", rt::Holds::Scalar),
+            ("networkFirewallPolicyEnforcementOrder", "network_firewall_policy_enforcement_order", rt::Holds::Scalar),
+            ("numericId", "numeric_id", rt::Holds::Scalar),
+            ("project", "project", rt::Holds::Scalar),
+            ("routingMode", "routing_mode", rt::Holds::Scalar),
+            ("selfLink", "self_link", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// What is known of an existing [`Network`](type@crate::compute::Network).
 #[must_use]
-pub struct NetworkState<S = ()>(rt::Props<S>);
+pub struct NetworkState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for NetworkState<S> {
     fn clone(&self) -> Self {
@@ -360,5 +383,11 @@ impl NetworkState<()> {
     #[doc(alias = "selfLink")]
     pub fn self_link(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "selfLink", value))
+    }
+}
+
+impl<S> rt::fmt::Debug for NetworkState<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "NetworkState", <NetworkArgs as rt::Shaped>::shape, f)
     }
 }

@@ -63,7 +63,7 @@ impl ResourcePolicy {
 
     /// Like [`new`](Self::new), with options.
     pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ResourcePolicyArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &SPEC, name, args.0, options))
+        Self(rt::register(ctx, &SPEC, <ResourcePolicyArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
@@ -73,7 +73,7 @@ impl ResourcePolicy {
 
     /// Like [`get`](Self::get), with options.
     pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: ResourcePolicyState, options: rt::ResourceOptions) -> Self {
-        Self(rt::read(ctx, &SPEC, name, id, state.0, options))
+        Self(rt::read(ctx, &SPEC, <ResourcePolicyArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
     /// The identifier that the provider gave it.
@@ -154,10 +154,6 @@ impl rt::TypedResource for ResourcePolicy {
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
     }
-    #[inline]
-    fn resource(&self) -> &rt::Resource {
-        &self.0
-    }
 }
 
 impl rt::Data for ResourcePolicy {
@@ -185,7 +181,7 @@ impl rt::Leaf for ResourcePolicy {
 
 /// The arguments of [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
 #[must_use]
-pub struct ResourcePolicyArgs<S = ()>(rt::Props<S>);
+pub struct ResourcePolicyArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -211,9 +207,11 @@ impl ResourcePolicyArgs<()> {
         Self(rt::set(self.0, "diskConsistencyGroupPolicy", value))
     }
 
-    /// Sets [`disk_consistency_group_policy`](Self::disk_consistency_group_policy()) to what the closure builds.
+    /// Adds to [`disk_consistency_group_policy`](Self::disk_consistency_group_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_disk_consistency_group_policy")]
     pub fn with_disk_consistency_group_policy<V: rt::IntoOptional<types::ResourcePolicyDiskConsistencyGroupPolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicyDiskConsistencyGroupPolicyArgs<(missing::enabled,)>) -> V) -> Self {
-        self.disk_consistency_group_policy(build(types::ResourcePolicyDiskConsistencyGroupPolicyArgs::new()))
+        let built = build(types::ResourcePolicyDiskConsistencyGroupPolicyArgs(rt::open(&self.0, "diskConsistencyGroupPolicy")));
+        self.disk_consistency_group_policy(built)
     }
 
     /// Places VMs close together or far apart.
@@ -222,9 +220,11 @@ impl ResourcePolicyArgs<()> {
         Self(rt::set(self.0, "groupPlacementPolicy", value))
     }
 
-    /// Sets [`group_placement_policy`](Self::group_placement_policy()) to what the closure builds.
+    /// Adds to [`group_placement_policy`](Self::group_placement_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_group_placement_policy")]
     pub fn with_group_placement_policy<V: rt::IntoOptional<types::ResourcePolicyGroupPlacementPolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicyGroupPlacementPolicyArgs) -> V) -> Self {
-        self.group_placement_policy(build(types::ResourcePolicyGroupPlacementPolicyArgs::new()))
+        let built = build(types::ResourcePolicyGroupPlacementPolicyArgs(rt::open(&self.0, "groupPlacementPolicy")));
+        self.group_placement_policy(built)
     }
 
     /// Starts and stops VMs on a schedule.
@@ -233,9 +233,11 @@ impl ResourcePolicyArgs<()> {
         Self(rt::set(self.0, "instanceSchedulePolicy", value))
     }
 
-    /// Sets [`instance_schedule_policy`](Self::instance_schedule_policy()) to what the closure builds.
+    /// Adds to [`instance_schedule_policy`](Self::instance_schedule_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_instance_schedule_policy")]
     pub fn with_instance_schedule_policy<V: rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicyInstanceSchedulePolicyArgs<(missing::time_zone,)>) -> V) -> Self {
-        self.instance_schedule_policy(build(types::ResourcePolicyInstanceSchedulePolicyArgs::new()))
+        let built = build(types::ResourcePolicyInstanceSchedulePolicyArgs(rt::open(&self.0, "instanceSchedulePolicy")));
+        self.instance_schedule_policy(built)
     }
 
     /// The name in Google Cloud. Without one, the provider derives it from the logical name.
@@ -259,15 +261,40 @@ impl ResourcePolicyArgs<()> {
         Self(rt::set(self.0, "snapshotSchedulePolicy", value))
     }
 
-    /// Sets [`snapshot_schedule_policy`](Self::snapshot_schedule_policy()) to what the closure builds.
+    /// Adds to [`snapshot_schedule_policy`](Self::snapshot_schedule_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_snapshot_schedule_policy")]
     pub fn with_snapshot_schedule_policy<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyArgs<(missing::schedule,)>) -> V) -> Self {
-        self.snapshot_schedule_policy(build(types::ResourcePolicySnapshotSchedulePolicyArgs::new()))
+        let built = build(types::ResourcePolicySnapshotSchedulePolicyArgs(rt::open(&self.0, "snapshotSchedulePolicy")));
+        self.snapshot_schedule_policy(built)
+    }
+}
+
+impl<S> rt::fmt::Debug for ResourcePolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicyArgs", <ResourcePolicyArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for ResourcePolicyArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("description", "description", rt::Holds::Scalar),
+            ("diskConsistencyGroupPolicy", "disk_consistency_group_policy", rt::Holds::Object(<types::ResourcePolicyDiskConsistencyGroupPolicyArgs as rt::Shaped>::shape)),
+            ("groupPlacementPolicy", "group_placement_policy", rt::Holds::Object(<types::ResourcePolicyGroupPlacementPolicyArgs as rt::Shaped>::shape)),
+            ("instanceSchedulePolicy", "instance_schedule_policy", rt::Holds::Object(<types::ResourcePolicyInstanceSchedulePolicyArgs as rt::Shaped>::shape)),
+            ("name", "name", rt::Holds::Scalar),
+            ("project", "project", rt::Holds::Scalar),
+            ("region", "region", rt::Holds::Scalar),
+            ("selfLink", "self_link", rt::Holds::Scalar),
+            ("snapshotSchedulePolicy", "snapshot_schedule_policy", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyArgs as rt::Shaped>::shape)),
+        ]
     }
 }
 
 /// What is known of an existing [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
 #[must_use]
-pub struct ResourcePolicyState<S = ()>(rt::Props<S>);
+pub struct ResourcePolicyState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicyState<S> {
     fn clone(&self) -> Self {
@@ -293,9 +320,11 @@ impl ResourcePolicyState<()> {
         Self(rt::set(self.0, "diskConsistencyGroupPolicy", value))
     }
 
-    /// Sets [`disk_consistency_group_policy`](Self::disk_consistency_group_policy()) to what the closure builds.
+    /// Adds to [`disk_consistency_group_policy`](Self::disk_consistency_group_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_disk_consistency_group_policy")]
     pub fn with_disk_consistency_group_policy<V: rt::IntoOptional<types::ResourcePolicyDiskConsistencyGroupPolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicyDiskConsistencyGroupPolicyArgs<(missing::enabled,)>) -> V) -> Self {
-        self.disk_consistency_group_policy(build(types::ResourcePolicyDiskConsistencyGroupPolicyArgs::new()))
+        let built = build(types::ResourcePolicyDiskConsistencyGroupPolicyArgs(rt::open(&self.0, "diskConsistencyGroupPolicy")));
+        self.disk_consistency_group_policy(built)
     }
 
     /// Places VMs close together or far apart.
@@ -304,9 +333,11 @@ impl ResourcePolicyState<()> {
         Self(rt::set(self.0, "groupPlacementPolicy", value))
     }
 
-    /// Sets [`group_placement_policy`](Self::group_placement_policy()) to what the closure builds.
+    /// Adds to [`group_placement_policy`](Self::group_placement_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_group_placement_policy")]
     pub fn with_group_placement_policy<V: rt::IntoOptional<types::ResourcePolicyGroupPlacementPolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicyGroupPlacementPolicyArgs) -> V) -> Self {
-        self.group_placement_policy(build(types::ResourcePolicyGroupPlacementPolicyArgs::new()))
+        let built = build(types::ResourcePolicyGroupPlacementPolicyArgs(rt::open(&self.0, "groupPlacementPolicy")));
+        self.group_placement_policy(built)
     }
 
     /// Starts and stops VMs on a schedule.
@@ -315,9 +346,11 @@ impl ResourcePolicyState<()> {
         Self(rt::set(self.0, "instanceSchedulePolicy", value))
     }
 
-    /// Sets [`instance_schedule_policy`](Self::instance_schedule_policy()) to what the closure builds.
+    /// Adds to [`instance_schedule_policy`](Self::instance_schedule_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_instance_schedule_policy")]
     pub fn with_instance_schedule_policy<V: rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicyInstanceSchedulePolicyArgs<(missing::time_zone,)>) -> V) -> Self {
-        self.instance_schedule_policy(build(types::ResourcePolicyInstanceSchedulePolicyArgs::new()))
+        let built = build(types::ResourcePolicyInstanceSchedulePolicyArgs(rt::open(&self.0, "instanceSchedulePolicy")));
+        self.instance_schedule_policy(built)
     }
 
     /// The name in Google Cloud. Without one, the provider derives it from the logical name.
@@ -347,8 +380,16 @@ impl ResourcePolicyState<()> {
         Self(rt::set(self.0, "snapshotSchedulePolicy", value))
     }
 
-    /// Sets [`snapshot_schedule_policy`](Self::snapshot_schedule_policy()) to what the closure builds.
+    /// Adds to [`snapshot_schedule_policy`](Self::snapshot_schedule_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_snapshot_schedule_policy")]
     pub fn with_snapshot_schedule_policy<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyArgs<(missing::schedule,)>) -> V) -> Self {
-        self.snapshot_schedule_policy(build(types::ResourcePolicySnapshotSchedulePolicyArgs::new()))
+        let built = build(types::ResourcePolicySnapshotSchedulePolicyArgs(rt::open(&self.0, "snapshotSchedulePolicy")));
+        self.snapshot_schedule_policy(built)
+    }
+}
+
+impl<S> rt::fmt::Debug for ResourcePolicyState<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicyState", <ResourcePolicyArgs as rt::Shaped>::shape, f)
     }
 }

@@ -77,7 +77,7 @@ impl ServiceAttachment {
 
     /// Like [`new`](Self::new), with options.
     pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ServiceAttachmentArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &SPEC, name, args.0, options))
+        Self(rt::register(ctx, &SPEC, <ServiceAttachmentArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
@@ -87,7 +87,7 @@ impl ServiceAttachment {
 
     /// Like [`get`](Self::get), with options.
     pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: ServiceAttachmentState, options: rt::ResourceOptions) -> Self {
-        Self(rt::read(ctx, &SPEC, name, id, state.0, options))
+        Self(rt::read(ctx, &SPEC, <ServiceAttachmentArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
     /// The identifier that the provider gave it.
@@ -209,10 +209,6 @@ impl rt::TypedResource for ServiceAttachment {
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
     }
-    #[inline]
-    fn resource(&self) -> &rt::Resource {
-        &self.0
-    }
 }
 
 impl rt::Data for ServiceAttachment {
@@ -242,7 +238,7 @@ impl rt::Leaf for ServiceAttachment {
 ///
 /// It requires [`connection_preference`](Self::connection_preference()), [`enable_proxy_protocol`](Self::enable_proxy_protocol()), [`nat_subnets`](Self::nat_subnets()) and [`target_service`](Self::target_service()).
 #[must_use]
-pub struct ServiceAttachmentArgs<S = (rt::Set, rt::Set, rt::Set, rt::Set)>(rt::Props<S>);
+pub struct ServiceAttachmentArgs<S = (rt::Set, rt::Set, rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ServiceAttachmentArgs<S> {
     fn clone(&self) -> Self {
@@ -292,6 +288,7 @@ impl<S> ServiceAttachmentArgs<S> {
     }
 
     /// Appends to [`consumer_accept_lists`](Self::consumer_accept_lists()) an item that the closure builds.
+    #[doc(alias = "with_consumer_accept_lists")]
     pub fn add_consumer_accept_lists<V: rt::IntoInput<types::ServiceAttachmentConsumerAcceptListArgs>>(self, build: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs<(missing::connection_limit,)>) -> V) -> Self {
         ServiceAttachmentArgs(rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new())))
     }
@@ -335,9 +332,38 @@ impl<S> ServiceAttachmentArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for ServiceAttachmentArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ServiceAttachmentArgs", <ServiceAttachmentArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for ServiceAttachmentArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("connectedEndpoints", "connected_endpoints", rt::Holds::List(&rt::Holds::Object(<types::ServiceAttachmentConnectedEndpointArgs as rt::Shaped>::shape))),
+            ("connectionPreference", "connection_preference", rt::Holds::Scalar),
+            ("consumerAcceptLists", "consumer_accept_lists", rt::Holds::List(&rt::Holds::Object(<types::ServiceAttachmentConsumerAcceptListArgs as rt::Shaped>::shape))),
+            ("consumerRejectLists", "consumer_reject_lists", rt::Holds::List(&rt::Holds::Scalar)),
+            ("description", "description", rt::Holds::Scalar),
+            ("domainNames", "domain_names", rt::Holds::List(&rt::Holds::Scalar)),
+            ("enableProxyProtocol", "enable_proxy_protocol", rt::Holds::Scalar),
+            ("fingerprint", "fingerprint", rt::Holds::Scalar),
+            ("name", "name", rt::Holds::Scalar),
+            ("natSubnets", "nat_subnets", rt::Holds::List(&rt::Holds::Scalar)),
+            ("project", "project", rt::Holds::Scalar),
+            ("reconcileConnections", "reconcile_connections", rt::Holds::Scalar),
+            ("region", "region", rt::Holds::Scalar),
+            ("selfLink", "self_link", rt::Holds::Scalar),
+            ("targetService", "target_service", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// What is known of an existing [`ServiceAttachment`](type@crate::compute::ServiceAttachment).
 #[must_use]
-pub struct ServiceAttachmentState<S = ()>(rt::Props<S>);
+pub struct ServiceAttachmentState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ServiceAttachmentState<S> {
     fn clone(&self) -> Self {
@@ -359,6 +385,7 @@ impl ServiceAttachmentState<()> {
     }
 
     /// Appends to [`connected_endpoints`](Self::connected_endpoints()) an item that the closure builds.
+    #[doc(alias = "with_connected_endpoints")]
     pub fn add_connected_endpoints<V: rt::IntoInput<types::ServiceAttachmentConnectedEndpointArgs>>(self, build: impl FnOnce(types::ServiceAttachmentConnectedEndpointArgs) -> V) -> Self {
         ServiceAttachmentState(rt::push(self.0, "connectedEndpoints", build(types::ServiceAttachmentConnectedEndpointArgs::new())))
     }
@@ -376,6 +403,7 @@ impl ServiceAttachmentState<()> {
     }
 
     /// Appends to [`consumer_accept_lists`](Self::consumer_accept_lists()) an item that the closure builds.
+    #[doc(alias = "with_consumer_accept_lists")]
     pub fn add_consumer_accept_lists<V: rt::IntoInput<types::ServiceAttachmentConsumerAcceptListArgs>>(self, build: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs<(missing::connection_limit,)>) -> V) -> Self {
         ServiceAttachmentState(rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new())))
     }
@@ -445,5 +473,11 @@ impl ServiceAttachmentState<()> {
     #[doc(alias = "targetService")]
     pub fn target_service(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "targetService", value))
+    }
+}
+
+impl<S> rt::fmt::Debug for ServiceAttachmentState<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ServiceAttachmentState", <ServiceAttachmentArgs as rt::Shaped>::shape, f)
     }
 }

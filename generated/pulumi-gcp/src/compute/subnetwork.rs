@@ -61,7 +61,7 @@ impl Subnetwork {
 
     /// Like [`new`](Self::new), with options.
     pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: SubnetworkArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &SPEC, name, args.0, options))
+        Self(rt::register(ctx, &SPEC, <SubnetworkArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
@@ -71,7 +71,7 @@ impl Subnetwork {
 
     /// Like [`get`](Self::get), with options.
     pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: SubnetworkState, options: rt::ResourceOptions) -> Self {
-        Self(rt::read(ctx, &SPEC, name, id, state.0, options))
+        Self(rt::read(ctx, &SPEC, <SubnetworkArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
     /// The identifier that the provider gave it.
@@ -240,10 +240,6 @@ impl rt::TypedResource for Subnetwork {
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
     }
-    #[inline]
-    fn resource(&self) -> &rt::Resource {
-        &self.0
-    }
 }
 
 impl rt::Data for Subnetwork {
@@ -273,7 +269,7 @@ impl rt::Leaf for Subnetwork {
 ///
 /// It requires [`ip_cidr_range`](Self::ip_cidr_range()) and [`network`](Self::network()).
 #[must_use]
-pub struct SubnetworkArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct SubnetworkArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SubnetworkArgs<S> {
     fn clone(&self) -> Self {
@@ -332,9 +328,11 @@ impl<S> SubnetworkArgs<S> {
         Self(rt::set(self.0, "logConfig", value))
     }
 
-    /// Sets [`log_config`](Self::log_config()) to what the closure builds.
+    /// Adds to [`log_config`](Self::log_config()): the closure is given what is set so far.
+    #[doc(alias = "add_log_config")]
     pub fn with_log_config<V: rt::IntoOptional<types::SubnetworkLogConfigArgs>>(self, build: impl FnOnce(types::SubnetworkLogConfigArgs) -> V) -> Self {
-        self.log_config(build(types::SubnetworkLogConfigArgs::new()))
+        let built = build(types::SubnetworkLogConfigArgs(rt::open(&self.0, "logConfig")));
+        self.log_config(built)
     }
 
     /// The name in Google Cloud. Without one, the provider derives it from the logical name.
@@ -381,6 +379,7 @@ impl<S> SubnetworkArgs<S> {
     }
 
     /// Appends to [`secondary_ip_ranges`](Self::secondary_ip_ranges()) an item that the closure builds.
+    #[doc(alias = "with_secondary_ip_ranges")]
     pub fn add_secondary_ip_ranges<V: rt::IntoInput<types::SubnetworkSecondaryIpRangeArgs>>(self, build: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs<(missing::ip_cidr_range, missing::range_name)>) -> V) -> Self {
         SubnetworkArgs(rt::push(self.0, "secondaryIpRanges", build(types::SubnetworkSecondaryIpRangeArgs::new())))
     }
@@ -392,9 +391,45 @@ impl<S> SubnetworkArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for SubnetworkArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "SubnetworkArgs", <SubnetworkArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for SubnetworkArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("allowSubnetCidrRoutesOverlap", "allow_subnet_cidr_routes_overlap", rt::Holds::Scalar),
+            ("creationTimestamp", "creation_timestamp", rt::Holds::Scalar),
+            ("description", "description", rt::Holds::Scalar),
+            ("externalIpv6Prefix", "external_ipv6_prefix", rt::Holds::Scalar),
+            ("fingerprint", "fingerprint", rt::Holds::Scalar),
+            ("gatewayAddress", "gateway_address", rt::Holds::Scalar),
+            ("internalIpv6Prefix", "internal_ipv6_prefix", rt::Holds::Scalar),
+            ("ipCidrRange", "ip_cidr_range", rt::Holds::Scalar),
+            ("ipv6AccessType", "ipv6_access_type", rt::Holds::Scalar),
+            ("ipv6CidrRange", "ipv6_cidr_range", rt::Holds::Scalar),
+            ("logConfig", "log_config", rt::Holds::Object(<types::SubnetworkLogConfigArgs as rt::Shaped>::shape)),
+            ("name", "name", rt::Holds::Scalar),
+            ("network", "network", rt::Holds::Scalar),
+            ("privateIpGoogleAccess", "private_ip_google_access", rt::Holds::Scalar),
+            ("privateIpv6GoogleAccess", "private_ipv6_google_access", rt::Holds::Scalar),
+            ("project", "project", rt::Holds::Scalar),
+            ("purpose", "purpose", rt::Holds::Scalar),
+            ("region", "region", rt::Holds::Scalar),
+            ("role", "role", rt::Holds::Scalar),
+            ("secondaryIpRanges", "secondary_ip_ranges", rt::Holds::List(&rt::Holds::Object(<types::SubnetworkSecondaryIpRangeArgs as rt::Shaped>::shape))),
+            ("selfLink", "self_link", rt::Holds::Scalar),
+            ("stackType", "stack_type", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// What is known of an existing [`Subnetwork`](type@crate::compute::Subnetwork).
 #[must_use]
-pub struct SubnetworkState<S = ()>(rt::Props<S>);
+pub struct SubnetworkState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SubnetworkState<S> {
     fn clone(&self) -> Self {
@@ -474,9 +509,11 @@ impl SubnetworkState<()> {
         Self(rt::set(self.0, "logConfig", value))
     }
 
-    /// Sets [`log_config`](Self::log_config()) to what the closure builds.
+    /// Adds to [`log_config`](Self::log_config()): the closure is given what is set so far.
+    #[doc(alias = "add_log_config")]
     pub fn with_log_config<V: rt::IntoOptional<types::SubnetworkLogConfigArgs>>(self, build: impl FnOnce(types::SubnetworkLogConfigArgs) -> V) -> Self {
-        self.log_config(build(types::SubnetworkLogConfigArgs::new()))
+        let built = build(types::SubnetworkLogConfigArgs(rt::open(&self.0, "logConfig")));
+        self.log_config(built)
     }
 
     /// The name in Google Cloud. Without one, the provider derives it from the logical name.
@@ -528,6 +565,7 @@ impl SubnetworkState<()> {
     }
 
     /// Appends to [`secondary_ip_ranges`](Self::secondary_ip_ranges()) an item that the closure builds.
+    #[doc(alias = "with_secondary_ip_ranges")]
     pub fn add_secondary_ip_ranges<V: rt::IntoInput<types::SubnetworkSecondaryIpRangeArgs>>(self, build: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs<(missing::ip_cidr_range, missing::range_name)>) -> V) -> Self {
         SubnetworkState(rt::push(self.0, "secondaryIpRanges", build(types::SubnetworkSecondaryIpRangeArgs::new())))
     }
@@ -542,5 +580,11 @@ impl SubnetworkState<()> {
     #[doc(alias = "stackType")]
     pub fn stack_type(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "stackType", value))
+    }
+}
+
+impl<S> rt::fmt::Debug for SubnetworkState<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "SubnetworkState", <SubnetworkArgs as rt::Shaped>::shape, f)
     }
 }

@@ -66,7 +66,7 @@ impl Bucket {
 
     /// Like [`new`](Self::new), with options.
     pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: BucketArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &SPEC, name, args.0, options))
+        Self(rt::register(ctx, &SPEC, <BucketArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
@@ -76,7 +76,7 @@ impl Bucket {
 
     /// Like [`get`](Self::get), with options.
     pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: BucketState, options: rt::ResourceOptions) -> Self {
-        Self(rt::read(ctx, &SPEC, name, id, state.0, options))
+        Self(rt::read(ctx, &SPEC, <BucketArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
     /// The identifier that the provider gave it.
@@ -261,10 +261,6 @@ impl rt::TypedResource for Bucket {
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
     }
-    #[inline]
-    fn resource(&self) -> &rt::Resource {
-        &self.0
-    }
 }
 
 impl rt::Data for Bucket {
@@ -294,7 +290,7 @@ impl rt::Leaf for Bucket {
 ///
 /// It requires [`location`](Self::location()).
 #[must_use]
-pub struct BucketArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct BucketArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketArgs<S> {
     fn clone(&self) -> Self {
@@ -323,9 +319,11 @@ impl<S> BucketArgs<S> {
         Self(rt::set(self.0, "autoclass", value))
     }
 
-    /// Sets [`autoclass`](Self::autoclass()) to what the closure builds.
+    /// Adds to [`autoclass`](Self::autoclass()): the closure is given what is set so far.
+    #[doc(alias = "add_autoclass")]
     pub fn with_autoclass<V: rt::IntoOptional<types::BucketAutoclassArgs>>(self, build: impl FnOnce(types::BucketAutoclassArgs<(missing::enabled,)>) -> V) -> Self {
-        self.autoclass(build(types::BucketAutoclassArgs::new()))
+        let built = build(types::BucketAutoclassArgs(rt::open(&self.0, "autoclass")));
+        self.autoclass(built)
     }
 
     /// Which web pages may fetch its objects.
@@ -334,6 +332,7 @@ impl<S> BucketArgs<S> {
     }
 
     /// Appends to [`cors`](Self::cors()) an item that the closure builds.
+    #[doc(alias = "with_cors")]
     pub fn add_cors<V: rt::IntoInput<types::BucketCorArgs>>(self, build: impl FnOnce(types::BucketCorArgs) -> V) -> Self {
         BucketArgs(rt::push(self.0, "cors", build(types::BucketCorArgs::new())))
     }
@@ -344,9 +343,11 @@ impl<S> BucketArgs<S> {
         Self(rt::set(self.0, "customPlacementConfig", value))
     }
 
-    /// Sets [`custom_placement_config`](Self::custom_placement_config()) to what the closure builds.
+    /// Adds to [`custom_placement_config`](Self::custom_placement_config()): the closure is given what is set so far.
+    #[doc(alias = "add_custom_placement_config")]
     pub fn with_custom_placement_config<V: rt::IntoOptional<types::BucketCustomPlacementConfigArgs>>(self, build: impl FnOnce(types::BucketCustomPlacementConfigArgs<(missing::data_locations,)>) -> V) -> Self {
-        self.custom_placement_config(build(types::BucketCustomPlacementConfigArgs::new()))
+        let built = build(types::BucketCustomPlacementConfigArgs(rt::open(&self.0, "customPlacementConfig")));
+        self.custom_placement_config(built)
     }
 
     /// Puts a hold on each new object.
@@ -366,9 +367,11 @@ impl<S> BucketArgs<S> {
         Self(rt::set(self.0, "encryption", value))
     }
 
-    /// Sets [`encryption`](Self::encryption()) to what the closure builds.
+    /// Adds to [`encryption`](Self::encryption()): the closure is given what is set so far.
+    #[doc(alias = "add_encryption")]
     pub fn with_encryption<V: rt::IntoOptional<types::BucketEncryptionArgs>>(self, build: impl FnOnce(types::BucketEncryptionArgs<(missing::default_kms_key_name,)>) -> V) -> Self {
-        self.encryption(build(types::BucketEncryptionArgs::new()))
+        let built = build(types::BucketEncryptionArgs(rt::open(&self.0, "encryption")));
+        self.encryption(built)
     }
 
     /// Deletes its objects when the bucket is deleted. Otherwise a bucket with objects cannot be deleted.
@@ -389,6 +392,7 @@ impl<S> BucketArgs<S> {
     }
 
     /// Appends to [`lifecycle_rules`](Self::lifecycle_rules()) an item that the closure builds.
+    #[doc(alias = "with_lifecycle_rules")]
     pub fn add_lifecycle_rules<V: rt::IntoInput<types::BucketLifecycleRuleArgs>>(self, build: impl FnOnce(types::BucketLifecycleRuleArgs<(missing::action, missing::condition)>) -> V) -> Self {
         BucketArgs(rt::push(self.0, "lifecycleRules", build(types::BucketLifecycleRuleArgs::new())))
     }
@@ -398,9 +402,11 @@ impl<S> BucketArgs<S> {
         Self(rt::set(self.0, "logging", value))
     }
 
-    /// Sets [`logging`](Self::logging()) to what the closure builds.
+    /// Adds to [`logging`](Self::logging()): the closure is given what is set so far.
+    #[doc(alias = "add_logging")]
     pub fn with_logging<V: rt::IntoOptional<types::BucketLoggingArgs>>(self, build: impl FnOnce(types::BucketLoggingArgs<(missing::log_bucket,)>) -> V) -> Self {
-        self.logging(build(types::BucketLoggingArgs::new()))
+        let built = build(types::BucketLoggingArgs(rt::open(&self.0, "logging")));
+        self.logging(built)
     }
 
     /// The name in Google Cloud. Without one, the provider derives it from the logical name.
@@ -431,9 +437,11 @@ impl<S> BucketArgs<S> {
         Self(rt::set(self.0, "retentionPolicy", value))
     }
 
-    /// Sets [`retention_policy`](Self::retention_policy()) to what the closure builds.
+    /// Adds to [`retention_policy`](Self::retention_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_retention_policy")]
     pub fn with_retention_policy<V: rt::IntoOptional<types::BucketRetentionPolicyArgs>>(self, build: impl FnOnce(types::BucketRetentionPolicyArgs<(missing::retention_period,)>) -> V) -> Self {
-        self.retention_policy(build(types::BucketRetentionPolicyArgs::new()))
+        let built = build(types::BucketRetentionPolicyArgs(rt::open(&self.0, "retentionPolicy")));
+        self.retention_policy(built)
     }
 
     /// How fast objects reach its other region: `DEFAULT` or `ASYNC_TURBO`.
@@ -458,9 +466,11 @@ impl<S> BucketArgs<S> {
         Self(rt::set(self.0, "versioning", value))
     }
 
-    /// Sets [`versioning`](Self::versioning()) to what the closure builds.
+    /// Adds to [`versioning`](Self::versioning()): the closure is given what is set so far.
+    #[doc(alias = "add_versioning")]
     pub fn with_versioning<V: rt::IntoOptional<types::BucketVersioningArgs>>(self, build: impl FnOnce(types::BucketVersioningArgs<(missing::enabled,)>) -> V) -> Self {
-        self.versioning(build(types::BucketVersioningArgs::new()))
+        let built = build(types::BucketVersioningArgs(rt::open(&self.0, "versioning")));
+        self.versioning(built)
     }
 
     /// Serves it as a static site.
@@ -468,15 +478,56 @@ impl<S> BucketArgs<S> {
         Self(rt::set(self.0, "website", value))
     }
 
-    /// Sets [`website`](Self::website()) to what the closure builds.
+    /// Adds to [`website`](Self::website()): the closure is given what is set so far.
+    #[doc(alias = "add_website")]
     pub fn with_website<V: rt::IntoOptional<types::BucketWebsiteArgs>>(self, build: impl FnOnce(types::BucketWebsiteArgs) -> V) -> Self {
-        self.website(build(types::BucketWebsiteArgs::new()))
+        let built = build(types::BucketWebsiteArgs(rt::open(&self.0, "website")));
+        self.website(built)
+    }
+}
+
+impl<S> rt::fmt::Debug for BucketArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketArgs", <BucketArgs as rt::Shaped>::shape, f)
+    }
+}
+
+impl rt::Shaped for BucketArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("autoclass", "autoclass", rt::Holds::Object(<types::BucketAutoclassArgs as rt::Shaped>::shape)),
+            ("cors", "cors", rt::Holds::List(&rt::Holds::Object(<types::BucketCorArgs as rt::Shaped>::shape))),
+            ("customPlacementConfig", "custom_placement_config", rt::Holds::Object(<types::BucketCustomPlacementConfigArgs as rt::Shaped>::shape)),
+            ("defaultEventBasedHold", "default_event_based_hold", rt::Holds::Scalar),
+            ("effectiveLabels", "effective_labels", rt::Holds::Secret(&rt::Holds::Map(&rt::Holds::Scalar))),
+            ("enableObjectRetention", "enable_object_retention", rt::Holds::Scalar),
+            ("encryption", "encryption", rt::Holds::Object(<types::BucketEncryptionArgs as rt::Shaped>::shape)),
+            ("forceDestroy", "force_destroy", rt::Holds::Scalar),
+            ("labels", "labels", rt::Holds::Map(&rt::Holds::Scalar)),
+            ("lifecycleRules", "lifecycle_rules", rt::Holds::List(&rt::Holds::Object(<types::BucketLifecycleRuleArgs as rt::Shaped>::shape))),
+            ("location", "location", rt::Holds::Scalar),
+            ("logging", "logging", rt::Holds::Object(<types::BucketLoggingArgs as rt::Shaped>::shape)),
+            ("name", "name", rt::Holds::Scalar),
+            ("project", "project", rt::Holds::Scalar),
+            ("publicAccessPrevention", "public_access_prevention", rt::Holds::Scalar),
+            ("pulumiLabels", "pulumi_labels", rt::Holds::Secret(&rt::Holds::Map(&rt::Holds::Scalar))),
+            ("requesterPays", "requester_pays", rt::Holds::Scalar),
+            ("retentionPolicy", "retention_policy", rt::Holds::Object(<types::BucketRetentionPolicyArgs as rt::Shaped>::shape)),
+            ("rpo", "rpo", rt::Holds::Scalar),
+            ("selfLink", "self_link", rt::Holds::Scalar),
+            ("storageClass", "storage_class", rt::Holds::Scalar),
+            ("uniformBucketLevelAccess", "uniform_bucket_level_access", rt::Holds::Scalar),
+            ("url", "url", rt::Holds::Scalar),
+            ("versioning", "versioning", rt::Holds::Object(<types::BucketVersioningArgs as rt::Shaped>::shape)),
+            ("website", "website", rt::Holds::Object(<types::BucketWebsiteArgs as rt::Shaped>::shape)),
+        ]
     }
 }
 
 /// What is known of an existing [`Bucket`](type@crate::storage::Bucket).
 #[must_use]
-pub struct BucketState<S = ()>(rt::Props<S>);
+pub struct BucketState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketState<S> {
     fn clone(&self) -> Self {
@@ -496,9 +547,11 @@ impl BucketState<()> {
         Self(rt::set(self.0, "autoclass", value))
     }
 
-    /// Sets [`autoclass`](Self::autoclass()) to what the closure builds.
+    /// Adds to [`autoclass`](Self::autoclass()): the closure is given what is set so far.
+    #[doc(alias = "add_autoclass")]
     pub fn with_autoclass<V: rt::IntoOptional<types::BucketAutoclassArgs>>(self, build: impl FnOnce(types::BucketAutoclassArgs<(missing::enabled,)>) -> V) -> Self {
-        self.autoclass(build(types::BucketAutoclassArgs::new()))
+        let built = build(types::BucketAutoclassArgs(rt::open(&self.0, "autoclass")));
+        self.autoclass(built)
     }
 
     /// Which web pages may fetch its objects.
@@ -507,6 +560,7 @@ impl BucketState<()> {
     }
 
     /// Appends to [`cors`](Self::cors()) an item that the closure builds.
+    #[doc(alias = "with_cors")]
     pub fn add_cors<V: rt::IntoInput<types::BucketCorArgs>>(self, build: impl FnOnce(types::BucketCorArgs) -> V) -> Self {
         BucketState(rt::push(self.0, "cors", build(types::BucketCorArgs::new())))
     }
@@ -517,9 +571,11 @@ impl BucketState<()> {
         Self(rt::set(self.0, "customPlacementConfig", value))
     }
 
-    /// Sets [`custom_placement_config`](Self::custom_placement_config()) to what the closure builds.
+    /// Adds to [`custom_placement_config`](Self::custom_placement_config()): the closure is given what is set so far.
+    #[doc(alias = "add_custom_placement_config")]
     pub fn with_custom_placement_config<V: rt::IntoOptional<types::BucketCustomPlacementConfigArgs>>(self, build: impl FnOnce(types::BucketCustomPlacementConfigArgs<(missing::data_locations,)>) -> V) -> Self {
-        self.custom_placement_config(build(types::BucketCustomPlacementConfigArgs::new()))
+        let built = build(types::BucketCustomPlacementConfigArgs(rt::open(&self.0, "customPlacementConfig")));
+        self.custom_placement_config(built)
     }
 
     /// Puts a hold on each new object.
@@ -545,9 +601,11 @@ impl BucketState<()> {
         Self(rt::set(self.0, "encryption", value))
     }
 
-    /// Sets [`encryption`](Self::encryption()) to what the closure builds.
+    /// Adds to [`encryption`](Self::encryption()): the closure is given what is set so far.
+    #[doc(alias = "add_encryption")]
     pub fn with_encryption<V: rt::IntoOptional<types::BucketEncryptionArgs>>(self, build: impl FnOnce(types::BucketEncryptionArgs<(missing::default_kms_key_name,)>) -> V) -> Self {
-        self.encryption(build(types::BucketEncryptionArgs::new()))
+        let built = build(types::BucketEncryptionArgs(rt::open(&self.0, "encryption")));
+        self.encryption(built)
     }
 
     /// Deletes its objects when the bucket is deleted. Otherwise a bucket with objects cannot be deleted.
@@ -568,6 +626,7 @@ impl BucketState<()> {
     }
 
     /// Appends to [`lifecycle_rules`](Self::lifecycle_rules()) an item that the closure builds.
+    #[doc(alias = "with_lifecycle_rules")]
     pub fn add_lifecycle_rules<V: rt::IntoInput<types::BucketLifecycleRuleArgs>>(self, build: impl FnOnce(types::BucketLifecycleRuleArgs<(missing::action, missing::condition)>) -> V) -> Self {
         BucketState(rt::push(self.0, "lifecycleRules", build(types::BucketLifecycleRuleArgs::new())))
     }
@@ -582,9 +641,11 @@ impl BucketState<()> {
         Self(rt::set(self.0, "logging", value))
     }
 
-    /// Sets [`logging`](Self::logging()) to what the closure builds.
+    /// Adds to [`logging`](Self::logging()): the closure is given what is set so far.
+    #[doc(alias = "add_logging")]
     pub fn with_logging<V: rt::IntoOptional<types::BucketLoggingArgs>>(self, build: impl FnOnce(types::BucketLoggingArgs<(missing::log_bucket,)>) -> V) -> Self {
-        self.logging(build(types::BucketLoggingArgs::new()))
+        let built = build(types::BucketLoggingArgs(rt::open(&self.0, "logging")));
+        self.logging(built)
     }
 
     /// The name in Google Cloud. Without one, the provider derives it from the logical name.
@@ -621,9 +682,11 @@ impl BucketState<()> {
         Self(rt::set(self.0, "retentionPolicy", value))
     }
 
-    /// Sets [`retention_policy`](Self::retention_policy()) to what the closure builds.
+    /// Adds to [`retention_policy`](Self::retention_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_retention_policy")]
     pub fn with_retention_policy<V: rt::IntoOptional<types::BucketRetentionPolicyArgs>>(self, build: impl FnOnce(types::BucketRetentionPolicyArgs<(missing::retention_period,)>) -> V) -> Self {
-        self.retention_policy(build(types::BucketRetentionPolicyArgs::new()))
+        let built = build(types::BucketRetentionPolicyArgs(rt::open(&self.0, "retentionPolicy")));
+        self.retention_policy(built)
     }
 
     /// How fast objects reach its other region: `DEFAULT` or `ASYNC_TURBO`.
@@ -659,9 +722,11 @@ impl BucketState<()> {
         Self(rt::set(self.0, "versioning", value))
     }
 
-    /// Sets [`versioning`](Self::versioning()) to what the closure builds.
+    /// Adds to [`versioning`](Self::versioning()): the closure is given what is set so far.
+    #[doc(alias = "add_versioning")]
     pub fn with_versioning<V: rt::IntoOptional<types::BucketVersioningArgs>>(self, build: impl FnOnce(types::BucketVersioningArgs<(missing::enabled,)>) -> V) -> Self {
-        self.versioning(build(types::BucketVersioningArgs::new()))
+        let built = build(types::BucketVersioningArgs(rt::open(&self.0, "versioning")));
+        self.versioning(built)
     }
 
     /// Serves it as a static site.
@@ -669,8 +734,16 @@ impl BucketState<()> {
         Self(rt::set(self.0, "website", value))
     }
 
-    /// Sets [`website`](Self::website()) to what the closure builds.
+    /// Adds to [`website`](Self::website()): the closure is given what is set so far.
+    #[doc(alias = "add_website")]
     pub fn with_website<V: rt::IntoOptional<types::BucketWebsiteArgs>>(self, build: impl FnOnce(types::BucketWebsiteArgs) -> V) -> Self {
-        self.website(build(types::BucketWebsiteArgs::new()))
+        let built = build(types::BucketWebsiteArgs(rt::open(&self.0, "website")));
+        self.website(built)
+    }
+}
+
+impl<S> rt::fmt::Debug for BucketState<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketState", <BucketArgs as rt::Shaped>::shape, f)
     }
 }

@@ -173,7 +173,7 @@ impl rt::TypedResource for ComputeDisk {
 ///
 /// It requires [`name`](Self::name()).
 #[must_use]
-pub struct ComputeDiskArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ComputeDiskArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ComputeDiskArgs<S> {
     fn clone(&self) -> Self {
@@ -212,7 +212,8 @@ impl<S> ComputeDiskArgs<S> {
         Self(rt::set(self.0, "disk_encryption_key", value))
     }
 
-    /// Sets [`disk_encryption_key`](Self::disk_encryption_key()) to what the closure builds.
+    /// Adds to [`disk_encryption_key`](Self::disk_encryption_key()): the closure is given what is set so far.
+    #[doc(alias = "add_disk_encryption_key")]
     pub fn with_disk_encryption_key<V: rt::IntoOptional<types::compute_disk::DiskEncryptionKeyArgs>>(self, build: impl FnOnce(types::compute_disk::DiskEncryptionKeyArgs) -> V) -> Self {
         self.disk_encryption_key(build(types::compute_disk::DiskEncryptionKeyArgs::new()))
     }
@@ -223,6 +224,7 @@ impl<S> ComputeDiskArgs<S> {
     }
 
     /// Appends to [`guest_os_features`](Self::guest_os_features()) an item that the closure builds.
+    #[doc(alias = "with_guest_os_features")]
     pub fn add_guest_os_features<V: rt::IntoInput<types::compute_disk::GuestOsFeaturesArgs>>(self, build: impl FnOnce(types::compute_disk::GuestOsFeaturesArgs<(missing::r#type,)>) -> V) -> Self {
         ComputeDiskArgs(rt::push(self.0, "guest_os_features", build(types::compute_disk::GuestOsFeaturesArgs::new())))
     }
@@ -252,7 +254,8 @@ impl<S> ComputeDiskArgs<S> {
         Self(rt::set(self.0, "timeouts", value))
     }
 
-    /// Sets [`timeouts`](Self::timeouts()) to what the closure builds.
+    /// Adds to [`timeouts`](Self::timeouts()): the closure is given what is set so far.
+    #[doc(alias = "add_timeouts")]
     pub fn with_timeouts<V: rt::IntoOptional<types::compute_disk::TimeoutsArgs>>(self, build: impl FnOnce(types::compute_disk::TimeoutsArgs) -> V) -> Self {
         self.timeouts(build(types::compute_disk::TimeoutsArgs::new()))
     }

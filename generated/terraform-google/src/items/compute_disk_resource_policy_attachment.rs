@@ -129,7 +129,7 @@ impl rt::TypedResource for ComputeDiskResourcePolicyAttachment {
 ///
 /// It requires [`disk`](Self::disk()) and [`name`](Self::name()).
 #[must_use]
-pub struct ComputeDiskResourcePolicyAttachmentArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct ComputeDiskResourcePolicyAttachmentArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ComputeDiskResourcePolicyAttachmentArgs<S> {
     fn clone(&self) -> Self {
@@ -173,7 +173,8 @@ impl<S> ComputeDiskResourcePolicyAttachmentArgs<S> {
         Self(rt::set(self.0, "timeouts", value))
     }
 
-    /// Sets [`timeouts`](Self::timeouts()) to what the closure builds.
+    /// Adds to [`timeouts`](Self::timeouts()): the closure is given what is set so far.
+    #[doc(alias = "add_timeouts")]
     pub fn with_timeouts<V: rt::IntoOptional<types::compute_disk_resource_policy_attachment::TimeoutsArgs>>(self, build: impl FnOnce(types::compute_disk_resource_policy_attachment::TimeoutsArgs) -> V) -> Self {
         self.timeouts(build(types::compute_disk_resource_policy_attachment::TimeoutsArgs::new()))
     }

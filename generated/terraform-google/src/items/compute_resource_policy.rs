@@ -168,7 +168,7 @@ impl rt::TypedResource for ComputeResourcePolicy {
 ///
 /// It requires [`name`](Self::name()).
 #[must_use]
-pub struct ComputeResourcePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ComputeResourcePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ComputeResourcePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -207,7 +207,8 @@ impl<S> ComputeResourcePolicyArgs<S> {
         Self(rt::set(self.0, "disk_consistency_group_policy", value))
     }
 
-    /// Sets [`disk_consistency_group_policy`](Self::disk_consistency_group_policy()) to what the closure builds.
+    /// Adds to [`disk_consistency_group_policy`](Self::disk_consistency_group_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_disk_consistency_group_policy")]
     pub fn with_disk_consistency_group_policy<V: rt::IntoOptional<types::compute_resource_policy::DiskConsistencyGroupPolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs<(missing::enabled,)>) -> V) -> Self {
         self.disk_consistency_group_policy(build(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs::new()))
     }
@@ -217,7 +218,8 @@ impl<S> ComputeResourcePolicyArgs<S> {
         Self(rt::set(self.0, "group_placement_policy", value))
     }
 
-    /// Sets [`group_placement_policy`](Self::group_placement_policy()) to what the closure builds.
+    /// Adds to [`group_placement_policy`](Self::group_placement_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_group_placement_policy")]
     pub fn with_group_placement_policy<V: rt::IntoOptional<types::compute_resource_policy::GroupPlacementPolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::GroupPlacementPolicyArgs) -> V) -> Self {
         self.group_placement_policy(build(types::compute_resource_policy::GroupPlacementPolicyArgs::new()))
     }
@@ -227,7 +229,8 @@ impl<S> ComputeResourcePolicyArgs<S> {
         Self(rt::set(self.0, "instance_schedule_policy", value))
     }
 
-    /// Sets [`instance_schedule_policy`](Self::instance_schedule_policy()) to what the closure builds.
+    /// Adds to [`instance_schedule_policy`](Self::instance_schedule_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_instance_schedule_policy")]
     pub fn with_instance_schedule_policy<V: rt::IntoOptional<types::compute_resource_policy::InstanceSchedulePolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::InstanceSchedulePolicyArgs<(missing::time_zone,)>) -> V) -> Self {
         self.instance_schedule_policy(build(types::compute_resource_policy::InstanceSchedulePolicyArgs::new()))
     }
@@ -247,7 +250,8 @@ impl<S> ComputeResourcePolicyArgs<S> {
         Self(rt::set(self.0, "snapshot_schedule_policy", value))
     }
 
-    /// Sets [`snapshot_schedule_policy`](Self::snapshot_schedule_policy()) to what the closure builds.
+    /// Adds to [`snapshot_schedule_policy`](Self::snapshot_schedule_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_snapshot_schedule_policy")]
     pub fn with_snapshot_schedule_policy<V: rt::IntoOptional<types::compute_resource_policy::SnapshotSchedulePolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::SnapshotSchedulePolicyArgs<(missing::schedule,)>) -> V) -> Self {
         self.snapshot_schedule_policy(build(types::compute_resource_policy::SnapshotSchedulePolicyArgs::new()))
     }
@@ -257,7 +261,8 @@ impl<S> ComputeResourcePolicyArgs<S> {
         Self(rt::set(self.0, "timeouts", value))
     }
 
-    /// Sets [`timeouts`](Self::timeouts()) to what the closure builds.
+    /// Adds to [`timeouts`](Self::timeouts()): the closure is given what is set so far.
+    #[doc(alias = "add_timeouts")]
     pub fn with_timeouts<V: rt::IntoOptional<types::compute_resource_policy::TimeoutsArgs>>(self, build: impl FnOnce(types::compute_resource_policy::TimeoutsArgs) -> V) -> Self {
         self.timeouts(build(types::compute_resource_policy::TimeoutsArgs::new()))
     }
@@ -267,7 +272,8 @@ impl<S> ComputeResourcePolicyArgs<S> {
         Self(rt::set(self.0, "workload_policy", value))
     }
 
-    /// Sets [`workload_policy`](Self::workload_policy()) to what the closure builds.
+    /// Adds to [`workload_policy`](Self::workload_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_workload_policy")]
     pub fn with_workload_policy<V: rt::IntoOptional<types::compute_resource_policy::WorkloadPolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::WorkloadPolicyArgs<(missing::r#type,)>) -> V) -> Self {
         self.workload_policy(build(types::compute_resource_policy::WorkloadPolicyArgs::new()))
     }

@@ -67,7 +67,7 @@ impl rt::TypedResource for Provider {
 
 /// The arguments of [`Provider`](type@crate::Provider).
 #[must_use]
-pub struct ProviderArgs<S = ()>(rt::Props<S>);
+pub struct ProviderArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ProviderArgs<S> {
     fn clone(&self) -> Self {

@@ -5,7 +5,7 @@ use crate::missing;
 
 /// Encrypts it with a key of yours.
 #[must_use]
-pub struct DiskEncryptionKeyArgs<S = ()>(rt::Props<S>);
+pub struct DiskEncryptionKeyArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for DiskEncryptionKeyArgs<S> {
     fn clone(&self) -> Self {
@@ -81,7 +81,7 @@ impl<M: rt::Presence> DiskEncryptionKeyFields<M> {
 ///
 /// It requires [`type`](Self::type()).
 #[must_use]
-pub struct GuestOsFeaturesArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct GuestOsFeaturesArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for GuestOsFeaturesArgs<S> {
     fn clone(&self) -> Self {
@@ -140,7 +140,7 @@ impl<M: rt::Presence> GuestOsFeaturesFields<M> {
 
 /// How long each operation may take.
 #[must_use]
-pub struct TimeoutsArgs<S = ()>(rt::Props<S>);
+pub struct TimeoutsArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
     fn clone(&self) -> Self {

@@ -4,7 +4,7 @@ use ::terraform::rt;
 
 /// How long each operation may take.
 #[must_use]
-pub struct TimeoutsArgs<S = ()>(rt::Props<S>);
+pub struct TimeoutsArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
     fn clone(&self) -> Self {

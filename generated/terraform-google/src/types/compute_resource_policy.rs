@@ -7,7 +7,7 @@ use crate::missing;
 ///
 /// It requires [`enabled`](Self::enabled()).
 #[must_use]
-pub struct DiskConsistencyGroupPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct DiskConsistencyGroupPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for DiskConsistencyGroupPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -66,7 +66,7 @@ impl<M: rt::Presence> DiskConsistencyGroupPolicyFields<M> {
 
 /// Keeps instances together, or apart.
 #[must_use]
-pub struct GroupPlacementPolicyArgs<S = ()>(rt::Props<S>);
+pub struct GroupPlacementPolicyArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for GroupPlacementPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -155,7 +155,7 @@ impl<M: rt::Presence> GroupPlacementPolicyFields<M> {
 ///
 /// It requires [`time_zone`](Self::time_zone()).
 #[must_use]
-pub struct InstanceSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct InstanceSchedulePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceSchedulePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -194,7 +194,8 @@ impl<S> InstanceSchedulePolicyArgs<S> {
         Self(rt::set(self.0, "vm_start_schedule", value))
     }
 
-    /// Sets [`vm_start_schedule`](Self::vm_start_schedule()) to what the closure builds.
+    /// Adds to [`vm_start_schedule`](Self::vm_start_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_vm_start_schedule")]
     pub fn with_vm_start_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStartScheduleArgs>>(self, build: impl FnOnce(self::InstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)>) -> V) -> Self {
         self.vm_start_schedule(build(self::InstanceSchedulePolicyVmStartScheduleArgs::new()))
     }
@@ -204,7 +205,8 @@ impl<S> InstanceSchedulePolicyArgs<S> {
         Self(rt::set(self.0, "vm_stop_schedule", value))
     }
 
-    /// Sets [`vm_stop_schedule`](Self::vm_stop_schedule()) to what the closure builds.
+    /// Adds to [`vm_stop_schedule`](Self::vm_stop_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_vm_stop_schedule")]
     pub fn with_vm_stop_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStopScheduleArgs>>(self, build: impl FnOnce(self::InstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)>) -> V) -> Self {
         self.vm_stop_schedule(build(self::InstanceSchedulePolicyVmStopScheduleArgs::new()))
     }
@@ -273,7 +275,7 @@ impl<M: rt::Presence> InstanceSchedulePolicyFields<M> {
 ///
 /// It requires [`schedule`](Self::schedule()).
 #[must_use]
-pub struct InstanceSchedulePolicyVmStartScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct InstanceSchedulePolicyVmStartScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStartScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -334,7 +336,7 @@ impl<M: rt::Presence> InstanceSchedulePolicyVmStartScheduleFields<M> {
 ///
 /// It requires [`schedule`](Self::schedule()).
 #[must_use]
-pub struct InstanceSchedulePolicyVmStopScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct InstanceSchedulePolicyVmStopScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStopScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -395,7 +397,7 @@ impl<M: rt::Presence> InstanceSchedulePolicyVmStopScheduleFields<M> {
 ///
 /// It requires [`schedule`](Self::schedule()).
 #[must_use]
-pub struct SnapshotSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct SnapshotSchedulePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -417,7 +419,8 @@ impl<S0> SnapshotSchedulePolicyArgs<(S0,)> {
         SnapshotSchedulePolicyArgs(rt::require(self.0, "schedule", value))
     }
 
-    /// Sets [`schedule`](Self::schedule()) to what the closure builds.
+    /// Adds to [`schedule`](Self::schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_schedule")]
     pub fn with_schedule<V: rt::IntoInput<self::SnapshotSchedulePolicyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleArgs) -> V) -> SnapshotSchedulePolicyArgs<(rt::Set,)> {
         self.schedule(build(self::SnapshotSchedulePolicyScheduleArgs::new()))
     }
@@ -429,7 +432,8 @@ impl<S> SnapshotSchedulePolicyArgs<S> {
         Self(rt::set(self.0, "retention_policy", value))
     }
 
-    /// Sets [`retention_policy`](Self::retention_policy()) to what the closure builds.
+    /// Adds to [`retention_policy`](Self::retention_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_retention_policy")]
     pub fn with_retention_policy<V: rt::IntoOptional<self::SnapshotSchedulePolicyRetentionPolicyArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)>) -> V) -> Self {
         self.retention_policy(build(self::SnapshotSchedulePolicyRetentionPolicyArgs::new()))
     }
@@ -439,7 +443,8 @@ impl<S> SnapshotSchedulePolicyArgs<S> {
         Self(rt::set(self.0, "snapshot_properties", value))
     }
 
-    /// Sets [`snapshot_properties`](Self::snapshot_properties()) to what the closure builds.
+    /// Adds to [`snapshot_properties`](Self::snapshot_properties()): the closure is given what is set so far.
+    #[doc(alias = "add_snapshot_properties")]
     pub fn with_snapshot_properties<V: rt::IntoOptional<self::SnapshotSchedulePolicySnapshotPropertiesArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicySnapshotPropertiesArgs) -> V) -> Self {
         self.snapshot_properties(build(self::SnapshotSchedulePolicySnapshotPropertiesArgs::new()))
     }
@@ -499,7 +504,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyFields<M> {
 ///
 /// It requires [`max_retention_days`](Self::max_retention_days()).
 #[must_use]
-pub struct SnapshotSchedulePolicyRetentionPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct SnapshotSchedulePolicyRetentionPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -571,7 +576,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyRetentionPolicyFields<M> {
 
 /// When snapshots are taken. Set exactly one of its blocks.
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleArgs<S = ()>(rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -591,7 +596,8 @@ impl SnapshotSchedulePolicyScheduleArgs<()> {
         Self(rt::set(self.0, "daily_schedule", value))
     }
 
-    /// Sets [`daily_schedule`](Self::daily_schedule()) to what the closure builds.
+    /// Adds to [`daily_schedule`](Self::daily_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_daily_schedule")]
     pub fn with_daily_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleDailyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, missing::start_time)>) -> V) -> Self {
         self.daily_schedule(build(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs::new()))
     }
@@ -601,7 +607,8 @@ impl SnapshotSchedulePolicyScheduleArgs<()> {
         Self(rt::set(self.0, "hourly_schedule", value))
     }
 
-    /// Sets [`hourly_schedule`](Self::hourly_schedule()) to what the closure builds.
+    /// Adds to [`hourly_schedule`](Self::hourly_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_hourly_schedule")]
     pub fn with_hourly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, missing::start_time)>) -> V) -> Self {
         self.hourly_schedule(build(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs::new()))
     }
@@ -611,7 +618,8 @@ impl SnapshotSchedulePolicyScheduleArgs<()> {
         Self(rt::set(self.0, "weekly_schedule", value))
     }
 
-    /// Sets [`weekly_schedule`](Self::weekly_schedule()) to what the closure builds.
+    /// Adds to [`weekly_schedule`](Self::weekly_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_weekly_schedule")]
     pub fn with_weekly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)>) -> V) -> Self {
         self.weekly_schedule(build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs::new()))
     }
@@ -670,7 +678,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleFields<M> {
 ///
 /// It requires [`days_in_cycle`](Self::days_in_cycle()) and [`start_time`](Self::start_time()).
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -741,7 +749,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
 ///
 /// It requires [`hours_in_cycle`](Self::hours_in_cycle()) and [`start_time`](Self::start_time()).
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -812,7 +820,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
 ///
 /// It requires [`day_of_weeks`](Self::day_of_weeks()).
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -835,6 +843,7 @@ impl<S0> SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(S0,)> {
     }
 
     /// Appends to [`day_of_weeks`](Self::day_of_weeks()) an item that the closure builds.
+    #[doc(alias = "with_day_of_weeks")]
     pub fn add_day_of_weeks<V: rt::IntoInput<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(missing::day, missing::start_time)>) -> V) -> SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(rt::Set,)> {
         SnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::push(self.0, "day_of_weeks", build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs::new())))
     }
@@ -881,7 +890,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
 ///
 /// It requires [`day`](Self::day()) and [`start_time`](Self::start_time()).
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
     fn clone(&self) -> Self {
@@ -950,7 +959,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFiel
 
 /// What each snapshot is given.
 #[must_use]
-pub struct SnapshotSchedulePolicySnapshotPropertiesArgs<S = ()>(rt::Props<S>);
+pub struct SnapshotSchedulePolicySnapshotPropertiesArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
     fn clone(&self) -> Self {
@@ -1037,7 +1046,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicySnapshotPropertiesFields<M> {
 
 /// How long each operation may take.
 #[must_use]
-pub struct TimeoutsArgs<S = ()>(rt::Props<S>);
+pub struct TimeoutsArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
     fn clone(&self) -> Self {
@@ -1116,7 +1125,7 @@ impl<M: rt::Presence> TimeoutsFields<M> {
 ///
 /// It requires [`type`](Self::type()).
 #[must_use]
-pub struct WorkloadPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct WorkloadPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for WorkloadPolicyArgs<S> {
     fn clone(&self) -> Self {

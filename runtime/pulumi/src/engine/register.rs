@@ -102,7 +102,7 @@ impl Registration {
         self.start(|registration| Box::pin(registration.send_register()))
     }
 
-    pub(crate) fn read(self, _ctx: &Context, id: Value) -> Resource {
+    pub(crate) fn read(self, id: Value) -> Resource {
         self.start(|registration| Box::pin(registration.send_read(id)))
     }
 

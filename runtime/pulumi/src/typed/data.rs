@@ -17,14 +17,33 @@ pub trait Data: Sized + 'static {
     /// Some value of this type, for `Default`.
     fn placeholder() -> Self;
 
-    /// Whether a value that decodes is wholly of this type: an object with no other keys, or a listed enum value.
-    fn fits(_value: &Value) -> bool {
-        true
+    /// How well this type suited the value that it was read from.
+    #[doc(hidden)]
+    fn fit(&self) -> Fit {
+        Fit::General
     }
 
-    /// True for the built-in types that take any value of their kind, which rank below a fitting object or enum.
+    /// True for the built-in types that take any value of their kind.
     #[doc(hidden)]
     const GENERAL: bool = false;
+}
+
+/// How well a type suits a value that it can decode, from worst to best. A union takes the member that suits best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// An object, or one within it, lacks a required property.
+    Incomplete,
+    /// An object has properties that its type does not list, or an enum does not list the value.
+    Loose,
+    /// The type takes any value of its kind, as `String` does.
+    General,
+    /// The type is an object or an enum that describes the value.
+    Exact,
+}
+
+/// The fit of a collection, which is that of its worst item.
+fn worst_fit<'a, T: Data>(items: impl Iterator<Item = &'a T>) -> Fit {
+    items.map(T::fit).min().unwrap_or(Fit::General)
 }
 
 macro_rules! scalars {
@@ -94,8 +113,8 @@ impl Data for Asset {
         Self::text("")
     }
 
-    fn fits(value: &Value) -> bool {
-        matches!(value, Value::Asset(_))
+    fn fit(&self) -> Fit {
+        if matches!(self, Self::Archive(_)) { Fit::Loose } else { Fit::Exact }
     }
 }
 
@@ -127,6 +146,10 @@ impl<T: Data> Data for Option<T> {
     fn placeholder() -> Self {
         None
     }
+
+    fn fit(&self) -> Fit {
+        worst_fit(self.iter())
+    }
 }
 
 impl<T: Data> Data for Vec<T> {
@@ -148,8 +171,8 @@ impl<T: Data> Data for Vec<T> {
         Vec::new()
     }
 
-    fn fits(value: &Value) -> bool {
-        value.as_list().is_some_and(|items| items.iter().all(T::fits))
+    fn fit(&self) -> Fit {
+        worst_fit(self.iter())
     }
 }
 
@@ -173,8 +196,8 @@ impl<T: Data> Data for Map<T> {
         Map::new()
     }
 
-    fn fits(value: &Value) -> bool {
-        value.as_map().is_some_and(|entries| entries.values().all(T::fits))
+    fn fit(&self) -> Fit {
+        worst_fit(self.values()).min(Fit::General)
     }
 }
 
@@ -216,6 +239,10 @@ macro_rules! tuple {
 
             fn placeholder() -> Self {
                 ($($type::placeholder(),)*)
+            }
+
+            fn fit(&self) -> Fit {
+                Fit::General$(.min(self.$index.fit()))*
             }
         }
     };

@@ -1,14 +1,15 @@
-//! Generated structs: reading, writing, copying, comparing and showing them.
+//! Generated output structs: reading, writing, copying, comparing and showing them.
 //!
 //! An SDK has thousands of these, and the compiler's time goes by the number and size of their functions. So a struct
-//! lists its fields twice, to build itself and to lend them, and all else is done here from those two lists.
+//! lists its fields twice, to build itself and to show them to a visitor, and all else is done here from those lists.
 
 use std::any::{Any, type_name};
-use std::borrow::Cow;
+use std::sync::Arc;
 use std::{fmt, slice};
 
-use super::data::for_tuples;
+use super::data::Fit;
 use super::projection::Projection;
+use super::shape::{Shape, short_name};
 use crate::{Data, Error, Map, Result, Value};
 
 /// A struct with the properties of an object type.
@@ -19,8 +20,8 @@ pub trait Object: Sized + 'static {
     /// Builds it, taking each field from the reader.
     fn read(from: &mut Reader<'_>) -> Self;
 
-    /// Lends the fields, in the order in which [`read`](Self::read) takes them.
-    fn fields(&self, to: Visitor<'_>);
+    /// Shows the fields to a visitor, in the order of their table, in which [`read`](Self::read) takes them too.
+    fn fields(&self, visit: Visitor<'_>);
 
     /// Wraps a projection in its getters.
     fn project<M>(projection: Projection<M>) -> Self::Fields<M>;
@@ -33,8 +34,8 @@ impl<T: Object> Object for Box<T> {
         Box::new(T::read(from))
     }
 
-    fn fields(&self, to: Visitor<'_>) {
-        T::fields(self, to);
+    fn fields(&self, visit: Visitor<'_>) {
+        T::fields(self, visit);
     }
 
     fn project<M>(projection: Projection<M>) -> Self::Fields<M> {
@@ -49,6 +50,9 @@ pub trait Field: Any + fmt::Debug {
 
     /// Whether `other` is of the same type, and equal.
     fn equals(&self, other: &dyn Field) -> bool;
+
+    /// Whether an object within it lacked a required property.
+    fn is_incomplete(&self) -> bool;
 }
 
 impl<T: Data + fmt::Debug + PartialEq> Field for T {
@@ -59,107 +63,120 @@ impl<T: Data + fmt::Debug + PartialEq> Field for T {
     fn equals(&self, other: &dyn Field) -> bool {
         (other as &dyn Any).downcast_ref() == Some(self)
     }
-}
 
-type Fields<'a> = &'a [&'a dyn Field];
-
-/// Borrows the fields of an object.
-pub struct Visitor<'a>(&'a mut dyn FnMut(&str, Fields<'_>));
-
-impl Visitor<'_> {
-    /// `names` has a word for each field: `rust_name=wireName`, with `!` in place of `=` if the field is secret. The
-    /// wire name is percent-encoded.
-    pub fn visit(self, names: &str, fields: impl Lent) {
-        let mut list = Vec::new();
-        fields.list(&mut list);
-        (self.0)(names, &list);
+    fn is_incomplete(&self) -> bool {
+        self.fit() == Fit::Incomplete
     }
 }
 
-/// References to fields, in tuples that may nest. A slice of `&dyn Field` takes the compiler half as long again.
-pub trait Lent {
-    /// Appends them in order.
-    fn list<'a>(&'a self, to: &mut Vec<&'a dyn Field>);
+/// A function that is shown an object's table, how it differed from that table, and its fields.
+pub type Visitor<'a> = &'a mut dyn FnMut(Shape, &Deviations, &[&dyn Field]);
+
+/// How the value that an object was read from differed from its schema, so that it can be sent back as it came.
+// The type inside is erased, or the compiler would examine all of `Value` for each generated struct.
+#[derive(Clone, Default)]
+pub struct Deviations(Option<Arc<dyn Any + Send + Sync>>);
+
+#[derive(Default)]
+struct Differences {
+    /// The required properties that were absent, each with the placeholder that its field holds.
+    absent: Map<Value>,
+    /// The properties that the schema does not list.
+    unlisted: Map<Value>,
 }
 
-impl<T: Field> Lent for &T {
-    fn list<'a>(&'a self, to: &mut Vec<&'a dyn Field>) {
-        to.push(*self);
+impl Deviations {
+    fn get(&self) -> Option<&Differences> {
+        self.0.as_ref()?.downcast_ref()
     }
 }
 
-impl Lent for () {
-    fn list(&self, _: &mut Vec<&dyn Field>) {}
-}
-
-macro_rules! lent {
-    ($($type:ident $index:tt)*) => {
-        impl<$($type: Lent),*> Lent for ($($type,)*) {
-            fn list<'a>(&'a self, to: &mut Vec<&'a dyn Field>) {
-                $(self.$index.list(to);)*
-            }
-        }
-    };
-}
-for_tuples!(lent);
-
-struct Name<'a> {
-    rust: &'a str,
-    wire: Cow<'a, str>,
-    secret: bool,
-}
-
-fn parse_names(names: &str) -> impl Iterator<Item = Name<'_>> {
-    names.split(' ').filter_map(|word| {
-        let (rust, wire) = word.split_once(['=', '!'])?;
-        let wire = percent_encoding::percent_decode_str(wire).decode_utf8_lossy();
-        Some(Name { rust, wire, secret: word[rust.len()..].starts_with('!') })
-    })
-}
-
-/// What `look` makes of an object's names and fields.
-fn inspect<R>(object: &impl Object, mut look: impl FnMut(&str, Fields<'_>) -> R) -> R {
+/// What `look` makes of an object's fields.
+fn inspect<R>(object: &impl Object, mut look: impl FnMut(Shape, &Deviations, &[&dyn Field]) -> R) -> R {
     let mut result = None;
-    object.fields(Visitor(&mut |names, fields| result = Some(look(names, fields))));
-    result.expect("an object lends its fields")
+    object.fields(&mut |shape, deviations, fields| result = Some(look(shape, deviations, fields)));
+    result.expect("an object shows its fields")
 }
 
 /// Supplies the fields of an object. It keeps the first error, so that generated code needs no `?`.
-pub struct Reader<'a>(Source<'a>);
+pub struct Reader<'a>(Origin<'a>);
 
-enum Source<'a> {
-    Wire(&'a Value),
-    Copy(slice::Iter<'a, &'a dyn Field>),
+/// Where a [`Reader`] gets fields from.
+enum Origin<'a> {
+    Wire(Decoding<'a>),
+    Copy(slice::Iter<'a, &'a dyn Field>, &'a Deviations),
     /// Placeholders: from the start, or since a field failed.
     Nothing(Option<Error>),
 }
 
+struct Decoding<'a> {
+    entries: &'a Map<Value>,
+    /// The keys of `entries` that a field has taken.
+    taken: Vec<&'a str>,
+    absent: Map<Value>,
+}
+
+impl<'a> Decoding<'a> {
+    fn take(&mut self, key: &str) -> &'a Value {
+        let Some((key, value)) = self.entries.get_key_value(key) else { return &Value::Null };
+        self.taken.push(key);
+        value
+    }
+
+    fn deviations(&mut self) -> Deviations {
+        if self.absent.is_empty() && self.taken.len() == self.entries.len() {
+            return Deviations::default();
+        }
+        let unlisted = self.entries.iter().filter(|(key, _)| !self.taken.contains(&key.as_str()));
+        let unlisted = unlisted.map(|(key, value)| (key.clone(), value.clone())).collect();
+        Deviations(Some(Arc::new(Differences { absent: std::mem::take(&mut self.absent), unlisted })))
+    }
+}
+
 impl Reader<'_> {
-    /// The next field, whose wire name is `key`.
+    /// The next field, whose wire name is `key`. Providers often leave out a required property that most programs never
+    /// read, so its field gets a placeholder.
     pub fn get<T: Data + Clone>(&mut self, key: &str) -> T {
         match &mut self.0 {
-            Source::Wire(object) => match T::decode(&object[key]) {
-                Ok(field) => return field,
-                Err(error) => self.0 = Source::Nothing(Some(error.at_key(key))),
-            },
-            Source::Copy(fields) => {
-                let field = fields.next().and_then(|field| (*field as &dyn Any).downcast_ref());
-                return T::clone(field.expect("an object reads and lends its fields in the same order"));
+            Origin::Wire(decoding) => {
+                let value = decoding.take(key);
+                match T::decode(value) {
+                    Ok(field) => return field,
+                    Err(_) if value.is_null() => {
+                        let placeholder = T::placeholder();
+                        decoding.absent.insert(key.to_owned(), placeholder.encode());
+                        return placeholder;
+                    }
+                    Err(error) => self.0 = Origin::Nothing(Some(error.at_key(key))),
+                }
             }
-            Source::Nothing(_) => {}
+            Origin::Copy(fields, _) => {
+                let field = fields.next().and_then(|field| (*field as &dyn Any).downcast_ref());
+                return T::clone(field.expect("an object reads and shows its fields in the same order"));
+            }
+            Origin::Nothing(_) => {}
         }
         T::placeholder()
+    }
+
+    /// What the fields do not hold. It is asked for after the last of them.
+    pub fn deviations(&mut self) -> Deviations {
+        match &mut self.0 {
+            Origin::Wire(decoding) => decoding.deviations(),
+            Origin::Copy(_, deviations) => Deviations::clone(deviations),
+            Origin::Nothing(_) => Deviations::default(),
+        }
     }
 }
 
 impl<T: Object> Data for T {
     fn decode(value: &Value) -> Result<Self> {
-        if value.as_map().is_none() {
+        let Some(entries) = value.as_map() else {
             return Err(value.mismatch(&format!("an object of type `{}`", short_name(type_name::<T>()))));
-        }
-        let mut reader = Reader(Source::Wire(value));
+        };
+        let mut reader = Reader(Origin::Wire(Decoding { entries, taken: Vec::new(), absent: Map::new() }));
         let object = T::read(&mut reader);
-        if let Source::Nothing(Some(error)) = reader.0 { Err(error) } else { Ok(object) }
+        if let Origin::Nothing(Some(error)) = reader.0 { Err(error) } else { Ok(object) }
     }
 
     fn encode(&self) -> Value {
@@ -167,57 +184,59 @@ impl<T: Object> Data for T {
     }
 
     fn placeholder() -> Self {
-        T::read(&mut Reader(Source::Nothing(None)))
+        T::read(&mut Reader(Origin::Nothing(None)))
     }
 
-    fn fits(value: &Value) -> bool {
-        inspect(&Self::placeholder(), |names, _| has_only(names, value))
+    fn fit(&self) -> Fit {
+        inspect(self, fit_of_fields)
     }
 }
 
-/// A struct's name without its path, or a `Box` around it.
-fn short_name(type_name: &str) -> &str {
-    type_name.rsplit("::").next().unwrap_or(type_name).trim_end_matches('>')
-}
-
-fn encode_fields(names: &str, fields: Fields<'_>) -> Value {
-    let mut entries = Map::new();
-    for (name, field) in parse_names(names).zip(fields) {
+fn encode_fields(shape: Shape, deviations: &Deviations, fields: &[&dyn Field]) -> Value {
+    let mut entries = deviations.get().map(|differences| differences.unlisted.clone()).unwrap_or_default();
+    for ((wire, _, holds), field) in shape.iter().zip(fields) {
         let value = field.to_wire();
-        if !value.is_null() {
-            entries.insert(name.wire.into_owned(), if name.secret { value.into_secret() } else { value });
+        let still_absent = deviations.get().is_some_and(|differences| differences.absent.get(*wire) == Some(&value));
+        if !value.is_null() && !still_absent {
+            entries.insert((*wire).to_owned(), if holds.is_secret() { value.into_secret() } else { value });
         }
     }
     Value::Map(entries)
 }
 
-fn has_only(names: &str, value: &Value) -> bool {
-    let names: Vec<_> = parse_names(names).collect();
-    value.as_map().is_some_and(|entries| entries.keys().all(|key| names.iter().any(|name| name.wire == *key)))
+fn fit_of_fields(_: Shape, deviations: &Deviations, fields: &[&dyn Field]) -> Fit {
+    match deviations.get() {
+        Some(differences) if !differences.absent.is_empty() => Fit::Incomplete,
+        _ if fields.iter().any(|field| field.is_incomplete()) => Fit::Incomplete,
+        Some(_) => Fit::Loose,
+        None => Fit::Exact,
+    }
 }
 
 /// `Clone` for an object.
 pub fn clone<T: Object>(object: &T) -> T {
-    inspect(object, |_, fields| T::read(&mut Reader(Source::Copy(fields.iter()))))
+    inspect(object, |_, deviations, fields| T::read(&mut Reader(Origin::Copy(fields.iter(), deviations))))
 }
 
 /// `PartialEq` for an object.
 pub fn equal<T: Object>(one: &T, other: &T) -> bool {
-    inspect(one, |_, ones| inspect(other, |_, others| ones.iter().zip(others).all(|(one, other)| one.equals(*other))))
+    inspect(one, |_, _, ones| {
+        inspect(other, |_, _, others| ones.iter().zip(others).all(|(one, other)| one.equals(*other)))
+    })
 }
 
 /// `Debug` for an object, without its secret fields.
 pub fn debug<T: Object>(object: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    inspect(object, |names, fields| show_fields(short_name(type_name::<T>()), names, fields, f))
+    inspect(object, |shape, _, fields| show_fields(short_name(type_name::<T>()), shape, fields, f))
 }
 
-fn show_fields(object: &str, names: &str, fields: Fields<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+fn show_fields(object: &str, shape: Shape, fields: &[&dyn Field], f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let mut shown = f.debug_struct(object);
-    for (name, field) in parse_names(names).zip(fields) {
-        if name.secret {
-            shown.field(name.rust, &format_args!("{}", crate::secrets::HIDDEN));
+    for ((_, name, holds), field) in shape.iter().zip(fields) {
+        if holds.is_secret() {
+            shown.field(name, &format_args!("{}", crate::secrets::HIDDEN));
         } else {
-            shown.field(name.rust, field);
+            shown.field(name, field);
         }
     }
     shown.finish()

@@ -1,11 +1,13 @@
 //! The properties inside every `Args` type, and the compile-time record of which required ones are set.
 
+use std::fmt;
 use std::marker::PhantomData;
 
 use super::collections::item;
 use super::input::IntoValue;
+use super::shape::{self, Holds, Shape, Shown};
 use crate::output::Role;
-use crate::{Map, Output, Value};
+use crate::{Map, Output, Result, Value};
 
 /// The state of a required property that has been set.
 #[derive(Clone, Copy, Debug)]
@@ -29,18 +31,31 @@ macro_rules! complete_tuples {
 }
 complete_tuples!(A B C D E F G H I J K L);
 
-/// Properties by wire name. `S` says which required ones are set.
-pub struct Props<S>(pub(crate) Map<Value>, PhantomData<fn() -> S>);
+/// The properties of an `Args` type. `S` says which required ones are set.
+pub struct Props<S>(Properties, PhantomData<fn() -> S>);
+
+#[derive(Clone, Default)]
+struct Properties {
+    /// By wire name. Where there is a base, null stands for a property that is to be removed from it.
+    set: Map<Value>,
+    /// The object that `set` adds to, if a `with_` closure started from one that is not known yet.
+    base: Option<Output<Value>>,
+}
 
 impl<S> Props<S> {
     /// No properties.
     pub fn new() -> Self {
-        Self(Map::new(), PhantomData)
+        Self(Properties::default(), PhantomData)
     }
 
     /// The properties as an object.
     pub fn into_value(self) -> Value {
-        Value::Map(self.0)
+        self.0.into_value()
+    }
+
+    /// The properties of a resource or a function, which no `with_` closure builds.
+    pub(super) fn into_map(self) -> Map<Value> {
+        self.0.set
     }
 }
 
@@ -56,54 +71,104 @@ impl<S> Clone for Props<S> {
     }
 }
 
-/// Shows names only, since the schema's secrets are marked when the properties are sent.
-impl<S> std::fmt::Debug for Props<S> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_set().entries(self.0.keys()).finish()
-    }
-}
-
 /// Sets a required property. An output that turns out absent fails the run.
 pub fn require<S, R>(props: Props<S>, key: &str, value: impl IntoValue) -> Props<R> {
-    Props(with(props.0, key, Role::Required, value.into_value()), PhantomData)
+    Props(props.0.with(key, Role::Required, value.into_value()), PhantomData)
 }
 
 /// Sets an optional property. `None`, or an output that turns out absent, leaves the key out.
 pub fn set<S>(props: Props<S>, key: &str, value: impl IntoValue) -> Props<S> {
-    Props(with(props.0, key, Role::Optional, value.into_value()), PhantomData)
+    Props(props.0.with(key, Role::Optional, value.into_value()), PhantomData)
 }
 
 /// Appends to a list property.
 pub fn push<S, R>(props: Props<S>, key: &str, value: impl IntoValue) -> Props<R> {
-    Props(with_item(props.0, key, item(value)), PhantomData)
+    Props(props.0.with_item(key, item(value)), PhantomData)
 }
 
-fn with(mut properties: Map<Value>, key: &str, role: Role, value: Value) -> Map<Value> {
-    if value.is_null() {
-        properties.remove(key);
-    } else {
-        properties.insert(key.to_owned(), role.assign(value));
+/// What is set in an object property so far, for a `with_` closure to add to.
+pub fn open<S, R>(props: &Props<S>, key: &str) -> Props<R> {
+    Props(props.0.open(key), PhantomData)
+}
+
+/// `Debug` for the argument struct `name`, without its secrets.
+pub fn debug_args<S>(props: &Props<S>, name: &str, shape: fn() -> Shape, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    props.0.show(name, &Holds::Object(shape), f)
+}
+
+impl Properties {
+    fn with(mut self, key: &str, role: Role, value: Value) -> Self {
+        if value.is_null() && self.base.is_none() {
+            self.set.remove(key);
+        } else {
+            self.set.insert(key.to_owned(), role.assign(value));
+        }
+        self
     }
-    properties
+
+    /// What the base has under `key`.
+    fn inherited(&self, key: &str) -> Value {
+        self.base.as_ref().map_or(Value::Null, |base| Value::Output(base.get(key)))
+    }
+
+    fn with_item(mut self, key: &str, item: Value) -> Self {
+        let list = match self.set.remove(key).unwrap_or_else(|| self.inherited(key)) {
+            Value::Null => Value::List(vec![item]),
+            Value::List(mut items) => {
+                items.push(item);
+                Value::List(items)
+            }
+            earlier => once_known(nullable(earlier), item, |earlier, item| {
+                let mut items = earlier.decode::<Option<Vec<Value>>>()?.unwrap_or_default();
+                items.push(item.clone());
+                Ok(Value::List(items))
+            }),
+        };
+        self.set.insert(key.to_owned(), list);
+        self
+    }
+
+    fn open(&self, key: &str) -> Self {
+        match self.set.get(key).cloned().unwrap_or_else(|| self.inherited(key)) {
+            Value::Null => Self::default(),
+            Value::Map(set) => Self { set, base: None },
+            earlier => Self { set: Map::new(), base: Some(nullable(earlier)) },
+        }
+    }
+
+    fn into_value(self) -> Value {
+        let Some(base) = self.base else { return Value::Map(self.set) };
+        // An optional output that turns out absent is missing from `set` by then, and still has to unset its property.
+        let replaced: Vec<_> = self.set.keys().cloned().collect();
+        once_known(base, Value::Map(self.set), move |base, set| {
+            let mut entries = base.decode::<Option<Map<Value>>>()?.unwrap_or_default();
+            entries.retain(|key, _| !replaced.contains(key));
+            entries.extend(set.decode::<Map<Value>>()?.into_iter().filter(|(_, value)| !value.is_null()));
+            Ok(Value::Map(entries))
+        })
+    }
+
+    fn show(&self, name: &str, holds: &Holds, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut shown = f.debug_struct(name);
+        for (key, value) in &self.set {
+            let (name, types) = shape::entry(&[holds], key);
+            shown.field(name.unwrap_or(key), &Shown { value, types });
+        }
+        if self.base.is_some() { shown.finish_non_exhaustive() } else { shown.finish() }
+    }
 }
 
-fn with_item(mut properties: Map<Value>, key: &str, item: Value) -> Map<Value> {
-    let list = match properties.remove(key) {
-        None => Value::List(vec![item]),
-        Some(Value::List(mut items)) => {
-            items.push(item);
-            Value::List(items)
-        }
-        Some(earlier) => {
-            let earlier = Output::<Value>::settled(Role::Nullable.assign(earlier));
-            let both = Output::<Value>::settled(Value::List(vec![Value::Output(earlier), item]));
-            Value::Output(both.derive(None, |both| {
-                let mut items = both[0].decode::<Option<Vec<Value>>>()?.unwrap_or_default();
-                items.push(both[1].clone());
-                Ok(Value::List(items))
-            }))
-        }
-    };
-    properties.insert(key.to_owned(), list);
-    properties
+/// The earlier value of a property as an output that may be absent.
+fn nullable(earlier: Value) -> Output<Value> {
+    Output::settled(Role::Nullable.assign(earlier))
+}
+
+/// What `combine` makes of a property's earlier value and an addition to it, once both have resolved.
+fn once_known(
+    earlier: Output<Value>,
+    addition: Value,
+    combine: impl FnOnce(&Value, &Value) -> Result<Value> + Send + 'static,
+) -> Value {
+    let both = Output::<Value>::settled(Value::List(vec![Value::Output(earlier), addition]));
+    Value::Output(both.derive(None, |both| combine(&both[0], &both[1])))
 }

@@ -1,38 +1,56 @@
 //! What generated constructors, functions and config getters call. Each is a thin shell around code without generics.
 
 use super::input::IntoValue;
+use super::paths;
 use super::props::Props;
 use super::rules::Rules;
+use super::shape::Shape;
 use super::spec::{FunctionSpec, ResourceSpec, TypedResource};
 use crate::engine::{Function, Registration};
-use crate::{Context, Data, InvokeOptions, Output, Resource, ResourceOptions, Result, Value};
+use crate::{Context, Data, InvokeOptions, Map, Output, Resource, ResourceOptions, Result, Value};
 
-/// Registers a resource.
+/// Registers a resource. `shape` lists its properties.
 pub fn register<S>(
     ctx: &Context,
     spec: &'static ResourceSpec,
+    shape: fn() -> Shape,
     name: impl AsRef<str>,
     inputs: Props<S>,
     options: ResourceOptions,
 ) -> Resource {
-    Registration::typed(ctx, spec, name.as_ref(), inputs.0, options).register()
+    registration(ctx, spec, shape, name.as_ref(), inputs.into_map(), options).register()
 }
 
 /// Reads a resource that the stack does not manage.
 pub fn read<S>(
     ctx: &Context,
     spec: &'static ResourceSpec,
+    shape: fn() -> Shape,
     name: impl AsRef<str>,
     id: impl IntoValue,
     state: Props<S>,
     options: ResourceOptions,
 ) -> Resource {
-    Registration::typed(ctx, spec, name.as_ref(), state.0, options).read(ctx, id.into_value())
+    registration(ctx, spec, shape, name.as_ref(), state.into_map(), options).read(id.into_value())
+}
+
+fn registration(
+    ctx: &Context,
+    spec: &'static ResourceSpec,
+    shape: fn() -> Shape,
+    name: &str,
+    inputs: Map<Value>,
+    mut options: ResourceOptions,
+) -> Registration {
+    match paths::resolve(&mut options.0, spec.kind, shape) {
+        Ok(()) => Registration::typed(ctx, spec, name, inputs, options),
+        Err(error) => Registration::new(ctx, spec.kind, spec.token, name, Err(error), options),
+    }
 }
 
 /// Calls a function.
 pub fn invoke<S, T>(ctx: &Context, spec: &'static FunctionSpec, args: Props<S>, options: InvokeOptions) -> Output<T> {
-    Function::typed(ctx, spec, args.0).invoke(options).cast()
+    Function::typed(ctx, spec, args.into_map()).invoke(options).cast()
 }
 
 /// Calls a function and [waits](Context::wait) for its result.
@@ -47,7 +65,7 @@ pub fn invoke_blocking<S, T: Data>(
 
 /// Calls a method.
 pub fn call<S, T>(ctx: &Context, receiver: &Resource, spec: &'static FunctionSpec, args: Props<S>) -> Output<T> {
-    Function::typed(ctx, spec, args.0).call(receiver).cast()
+    Function::typed(ctx, spec, args.into_map()).call(receiver).cast()
 }
 
 /// Calls a method and [waits](Context::wait) for its result.

@@ -98,7 +98,4 @@ pub trait TypedResource: Sized {
 
     /// Gives a resource this type.
     fn wrap(resource: Resource) -> Self;
-
-    /// The resource without its type.
-    fn resource(&self) -> &Resource;
 }

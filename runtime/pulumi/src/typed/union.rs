@@ -2,35 +2,22 @@
 
 use std::cmp::Reverse;
 
+use super::data::Fit;
 use crate::{Data, Result, Value};
 
 /// One member of the union `U`.
-pub struct Member<U> {
+pub struct Variant<U> {
     /// The property and value that identify this member.
     tag: Option<(&'static str, &'static str)>,
-    rank: fn(&Value) -> Rank,
     decode: Box<Decode<U>>,
 }
 
-type Decode<U> = dyn Fn(&Value) -> Result<U>;
+type Decode<U> = dyn Fn(&Value) -> Result<(Fit, U)>;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    /// An object that would lose keys, or an enum that does not list the value.
-    Loose,
-    General,
-    Exact,
-}
-
-impl<U: 'static> Member<U> {
+impl<U: 'static> Variant<U> {
     /// The member that `wrap` makes of a `T`.
     pub fn new<T: Data>(wrap: fn(T) -> U) -> Self {
-        let rank = |value: &Value| match (T::fits(value), T::GENERAL) {
-            (false, _) => Rank::Loose,
-            (true, true) => Rank::General,
-            (true, false) => Rank::Exact,
-        };
-        Self { tag: None, rank, decode: Box::new(move |value| T::decode(value).map(wrap)) }
+        Self { tag: None, decode: Box::new(move |value| T::decode(value).map(|member| (member.fit(), wrap(member)))) }
     }
 
     /// A member that is chosen whenever the property `key` is `tag`.
@@ -40,16 +27,20 @@ impl<U: 'static> Member<U> {
 }
 
 /// Decodes the member whose tag matches, or else the best fit. The first wins a tie.
-pub fn choose<U>(value: &Value, name: &str, members: &[Member<U>]) -> Result<U> {
+pub fn choose<U>(value: &Value, name: &str, members: &[Variant<U>]) -> Result<U> {
     if let Some(member) = members.iter().find(|member| member.tag.is_some_and(|(key, tag)| value[key] == tag)) {
-        return (member.decode)(value);
+        return Ok((member.decode)(value)?.1);
     }
     // A tag that matches no member belongs to a newer schema. A member of the same shape would send it back changed.
-    let mut candidates: Vec<_> =
-        members.iter().filter(|member| member.tag.is_none_or(|(key, _)| value[key].is_null())).collect();
-    candidates.sort_by_key(|member| Reverse((member.rank)(value)));
-    let decoded = candidates.iter().find_map(|member| (member.decode)(value).ok());
-    decoded.ok_or_else(|| value.mismatch(&format!("a member of `{name}`")))
+    let mut decoded = Vec::new();
+    for member in members.iter().filter(|member| member.tag.is_none_or(|(key, _)| value[key].is_null())) {
+        match (member.decode)(value) {
+            Ok((Fit::Exact, exact)) => return Ok(exact),
+            other => decoded.extend(other),
+        }
+    }
+    let best = decoded.into_iter().min_by_key(|(fit, _)| Reverse(*fit));
+    best.map(|(_, member)| member).ok_or_else(|| value.mismatch(&format!("a member of `{name}`")))
 }
 
 /// Fills in the tag of a union's member.

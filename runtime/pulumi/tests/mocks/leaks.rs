@@ -148,7 +148,7 @@ fn secret_configuration_is_only_given_out_as_a_secret() {
 #[test]
 fn debug_and_display_hide_secrets() {
     let value = Value::new([("key", secret(PASSWORD))]);
-    let stone = Stone { grit: 1, maker_mark: Some(PASSWORD.to_owned()) };
+    let stone: Stone = Value::new(map! { "grit" => 1, "makerMark" => PASSWORD }).decode().unwrap();
     assert_eq!(format!("{value:?} {value}"), r#"{"key": [secret]} {"key":"[secret]"}"#);
     assert_eq!(format!("{stone:?}"), "Stone { grit: 1, maker_mark: [secret] }");
     assert_eq!(format!("{:?}", pulumi::secret(PASSWORD)), "[output]");

@@ -1,6 +1,6 @@
 //! A small SDK in the shapes that the generator emits, so that the runtime is tested without it.
 
-use pulumi::rt::{self, Literal, Nested, Rule, Rules, Scalar};
+use pulumi::rt::{self, Holds, Literal, Nested, Rule, Rules, Scalar, Shaped};
 
 pub static PACKAGE: rt::Package =
     rt::Package { name: "mill", version: Some("1.2.3"), download_url: None, parameterization: None };
@@ -39,21 +39,28 @@ impl<S: rt::Complete> rt::Leaf for StoneArgs<S> {
 
 static STONE_RULES: Rules = Rules(&[("face", Rule::Default(Literal::String("flat"))), ("makerMark", Rule::Secret)]);
 
-#[derive(Clone, PartialEq)]
+impl Shaped for StoneArgs {
+    fn shape() -> rt::Shape {
+        &[("grit", "grit", Holds::Scalar), ("makerMark", "maker_mark", Holds::Secret(&Holds::Scalar))]
+    }
+}
+
+#[derive(Clone)]
 pub struct Stone {
     pub grit: i64,
     pub maker_mark: Option<String>,
+    deviations: rt::Deviations,
 }
 
 impl rt::Object for Stone {
     type Fields<M> = StoneFields<M>;
 
     fn read(from: &mut rt::Reader<'_>) -> Self {
-        Self { grit: from.get("grit"), maker_mark: from.get("makerMark") }
+        Self { grit: from.get("grit"), maker_mark: from.get("makerMark"), deviations: from.deviations() }
     }
 
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit("grit=grit maker_mark!makerMark", (&self.grit, &self.maker_mark));
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(StoneArgs::shape(), &self.deviations, &[&self.grit, &self.maker_mark]);
     }
 
     fn project<M>(projection: rt::Projection<M>) -> StoneFields<M> {
@@ -66,6 +73,12 @@ impl rt::Leaf for Stone {
 
     fn into_value(self) -> rt::Value {
         rt::Data::encode(&self)
+    }
+}
+
+impl PartialEq for Stone {
+    fn eq(&self, other: &Self) -> bool {
+        rt::equal(self, other)
     }
 }
 
@@ -120,6 +133,23 @@ impl MillArgs {
     }
 }
 
+impl Shaped for MillArgs {
+    fn shape() -> rt::Shape {
+        &[
+            ("extra", "extra", Holds::Anything),
+            ("label", "label", Holds::Scalar),
+            ("neighbour", "neighbour", Holds::Anything),
+            ("owners", "owners", Holds::List(&Holds::Scalar)),
+            ("pin", "pin", Holds::Secret(&Holds::Scalar)),
+            ("runnerStone", "runner", Holds::Object(StoneArgs::shape)),
+            ("sails", "sails", Holds::Scalar),
+            ("spares", "spares", Holds::List(&Holds::Object(StoneArgs::shape))),
+            ("speed", "speed", Holds::Scalar),
+            ("tags", "tags", Holds::Map(&Holds::Scalar)),
+        ]
+    }
+}
+
 static MILL_SECRETS: Rules = Rules(&[
     ("pin", Rule::Secret),
     ("runnerStone", Rule::Nested(Nested::Object(&STONE_RULES))),
@@ -153,11 +183,11 @@ impl Mill {
     }
 
     pub fn new_with(ctx: &rt::Context, name: &str, args: MillArgs, options: rt::ResourceOptions) -> Self {
-        Self(rt::register(ctx, &MILL, name, args.0, options))
+        Self(rt::register(ctx, &MILL, MillArgs::shape, name, args.0, options))
     }
 
     pub fn get(ctx: &rt::Context, name: &str, id: impl rt::IntoInput<String>, state: MillArgs) -> Self {
-        Self(rt::read(ctx, &MILL, name, id, state.0, rt::ResourceOptions::new()))
+        Self(rt::read(ctx, &MILL, MillArgs::shape, name, id, state.0, rt::ResourceOptions::new()))
     }
 
     pub fn id(&self) -> rt::Output<String> {
@@ -196,10 +226,6 @@ impl rt::TypedResource for Mill {
 
     fn wrap(resource: rt::Resource) -> Self {
         Self(resource)
-    }
-
-    fn resource(&self) -> &rt::Resource {
-        &self.0
     }
 }
 
@@ -262,5 +288,5 @@ pub fn bridged(ctx: &rt::Context, name: &str) -> rt::Resource {
         aliases: &[],
         replace_on_changes: &[],
     };
-    rt::register(ctx, &SPEC, name, rt::Props::<()>::new(), rt::ResourceOptions::new())
+    rt::register(ctx, &SPEC, || &[], name, rt::Props::<()>::new(), rt::ResourceOptions::new())
 }

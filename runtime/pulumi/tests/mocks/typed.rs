@@ -1,7 +1,7 @@
 //! What generated setters take, and what generated getters give.
 
 use pulumi::mock::Mock;
-use pulumi::rt::{self, Data, Member};
+use pulumi::rt::{self, Data, Variant};
 use pulumi::serde_json::json;
 use pulumi::{Map, Value, list, map};
 
@@ -135,20 +135,21 @@ enum Load {
 fn a_union_takes_the_tagged_member_or_the_best_fit() {
     let choose = |json| {
         let members = [
-            Member::new(Load::Whole),
-            Member::new(Load::Part),
-            Member::new(Load::Sack),
-            Member::new(Load::Stone),
-            Member::tagged("kind", "bed", Load::Bedstone),
+            Variant::new(Load::Whole),
+            Variant::new(Load::Part),
+            Variant::new(Load::Sack),
+            Variant::new(Load::Stone),
+            Variant::tagged("kind", "bed", Load::Bedstone),
         ];
         rt::choose(&Value::new(json), "Load", &members)
     };
-    let stone = Stone { grit: 3, maker_mark: None };
+    let stone: Stone = Value::new(json!({ "grit": 3 })).decode().unwrap();
     assert_eq!(choose(json!(2)).unwrap(), Load::Whole(2));
     assert_eq!(choose(json!(1.5)).unwrap(), Load::Part(1.5));
     assert_eq!(choose(json!({ "grit": 3 })).unwrap(), Load::Stone(stone.clone()));
     assert_eq!(choose(json!({ "grit": 3, "kind": "bed" })).unwrap(), Load::Bedstone(stone.clone()));
     assert!(matches!(choose(json!({ "grit": 3, "other": 1 })).unwrap(), Load::Sack(_)));
+    assert!(matches!(choose(json!({ "makerMark": "m" })).unwrap(), Load::Sack(_)));
     assert_mentions(choose(json!(true)).unwrap_err(), &["expected a member of `Load`, found a boolean"]);
     assert_eq!(rt::tag(stone.encode(), "kind", "bed").to_json(), json!({ "grit": 3, "kind": "bed" }));
 }

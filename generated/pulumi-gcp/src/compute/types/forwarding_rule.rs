@@ -4,7 +4,7 @@ use ::pulumi::rt;
 use crate::compute::types;
 
 #[must_use]
-pub struct ForwardingRuleServiceDirectoryRegistrationsArgs<S = ()>(rt::Props<S>);
+pub struct ForwardingRuleServiceDirectoryRegistrationsArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
     fn clone(&self) -> Self {
@@ -30,6 +30,12 @@ impl ForwardingRuleServiceDirectoryRegistrationsArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ForwardingRuleServiceDirectoryRegistrationsArgs", <types::ForwardingRuleServiceDirectoryRegistrationsArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
     type Kind = ForwardingRuleServiceDirectoryRegistrationsArgs;
     fn into_value(self) -> rt::Value {
@@ -43,6 +49,7 @@ pub struct ForwardingRuleServiceDirectoryRegistrations {
     pub namespace: Option<String>,
     /// The service to list it under.
     pub service: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ForwardingRuleServiceDirectoryRegistrations {
@@ -52,20 +59,15 @@ impl rt::Object for ForwardingRuleServiceDirectoryRegistrations {
         Self {
             namespace: from.get("namespace"),
             service: from.get("service"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            namespace=namespace \
-            service=service \
-            ",
-            (
-                &self.namespace,
-                &self.service,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ForwardingRuleServiceDirectoryRegistrationsArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.namespace,
+            &self.service,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ForwardingRuleServiceDirectoryRegistrationsFields<M> {
         ForwardingRuleServiceDirectoryRegistrationsFields(projection)
@@ -120,5 +122,15 @@ impl<M: rt::Presence> ForwardingRuleServiceDirectoryRegistrationsFields<M> {
     /// The service to list it under.
     pub fn service(&self) -> rt::Output<Option<String>> {
         self.0.get("service")
+    }
+}
+
+impl rt::Shaped for ForwardingRuleServiceDirectoryRegistrationsArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("namespace", "namespace", rt::Holds::Scalar),
+            ("service", "service", rt::Holds::Scalar),
+        ]
     }
 }

@@ -5,7 +5,7 @@ use crate::compute::missing;
 use crate::compute::types;
 
 #[must_use]
-pub struct InstanceGroupManagerAllInstancesConfigArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerAllInstancesConfigArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerAllInstancesConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -31,6 +31,12 @@ impl InstanceGroupManagerAllInstancesConfigArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerAllInstancesConfigArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerAllInstancesConfigArgs", <types::InstanceGroupManagerAllInstancesConfigArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerAllInstancesConfigArgs<S> {
     type Kind = InstanceGroupManagerAllInstancesConfigArgs;
     fn into_value(self) -> rt::Value {
@@ -44,6 +50,7 @@ pub struct InstanceGroupManagerAllInstancesConfig {
     pub labels: Option<rt::Map<String>>,
     /// Metadata for every VM.
     pub metadata: Option<rt::Map<String>>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerAllInstancesConfig {
@@ -53,20 +60,15 @@ impl rt::Object for InstanceGroupManagerAllInstancesConfig {
         Self {
             labels: from.get("labels"),
             metadata: from.get("metadata"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            labels=labels \
-            metadata=metadata \
-            ",
-            (
-                &self.labels,
-                &self.metadata,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerAllInstancesConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.labels,
+            &self.metadata,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerAllInstancesConfigFields<M> {
         InstanceGroupManagerAllInstancesConfigFields(projection)
@@ -124,9 +126,19 @@ impl<M: rt::Presence> InstanceGroupManagerAllInstancesConfigFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerAllInstancesConfigArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("labels", "labels", rt::Holds::Map(&rt::Holds::Scalar)),
+            ("metadata", "metadata", rt::Holds::Map(&rt::Holds::Scalar)),
+        ]
+    }
+}
+
 /// It requires [`health_check`](Self::health_check()) and [`initial_delay_sec`](Self::initial_delay_sec()).
 #[must_use]
-pub struct InstanceGroupManagerAutoHealingPoliciesArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct InstanceGroupManagerAutoHealingPoliciesArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
     fn clone(&self) -> Self {
@@ -156,6 +168,12 @@ impl<S0, S1> InstanceGroupManagerAutoHealingPoliciesArgs<(S0, S1)> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerAutoHealingPoliciesArgs", <types::InstanceGroupManagerAutoHealingPoliciesArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
     type Kind = InstanceGroupManagerAutoHealingPoliciesArgs;
     fn into_value(self) -> rt::Value {
@@ -171,6 +189,7 @@ pub struct InstanceGroupManagerAutoHealingPolicies {
     /// Seconds that a new VM has to become healthy.
     #[doc(alias = "initialDelaySec")]
     pub initial_delay_sec: i64,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerAutoHealingPolicies {
@@ -180,20 +199,15 @@ impl rt::Object for InstanceGroupManagerAutoHealingPolicies {
         Self {
             health_check: from.get("healthCheck"),
             initial_delay_sec: from.get("initialDelaySec"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            health_check=healthCheck \
-            initial_delay_sec=initialDelaySec \
-            ",
-            (
-                &self.health_check,
-                &self.initial_delay_sec,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerAutoHealingPoliciesArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.health_check,
+            &self.initial_delay_sec,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerAutoHealingPoliciesFields<M> {
         InstanceGroupManagerAutoHealingPoliciesFields(projection)
@@ -253,8 +267,18 @@ impl<M: rt::Presence> InstanceGroupManagerAutoHealingPoliciesFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerAutoHealingPoliciesArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("healthCheck", "health_check", rt::Holds::Scalar),
+            ("initialDelaySec", "initial_delay_sec", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct InstanceGroupManagerInstanceLifecyclePolicyArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerInstanceLifecyclePolicyArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -282,6 +306,12 @@ impl InstanceGroupManagerInstanceLifecyclePolicyArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerInstanceLifecyclePolicyArgs", <types::InstanceGroupManagerInstanceLifecyclePolicyArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
     type Kind = InstanceGroupManagerInstanceLifecyclePolicyArgs;
     fn into_value(self) -> rt::Value {
@@ -297,6 +327,7 @@ pub struct InstanceGroupManagerInstanceLifecyclePolicy {
     /// Whether a repaired VM gets the latest template: `YES` or `NO`.
     #[doc(alias = "forceUpdateOnRepair")]
     pub force_update_on_repair: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerInstanceLifecyclePolicy {
@@ -306,20 +337,15 @@ impl rt::Object for InstanceGroupManagerInstanceLifecyclePolicy {
         Self {
             default_action_on_failure: from.get("defaultActionOnFailure"),
             force_update_on_repair: from.get("forceUpdateOnRepair"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            default_action_on_failure=defaultActionOnFailure \
-            force_update_on_repair=forceUpdateOnRepair \
-            ",
-            (
-                &self.default_action_on_failure,
-                &self.force_update_on_repair,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerInstanceLifecyclePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.default_action_on_failure,
+            &self.force_update_on_repair,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
         InstanceGroupManagerInstanceLifecyclePolicyFields(projection)
@@ -379,9 +405,19 @@ impl<M: rt::Presence> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerInstanceLifecyclePolicyArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("defaultActionOnFailure", "default_action_on_failure", rt::Holds::Scalar),
+            ("forceUpdateOnRepair", "force_update_on_repair", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`name`](Self::name()) and [`port`](Self::port()).
 #[must_use]
-pub struct InstanceGroupManagerNamedPortArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct InstanceGroupManagerNamedPortArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerNamedPortArgs<S> {
     fn clone(&self) -> Self {
@@ -409,6 +445,12 @@ impl<S0, S1> InstanceGroupManagerNamedPortArgs<(S0, S1)> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerNamedPortArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerNamedPortArgs", <types::InstanceGroupManagerNamedPortArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerNamedPortArgs<S> {
     type Kind = InstanceGroupManagerNamedPortArgs;
     fn into_value(self) -> rt::Value {
@@ -422,6 +464,7 @@ pub struct InstanceGroupManagerNamedPort {
     pub name: String,
     /// The port's number.
     pub port: i64,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerNamedPort {
@@ -431,20 +474,15 @@ impl rt::Object for InstanceGroupManagerNamedPort {
         Self {
             name: from.get("name"),
             port: from.get("port"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            name=name \
-            port=port \
-            ",
-            (
-                &self.name,
-                &self.port,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerNamedPortArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.name,
+            &self.port,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerNamedPortFields<M> {
         InstanceGroupManagerNamedPortFields(projection)
@@ -502,9 +540,19 @@ impl<M: rt::Presence> InstanceGroupManagerNamedPortFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerNamedPortArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("name", "name", rt::Holds::Scalar),
+            ("port", "port", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`device_name`](Self::device_name()).
 #[must_use]
-pub struct InstanceGroupManagerStatefulDiskArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct InstanceGroupManagerStatefulDiskArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulDiskArgs<S> {
     fn clone(&self) -> Self {
@@ -536,6 +584,12 @@ impl<S> InstanceGroupManagerStatefulDiskArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerStatefulDiskArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerStatefulDiskArgs", <types::InstanceGroupManagerStatefulDiskArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatefulDiskArgs<S> {
     type Kind = InstanceGroupManagerStatefulDiskArgs;
     fn into_value(self) -> rt::Value {
@@ -551,6 +605,7 @@ pub struct InstanceGroupManagerStatefulDisk {
     /// The disk's device name in the template.
     #[doc(alias = "deviceName")]
     pub device_name: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerStatefulDisk {
@@ -560,20 +615,15 @@ impl rt::Object for InstanceGroupManagerStatefulDisk {
         Self {
             delete_rule: from.get("deleteRule"),
             device_name: from.get("deviceName"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            delete_rule=deleteRule \
-            device_name=deviceName \
-            ",
-            (
-                &self.delete_rule,
-                &self.device_name,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerStatefulDiskArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.delete_rule,
+            &self.device_name,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulDiskFields<M> {
         InstanceGroupManagerStatefulDiskFields(projection)
@@ -633,8 +683,18 @@ impl<M: rt::Presence> InstanceGroupManagerStatefulDiskFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerStatefulDiskArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("deleteRule", "delete_rule", rt::Holds::Scalar),
+            ("deviceName", "device_name", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct InstanceGroupManagerStatefulExternalIpArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerStatefulExternalIpArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulExternalIpArgs<S> {
     fn clone(&self) -> Self {
@@ -662,6 +722,12 @@ impl InstanceGroupManagerStatefulExternalIpArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerStatefulExternalIpArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerStatefulExternalIpArgs", <types::InstanceGroupManagerStatefulExternalIpArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatefulExternalIpArgs<S> {
     type Kind = InstanceGroupManagerStatefulExternalIpArgs;
     fn into_value(self) -> rt::Value {
@@ -677,6 +743,7 @@ pub struct InstanceGroupManagerStatefulExternalIp {
     /// The network interface that has the address, such as `nic0`.
     #[doc(alias = "interfaceName")]
     pub interface_name: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerStatefulExternalIp {
@@ -686,20 +753,15 @@ impl rt::Object for InstanceGroupManagerStatefulExternalIp {
         Self {
             delete_rule: from.get("deleteRule"),
             interface_name: from.get("interfaceName"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            delete_rule=deleteRule \
-            interface_name=interfaceName \
-            ",
-            (
-                &self.delete_rule,
-                &self.interface_name,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerStatefulExternalIpArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.delete_rule,
+            &self.interface_name,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulExternalIpFields<M> {
         InstanceGroupManagerStatefulExternalIpFields(projection)
@@ -759,8 +821,18 @@ impl<M: rt::Presence> InstanceGroupManagerStatefulExternalIpFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerStatefulExternalIpArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("deleteRule", "delete_rule", rt::Holds::Scalar),
+            ("interfaceName", "interface_name", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct InstanceGroupManagerStatefulInternalIpArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerStatefulInternalIpArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulInternalIpArgs<S> {
     fn clone(&self) -> Self {
@@ -788,6 +860,12 @@ impl InstanceGroupManagerStatefulInternalIpArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerStatefulInternalIpArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerStatefulInternalIpArgs", <types::InstanceGroupManagerStatefulInternalIpArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatefulInternalIpArgs<S> {
     type Kind = InstanceGroupManagerStatefulInternalIpArgs;
     fn into_value(self) -> rt::Value {
@@ -803,6 +881,7 @@ pub struct InstanceGroupManagerStatefulInternalIp {
     /// The network interface that has the address, such as `nic0`.
     #[doc(alias = "interfaceName")]
     pub interface_name: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerStatefulInternalIp {
@@ -812,20 +891,15 @@ impl rt::Object for InstanceGroupManagerStatefulInternalIp {
         Self {
             delete_rule: from.get("deleteRule"),
             interface_name: from.get("interfaceName"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            delete_rule=deleteRule \
-            interface_name=interfaceName \
-            ",
-            (
-                &self.delete_rule,
-                &self.interface_name,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerStatefulInternalIpArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.delete_rule,
+            &self.interface_name,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulInternalIpFields<M> {
         InstanceGroupManagerStatefulInternalIpFields(projection)
@@ -885,8 +959,18 @@ impl<M: rt::Presence> InstanceGroupManagerStatefulInternalIpFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerStatefulInternalIpArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("deleteRule", "delete_rule", rt::Holds::Scalar),
+            ("interfaceName", "interface_name", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct InstanceGroupManagerStatusArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerStatusArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusArgs<S> {
     fn clone(&self) -> Self {
@@ -908,6 +992,7 @@ impl InstanceGroupManagerStatusArgs<()> {
     }
 
     /// Appends to [`all_instances_configs`](Self::all_instances_configs()) an item that the closure builds.
+    #[doc(alias = "with_all_instances_configs")]
     pub fn add_all_instances_configs<V: rt::IntoInput<types::InstanceGroupManagerStatusAllInstancesConfigArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusAllInstancesConfigArgs) -> V) -> Self {
         InstanceGroupManagerStatusArgs(rt::push(self.0, "allInstancesConfigs", build(types::InstanceGroupManagerStatusAllInstancesConfigArgs::new())))
     }
@@ -924,6 +1009,7 @@ impl InstanceGroupManagerStatusArgs<()> {
     }
 
     /// Appends to [`statefuls`](Self::statefuls()) an item that the closure builds.
+    #[doc(alias = "with_statefuls")]
     pub fn add_statefuls<V: rt::IntoInput<types::InstanceGroupManagerStatusStatefulArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusStatefulArgs) -> V) -> Self {
         InstanceGroupManagerStatusArgs(rt::push(self.0, "statefuls", build(types::InstanceGroupManagerStatusStatefulArgs::new())))
     }
@@ -935,8 +1021,15 @@ impl InstanceGroupManagerStatusArgs<()> {
     }
 
     /// Appends to [`version_targets`](Self::version_targets()) an item that the closure builds.
+    #[doc(alias = "with_version_targets")]
     pub fn add_version_targets<V: rt::IntoInput<types::InstanceGroupManagerStatusVersionTargetArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusVersionTargetArgs) -> V) -> Self {
         InstanceGroupManagerStatusArgs(rt::push(self.0, "versionTargets", build(types::InstanceGroupManagerStatusVersionTargetArgs::new())))
+    }
+}
+
+impl<S> rt::fmt::Debug for InstanceGroupManagerStatusArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerStatusArgs", <types::InstanceGroupManagerStatusArgs as rt::Shaped>::shape, f)
     }
 }
 
@@ -960,6 +1053,7 @@ pub struct InstanceGroupManagerStatus {
     /// How far the VMs have moved to their templates.
     #[doc(alias = "versionTargets")]
     pub version_targets: Option<Vec<types::InstanceGroupManagerStatusVersionTarget>>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerStatus {
@@ -971,24 +1065,17 @@ impl rt::Object for InstanceGroupManagerStatus {
             is_stable: from.get("isStable"),
             statefuls: from.get("statefuls"),
             version_targets: from.get("versionTargets"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            all_instances_configs=allInstancesConfigs \
-            is_stable=isStable \
-            statefuls=statefuls \
-            version_targets=versionTargets \
-            ",
-            (
-                &self.all_instances_configs,
-                &self.is_stable,
-                &self.statefuls,
-                &self.version_targets,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerStatusArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.all_instances_configs,
+            &self.is_stable,
+            &self.statefuls,
+            &self.version_targets,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusFields<M> {
         InstanceGroupManagerStatusFields(projection)
@@ -1059,8 +1146,20 @@ impl<M: rt::Presence> InstanceGroupManagerStatusFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerStatusArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("allInstancesConfigs", "all_instances_configs", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusAllInstancesConfigArgs as rt::Shaped>::shape))),
+            ("isStable", "is_stable", rt::Holds::Scalar),
+            ("statefuls", "statefuls", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusStatefulArgs as rt::Shaped>::shape))),
+            ("versionTargets", "version_targets", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusVersionTargetArgs as rt::Shaped>::shape))),
+        ]
+    }
+}
+
 #[must_use]
-pub struct InstanceGroupManagerStatusAllInstancesConfigArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerStatusAllInstancesConfigArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -1081,6 +1180,12 @@ impl InstanceGroupManagerStatusAllInstancesConfigArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerStatusAllInstancesConfigArgs", <types::InstanceGroupManagerStatusAllInstancesConfigArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
     type Kind = InstanceGroupManagerStatusAllInstancesConfigArgs;
     fn into_value(self) -> rt::Value {
@@ -1092,6 +1197,7 @@ impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusAllInstancesConfigA
 pub struct InstanceGroupManagerStatusAllInstancesConfig {
     /// Every VM has the settings.
     pub effective: Option<bool>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerStatusAllInstancesConfig {
@@ -1100,18 +1206,14 @@ impl rt::Object for InstanceGroupManagerStatusAllInstancesConfig {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             effective: from.get("effective"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            effective=effective \
-            ",
-            (
-                &self.effective,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerStatusAllInstancesConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.effective,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusAllInstancesConfigFields<M> {
         InstanceGroupManagerStatusAllInstancesConfigFields(projection)
@@ -1164,8 +1266,17 @@ impl<M: rt::Presence> InstanceGroupManagerStatusAllInstancesConfigFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerStatusAllInstancesConfigArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("effective", "effective", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct InstanceGroupManagerStatusStatefulArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerStatusStatefulArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulArgs<S> {
     fn clone(&self) -> Self {
@@ -1193,8 +1304,15 @@ impl InstanceGroupManagerStatusStatefulArgs<()> {
     }
 
     /// Appends to [`per_instance_configs`](Self::per_instance_configs()) an item that the closure builds.
+    #[doc(alias = "with_per_instance_configs")]
     pub fn add_per_instance_configs<V: rt::IntoInput<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs) -> V) -> Self {
         InstanceGroupManagerStatusStatefulArgs(rt::push(self.0, "perInstanceConfigs", build(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs::new())))
+    }
+}
+
+impl<S> rt::fmt::Debug for InstanceGroupManagerStatusStatefulArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerStatusStatefulArgs", <types::InstanceGroupManagerStatusStatefulArgs as rt::Shaped>::shape, f)
     }
 }
 
@@ -1213,6 +1331,7 @@ pub struct InstanceGroupManagerStatusStateful {
     /// How far the settings for single VMs have been applied.
     #[doc(alias = "perInstanceConfigs")]
     pub per_instance_configs: Option<Vec<types::InstanceGroupManagerStatusStatefulPerInstanceConfig>>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerStatusStateful {
@@ -1222,20 +1341,15 @@ impl rt::Object for InstanceGroupManagerStatusStateful {
         Self {
             has_stateful_config: from.get("hasStatefulConfig"),
             per_instance_configs: from.get("perInstanceConfigs"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            has_stateful_config=hasStatefulConfig \
-            per_instance_configs=perInstanceConfigs \
-            ",
-            (
-                &self.has_stateful_config,
-                &self.per_instance_configs,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerStatusStatefulArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.has_stateful_config,
+            &self.per_instance_configs,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulFields<M> {
         InstanceGroupManagerStatusStatefulFields(projection)
@@ -1295,8 +1409,18 @@ impl<M: rt::Presence> InstanceGroupManagerStatusStatefulFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerStatusStatefulArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("hasStatefulConfig", "has_stateful_config", rt::Holds::Scalar),
+            ("perInstanceConfigs", "per_instance_configs", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape))),
+        ]
+    }
+}
+
 #[must_use]
-pub struct InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -1318,6 +1442,12 @@ impl InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerStatusStatefulPerInstanceConfigArgs", <types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
     type Kind = InstanceGroupManagerStatusStatefulPerInstanceConfigArgs;
     fn into_value(self) -> rt::Value {
@@ -1330,6 +1460,7 @@ pub struct InstanceGroupManagerStatusStatefulPerInstanceConfig {
     /// Each such setting is in force.
     #[doc(alias = "allEffective")]
     pub all_effective: Option<bool>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
@@ -1338,18 +1469,14 @@ impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             all_effective: from.get("allEffective"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            all_effective=allEffective \
-            ",
-            (
-                &self.all_effective,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.all_effective,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M> {
         InstanceGroupManagerStatusStatefulPerInstanceConfigFields(projection)
@@ -1403,8 +1530,17 @@ impl<M: rt::Presence> InstanceGroupManagerStatusStatefulPerInstanceConfigFields<
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("allEffective", "all_effective", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct InstanceGroupManagerStatusVersionTargetArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerStatusVersionTargetArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusVersionTargetArgs<S> {
     fn clone(&self) -> Self {
@@ -1426,6 +1562,12 @@ impl InstanceGroupManagerStatusVersionTargetArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerStatusVersionTargetArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerStatusVersionTargetArgs", <types::InstanceGroupManagerStatusVersionTargetArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusVersionTargetArgs<S> {
     type Kind = InstanceGroupManagerStatusVersionTargetArgs;
     fn into_value(self) -> rt::Value {
@@ -1438,6 +1580,7 @@ pub struct InstanceGroupManagerStatusVersionTarget {
     /// Every VM runs the template that it should.
     #[doc(alias = "isReached")]
     pub is_reached: Option<bool>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerStatusVersionTarget {
@@ -1446,18 +1589,14 @@ impl rt::Object for InstanceGroupManagerStatusVersionTarget {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             is_reached: from.get("isReached"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            is_reached=isReached \
-            ",
-            (
-                &self.is_reached,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerStatusVersionTargetArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.is_reached,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusVersionTargetFields<M> {
         InstanceGroupManagerStatusVersionTargetFields(projection)
@@ -1511,9 +1650,18 @@ impl<M: rt::Presence> InstanceGroupManagerStatusVersionTargetFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerStatusVersionTargetArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("isReached", "is_reached", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`minimal_action`](Self::minimal_action()) and [`type`](Self::type()).
 #[must_use]
-pub struct InstanceGroupManagerUpdatePolicyArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct InstanceGroupManagerUpdatePolicyArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerUpdatePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -1586,6 +1734,12 @@ impl<S> InstanceGroupManagerUpdatePolicyArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerUpdatePolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerUpdatePolicyArgs", <types::InstanceGroupManagerUpdatePolicyArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerUpdatePolicyArgs<S> {
     type Kind = InstanceGroupManagerUpdatePolicyArgs;
     fn into_value(self) -> rt::Value {
@@ -1621,6 +1775,7 @@ pub struct InstanceGroupManagerUpdatePolicy {
     pub replacement_method: Option<String>,
     /// `PROACTIVE` updates VMs now, and `OPPORTUNISTIC` when they are next remade.
     pub r#type: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerUpdatePolicy {
@@ -1637,34 +1792,22 @@ impl rt::Object for InstanceGroupManagerUpdatePolicy {
             most_disruptive_allowed_action: from.get("mostDisruptiveAllowedAction"),
             replacement_method: from.get("replacementMethod"),
             r#type: from.get("type"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            max_surge_fixed=maxSurgeFixed \
-            max_surge_percent=maxSurgePercent \
-            max_unavailable_fixed=maxUnavailableFixed \
-            max_unavailable_percent=maxUnavailablePercent \
-            min_ready_sec=minReadySec \
-            minimal_action=minimalAction \
-            most_disruptive_allowed_action=mostDisruptiveAllowedAction \
-            replacement_method=replacementMethod \
-            r#type=type \
-            ",
-            (
-                &self.max_surge_fixed,
-                &self.max_surge_percent,
-                &self.max_unavailable_fixed,
-                &self.max_unavailable_percent,
-                &self.min_ready_sec,
-                &self.minimal_action,
-                &self.most_disruptive_allowed_action,
-                &self.replacement_method,
-                &self.r#type,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerUpdatePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.max_surge_fixed,
+            &self.max_surge_percent,
+            &self.max_unavailable_fixed,
+            &self.max_unavailable_percent,
+            &self.min_ready_sec,
+            &self.minimal_action,
+            &self.most_disruptive_allowed_action,
+            &self.replacement_method,
+            &self.r#type,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerUpdatePolicyFields<M> {
         InstanceGroupManagerUpdatePolicyFields(projection)
@@ -1765,9 +1908,26 @@ impl<M: rt::Presence> InstanceGroupManagerUpdatePolicyFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerUpdatePolicyArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("maxSurgeFixed", "max_surge_fixed", rt::Holds::Scalar),
+            ("maxSurgePercent", "max_surge_percent", rt::Holds::Scalar),
+            ("maxUnavailableFixed", "max_unavailable_fixed", rt::Holds::Scalar),
+            ("maxUnavailablePercent", "max_unavailable_percent", rt::Holds::Scalar),
+            ("minReadySec", "min_ready_sec", rt::Holds::Scalar),
+            ("minimalAction", "minimal_action", rt::Holds::Scalar),
+            ("mostDisruptiveAllowedAction", "most_disruptive_allowed_action", rt::Holds::Scalar),
+            ("replacementMethod", "replacement_method", rt::Holds::Scalar),
+            ("type", "r#type", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`instance_template`](Self::instance_template()).
 #[must_use]
-pub struct InstanceGroupManagerVersionArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct InstanceGroupManagerVersionArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerVersionArgs<S> {
     fn clone(&self) -> Self {
@@ -1803,9 +1963,17 @@ impl<S> InstanceGroupManagerVersionArgs<S> {
         Self(rt::set(self.0, "targetSize", value))
     }
 
-    /// Sets [`target_size`](Self::target_size()) to what the closure builds.
+    /// Adds to [`target_size`](Self::target_size()): the closure is given what is set so far.
+    #[doc(alias = "add_target_size")]
     pub fn with_target_size<V: rt::IntoOptional<types::InstanceGroupManagerVersionTargetSizeArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerVersionTargetSizeArgs) -> V) -> Self {
-        self.target_size(build(types::InstanceGroupManagerVersionTargetSizeArgs::new()))
+        let built = build(types::InstanceGroupManagerVersionTargetSizeArgs(rt::open(&self.0, "targetSize")));
+        self.target_size(built)
+    }
+}
+
+impl<S> rt::fmt::Debug for InstanceGroupManagerVersionArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerVersionArgs", <types::InstanceGroupManagerVersionArgs as rt::Shaped>::shape, f)
     }
 }
 
@@ -1826,6 +1994,7 @@ pub struct InstanceGroupManagerVersion {
     /// Its share of the VMs. One version leaves this out, and gets the rest.
     #[doc(alias = "targetSize")]
     pub target_size: Option<types::InstanceGroupManagerVersionTargetSize>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerVersion {
@@ -1836,22 +2005,16 @@ impl rt::Object for InstanceGroupManagerVersion {
             instance_template: from.get("instanceTemplate"),
             name: from.get("name"),
             target_size: from.get("targetSize"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            instance_template=instanceTemplate \
-            name=name \
-            target_size=targetSize \
-            ",
-            (
-                &self.instance_template,
-                &self.name,
-                &self.target_size,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerVersionArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.instance_template,
+            &self.name,
+            &self.target_size,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionFields<M> {
         InstanceGroupManagerVersionFields(projection)
@@ -1916,8 +2079,19 @@ impl<M: rt::Presence> InstanceGroupManagerVersionFields<M> {
     }
 }
 
+impl rt::Shaped for InstanceGroupManagerVersionArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("instanceTemplate", "instance_template", rt::Holds::Scalar),
+            ("name", "name", rt::Holds::Scalar),
+            ("targetSize", "target_size", rt::Holds::Object(<types::InstanceGroupManagerVersionTargetSizeArgs as rt::Shaped>::shape)),
+        ]
+    }
+}
+
 #[must_use]
-pub struct InstanceGroupManagerVersionTargetSizeArgs<S = ()>(rt::Props<S>);
+pub struct InstanceGroupManagerVersionTargetSizeArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerVersionTargetSizeArgs<S> {
     fn clone(&self) -> Self {
@@ -1943,6 +2117,12 @@ impl InstanceGroupManagerVersionTargetSizeArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for InstanceGroupManagerVersionTargetSizeArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InstanceGroupManagerVersionTargetSizeArgs", <types::InstanceGroupManagerVersionTargetSizeArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerVersionTargetSizeArgs<S> {
     type Kind = InstanceGroupManagerVersionTargetSizeArgs;
     fn into_value(self) -> rt::Value {
@@ -1956,6 +2136,7 @@ pub struct InstanceGroupManagerVersionTargetSize {
     pub fixed: Option<i64>,
     /// A percentage of the group.
     pub percent: Option<i64>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InstanceGroupManagerVersionTargetSize {
@@ -1965,20 +2146,15 @@ impl rt::Object for InstanceGroupManagerVersionTargetSize {
         Self {
             fixed: from.get("fixed"),
             percent: from.get("percent"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            fixed=fixed \
-            percent=percent \
-            ",
-            (
-                &self.fixed,
-                &self.percent,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InstanceGroupManagerVersionTargetSizeArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.fixed,
+            &self.percent,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionTargetSizeFields<M> {
         InstanceGroupManagerVersionTargetSizeFields(projection)
@@ -2033,5 +2209,15 @@ impl<M: rt::Presence> InstanceGroupManagerVersionTargetSizeFields<M> {
     /// A percentage of the group.
     pub fn percent(&self) -> rt::Output<Option<i64>> {
         self.0.get("percent")
+    }
+}
+
+impl rt::Shaped for InstanceGroupManagerVersionTargetSizeArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("fixed", "fixed", rt::Holds::Scalar),
+            ("percent", "percent", rt::Holds::Scalar),
+        ]
     }
 }

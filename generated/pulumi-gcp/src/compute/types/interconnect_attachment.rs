@@ -4,7 +4,7 @@ use ::pulumi::rt;
 use crate::compute::types;
 
 #[must_use]
-pub struct InterconnectAttachmentPrivateInterconnectInfoArgs<S = ()>(rt::Props<S>);
+pub struct InterconnectAttachmentPrivateInterconnectInfoArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for InterconnectAttachmentPrivateInterconnectInfoArgs<S> {
     fn clone(&self) -> Self {
@@ -25,6 +25,12 @@ impl InterconnectAttachmentPrivateInterconnectInfoArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for InterconnectAttachmentPrivateInterconnectInfoArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "InterconnectAttachmentPrivateInterconnectInfoArgs", <types::InterconnectAttachmentPrivateInterconnectInfoArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for InterconnectAttachmentPrivateInterconnectInfoArgs<S> {
     type Kind = InterconnectAttachmentPrivateInterconnectInfoArgs;
     fn into_value(self) -> rt::Value {
@@ -36,6 +42,7 @@ impl<S: rt::Complete> rt::Leaf for InterconnectAttachmentPrivateInterconnectInfo
 pub struct InterconnectAttachmentPrivateInterconnectInfo {
     /// The VLAN tag on traffic in both directions.
     pub tag8021q: Option<i64>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for InterconnectAttachmentPrivateInterconnectInfo {
@@ -44,18 +51,14 @@ impl rt::Object for InterconnectAttachmentPrivateInterconnectInfo {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             tag8021q: from.get("tag8021q"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            tag8021q=tag8021q \
-            ",
-            (
-                &self.tag8021q,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::InterconnectAttachmentPrivateInterconnectInfoArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.tag8021q,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> InterconnectAttachmentPrivateInterconnectInfoFields<M> {
         InterconnectAttachmentPrivateInterconnectInfoFields(projection)
@@ -105,5 +108,14 @@ impl<M: rt::Presence> InterconnectAttachmentPrivateInterconnectInfoFields<M> {
     /// The VLAN tag on traffic in both directions.
     pub fn tag8021q(&self) -> rt::Output<Option<i64>> {
         self.0.get("tag8021q")
+    }
+}
+
+impl rt::Shaped for InterconnectAttachmentPrivateInterconnectInfoArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("tag8021q", "tag8021q", rt::Holds::Scalar),
+        ]
     }
 }

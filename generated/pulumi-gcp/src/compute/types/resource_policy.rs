@@ -6,7 +6,7 @@ use crate::compute::types;
 
 /// It requires [`enabled`](Self::enabled()).
 #[must_use]
-pub struct ResourcePolicyDiskConsistencyGroupPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ResourcePolicyDiskConsistencyGroupPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -29,6 +29,12 @@ impl<S0> ResourcePolicyDiskConsistencyGroupPolicyArgs<(S0,)> {
     }
 }
 
+impl<S> rt::fmt::Debug for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicyDiskConsistencyGroupPolicyArgs", <types::ResourcePolicyDiskConsistencyGroupPolicyArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
     type Kind = ResourcePolicyDiskConsistencyGroupPolicyArgs;
     fn into_value(self) -> rt::Value {
@@ -40,6 +46,7 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicyDiskConsistencyGroupPolicyArgs<
 pub struct ResourcePolicyDiskConsistencyGroupPolicy {
     /// Whether the disks form such a group.
     pub enabled: bool,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicyDiskConsistencyGroupPolicy {
@@ -48,18 +55,14 @@ impl rt::Object for ResourcePolicyDiskConsistencyGroupPolicy {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             enabled: from.get("enabled"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            enabled=enabled \
-            ",
-            (
-                &self.enabled,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicyDiskConsistencyGroupPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.enabled,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyDiskConsistencyGroupPolicyFields<M> {
         ResourcePolicyDiskConsistencyGroupPolicyFields(projection)
@@ -112,8 +115,17 @@ impl<M: rt::Presence> ResourcePolicyDiskConsistencyGroupPolicyFields<M> {
     }
 }
 
+impl rt::Shaped for ResourcePolicyDiskConsistencyGroupPolicyArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("enabled", "enabled", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct ResourcePolicyGroupPlacementPolicyArgs<S = ()>(rt::Props<S>);
+pub struct ResourcePolicyGroupPlacementPolicyArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicyGroupPlacementPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -152,6 +164,12 @@ impl ResourcePolicyGroupPlacementPolicyArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for ResourcePolicyGroupPlacementPolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicyGroupPlacementPolicyArgs", <types::ResourcePolicyGroupPlacementPolicyArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ResourcePolicyGroupPlacementPolicyArgs<S> {
     type Kind = ResourcePolicyGroupPlacementPolicyArgs;
     fn into_value(self) -> rt::Value {
@@ -172,6 +190,7 @@ pub struct ResourcePolicyGroupPlacementPolicy {
     /// How many VMs the group has.
     #[doc(alias = "vmCount")]
     pub vm_count: Option<i64>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicyGroupPlacementPolicy {
@@ -183,24 +202,17 @@ impl rt::Object for ResourcePolicyGroupPlacementPolicy {
             collocation: from.get("collocation"),
             max_distance: from.get("maxDistance"),
             vm_count: from.get("vmCount"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            availability_domain_count=availabilityDomainCount \
-            collocation=collocation \
-            max_distance=maxDistance \
-            vm_count=vmCount \
-            ",
-            (
-                &self.availability_domain_count,
-                &self.collocation,
-                &self.max_distance,
-                &self.vm_count,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicyGroupPlacementPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.availability_domain_count,
+            &self.collocation,
+            &self.max_distance,
+            &self.vm_count,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyGroupPlacementPolicyFields<M> {
         ResourcePolicyGroupPlacementPolicyFields(projection)
@@ -271,9 +283,21 @@ impl<M: rt::Presence> ResourcePolicyGroupPlacementPolicyFields<M> {
     }
 }
 
+impl rt::Shaped for ResourcePolicyGroupPlacementPolicyArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("availabilityDomainCount", "availability_domain_count", rt::Holds::Scalar),
+            ("collocation", "collocation", rt::Holds::Scalar),
+            ("maxDistance", "max_distance", rt::Holds::Scalar),
+            ("vmCount", "vm_count", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`time_zone`](Self::time_zone()).
 #[must_use]
-pub struct ResourcePolicyInstanceSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ResourcePolicyInstanceSchedulePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -316,9 +340,11 @@ impl<S> ResourcePolicyInstanceSchedulePolicyArgs<S> {
         Self(rt::set(self.0, "vmStartSchedule", value))
     }
 
-    /// Sets [`vm_start_schedule`](Self::vm_start_schedule()) to what the closure builds.
+    /// Adds to [`vm_start_schedule`](Self::vm_start_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_vm_start_schedule")]
     pub fn with_vm_start_schedule<V: rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)>) -> V) -> Self {
-        self.vm_start_schedule(build(types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs::new()))
+        let built = build(types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs(rt::open(&self.0, "vmStartSchedule")));
+        self.vm_start_schedule(built)
     }
 
     /// When VMs stop.
@@ -327,9 +353,17 @@ impl<S> ResourcePolicyInstanceSchedulePolicyArgs<S> {
         Self(rt::set(self.0, "vmStopSchedule", value))
     }
 
-    /// Sets [`vm_stop_schedule`](Self::vm_stop_schedule()) to what the closure builds.
+    /// Adds to [`vm_stop_schedule`](Self::vm_stop_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_vm_stop_schedule")]
     pub fn with_vm_stop_schedule<V: rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)>) -> V) -> Self {
-        self.vm_stop_schedule(build(types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs::new()))
+        let built = build(types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs(rt::open(&self.0, "vmStopSchedule")));
+        self.vm_stop_schedule(built)
+    }
+}
+
+impl<S> rt::fmt::Debug for ResourcePolicyInstanceSchedulePolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicyInstanceSchedulePolicyArgs", <types::ResourcePolicyInstanceSchedulePolicyArgs as rt::Shaped>::shape, f)
     }
 }
 
@@ -357,6 +391,7 @@ pub struct ResourcePolicyInstanceSchedulePolicy {
     /// When VMs stop.
     #[doc(alias = "vmStopSchedule")]
     pub vm_stop_schedule: Option<types::ResourcePolicyInstanceSchedulePolicyVmStopSchedule>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicyInstanceSchedulePolicy {
@@ -369,26 +404,18 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicy {
             time_zone: from.get("timeZone"),
             vm_start_schedule: from.get("vmStartSchedule"),
             vm_stop_schedule: from.get("vmStopSchedule"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            expiration_time=expirationTime \
-            start_time=startTime \
-            time_zone=timeZone \
-            vm_start_schedule=vmStartSchedule \
-            vm_stop_schedule=vmStopSchedule \
-            ",
-            (
-                &self.expiration_time,
-                &self.start_time,
-                &self.time_zone,
-                &self.vm_start_schedule,
-                &self.vm_stop_schedule,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicyInstanceSchedulePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.expiration_time,
+            &self.start_time,
+            &self.time_zone,
+            &self.vm_start_schedule,
+            &self.vm_stop_schedule,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyFields<M> {
         ResourcePolicyInstanceSchedulePolicyFields(projection)
@@ -466,9 +493,22 @@ impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyFields<M> {
     }
 }
 
+impl rt::Shaped for ResourcePolicyInstanceSchedulePolicyArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("expirationTime", "expiration_time", rt::Holds::Scalar),
+            ("startTime", "start_time", rt::Holds::Scalar),
+            ("timeZone", "time_zone", rt::Holds::Scalar),
+            ("vmStartSchedule", "vm_start_schedule", rt::Holds::Object(<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape)),
+            ("vmStopSchedule", "vm_stop_schedule", rt::Holds::Object(<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape)),
+        ]
+    }
+}
+
 /// It requires [`schedule`](Self::schedule()).
 #[must_use]
-pub struct ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -491,6 +531,12 @@ impl<S0> ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(S0,)> {
     }
 }
 
+impl<S> rt::fmt::Debug for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs", <types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
     type Kind = ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs;
     fn into_value(self) -> rt::Value {
@@ -502,6 +548,7 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStartSc
 pub struct ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
     /// A cron expression.
     pub schedule: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
@@ -510,18 +557,14 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             schedule: from.get("schedule"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            schedule=schedule \
-            ",
-            (
-                &self.schedule,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.schedule,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields(projection)
@@ -574,9 +617,18 @@ impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<
     }
 }
 
+impl rt::Shaped for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("schedule", "schedule", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`schedule`](Self::schedule()).
 #[must_use]
-pub struct ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -599,6 +651,12 @@ impl<S0> ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(S0,)> {
     }
 }
 
+impl<S> rt::fmt::Debug for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs", <types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
     type Kind = ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs;
     fn into_value(self) -> rt::Value {
@@ -610,6 +668,7 @@ impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStopSch
 pub struct ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
     /// A cron expression.
     pub schedule: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
@@ -618,18 +677,14 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             schedule: from.get("schedule"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            schedule=schedule \
-            ",
-            (
-                &self.schedule,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.schedule,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields(projection)
@@ -682,9 +737,18 @@ impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M
     }
 }
 
+impl rt::Shaped for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("schedule", "schedule", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`schedule`](Self::schedule()).
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -706,9 +770,11 @@ impl<S0> ResourcePolicySnapshotSchedulePolicyArgs<(S0,)> {
         ResourcePolicySnapshotSchedulePolicyArgs(rt::require(self.0, "schedule", value))
     }
 
-    /// Sets [`schedule`](Self::schedule()) to what the closure builds.
+    /// Adds to [`schedule`](Self::schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_schedule")]
     pub fn with_schedule<V: rt::IntoInput<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleArgs) -> V) -> ResourcePolicySnapshotSchedulePolicyArgs<(rt::Set,)> {
-        self.schedule(build(types::ResourcePolicySnapshotSchedulePolicyScheduleArgs::new()))
+        let built = build(types::ResourcePolicySnapshotSchedulePolicyScheduleArgs(rt::open(&self.0, "schedule")));
+        self.schedule(built)
     }
 }
 
@@ -719,9 +785,11 @@ impl<S> ResourcePolicySnapshotSchedulePolicyArgs<S> {
         Self(rt::set(self.0, "retentionPolicy", value))
     }
 
-    /// Sets [`retention_policy`](Self::retention_policy()) to what the closure builds.
+    /// Adds to [`retention_policy`](Self::retention_policy()): the closure is given what is set so far.
+    #[doc(alias = "add_retention_policy")]
     pub fn with_retention_policy<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)>) -> V) -> Self {
-        self.retention_policy(build(types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs::new()))
+        let built = build(types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs(rt::open(&self.0, "retentionPolicy")));
+        self.retention_policy(built)
     }
 
     /// Settings for each snapshot.
@@ -730,9 +798,17 @@ impl<S> ResourcePolicySnapshotSchedulePolicyArgs<S> {
         Self(rt::set(self.0, "snapshotProperties", value))
     }
 
-    /// Sets [`snapshot_properties`](Self::snapshot_properties()) to what the closure builds.
+    /// Adds to [`snapshot_properties`](Self::snapshot_properties()): the closure is given what is set so far.
+    #[doc(alias = "add_snapshot_properties")]
     pub fn with_snapshot_properties<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs) -> V) -> Self {
-        self.snapshot_properties(build(types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs::new()))
+        let built = build(types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs(rt::open(&self.0, "snapshotProperties")));
+        self.snapshot_properties(built)
+    }
+}
+
+impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyArgs", <types::ResourcePolicySnapshotSchedulePolicyArgs as rt::Shaped>::shape, f)
     }
 }
 
@@ -753,6 +829,7 @@ pub struct ResourcePolicySnapshotSchedulePolicy {
     /// Settings for each snapshot.
     #[doc(alias = "snapshotProperties")]
     pub snapshot_properties: Option<types::ResourcePolicySnapshotSchedulePolicySnapshotProperties>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicy {
@@ -763,22 +840,16 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicy {
             retention_policy: from.get("retentionPolicy"),
             schedule: from.get("schedule"),
             snapshot_properties: from.get("snapshotProperties"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            retention_policy=retentionPolicy \
-            schedule=schedule \
-            snapshot_properties=snapshotProperties \
-            ",
-            (
-                &self.retention_policy,
-                &self.schedule,
-                &self.snapshot_properties,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicySnapshotSchedulePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.retention_policy,
+            &self.schedule,
+            &self.snapshot_properties,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyFields<M> {
         ResourcePolicySnapshotSchedulePolicyFields(projection)
@@ -843,9 +914,20 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyFields<M> {
     }
 }
 
+impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("retentionPolicy", "retention_policy", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape)),
+            ("schedule", "schedule", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs as rt::Shaped>::shape)),
+            ("snapshotProperties", "snapshot_properties", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape)),
+        ]
+    }
+}
+
 /// It requires [`max_retention_days`](Self::max_retention_days()).
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -877,6 +959,12 @@ impl<S> ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs", <types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs;
     fn into_value(self) -> rt::Value {
@@ -892,6 +980,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
     /// Whether snapshots still expire once their disk is gone.
     #[doc(alias = "onSourceDiskDelete")]
     pub on_source_disk_delete: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
@@ -901,20 +990,15 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
         Self {
             max_retention_days: from.get("maxRetentionDays"),
             on_source_disk_delete: from.get("onSourceDiskDelete"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            max_retention_days=maxRetentionDays \
-            on_source_disk_delete=onSourceDiskDelete \
-            ",
-            (
-                &self.max_retention_days,
-                &self.on_source_disk_delete,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.max_retention_days,
+            &self.on_source_disk_delete,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M> {
         ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields(projection)
@@ -974,8 +1058,18 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<
     }
 }
 
+impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("maxRetentionDays", "max_retention_days", rt::Holds::Scalar),
+            ("onSourceDiskDelete", "on_source_disk_delete", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleArgs<S = ()>(rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -996,9 +1090,11 @@ impl ResourcePolicySnapshotSchedulePolicyScheduleArgs<()> {
         Self(rt::set(self.0, "dailySchedule", value))
     }
 
-    /// Sets [`daily_schedule`](Self::daily_schedule()) to what the closure builds.
+    /// Adds to [`daily_schedule`](Self::daily_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_daily_schedule")]
     pub fn with_daily_schedule<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, missing::start_time)>) -> V) -> Self {
-        self.daily_schedule(build(types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs::new()))
+        let built = build(types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs(rt::open(&self.0, "dailySchedule")));
+        self.daily_schedule(built)
     }
 
     /// Takes a snapshot every few hours.
@@ -1007,9 +1103,11 @@ impl ResourcePolicySnapshotSchedulePolicyScheduleArgs<()> {
         Self(rt::set(self.0, "hourlySchedule", value))
     }
 
-    /// Sets [`hourly_schedule`](Self::hourly_schedule()) to what the closure builds.
+    /// Adds to [`hourly_schedule`](Self::hourly_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_hourly_schedule")]
     pub fn with_hourly_schedule<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, missing::start_time)>) -> V) -> Self {
-        self.hourly_schedule(build(types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs::new()))
+        let built = build(types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs(rt::open(&self.0, "hourlySchedule")));
+        self.hourly_schedule(built)
     }
 
     /// Takes a snapshot on chosen days.
@@ -1018,9 +1116,17 @@ impl ResourcePolicySnapshotSchedulePolicyScheduleArgs<()> {
         Self(rt::set(self.0, "weeklySchedule", value))
     }
 
-    /// Sets [`weekly_schedule`](Self::weekly_schedule()) to what the closure builds.
+    /// Adds to [`weekly_schedule`](Self::weekly_schedule()): the closure is given what is set so far.
+    #[doc(alias = "add_weekly_schedule")]
     pub fn with_weekly_schedule<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)>) -> V) -> Self {
-        self.weekly_schedule(build(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs::new()))
+        let built = build(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::open(&self.0, "weeklySchedule")));
+        self.weekly_schedule(built)
+    }
+}
+
+impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleArgs as rt::Shaped>::shape, f)
     }
 }
 
@@ -1042,6 +1148,7 @@ pub struct ResourcePolicySnapshotSchedulePolicySchedule {
     /// Takes a snapshot on chosen days.
     #[doc(alias = "weeklySchedule")]
     pub weekly_schedule: Option<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicySchedule {
@@ -1052,22 +1159,16 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySchedule {
             daily_schedule: from.get("dailySchedule"),
             hourly_schedule: from.get("hourlySchedule"),
             weekly_schedule: from.get("weeklySchedule"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            daily_schedule=dailySchedule \
-            hourly_schedule=hourlySchedule \
-            weekly_schedule=weeklySchedule \
-            ",
-            (
-                &self.daily_schedule,
-                &self.hourly_schedule,
-                &self.weekly_schedule,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.daily_schedule,
+            &self.hourly_schedule,
+            &self.weekly_schedule,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleFields(projection)
@@ -1133,9 +1234,20 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
     }
 }
 
+impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("dailySchedule", "daily_schedule", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape)),
+            ("hourlySchedule", "hourly_schedule", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape)),
+            ("weeklySchedule", "weekly_schedule", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape)),
+        ]
+    }
+}
+
 /// It requires [`days_in_cycle`](Self::days_in_cycle()) and [`start_time`](Self::start_time()).
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -1165,6 +1277,12 @@ impl<S0, S1> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(S0, 
     }
 }
 
+impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs;
     fn into_value(self) -> rt::Value {
@@ -1180,6 +1298,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
     /// The hour at which the snapshot may start, as `HH:00` in UTC.
     #[doc(alias = "startTime")]
     pub start_time: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
@@ -1189,20 +1308,15 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
         Self {
             days_in_cycle: from.get("daysInCycle"),
             start_time: from.get("startTime"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            days_in_cycle=daysInCycle \
-            start_time=startTime \
-            ",
-            (
-                &self.days_in_cycle,
-                &self.start_time,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.days_in_cycle,
+            &self.start_time,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields(projection)
@@ -1262,9 +1376,19 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleF
     }
 }
 
+impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("daysInCycle", "days_in_cycle", rt::Holds::Scalar),
+            ("startTime", "start_time", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`hours_in_cycle`](Self::hours_in_cycle()) and [`start_time`](Self::start_time()).
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -1294,6 +1418,12 @@ impl<S0, S1> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(S0,
     }
 }
 
+impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs;
     fn into_value(self) -> rt::Value {
@@ -1309,6 +1439,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
     /// The hour at which the snapshot may start, as `HH:00` in UTC.
     #[doc(alias = "startTime")]
     pub start_time: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
@@ -1318,20 +1449,15 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
         Self {
             hours_in_cycle: from.get("hoursInCycle"),
             start_time: from.get("startTime"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            hours_in_cycle=hoursInCycle \
-            start_time=startTime \
-            ",
-            (
-                &self.hours_in_cycle,
-                &self.start_time,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.hours_in_cycle,
+            &self.start_time,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields(projection)
@@ -1391,9 +1517,19 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule
     }
 }
 
+impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("hoursInCycle", "hours_in_cycle", rt::Holds::Scalar),
+            ("startTime", "start_time", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`day_of_weeks`](Self::day_of_weeks()).
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -1417,8 +1553,15 @@ impl<S0> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(S0,)> {
     }
 
     /// Appends to [`day_of_weeks`](Self::day_of_weeks()) an item that the closure builds.
+    #[doc(alias = "with_day_of_weeks")]
     pub fn add_day_of_weeks<V: rt::IntoInput<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(missing::day, missing::start_time)>) -> V) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(rt::Set,)> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::push(self.0, "dayOfWeeks", build(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs::new())))
+    }
+}
+
+impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape, f)
     }
 }
 
@@ -1434,6 +1577,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
     /// The days, each with its hour.
     #[doc(alias = "dayOfWeeks")]
     pub day_of_weeks: Vec<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
@@ -1442,18 +1586,14 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             day_of_weeks: from.get("dayOfWeeks"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            day_of_weeks=dayOfWeeks \
-            ",
-            (
-                &self.day_of_weeks,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.day_of_weeks,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields(projection)
@@ -1507,9 +1647,18 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule
     }
 }
 
+impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("dayOfWeeks", "day_of_weeks", rt::Holds::List(&rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as rt::Shaped>::shape))),
+        ]
+    }
+}
+
 /// It requires [`day`](Self::day()) and [`start_time`](Self::start_time()).
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
     fn clone(&self) -> Self {
@@ -1538,6 +1687,12 @@ impl<S0, S1> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek
     }
 }
 
+impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs;
     fn into_value(self) -> rt::Value {
@@ -1552,6 +1707,7 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
     /// The hour at which the snapshot may start, as `HH:00` in UTC.
     #[doc(alias = "startTime")]
     pub start_time: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
@@ -1561,20 +1717,15 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDa
         Self {
             day: from.get("day"),
             start_time: from.get("startTime"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            day=day \
-            start_time=startTime \
-            ",
-            (
-                &self.day,
-                &self.start_time,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.day,
+            &self.start_time,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields(projection)
@@ -1633,8 +1784,18 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule
     }
 }
 
+impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("day", "day", rt::Holds::Scalar),
+            ("startTime", "start_time", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S = ()>(rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
     fn clone(&self) -> Self {
@@ -1673,6 +1834,12 @@ impl ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs", <types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs;
     fn into_value(self) -> rt::Value {
@@ -1693,6 +1860,7 @@ pub struct ResourcePolicySnapshotSchedulePolicySnapshotProperties {
     /// The region or multi-region that stores the snapshots.
     #[doc(alias = "storageLocations")]
     pub storage_locations: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
@@ -1704,24 +1872,17 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
             guest_flush: from.get("guestFlush"),
             labels: from.get("labels"),
             storage_locations: from.get("storageLocations"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            chain_name=chainName \
-            guest_flush=guestFlush \
-            labels=labels \
-            storage_locations=storageLocations \
-            ",
-            (
-                &self.chain_name,
-                &self.guest_flush,
-                &self.labels,
-                &self.storage_locations,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.chain_name,
+            &self.guest_flush,
+            &self.labels,
+            &self.storage_locations,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M> {
         ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields(projection)
@@ -1789,5 +1950,17 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFiel
     #[doc(alias = "storageLocations")]
     pub fn storage_locations(&self) -> rt::Output<Option<String>> {
         self.0.get("storageLocations")
+    }
+}
+
+impl rt::Shaped for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("chainName", "chain_name", rt::Holds::Scalar),
+            ("guestFlush", "guest_flush", rt::Holds::Scalar),
+            ("labels", "labels", rt::Holds::Map(&rt::Holds::Scalar)),
+            ("storageLocations", "storage_locations", rt::Holds::Scalar),
+        ]
     }
 }

@@ -5,7 +5,7 @@ use crate::compute::missing;
 use crate::compute::types;
 
 #[must_use]
-pub struct ServiceAttachmentConnectedEndpointArgs<S = ()>(rt::Props<S>);
+pub struct ServiceAttachmentConnectedEndpointArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ServiceAttachmentConnectedEndpointArgs<S> {
     fn clone(&self) -> Self {
@@ -31,6 +31,12 @@ impl ServiceAttachmentConnectedEndpointArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for ServiceAttachmentConnectedEndpointArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ServiceAttachmentConnectedEndpointArgs", <types::ServiceAttachmentConnectedEndpointArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ServiceAttachmentConnectedEndpointArgs<S> {
     type Kind = ServiceAttachmentConnectedEndpointArgs;
     fn into_value(self) -> rt::Value {
@@ -44,6 +50,7 @@ pub struct ServiceAttachmentConnectedEndpoint {
     pub endpoint: Option<String>,
     /// Whether its connection has been accepted.
     pub status: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ServiceAttachmentConnectedEndpoint {
@@ -53,20 +60,15 @@ impl rt::Object for ServiceAttachmentConnectedEndpoint {
         Self {
             endpoint: from.get("endpoint"),
             status: from.get("status"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            endpoint=endpoint \
-            status=status \
-            ",
-            (
-                &self.endpoint,
-                &self.status,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ServiceAttachmentConnectedEndpointArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.endpoint,
+            &self.status,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ServiceAttachmentConnectedEndpointFields<M> {
         ServiceAttachmentConnectedEndpointFields(projection)
@@ -124,9 +126,19 @@ impl<M: rt::Presence> ServiceAttachmentConnectedEndpointFields<M> {
     }
 }
 
+impl rt::Shaped for ServiceAttachmentConnectedEndpointArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("endpoint", "endpoint", rt::Holds::Scalar),
+            ("status", "status", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`connection_limit`](Self::connection_limit()).
 #[must_use]
-pub struct ServiceAttachmentConsumerAcceptListArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct ServiceAttachmentConsumerAcceptListArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ServiceAttachmentConsumerAcceptListArgs<S> {
     fn clone(&self) -> Self {
@@ -164,6 +176,12 @@ impl<S> ServiceAttachmentConsumerAcceptListArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for ServiceAttachmentConsumerAcceptListArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "ServiceAttachmentConsumerAcceptListArgs", <types::ServiceAttachmentConsumerAcceptListArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for ServiceAttachmentConsumerAcceptListArgs<S> {
     type Kind = ServiceAttachmentConsumerAcceptListArgs;
     fn into_value(self) -> rt::Value {
@@ -182,6 +200,7 @@ pub struct ServiceAttachmentConsumerAcceptList {
     /// The consumer's project, by name or number.
     #[doc(alias = "projectIdOrNum")]
     pub project_id_or_num: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for ServiceAttachmentConsumerAcceptList {
@@ -192,22 +211,16 @@ impl rt::Object for ServiceAttachmentConsumerAcceptList {
             connection_limit: from.get("connectionLimit"),
             network_url: from.get("networkUrl"),
             project_id_or_num: from.get("projectIdOrNum"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            connection_limit=connectionLimit \
-            network_url=networkUrl \
-            project_id_or_num=projectIdOrNum \
-            ",
-            (
-                &self.connection_limit,
-                &self.network_url,
-                &self.project_id_or_num,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::ServiceAttachmentConsumerAcceptListArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.connection_limit,
+            &self.network_url,
+            &self.project_id_or_num,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> ServiceAttachmentConsumerAcceptListFields<M> {
         ServiceAttachmentConsumerAcceptListFields(projection)
@@ -270,5 +283,16 @@ impl<M: rt::Presence> ServiceAttachmentConsumerAcceptListFields<M> {
     #[doc(alias = "projectIdOrNum")]
     pub fn project_id_or_num(&self) -> rt::Output<Option<String>> {
         self.0.get("projectIdOrNum")
+    }
+}
+
+impl rt::Shaped for ServiceAttachmentConsumerAcceptListArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("connectionLimit", "connection_limit", rt::Holds::Scalar),
+            ("networkUrl", "network_url", rt::Holds::Scalar),
+            ("projectIdOrNum", "project_id_or_num", rt::Holds::Scalar),
+        ]
     }
 }

@@ -5,7 +5,7 @@ use crate::compute::missing;
 use crate::compute::types;
 
 #[must_use]
-pub struct SubnetworkLogConfigArgs<S = ()>(rt::Props<S>);
+pub struct SubnetworkLogConfigArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SubnetworkLogConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -50,6 +50,12 @@ impl SubnetworkLogConfigArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for SubnetworkLogConfigArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "SubnetworkLogConfigArgs", <types::SubnetworkLogConfigArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for SubnetworkLogConfigArgs<S> {
     type Kind = SubnetworkLogConfigArgs;
     fn into_value(self) -> rt::Value {
@@ -73,6 +79,7 @@ pub struct SubnetworkLogConfig {
     /// The metadata to carry, if only some.
     #[doc(alias = "metadataFields")]
     pub metadata_fields: Option<Vec<String>>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for SubnetworkLogConfig {
@@ -85,26 +92,18 @@ impl rt::Object for SubnetworkLogConfig {
             flow_sampling: from.get("flowSampling"),
             metadata: from.get("metadata"),
             metadata_fields: from.get("metadataFields"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            aggregation_interval=aggregationInterval \
-            filter_expr=filterExpr \
-            flow_sampling=flowSampling \
-            metadata=metadata \
-            metadata_fields=metadataFields \
-            ",
-            (
-                &self.aggregation_interval,
-                &self.filter_expr,
-                &self.flow_sampling,
-                &self.metadata,
-                &self.metadata_fields,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::SubnetworkLogConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.aggregation_interval,
+            &self.filter_expr,
+            &self.flow_sampling,
+            &self.metadata,
+            &self.metadata_fields,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> SubnetworkLogConfigFields<M> {
         SubnetworkLogConfigFields(projection)
@@ -181,9 +180,22 @@ impl<M: rt::Presence> SubnetworkLogConfigFields<M> {
     }
 }
 
+impl rt::Shaped for SubnetworkLogConfigArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("aggregationInterval", "aggregation_interval", rt::Holds::Scalar),
+            ("filterExpr", "filter_expr", rt::Holds::Scalar),
+            ("flowSampling", "flow_sampling", rt::Holds::Scalar),
+            ("metadata", "metadata", rt::Holds::Scalar),
+            ("metadataFields", "metadata_fields", rt::Holds::List(&rt::Holds::Scalar)),
+        ]
+    }
+}
+
 /// It requires [`ip_cidr_range`](Self::ip_cidr_range()) and [`range_name`](Self::range_name()).
 #[must_use]
-pub struct SubnetworkSecondaryIpRangeArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct SubnetworkSecondaryIpRangeArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for SubnetworkSecondaryIpRangeArgs<S> {
     fn clone(&self) -> Self {
@@ -213,6 +225,12 @@ impl<S0, S1> SubnetworkSecondaryIpRangeArgs<(S0, S1)> {
     }
 }
 
+impl<S> rt::fmt::Debug for SubnetworkSecondaryIpRangeArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "SubnetworkSecondaryIpRangeArgs", <types::SubnetworkSecondaryIpRangeArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for SubnetworkSecondaryIpRangeArgs<S> {
     type Kind = SubnetworkSecondaryIpRangeArgs;
     fn into_value(self) -> rt::Value {
@@ -228,6 +246,7 @@ pub struct SubnetworkSecondaryIpRange {
     /// The name by which VMs and clusters ask for this range.
     #[doc(alias = "rangeName")]
     pub range_name: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for SubnetworkSecondaryIpRange {
@@ -237,20 +256,15 @@ impl rt::Object for SubnetworkSecondaryIpRange {
         Self {
             ip_cidr_range: from.get("ipCidrRange"),
             range_name: from.get("rangeName"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            ip_cidr_range=ipCidrRange \
-            range_name=rangeName \
-            ",
-            (
-                &self.ip_cidr_range,
-                &self.range_name,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::SubnetworkSecondaryIpRangeArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.ip_cidr_range,
+            &self.range_name,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> SubnetworkSecondaryIpRangeFields<M> {
         SubnetworkSecondaryIpRangeFields(projection)
@@ -307,5 +321,15 @@ impl<M: rt::Presence> SubnetworkSecondaryIpRangeFields<M> {
     #[doc(alias = "rangeName")]
     pub fn range_name(&self) -> rt::Output<M::Of<String>> {
         self.0.get("rangeName")
+    }
+}
+
+impl rt::Shaped for SubnetworkSecondaryIpRangeArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("ipCidrRange", "ip_cidr_range", rt::Holds::Scalar),
+            ("rangeName", "range_name", rt::Holds::Scalar),
+        ]
     }
 }

@@ -6,7 +6,7 @@ use crate::storage::types;
 
 /// It requires [`enabled`](Self::enabled()).
 #[must_use]
-pub struct BucketAutoclassArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct BucketAutoclassArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketAutoclassArgs<S> {
     fn clone(&self) -> Self {
@@ -37,6 +37,12 @@ impl<S> BucketAutoclassArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketAutoclassArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketAutoclassArgs", <types::BucketAutoclassArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketAutoclassArgs<S> {
     type Kind = BucketAutoclassArgs;
     fn into_value(self) -> rt::Value {
@@ -51,6 +57,7 @@ pub struct BucketAutoclass {
     /// The coldest class to move to: `NEARLINE` or `ARCHIVE`.
     #[doc(alias = "terminalStorageClass")]
     pub terminal_storage_class: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketAutoclass {
@@ -60,20 +67,15 @@ impl rt::Object for BucketAutoclass {
         Self {
             enabled: from.get("enabled"),
             terminal_storage_class: from.get("terminalStorageClass"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            enabled=enabled \
-            terminal_storage_class=terminalStorageClass \
-            ",
-            (
-                &self.enabled,
-                &self.terminal_storage_class,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketAutoclassArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.enabled,
+            &self.terminal_storage_class,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketAutoclassFields<M> {
         BucketAutoclassFields(projection)
@@ -132,8 +134,18 @@ impl<M: rt::Presence> BucketAutoclassFields<M> {
     }
 }
 
+impl rt::Shaped for BucketAutoclassArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("enabled", "enabled", rt::Holds::Scalar),
+            ("terminalStorageClass", "terminal_storage_class", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct BucketCorArgs<S = ()>(rt::Props<S>);
+pub struct BucketCorArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketCorArgs<S> {
     fn clone(&self) -> Self {
@@ -171,6 +183,12 @@ impl BucketCorArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketCorArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketCorArgs", <types::BucketCorArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketCorArgs<S> {
     type Kind = BucketCorArgs;
     fn into_value(self) -> rt::Value {
@@ -190,6 +208,7 @@ pub struct BucketCor {
     /// Headers that the page may read.
     #[doc(alias = "responseHeaders")]
     pub response_headers: Option<Vec<String>>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketCor {
@@ -201,24 +220,17 @@ impl rt::Object for BucketCor {
             methods: from.get("methods"),
             origins: from.get("origins"),
             response_headers: from.get("responseHeaders"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            max_age_seconds=maxAgeSeconds \
-            methods=methods \
-            origins=origins \
-            response_headers=responseHeaders \
-            ",
-            (
-                &self.max_age_seconds,
-                &self.methods,
-                &self.origins,
-                &self.response_headers,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketCorArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.max_age_seconds,
+            &self.methods,
+            &self.origins,
+            &self.response_headers,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketCorFields<M> {
         BucketCorFields(projection)
@@ -288,9 +300,21 @@ impl<M: rt::Presence> BucketCorFields<M> {
     }
 }
 
+impl rt::Shaped for BucketCorArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("maxAgeSeconds", "max_age_seconds", rt::Holds::Scalar),
+            ("methods", "methods", rt::Holds::List(&rt::Holds::Scalar)),
+            ("origins", "origins", rt::Holds::List(&rt::Holds::Scalar)),
+            ("responseHeaders", "response_headers", rt::Holds::List(&rt::Holds::Scalar)),
+        ]
+    }
+}
+
 /// It requires [`data_locations`](Self::data_locations()).
 #[must_use]
-pub struct BucketCustomPlacementConfigArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct BucketCustomPlacementConfigArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketCustomPlacementConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -314,6 +338,12 @@ impl<S0> BucketCustomPlacementConfigArgs<(S0,)> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketCustomPlacementConfigArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketCustomPlacementConfigArgs", <types::BucketCustomPlacementConfigArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketCustomPlacementConfigArgs<S> {
     type Kind = BucketCustomPlacementConfigArgs;
     fn into_value(self) -> rt::Value {
@@ -326,6 +356,7 @@ pub struct BucketCustomPlacementConfig {
     /// The regions.
     #[doc(alias = "dataLocations")]
     pub data_locations: Vec<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketCustomPlacementConfig {
@@ -334,18 +365,14 @@ impl rt::Object for BucketCustomPlacementConfig {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             data_locations: from.get("dataLocations"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            data_locations=dataLocations \
-            ",
-            (
-                &self.data_locations,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketCustomPlacementConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.data_locations,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketCustomPlacementConfigFields<M> {
         BucketCustomPlacementConfigFields(projection)
@@ -399,9 +426,18 @@ impl<M: rt::Presence> BucketCustomPlacementConfigFields<M> {
     }
 }
 
+impl rt::Shaped for BucketCustomPlacementConfigArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("dataLocations", "data_locations", rt::Holds::List(&rt::Holds::Scalar)),
+        ]
+    }
+}
+
 /// It requires [`default_kms_key_name`](Self::default_kms_key_name()).
 #[must_use]
-pub struct BucketEncryptionArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct BucketEncryptionArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketEncryptionArgs<S> {
     fn clone(&self) -> Self {
@@ -425,6 +461,12 @@ impl<S0> BucketEncryptionArgs<(S0,)> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketEncryptionArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketEncryptionArgs", <types::BucketEncryptionArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketEncryptionArgs<S> {
     type Kind = BucketEncryptionArgs;
     fn into_value(self) -> rt::Value {
@@ -437,6 +479,7 @@ pub struct BucketEncryption {
     /// The full name of a Cloud KMS key.
     #[doc(alias = "defaultKmsKeyName")]
     pub default_kms_key_name: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketEncryption {
@@ -445,18 +488,14 @@ impl rt::Object for BucketEncryption {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             default_kms_key_name: from.get("defaultKmsKeyName"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            default_kms_key_name=defaultKmsKeyName \
-            ",
-            (
-                &self.default_kms_key_name,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketEncryptionArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.default_kms_key_name,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketEncryptionFields<M> {
         BucketEncryptionFields(projection)
@@ -510,9 +549,18 @@ impl<M: rt::Presence> BucketEncryptionFields<M> {
     }
 }
 
+impl rt::Shaped for BucketEncryptionArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("defaultKmsKeyName", "default_kms_key_name", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`action`](Self::action()) and [`condition`](Self::condition()).
 #[must_use]
-pub struct BucketLifecycleRuleArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct BucketLifecycleRuleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketLifecycleRuleArgs<S> {
     fn clone(&self) -> Self {
@@ -534,9 +582,11 @@ impl<S0, S1> BucketLifecycleRuleArgs<(S0, S1)> {
         BucketLifecycleRuleArgs(rt::require(self.0, "action", value))
     }
 
-    /// Sets [`action`](Self::action()) to what the closure builds.
+    /// Adds to [`action`](Self::action()): the closure is given what is set so far.
+    #[doc(alias = "add_action")]
     pub fn with_action<V: rt::IntoInput<types::BucketLifecycleRuleActionArgs>>(self, build: impl FnOnce(types::BucketLifecycleRuleActionArgs<(missing::r#type,)>) -> V) -> BucketLifecycleRuleArgs<(rt::Set, S1)> {
-        self.action(build(types::BucketLifecycleRuleActionArgs::new()))
+        let built = build(types::BucketLifecycleRuleActionArgs(rt::open(&self.0, "action")));
+        self.action(built)
     }
 
     /// The objects that it is done to: those that meet every part of this.
@@ -544,9 +594,17 @@ impl<S0, S1> BucketLifecycleRuleArgs<(S0, S1)> {
         BucketLifecycleRuleArgs(rt::require(self.0, "condition", value))
     }
 
-    /// Sets [`condition`](Self::condition()) to what the closure builds.
+    /// Adds to [`condition`](Self::condition()): the closure is given what is set so far.
+    #[doc(alias = "add_condition")]
     pub fn with_condition<V: rt::IntoInput<types::BucketLifecycleRuleConditionArgs>>(self, build: impl FnOnce(types::BucketLifecycleRuleConditionArgs) -> V) -> BucketLifecycleRuleArgs<(S0, rt::Set)> {
-        self.condition(build(types::BucketLifecycleRuleConditionArgs::new()))
+        let built = build(types::BucketLifecycleRuleConditionArgs(rt::open(&self.0, "condition")));
+        self.condition(built)
+    }
+}
+
+impl<S> rt::fmt::Debug for BucketLifecycleRuleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketLifecycleRuleArgs", <types::BucketLifecycleRuleArgs as rt::Shaped>::shape, f)
     }
 }
 
@@ -563,6 +621,7 @@ pub struct BucketLifecycleRule {
     pub action: types::BucketLifecycleRuleAction,
     /// The objects that it is done to: those that meet every part of this.
     pub condition: types::BucketLifecycleRuleCondition,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketLifecycleRule {
@@ -572,20 +631,15 @@ impl rt::Object for BucketLifecycleRule {
         Self {
             action: from.get("action"),
             condition: from.get("condition"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            action=action \
-            condition=condition \
-            ",
-            (
-                &self.action,
-                &self.condition,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketLifecycleRuleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.action,
+            &self.condition,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketLifecycleRuleFields<M> {
         BucketLifecycleRuleFields(projection)
@@ -643,9 +697,19 @@ impl<M: rt::Presence> BucketLifecycleRuleFields<M> {
     }
 }
 
+impl rt::Shaped for BucketLifecycleRuleArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("action", "action", rt::Holds::Object(<types::BucketLifecycleRuleActionArgs as rt::Shaped>::shape)),
+            ("condition", "condition", rt::Holds::Object(<types::BucketLifecycleRuleConditionArgs as rt::Shaped>::shape)),
+        ]
+    }
+}
+
 /// It requires [`type`](Self::type()).
 #[must_use]
-pub struct BucketLifecycleRuleActionArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct BucketLifecycleRuleActionArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketLifecycleRuleActionArgs<S> {
     fn clone(&self) -> Self {
@@ -676,6 +740,12 @@ impl<S> BucketLifecycleRuleActionArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketLifecycleRuleActionArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketLifecycleRuleActionArgs", <types::BucketLifecycleRuleActionArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketLifecycleRuleActionArgs<S> {
     type Kind = BucketLifecycleRuleActionArgs;
     fn into_value(self) -> rt::Value {
@@ -690,6 +760,7 @@ pub struct BucketLifecycleRuleAction {
     pub storage_class: Option<String>,
     /// `Delete`, `SetStorageClass` or `AbortIncompleteMultipartUpload`.
     pub r#type: String,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketLifecycleRuleAction {
@@ -699,20 +770,15 @@ impl rt::Object for BucketLifecycleRuleAction {
         Self {
             storage_class: from.get("storageClass"),
             r#type: from.get("type"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            storage_class=storageClass \
-            r#type=type \
-            ",
-            (
-                &self.storage_class,
-                &self.r#type,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketLifecycleRuleActionArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.storage_class,
+            &self.r#type,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketLifecycleRuleActionFields<M> {
         BucketLifecycleRuleActionFields(projection)
@@ -771,8 +837,18 @@ impl<M: rt::Presence> BucketLifecycleRuleActionFields<M> {
     }
 }
 
+impl rt::Shaped for BucketLifecycleRuleActionArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("storageClass", "storage_class", rt::Holds::Scalar),
+            ("type", "r#type", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct BucketLifecycleRuleConditionArgs<S = ()>(rt::Props<S>);
+pub struct BucketLifecycleRuleConditionArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketLifecycleRuleConditionArgs<S> {
     fn clone(&self) -> Self {
@@ -859,6 +935,12 @@ impl BucketLifecycleRuleConditionArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketLifecycleRuleConditionArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketLifecycleRuleConditionArgs", <types::BucketLifecycleRuleConditionArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketLifecycleRuleConditionArgs<S> {
     type Kind = BucketLifecycleRuleConditionArgs;
     fn into_value(self) -> rt::Value {
@@ -903,6 +985,7 @@ pub struct BucketLifecycleRuleCondition {
     /// `LIVE` objects, `ARCHIVED` versions, or `ANY`.
     #[doc(alias = "withState")]
     pub with_state: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketLifecycleRuleCondition {
@@ -922,40 +1005,25 @@ impl rt::Object for BucketLifecycleRuleCondition {
             noncurrent_time_before: from.get("noncurrentTimeBefore"),
             num_newer_versions: from.get("numNewerVersions"),
             with_state: from.get("withState"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            age=age \
-            created_before=createdBefore \
-            custom_time_before=customTimeBefore \
-            days_since_custom_time=daysSinceCustomTime \
-            days_since_noncurrent_time=daysSinceNoncurrentTime \
-            matches_prefixes=matchesPrefixes \
-            matches_storage_classes=matchesStorageClasses \
-            matches_suffixes=matchesSuffixes \
-            no_age=noAge \
-            noncurrent_time_before=noncurrentTimeBefore \
-            num_newer_versions=numNewerVersions \
-            with_state=withState \
-            ",
-            (
-                &self.age,
-                &self.created_before,
-                &self.custom_time_before,
-                &self.days_since_custom_time,
-                &self.days_since_noncurrent_time,
-                &self.matches_prefixes,
-                &self.matches_storage_classes,
-                &self.matches_suffixes,
-                &self.no_age,
-                &self.noncurrent_time_before,
-                &self.num_newer_versions,
-                &self.with_state,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketLifecycleRuleConditionArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.age,
+            &self.created_before,
+            &self.custom_time_before,
+            &self.days_since_custom_time,
+            &self.days_since_noncurrent_time,
+            &self.matches_prefixes,
+            &self.matches_storage_classes,
+            &self.matches_suffixes,
+            &self.no_age,
+            &self.noncurrent_time_before,
+            &self.num_newer_versions,
+            &self.with_state,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketLifecycleRuleConditionFields<M> {
         BucketLifecycleRuleConditionFields(projection)
@@ -1074,9 +1142,29 @@ impl<M: rt::Presence> BucketLifecycleRuleConditionFields<M> {
     }
 }
 
+impl rt::Shaped for BucketLifecycleRuleConditionArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("age", "age", rt::Holds::Scalar),
+            ("createdBefore", "created_before", rt::Holds::Scalar),
+            ("customTimeBefore", "custom_time_before", rt::Holds::Scalar),
+            ("daysSinceCustomTime", "days_since_custom_time", rt::Holds::Scalar),
+            ("daysSinceNoncurrentTime", "days_since_noncurrent_time", rt::Holds::Scalar),
+            ("matchesPrefixes", "matches_prefixes", rt::Holds::List(&rt::Holds::Scalar)),
+            ("matchesStorageClasses", "matches_storage_classes", rt::Holds::List(&rt::Holds::Scalar)),
+            ("matchesSuffixes", "matches_suffixes", rt::Holds::List(&rt::Holds::Scalar)),
+            ("noAge", "no_age", rt::Holds::Scalar),
+            ("noncurrentTimeBefore", "noncurrent_time_before", rt::Holds::Scalar),
+            ("numNewerVersions", "num_newer_versions", rt::Holds::Scalar),
+            ("withState", "with_state", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`log_bucket`](Self::log_bucket()).
 #[must_use]
-pub struct BucketLoggingArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct BucketLoggingArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketLoggingArgs<S> {
     fn clone(&self) -> Self {
@@ -1108,6 +1196,12 @@ impl<S> BucketLoggingArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketLoggingArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketLoggingArgs", <types::BucketLoggingArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketLoggingArgs<S> {
     type Kind = BucketLoggingArgs;
     fn into_value(self) -> rt::Value {
@@ -1123,6 +1217,7 @@ pub struct BucketLogging {
     /// What the name of each log starts with.
     #[doc(alias = "logObjectPrefix")]
     pub log_object_prefix: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketLogging {
@@ -1132,20 +1227,15 @@ impl rt::Object for BucketLogging {
         Self {
             log_bucket: from.get("logBucket"),
             log_object_prefix: from.get("logObjectPrefix"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            log_bucket=logBucket \
-            log_object_prefix=logObjectPrefix \
-            ",
-            (
-                &self.log_bucket,
-                &self.log_object_prefix,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketLoggingArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.log_bucket,
+            &self.log_object_prefix,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketLoggingFields<M> {
         BucketLoggingFields(projection)
@@ -1205,9 +1295,19 @@ impl<M: rt::Presence> BucketLoggingFields<M> {
     }
 }
 
+impl rt::Shaped for BucketLoggingArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("logBucket", "log_bucket", rt::Holds::Scalar),
+            ("logObjectPrefix", "log_object_prefix", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`retention_period`](Self::retention_period()).
 #[must_use]
-pub struct BucketRetentionPolicyArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct BucketRetentionPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketRetentionPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -1239,6 +1339,12 @@ impl<S> BucketRetentionPolicyArgs<S> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketRetentionPolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketRetentionPolicyArgs", <types::BucketRetentionPolicyArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketRetentionPolicyArgs<S> {
     type Kind = BucketRetentionPolicyArgs;
     fn into_value(self) -> rt::Value {
@@ -1254,6 +1360,7 @@ pub struct BucketRetentionPolicy {
     /// Seconds for which each object is kept.
     #[doc(alias = "retentionPeriod")]
     pub retention_period: i64,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketRetentionPolicy {
@@ -1263,20 +1370,15 @@ impl rt::Object for BucketRetentionPolicy {
         Self {
             is_locked: from.get("isLocked"),
             retention_period: from.get("retentionPeriod"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            is_locked=isLocked \
-            retention_period=retentionPeriod \
-            ",
-            (
-                &self.is_locked,
-                &self.retention_period,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketRetentionPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.is_locked,
+            &self.retention_period,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketRetentionPolicyFields<M> {
         BucketRetentionPolicyFields(projection)
@@ -1336,9 +1438,19 @@ impl<M: rt::Presence> BucketRetentionPolicyFields<M> {
     }
 }
 
+impl rt::Shaped for BucketRetentionPolicyArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("isLocked", "is_locked", rt::Holds::Scalar),
+            ("retentionPeriod", "retention_period", rt::Holds::Scalar),
+        ]
+    }
+}
+
 /// It requires [`enabled`](Self::enabled()).
 #[must_use]
-pub struct BucketVersioningArgs<S = (rt::Set,)>(rt::Props<S>);
+pub struct BucketVersioningArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketVersioningArgs<S> {
     fn clone(&self) -> Self {
@@ -1361,6 +1473,12 @@ impl<S0> BucketVersioningArgs<(S0,)> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketVersioningArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketVersioningArgs", <types::BucketVersioningArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketVersioningArgs<S> {
     type Kind = BucketVersioningArgs;
     fn into_value(self) -> rt::Value {
@@ -1372,6 +1490,7 @@ impl<S: rt::Complete> rt::Leaf for BucketVersioningArgs<S> {
 pub struct BucketVersioning {
     /// Whether old versions are kept.
     pub enabled: bool,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketVersioning {
@@ -1380,18 +1499,14 @@ impl rt::Object for BucketVersioning {
     fn read(from: &mut rt::Reader<'_>) -> Self {
         Self {
             enabled: from.get("enabled"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            enabled=enabled \
-            ",
-            (
-                &self.enabled,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketVersioningArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.enabled,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketVersioningFields<M> {
         BucketVersioningFields(projection)
@@ -1444,8 +1559,17 @@ impl<M: rt::Presence> BucketVersioningFields<M> {
     }
 }
 
+impl rt::Shaped for BucketVersioningArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("enabled", "enabled", rt::Holds::Scalar),
+        ]
+    }
+}
+
 #[must_use]
-pub struct BucketWebsiteArgs<S = ()>(rt::Props<S>);
+pub struct BucketWebsiteArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for BucketWebsiteArgs<S> {
     fn clone(&self) -> Self {
@@ -1473,6 +1597,12 @@ impl BucketWebsiteArgs<()> {
     }
 }
 
+impl<S> rt::fmt::Debug for BucketWebsiteArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        rt::debug_args(&self.0, "BucketWebsiteArgs", <types::BucketWebsiteArgs as rt::Shaped>::shape, f)
+    }
+}
+
 impl<S: rt::Complete> rt::Leaf for BucketWebsiteArgs<S> {
     type Kind = BucketWebsiteArgs;
     fn into_value(self) -> rt::Value {
@@ -1488,6 +1618,7 @@ pub struct BucketWebsite {
     /// The object served when there is no other.
     #[doc(alias = "notFoundPage")]
     pub not_found_page: Option<String>,
+    __deviations: rt::Deviations,
 }
 
 impl rt::Object for BucketWebsite {
@@ -1497,20 +1628,15 @@ impl rt::Object for BucketWebsite {
         Self {
             main_page_suffix: from.get("mainPageSuffix"),
             not_found_page: from.get("notFoundPage"),
+            __deviations: from.deviations(),
         }
     }
     #[inline]
-    fn fields(&self, to: rt::Visitor<'_>) {
-        to.visit(
-            "\
-            main_page_suffix=mainPageSuffix \
-            not_found_page=notFoundPage \
-            ",
-            (
-                &self.main_page_suffix,
-                &self.not_found_page,
-            ),
-        );
+    fn fields(&self, visit: rt::Visitor<'_>) {
+        visit(<types::BucketWebsiteArgs as rt::Shaped>::shape(), &self.__deviations, &[
+            &self.main_page_suffix,
+            &self.not_found_page,
+        ]);
     }
     fn project<M>(projection: rt::Projection<M>) -> BucketWebsiteFields<M> {
         BucketWebsiteFields(projection)
@@ -1567,5 +1693,15 @@ impl<M: rt::Presence> BucketWebsiteFields<M> {
     #[doc(alias = "notFoundPage")]
     pub fn not_found_page(&self) -> rt::Output<Option<String>> {
         self.0.get("notFoundPage")
+    }
+}
+
+impl rt::Shaped for BucketWebsiteArgs {
+    #[inline]
+    fn shape() -> rt::Shape {
+        &[
+            ("mainPageSuffix", "main_page_suffix", rt::Holds::Scalar),
+            ("notFoundPage", "not_found_page", rt::Holds::Scalar),
+        ]
     }
 }

@@ -103,7 +103,7 @@ impl rt::TypedResource for ComputeZones {
 
 /// The arguments of [`ComputeZones`](type@crate::data::ComputeZones).
 #[must_use]
-pub struct ComputeZonesArgs<S = ()>(rt::Props<S>);
+pub struct ComputeZonesArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ComputeZonesArgs<S> {
     fn clone(&self) -> Self {

@@ -110,7 +110,7 @@ impl rt::TypedResource for ServiceAccountAccessToken {
 ///
 /// It requires [`scopes`](Self::scopes()) and [`target_service_account`](Self::target_service_account()).
 #[must_use]
-pub struct ServiceAccountAccessTokenArgs<S = (rt::Set, rt::Set)>(rt::Props<S>);
+pub struct ServiceAccountAccessTokenArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
 
 impl<S> ::std::clone::Clone for ServiceAccountAccessTokenArgs<S> {
     fn clone(&self) -> Self {
