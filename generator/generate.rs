@@ -150,15 +150,16 @@ impl<'a> Job<'a> {
         let sources: Vec<_> = self.crates.iter().map(|krate| krate.source).collect();
         let mut pending: Vec<_> = self.crates.iter().filter(|krate| krate.supply == Supply::Generated).rev().collect();
         // A package that cannot be planned is only an error if its crate is wanted.
-        let plans: BTreeMap<_, _> =
-            crates.iter().map(|(name, krate)| (name, Plan::new(krate.source, &sources))).collect();
+        let plans: BTreeMap<_, _> = sources.iter().map(Source::crate_name).zip(Plan::of_crates(&sources)).collect();
         let mut generated = Generated::default();
         while let Some(krate) = pending.pop() {
             if generated.folders.contains_key(&krate.folder()) {
                 continue;
             }
             let plan = plans[&krate.source.crate_name()].as_ref().map_err(Error::clone)?;
-            let examples = Examples::with(plan, plans.values().flatten());
+            // A crate that is generated from use gains no dependency for the sake of an example.
+            let is_at_hand = |other: &&Plan<'_>| krate.source.used_by.is_none() || plan.depends_on(&other.package.name);
+            let examples = Examples::with(plan, plans.values().flatten().filter(is_at_hand));
             generated.add(plan, &examples, &self.options(krate, &crates)?, krate);
             let used = plan.uses.keys().cloned().chain(examples.needs().sdks.into_keys());
             pending.extend(used.map(|name| crates[&name]).filter(|used| used.supply == Supply::IfUsed));
@@ -240,17 +241,14 @@ impl Generated {
             );
             self.warnings.push(Error::new(message).in_file(&plan.package.origin));
         }
-        let mut features: Vec<_> =
-            plan.modules.iter().filter(|module| module.gated).filter_map(|module| module.feature.clone()).collect();
-        features.dedup();
         self.folders.insert(krate.folder(), render::crate_files(plan, examples, options));
         self.crates.push(Summary {
             name: plan.crate_name.clone(),
             version: options.version.clone(),
             resources: plan.resources.len(),
             functions: plan.functions.len(),
-            is_selection: !krate.source.only.is_empty(),
-            features,
+            is_selection: !krate.source.only.is_empty() || krate.source.used_by.is_some(),
+            features: plan.gates().map(str::to_owned).collect(),
             examples: examples.tally(),
         });
     }

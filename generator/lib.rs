@@ -6,6 +6,7 @@
 //! | [`cli`] | The subcommands of `cratewright`, to put into a command line of your own |
 //! | [`read`], [`generate`], [`mod@write`] | The stages, for a tool that has no manifest |
 //! | [`dependency`] | Telling a user how to depend on a generated crate |
+//! | [`usage`] | What a program names, so that a crate or a report has only that |
 //! | [`diff`] | The report on an upgrade |
 //! | [`convert`] | Pulumi programs as Rust |
 
@@ -22,6 +23,7 @@ pub mod prose;
 pub mod read;
 pub mod reference;
 pub mod render;
+pub mod usage;
 pub mod workflow;
 pub mod write;
 

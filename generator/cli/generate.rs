@@ -8,12 +8,14 @@ use super::schemas::SchemaFlags;
 use super::{counted, depend, print};
 use crate::generate::{Crate, Job, Runtime, Summary, Supply};
 use crate::program::{Tally, Untranslated};
+use crate::usage::Usage;
 use crate::{Result, read};
 
 /// Generates the crate for one schema, with no manifest.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cratewright generate schema.json --out sdks --version 7.21.0
+  cratewright generate gcp.json.gz --out sdks --used-by src
   cratewright generate gcp.json.gz --out sdks --only compute.Network --only 'storage.*'
   cratewright generate awsx.json --with aws.json --out sdks")]
 pub struct Generate {
@@ -25,6 +27,9 @@ pub struct Generate {
     /// The provider's version, which most schema files leave out. It is also the crate's.
     #[arg(long, value_name = "V", value_parser = read::version)]
     version: Option<semver::Version>,
+    /// Keeps only the items that the Rust source in this folder names, and what they reach. Repeatable.
+    #[arg(long, value_name = "DIR")]
+    used_by: Vec<PathBuf>,
     /// Uses the runtime crate in this folder instead of writing a copy.
     #[arg(long, value_name = "PATH")]
     runtime: Option<PathBuf>,
@@ -37,10 +42,12 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self) -> Result<ExitCode> {
+        let usage = (!self.used_by.is_empty()).then(|| Usage::scan(&self.used_by)).transpose()?;
         let ([mut package], with) = self.flags.read([&self.schema])?;
         package.version = self.version.or(package.version);
         let mut crates = vec![Crate::new(self.flags.source(&package))];
         crates.extend(with.iter().map(|package| Crate { supply: Supply::IfUsed, ..Crate::new(package) }));
+        crates.iter_mut().for_each(|krate| krate.source.used_by = usage.as_ref());
         let job = Job { out: self.out, runtime: self.runtime.map_or(Runtime::Copy, Runtime::Path), crates };
         let generated = during("Generating", || job.render())?;
         print::warnings(&generated.warnings);

@@ -3,6 +3,8 @@
 use semver::Version;
 use serde::Serialize;
 
+pub use crate::usage::Location;
+
 /// The changes to some crates.
 #[derive(Debug, Clone, Default)]
 pub struct Report {
@@ -151,12 +153,6 @@ impl Sides {
     pub fn or(self, other: Self) -> Self {
         Self { writers: self.writers || other.writers, readers: self.readers || other.readers }
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Location {
-    pub file: String,
-    pub line: usize,
 }
 
 /// Our words around the schema's, kept apart so that each format can quote the latter in its own way.

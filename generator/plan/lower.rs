@@ -17,6 +17,7 @@ use crate::{Error, Result};
 struct Lowering<'a, 'w> {
     plan: Plan<'a>,
     catalogs: Catalogs<'a>,
+    has_features: bool,
     with: &'w [Source<'a>],
     dependents: &'w [&'w str],
     /// Objects and enums, by package and token.
@@ -47,9 +48,14 @@ pub(super) fn lower<'a>(
 ) -> Result<(Plan<'a>, Catalogs<'a>)> {
     let package = source.package;
     let plan = Plan::empty(package, source.crate_name());
+    let has_features = source.used_by.is_none();
     let mut lowering = Lowering {
-        catalogs: BTreeMap::from([(package.name.as_str(), Catalog::new(package, &plan.crate_name, true, true))]),
+        catalogs: BTreeMap::from([(
+            package.name.as_str(),
+            Catalog::new(package, &plan.crate_name, true, has_features),
+        )]),
         plan,
+        has_features,
         with,
         dependents,
         named: HashMap::default(),
@@ -321,7 +327,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let dependents = [self.dependents, &[&self.plan.package.name]].concat();
         self.plan.dependencies.push(Plan::below(source, self.with, &dependents)?);
-        self.catalogs.insert(&package.name, Catalog::new(package, &self.plan.crate_name, false, true));
+        self.catalogs.insert(&package.name, Catalog::new(package, &self.plan.crate_name, false, self.has_features));
         Ok(package)
     }
 }

@@ -13,6 +13,7 @@ pub mod names;
 mod path;
 mod rules;
 mod select;
+mod used;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::BuildHasher;
@@ -22,6 +23,7 @@ pub use self::api::{Readable, Spelling};
 pub use self::items::*;
 pub use self::path::{Home, Path, Space};
 use crate::model::{Engine, Package};
+use crate::usage::Usage;
 use crate::{Error, Result};
 
 /// A package, and how much of it becomes a crate.
@@ -30,13 +32,16 @@ pub struct Source<'a> {
     pub package: &'a Package,
     /// Patterns such as `compute.Network` and `storage.*`; none means everything.
     pub only: &'a [String],
+    /// The source that uses the crate. The generated crate then has no features, and holds only what that source names
+    /// and what `only` adds. Reports and reference pages are still about all of it.
+    pub used_by: Option<&'a Usage>,
     /// The crate's name, if it is not to be `pulumi-NAME` or `terraform-NAME`.
     pub crate_name: Option<&'a str>,
 }
 
 impl<'a> From<&'a Package> for Source<'a> {
     fn from(package: &'a Package) -> Self {
-        Self { package, only: &[], crate_name: None }
+        Self { package, only: &[], used_by: None, crate_name: None }
     }
 }
 
@@ -81,7 +86,8 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Plans the crate for `source`. The packages that it refers to are looked for in `with`, by name.
+    /// Plans the crate for `source`, which is whole if it has `used_by`: [`Self::of_crates`] cuts that down. The packages
+    /// that it refers to are looked for in `with`, by name.
     pub fn new(source: impl Into<Source<'a>>, with: &[Source<'a>]) -> Result<Self> {
         Self::below(source.into(), with, &[])
     }
@@ -125,6 +131,11 @@ impl<'a> Plan<'a> {
     /// The plan of the package with that name, if the schema refers to it.
     pub fn dependency(&self, package: &str) -> Option<&Self> {
         self.dependencies.iter().find(|plan| plan.package.name == package)
+    }
+
+    /// Whether the crate needs that of `package`, at any remove.
+    pub fn depends_on(&self, package: &str) -> bool {
+        self.dependencies.iter().any(|plan| plan.package.name == package || plan.depends_on(package))
     }
 
     /// The crate's name as Rust spells it: `pulumi_gcp`.

@@ -1,5 +1,7 @@
 //! Which items `--only` asks for. What those reach is added while lowering.
 
+use std::collections::BTreeSet;
+
 use globset::Glob;
 
 use super::catalog::first_word;
@@ -33,30 +35,49 @@ enum Kind {
     Type,
 }
 
+/// What is planned: everything, or else what the patterns match and the provider.
 pub(super) fn select(source: Source<'_>) -> Result<Selection<'_>> {
     let candidates = candidates(source.package);
-    let mut kept = vec![source.only.is_empty(); candidates.len()];
-    if !source.only.is_empty() {
-        let spellings: Vec<_> = candidates.iter().map(Candidate::spellings).collect();
-        for pattern in source.only {
-            let matches = matching(pattern, &spellings)?;
-            if matches.is_empty() {
-                return Err(no_match(pattern, &candidates));
+    let is_whole = source.only.is_empty() || source.used_by.is_some();
+    let matched = if is_whole { BTreeSet::new() } else { matching_any(source.only, &candidates)? };
+    Ok(Selection::of(&candidates, |index| {
+        is_whole || matched.contains(&index) || candidates[index].kind == Kind::Provider
+    }))
+}
+
+/// What the patterns match, and no more.
+pub(super) fn matched(source: Source<'_>) -> Result<Selection<'_>> {
+    let candidates = if source.only.is_empty() { Vec::new() } else { candidates(source.package) };
+    let matched = matching_any(source.only, &candidates)?;
+    Ok(Selection::of(&candidates, |index| matched.contains(&index)))
+}
+
+impl<'a> Selection<'a> {
+    fn of(candidates: &[Candidate<'a>], is_kept: impl Fn(usize) -> bool) -> Self {
+        let mut selection = Self::default();
+        for (_, candidate) in candidates.iter().enumerate().filter(|(index, _)| is_kept(*index)) {
+            match candidate.kind {
+                Kind::Provider | Kind::Resource => selection.resources.push(candidate.token),
+                Kind::Function => selection.functions.push(candidate.token),
+                Kind::Type => selection.types.push(candidate.token),
             }
-            matches.into_iter().for_each(|index| kept[index] = true);
         }
+        selection
     }
-    let mut selection = Selection::default();
-    for (candidate, kept) in candidates.iter().zip(kept) {
-        match candidate.kind {
-            Kind::Provider => selection.resources.push(candidate.token),
-            Kind::Resource if kept => selection.resources.push(candidate.token),
-            Kind::Function if kept => selection.functions.push(candidate.token),
-            Kind::Type if kept => selection.types.push(candidate.token),
-            _ => {}
+}
+
+/// The indexes of the candidates that any pattern matches. Each pattern has to match one.
+fn matching_any(patterns: &[String], candidates: &[Candidate<'_>]) -> Result<BTreeSet<usize>> {
+    let spellings: Vec<_> = candidates.iter().map(Candidate::spellings).collect();
+    let mut matched = BTreeSet::new();
+    for pattern in patterns {
+        let matches = matching(pattern, &spellings)?;
+        if matches.is_empty() {
+            return Err(no_match(pattern, candidates));
         }
+        matched.extend(matches);
     }
-    Ok(selection)
+    Ok(matched)
 }
 
 fn candidates<'a>(package: &'a Package) -> Vec<Candidate<'a>> {

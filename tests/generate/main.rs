@@ -6,6 +6,7 @@ mod docs;
 mod output;
 mod planning;
 mod reading;
+mod used;
 mod writing;
 
 use std::path::{Path, PathBuf};

@@ -4,6 +4,7 @@
 
 mod compile_errors;
 mod names;
+mod used;
 
 use std::fs;
 use std::path::{Path, PathBuf};

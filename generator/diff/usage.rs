@@ -1,16 +1,14 @@
 //! Which changes touch a user's source. Without types, that is a guess, and a doubtful change counts as touching.
 
-mod scan;
-
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
-use self::scan::Style;
-pub use self::scan::Usage;
 use super::Location;
 use super::element::{Element, ElementKind};
 use super::finding::Trigger;
 use super::inventory::{EntryId, Inventory};
 use crate::plan::api::{Call, Form};
+use crate::usage::Style;
+pub use crate::usage::Usage;
 
 /// What a user's source does with the items of the old crate.
 pub(super) struct Reach<'r> {

@@ -1,0 +1,121 @@
+//! Rust source as a flat list of tokens. Tokens are enough to find names, reach into macro calls, and need no program
+//! that compiles.
+
+use std::sync::LazyLock;
+
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+use regex::Regex;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Token {
+    /// An identifier or a keyword, without `r#`.
+    Word(String),
+    /// `::`
+    Separator,
+    Open(Delimiter),
+    Close,
+    Punct(char),
+    Literal,
+}
+
+#[derive(Default)]
+pub struct Tokens {
+    /// Each with its line.
+    pub all: Vec<(Token, usize)>,
+    /// They were picked out of text that is not Rust, so comments and strings are among them.
+    pub are_guessed: bool,
+    /// The text of the doc comments, whose examples and links name items too.
+    pub docs: String,
+}
+
+impl Tokens {
+    pub fn of_source(text: &str) -> Self {
+        text.parse().map_or_else(|_| Self::guess(text), Self::flatten)
+    }
+
+    /// For half-written source, and for prose.
+    pub fn guess(text: &str) -> Self {
+        static PIECE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(?-u:r#)?[0-9A-Za-z_]+|::|[!-~]").expect("the pattern is valid"));
+        let mut tokens = Self { are_guessed: true, ..Self::default() };
+        for (line, text) in (1..).zip(text.lines()) {
+            for piece in PIECE.find_iter(text).map(|piece| piece.as_str()) {
+                let token = match piece.as_bytes() {
+                    b"::" => Token::Separator,
+                    b"{" => Token::Open(Delimiter::Brace),
+                    b"(" => Token::Open(Delimiter::Parenthesis),
+                    b"[" => Token::Open(Delimiter::Bracket),
+                    b"}" | b")" | b"]" => Token::Close,
+                    [symbol] if symbol.is_ascii_punctuation() && *symbol != b'_' => Token::Punct(char::from(*symbol)),
+                    _ => word(piece),
+                };
+                tokens.push(token, line);
+            }
+        }
+        tokens
+    }
+
+    fn flatten(stream: TokenStream) -> Self {
+        let mut tokens = Self::default();
+        let mut open = vec![stream.into_iter().peekable()];
+        while let Some(trees) = open.last_mut() {
+            let Some(tree) = trees.next() else {
+                open.pop();
+                tokens.push(Token::Close, 0);
+                continue;
+            };
+            let line = tree.span().start().line;
+            let is_colon = |tree: &TokenTree| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == ':');
+            let token = match tree {
+                TokenTree::Group(group) => {
+                    open.push(group.stream().into_iter().peekable());
+                    Token::Open(group.delimiter())
+                }
+                TokenTree::Ident(name) => word(&name.to_string()),
+                TokenTree::Punct(punct) => {
+                    let may_join = punct.as_char() == ':' && punct.spacing() == Spacing::Joint;
+                    let is_separator = may_join && trees.next_if(is_colon).is_some();
+                    if is_separator { Token::Separator } else { Token::Punct(punct.as_char()) }
+                }
+                TokenTree::Literal(literal) => {
+                    if matches!(&tokens.all[..], [.., (Token::Word(key), _), (Token::Punct('='), _)] if key == "doc")
+                        && let syn::Lit::Str(text) = syn::Lit::new(literal)
+                    {
+                        tokens.docs.extend([&text.value(), "\n"]);
+                    }
+                    Token::Literal
+                }
+            };
+            tokens.push(token, line);
+        }
+        tokens
+    }
+
+    fn push(&mut self, token: Token, line: usize) {
+        // `$crate` is a path like `crate`, and no argument of the macro.
+        if token.is_word("crate") {
+            self.all.pop_if(|(last, _)| *last == Token::Punct('$'));
+        }
+        self.all.push((token, line));
+    }
+
+    /// The token at `index`, if there is one.
+    pub fn at(&self, index: usize) -> Option<&Token> {
+        self.all.get(index).map(|(token, _)| token)
+    }
+
+    /// The token `distance` before the one at `index`.
+    pub fn before(&self, index: usize, distance: usize) -> Option<&Token> {
+        self.at(index.checked_sub(distance)?)
+    }
+}
+
+impl Token {
+    pub fn is_word(&self, text: &str) -> bool {
+        matches!(self, Self::Word(word) if word == text)
+    }
+}
+
+fn word(text: &str) -> Token {
+    Token::Word(text.strip_prefix("r#").unwrap_or(text).to_owned())
+}
