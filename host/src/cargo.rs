@@ -1,5 +1,6 @@
 //! Running Cargo, and the parts of its output that the host reads.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -16,9 +17,13 @@ pub struct Metadata {
     pub packages: Vec<Package>,
     pub workspace_members: Vec<String>,
     pub resolve: Option<Resolve>,
+    pub workspace_root: PathBuf,
+    pub target_directory: PathBuf,
+    /// Where the compiled dependencies are kept, which is the target folder unless it is set.
+    pub build_directory: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Package {
     pub id: String,
     pub name: String,
@@ -27,9 +32,24 @@ pub struct Package {
     pub targets: Vec<Target>,
     pub default_run: Option<String>,
     pub metadata: serde_json::Value,
+    pub features: BTreeMap<String, Vec<String>>,
+    /// The registry or repository, and `None` for a package that is named by its path.
+    pub source: Option<String>,
 }
 
-#[derive(Deserialize)]
+impl Package {
+    pub fn dir(&self) -> &Path {
+        self.manifest_path.parent().unwrap_or(&self.manifest_path)
+    }
+
+    /// The source as `[patch]` names it, without a branch or revision.
+    pub fn source_url(&self) -> Option<&str> {
+        let source = self.source.as_deref()?;
+        source.trim_start_matches("git+").trim_start_matches("registry+").split(['?', '#']).next()
+    }
+}
+
+#[derive(Clone, Deserialize)]
 pub struct Target {
     pub name: String,
     pub kind: Vec<String>,
@@ -63,8 +83,11 @@ pub struct EdgeKind {
 #[derive(Deserialize)]
 pub struct Artifact {
     pub package_id: String,
+    pub manifest_path: PathBuf,
+    pub filenames: Vec<PathBuf>,
     pub target: Target,
     pub executable: Option<PathBuf>,
+    /// Cargo took it from an earlier build.
     pub fresh: bool,
 }
 

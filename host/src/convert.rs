@@ -1,21 +1,21 @@
 //! GenerateProject and GenerateProgram: PCL as a Cargo project for `pulumi convert`, or as code for `pulumi import`.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use cratewright::convert::{self, Converted, Source};
 use cratewright::generate::{Job, Runtime, Supply};
-use cratewright::model::Package;
 use cratewright::plan::{self, Plan};
-use cratewright::program::convert::{self, Converted, Source};
+use cratewright::write;
 use indexmap::IndexMap;
 use serde::Deserialize;
-use toml_edit::TableLike;
 
-use crate::manifest::{self, Manifest};
+use crate::loader::{self, Loaded, Loader};
+use crate::manifest::{DependencySource, Manifest, enable};
 use crate::proto::{Diagnostic, GenerateProgramRequest, GenerateProjectRequest, GenerateResponse, Position, Range};
 use crate::sdk::{self, RUNTIME, write_file};
-use crate::{loader, template};
+use crate::{template, yaml};
 
 /// What `Pulumi.yaml` says that the YAML converter leaves out of its PCL.
 #[derive(Default, Deserialize)]
@@ -28,7 +28,10 @@ struct Settings {
 pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
     let mut project: IndexMap<String, serde_json::Value> = serde_json::from_str(&request.project)?;
     let settings: Settings = serde_json::from_str(&request.project).context("Pulumi.yaml")?;
-    let source = Source::directory(request.source_directory.as_ref());
+    let source = match yaml::restore(request.source_directory.as_ref(), &request.project)? {
+        Some(files) => Source::files(&files),
+        None => Source::directory(request.source_directory.as_ref()),
+    };
     let (packages, converted) = translate(source, &settings, &request.loader_target, |source, plans| {
         convert::project(source, plans, request.strict)
     })?;
@@ -38,10 +41,7 @@ pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
 
     let root = Path::new(&request.target_directory);
     let setting = |key| project.get(key).and_then(serde_json::Value::as_str);
-    let main = Path::new(setting("main").unwrap_or_default());
-    let is_inside = main.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    ensure!(is_inside, "Pulumi.yaml: `main` is outside the project");
-    let dir = root.join(main);
+    let dir = write::within(root, setting("main").unwrap_or_default()).context("Pulumi.yaml: main")?;
     // No SDK is published, so the project gets every one that it uses.
     let mut job = sdk::job(root.join(sdk::FOLDER), &packages, &request.local_dependencies, Supply::IfUsed);
     for krate in job.crates.iter_mut().filter(|krate| krate.supply == Supply::IfUsed) {
@@ -51,7 +51,7 @@ pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
     }
     let manifest = manifest(&dir, setting("name").context("the project has no name")?, &job, &converted)?;
     if job.runtime == Runtime::Copy {
-        sdk::write_runtime(root)?;
+        sdk::write_runtime(&sdk::runtime_of(root))?;
     }
     let generated = job.render()?;
     if !generated.folders.is_empty() {
@@ -61,7 +61,8 @@ pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
         write_file(&dir, name, text)?;
     }
     write_file(&dir, "Cargo.toml", manifest.text())?;
-    write_file(&dir, ".gitignore", template::GITIGNORE)?;
+    // `sdks/` stays in version control: Pulumi.yaml need not list these packages, so nothing would generate them again.
+    write_file(&dir, ".gitignore", "/target\n")?;
     project.insert("runtime".to_owned(), "rust".into());
     write_file(root, "Pulumi.yaml", serde_saphyr::to_string(&project)?)?;
     Ok(respond(&converted.diagnostics, BTreeMap::new()))
@@ -87,23 +88,23 @@ fn translate(
     settings: &Settings,
     loader_target: &str,
     convert: impl for<'p> FnOnce(&Source, &[&'p Plan<'p>]) -> Converted,
-) -> Result<(Vec<Package>, Converted)> {
+) -> Result<(Vec<Loaded>, Converted)> {
     let mut source = match source {
         Ok(source) => source,
         Err(diagnostics) => return Ok((Vec::new(), Converted { diagnostics, ..Converted::default() })),
     };
     settings.config.iter().filter(|(_, value)| value["secret"] == true).for_each(|(key, _)| source.mark_secret(key));
-    let (mut packages, mut missing) = (Vec::new(), Vec::new());
+    let (mut loader, mut missing) = (Loader::new(loader_target), Vec::new());
     for block in source.packages() {
-        let declared = settings.packages.get(&block.name).filter(|_| block.version.is_none());
-        match declared.map_or_else(|| loader::load_block(loader_target, block), loader::Declared::load) {
-            Ok(package) => packages.push(package),
-            Err(error) => missing.push(format!("{error:#}")),
-        }
+        let loaded = match settings.packages.get(&block.name).filter(|_| block.version.is_none()) {
+            Some(declared) => loader.load_declared(declared),
+            None => loader.load_block(block),
+        };
+        missing.extend(loaded.err().map(|error| format!("{error:#}")));
     }
-    let named = packages.len();
-    loader::load_references(loader_target, &mut packages)?;
-    let sources: Vec<plan::Source<'_>> = packages.iter().map(Into::into).collect();
+    let named = loader.count();
+    let packages = loader.with_references()?;
+    let sources: Vec<plan::Source<'_>> = packages.iter().map(Loaded::source).collect();
     let plans = sources[..named].iter().map(|source| Plan::new(*source, &sources)).collect::<Result<Vec<_>, _>>()?;
     let mut converted = convert(&source, &plans.iter().collect::<Vec<_>>());
     let is_error = converted.files.is_empty();
@@ -117,29 +118,21 @@ fn manifest(dir: &Path, project: &str, job: &Job<'_>, converted: &Converted) -> 
     let needs = &converted.needs;
     let runtime = if let Runtime::Path(path) = &job.runtime { path.clone() } else { job.out.join(RUNTIME) };
     let mut manifest = template::manifest(&dir.join("Cargo.toml"), project, &runtime)?;
-    enable(manifest.depend(RUNTIME, &manifest::Source::Folder(runtime))?, needs.runtime_features.iter().copied());
+    enable(manifest.depend(RUNTIME, &DependencySource::Folder(runtime))?, needs.runtime_features.iter().copied());
     for krate in &job.crates {
         let name = krate.source.crate_name();
         let Some(features) = needs.sdks.get(&name) else { continue };
         let folder = if let Supply::Path(path) = &krate.supply {
             path.clone()
         } else {
-            job.out.join(&krate.source.package.name)
+            job.out.join(krate.folder.as_ref().unwrap_or(&name))
         };
-        enable(manifest.depend(&name, &manifest::Source::Folder(folder))?, features.iter().map(String::as_str));
+        enable(manifest.depend(&name, &DependencySource::Folder(folder))?, features.iter().map(String::as_str));
     }
     for (name, version) in &needs.crates {
         manifest.document["dependencies"][name] = toml_edit::value(*version);
     }
     Ok(manifest)
-}
-
-fn enable<'a>(dependency: &mut dyn TableLike, features: impl Iterator<Item = &'a str>) {
-    let features: toml_edit::Array = features.collect();
-    if !features.is_empty() {
-        dependency.insert("features", toml_edit::value(features));
-        dependency.fmt();
-    }
 }
 
 fn respond(diagnostics: &[convert::Diagnostic], source: BTreeMap<String, String>) -> GenerateResponse {

@@ -1,6 +1,5 @@
 //! What the program depends on: crates, the plugins behind its SDKs, and the toolchain.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 
 use anyhow::{Context, Result};
@@ -10,14 +9,14 @@ use prost::Message;
 use pulumi::grpc::Call;
 use serde::Deserialize;
 
-use crate::cargo::{self, Metadata, Package};
+use crate::cargo::{self, Package};
 use crate::program::Program;
 use crate::proto::{
     AboutResponse, DependencyInfo, GetProgramDependenciesRequest, GetProgramDependenciesResponse,
     GetRequiredPackagesResponse, GetRequiredPluginsRequest, InstallDependenciesRequest, InstallDependenciesResponse,
     PackageDependency, Parameterization, ProgramRequest,
 };
-use crate::template;
+use crate::{sdk, share};
 
 /// `[package.metadata.pulumi]` in a generated crate's manifest.
 #[derive(Deserialize)]
@@ -61,9 +60,13 @@ pub fn install(request: InstallDependenciesRequest, call: &mut Call) -> Result<(
     if program.is_prebuilt() {
         return Ok(());
     }
-    template::restore_runtime(&program)?;
+    sdk::restore_runtime(&program)?;
     let platform = cargo::fact(&program.dir, "host")?;
-    let messages = cargo::stream(cargo::command(&program.dir).args(["fetch", "--target", &platform]), drop)?;
+    let fetch = || cargo::stream(cargo::command(&program.dir).args(["fetch", "--target", &platform]), drop);
+    // The first attempt has the messages of the downloads, but fails where a library brings a second copy of a crate.
+    let first = fetch();
+    share::resolve(&program)?;
+    let messages = first.or_else(|_| fetch())?;
     call.send(&InstallDependenciesResponse { stderr: messages.into_bytes() }.encode_to_vec());
     Ok(())
 }
@@ -103,28 +106,9 @@ fn plugin_of(metadata: &serde_json::Value, crate_version: &str) -> Result<Packag
     Ok(PackageDependency { name: base.base_name, version: base.base_version, parameterization, extension, ..plugin })
 }
 
-/// The crates that are linked into the program, which leaves out those of tests, build scripts and other members.
 fn linked(program: &Program, transitive: bool) -> Result<Vec<Package>> {
     if program.is_prebuilt() {
         return Ok(Vec::new());
     }
-    let metadata = program.resolve()?;
-    let reached = reach(&metadata, &program.select(&metadata)?.0.id, transitive);
-    Ok(metadata.packages.into_iter().filter(|package| reached.contains(&package.id)).collect())
-}
-
-fn reach(metadata: &Metadata, from: &str, transitive: bool) -> BTreeSet<String> {
-    let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
-    let edges: BTreeMap<&str, _> = nodes.map(|node| (&*node.id, &node.deps)).collect();
-    let mut reached = BTreeSet::new();
-    let mut pending = vec![from];
-    while let Some(id) = pending.pop() {
-        for edge in edges.get(id).copied().into_iter().flatten() {
-            let is_linked = edge.dep_kinds.iter().any(|it| it.kind.is_none());
-            if is_linked && reached.insert(edge.pkg.clone()) && transitive {
-                pending.push(&edge.pkg);
-            }
-        }
-    }
-    reached
+    Ok(program.linked(&share::resolve(program)?, transitive)?.into_iter().cloned().collect())
 }

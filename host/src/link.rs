@@ -1,82 +1,60 @@
 //! Link: makes a generated SDK a dependency of the program, on the one runtime that a program can have.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use cratewright::dependency;
+use cratewright::generate::relative;
 use cratewright::write::is_generated;
 
-use crate::manifest::{Manifest, Source};
+use crate::manifest::{DependencySource, Manifest, enable};
 use crate::program::Program;
 use crate::proto::{LinkRequest, LinkResponse};
 use crate::sdk::{self, BUNDLE, RUNTIME};
-use crate::template;
+use crate::share;
 
 pub fn link(request: LinkRequest) -> Result<LinkResponse> {
     let program = Program::new(&request.info)?;
-    template::restore_runtime(&program)?;
+    sdk::restore_runtime(&program)?;
     let mut project = Manifest::read(&program.manifest_path()?)?;
     let mut sdks = Vec::new();
     for package in &request.packages {
-        let sdk = Manifest::read(&program.root.join(&package.path).join("Cargo.toml"))?;
-        project.depend(sdk.name()?, &Source::Folder(sdk.dir().to_owned()))?;
+        let sdk = Manifest::in_folder(&program.root.join(&package.path))?;
+        let source = DependencySource::Folder(sdk.dir().to_owned());
+        let is_new =
+            !project.dependencies().iter().any(|it| sdk.name().is_ok_and(|name| it.0 == name) || it.1 == source);
+        let entry = project.depend(sdk.name()?, &source)?;
+        if is_new {
+            enable(entry, dependency::features(&sdk.modules(), false));
+        }
         sdks.push(sdk);
     }
-    share_dependencies(&project, &program.root, &sdks)?;
+    for sdk in &sdks {
+        unbundle(&sdk.dir().join(BUNDLE), &project, &program.root.join(sdk::FOLDER))?;
+    }
+    share::adopt(&mut project, &program.root)?;
     project.save()?;
-    Ok(LinkResponse { import_instructions: sdks.iter().map(instructions).collect::<Result<_>>()? })
+    // The runtime in `sdks/` may be older than the SDK that has just come to use it.
+    sdk::restore_runtime(&program)?;
+    let instructions = sdks.iter().map(|sdk| instructions(sdk, &project, &program.root));
+    Ok(LinkResponse { import_instructions: instructions.collect::<Result<_>>()? })
 }
 
 /// An SDK is generated with copies of the crates that it needs, but a program can hold each crate only once. So each
 /// copy gives way to the crate that the project has, or else moves to `sdks/`, where the other SDKs find it too.
-fn share_dependencies(project: &Manifest, root: &Path, added: &[Manifest]) -> Result<()> {
-    let folder = root.join(sdk::FOLDER);
-    let mut sources: BTreeMap<_, _> = project.dependencies().into_iter().collect();
-    sources.retain(|_, source| !matches!(source, Source::Folder(dir) if !dir.exists()));
-    let own_runtime = Source::Folder(sdk::runtime_of(root));
-    let runtime = sources.get(RUNTIME).cloned().or_else(|| runtime_of_sdks(&sources)).unwrap_or(own_runtime.clone());
-    if runtime == own_runtime {
-        sdk::write_runtime(root)?;
+fn unbundle(bundle: &Path, project: &Manifest, sdks: &Path) -> Result<()> {
+    if !bundle.is_dir() {
+        return Ok(());
     }
-    sources.insert(RUNTIME.to_owned(), runtime);
-
-    for bundle in added.iter().map(|sdk| sdk.dir().join(BUNDLE)).filter(|bundle| bundle.is_dir()) {
-        for copy in generated_crates(&bundle)? {
-            if let Entry::Vacant(source) = sources.entry(copy.name()?.to_owned()) {
-                let place = folder.join(copy.dir().strip_prefix(&bundle)?);
-                replace(copy.dir(), &place)?;
-                source.insert(Source::Folder(place));
-            }
+    for copy in share::generated_crates(bundle)? {
+        let has_it = project.source_of(copy.name()?).is_some_and(|source| source.folder().is_none_or(Path::exists));
+        if !has_it && copy.name()? != RUNTIME {
+            replace(copy.dir(), &sdks.join(copy.dir().strip_prefix(bundle)?))?;
         }
-        fs::remove_dir_all(&bundle).with_context(|| format!("cannot remove {}", bundle.display()))?;
     }
-    // The runtime's own dependencies are libraries, whose versions are not the project's to choose.
-    for mut sdk in generated_crates(&folder)?.into_iter().filter(|it| it.name().is_ok_and(|name| name != RUNTIME)) {
-        for (name, _) in sdk.dependencies() {
-            if let Some(source) = sources.get(&name) {
-                sdk.depend(&name, source)?;
-            }
-        }
-        sdk.save()?;
-    }
-    Ok(())
-}
-
-/// The runtime of the SDKs that the project has already, other than a copy that is still bundled with one.
-fn runtime_of_sdks(sources: &BTreeMap<String, Source>) -> Option<Source> {
-    sources.values().find_map(|source| {
-        let Source::Folder(dir) = source else { return None };
-        let runtime = Manifest::read(&dir.join("Cargo.toml")).ok()?.source_of(RUNTIME)?;
-        (runtime != Source::Folder(dir.join(BUNDLE).join(RUNTIME))).then_some(runtime)
-    })
-}
-
-fn generated_crates(folder: &Path) -> Result<Vec<Manifest>> {
-    let dirs = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    dirs.filter(|dir| is_generated(dir)).map(|dir| Manifest::read(&dir.join("Cargo.toml"))).collect()
+    fs::remove_dir_all(bundle).with_context(|| format!("cannot remove {}", bundle.display()))
 }
 
 /// Moves a generated crate to `place`, over an earlier one but over nothing else.
@@ -89,19 +67,24 @@ fn replace(generated: &Path, place: &Path) -> Result<()> {
     fs::rename(generated, place).with_context(|| format!("cannot write {}", place.display()))
 }
 
-fn instructions(sdk: &Manifest) -> Result<String> {
+/// What `pulumi package add` prints. Each indented line works when it is pasted, in the project's folder.
+fn instructions(sdk: &Manifest, project: &Manifest, root: &Path) -> Result<String> {
     let name = sdk.name()?;
-    let library = name.replace('-', "_");
-    let mut text = format!("Added the crate {name} to Cargo.toml. Use it inside `{library}::pulumi::run`:\n\n");
-    let features = sdk.features();
-    match features.iter().find(|feature| !["default", "full"].contains(feature)) {
-        None => writeln!(text, "  use {library}::*;")?,
-        Some(module) => {
-            writeln!(text, "  use {library}::{};\n", module.replace('-', "::"))?;
-            writeln!(text, "Each module is a feature, and only those that you turn on are compiled:\n")?;
-            writeln!(text, "  cargo add {name} --features {module}")?;
-        }
+    let library = project.key_of(name).unwrap_or(name).replace('-', "_");
+    let manifest = relative(&project.dir().join("Cargo.toml"), root)?;
+    let place = if manifest == "Cargo.toml" { String::new() } else { format!(" --manifest-path {manifest:?}") };
+
+    let mut text = format!("Added the crate {name} to {manifest}.");
+    let linked = project.source_of(name).and_then(|source| Manifest::in_folder(source.folder()?).ok());
+    let linked = linked.as_ref().unwrap_or(sdk);
+    if linked.dir() != sdk.dir() {
+        write!(text, " It is the copy that a library has, in {}.", relative(linked.dir(), root)?)?;
     }
-    writeln!(text, "\n`cargo doc --open --package {name}` shows every resource, with an example.")?;
+    writeln!(text, " Use it inside `{library}::pulumi::run`:\n\n  use {library}::*;\n")?;
+    if let Some(advice) = dependency::advice(&linked.modules(), false) {
+        writeln!(text, "{advice}\n")?;
+    }
+    writeln!(text, "This shows the resources, each with an example:\n")?;
+    writeln!(text, "  cargo doc --open{place} --package {name}@{}", linked.version())?;
     Ok(text)
 }

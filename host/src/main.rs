@@ -1,7 +1,9 @@
 //! `pulumi-language-rust`: the plugin through which the Pulumi CLI builds, runs and generates Rust.
 
 mod cargo;
+mod channel;
 mod children;
+mod compile;
 mod convert;
 mod dependencies;
 mod link;
@@ -13,7 +15,10 @@ mod proto;
 mod run;
 mod sdk;
 mod service;
+mod share;
 mod template;
+mod workspace;
+mod yaml;
 
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::process::{self, ExitCode};

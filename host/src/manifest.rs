@@ -1,7 +1,7 @@
 //! Reading and editing a `Cargo.toml`, keeping its comments and layout.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cratewright::generate::relative;
@@ -12,16 +12,27 @@ const SOURCE_KEYS: [&str; 7] = ["path", "version", "registry", "git", "branch", 
 
 /// Where a dependency comes from.
 #[derive(Debug, Clone)]
-pub enum Source {
+pub enum DependencySource {
     Folder(PathBuf),
     /// A registry or a git repository, as the keys that name it.
     Remote(Vec<(&'static str, String)>),
 }
 
-impl PartialEq for Source {
+impl DependencySource {
+    pub fn folder(&self) -> Option<&Path> {
+        if let Self::Folder(dir) = self { Some(dir) } else { None }
+    }
+}
+
+/// Whether Cargo takes two paths for the same, which it decides without following links.
+pub fn is_same_folder(a: &Path, b: &Path) -> bool {
+    relative(a, b).is_ok_and(|way| way.is_empty())
+}
+
+impl PartialEq for DependencySource {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Folder(a), Self::Folder(b)) => relative(a, b).is_ok_and(|way| way.is_empty()),
+            (Self::Folder(a), Self::Folder(b)) => is_same_folder(a, b),
             (Self::Remote(a), Self::Remote(b)) => a == b,
             _ => false,
         }
@@ -37,6 +48,10 @@ pub struct Manifest {
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
         Self::parse(path, cratewright::read::text(path)?)
+    }
+
+    pub fn in_folder(dir: &Path) -> Result<Self> {
+        Self::read(&dir.join("Cargo.toml"))
     }
 
     /// A manifest that belongs at `path`.
@@ -65,50 +80,109 @@ impl Manifest {
         self.document.get("package")?.get(key)?.as_str()
     }
 
-    pub fn features(&self) -> Vec<&str> {
-        entries(self.document.get("features")).map(|(name, _)| name).collect()
+    /// The features of an SDK that each stand for a module.
+    pub fn modules(&self) -> Vec<&str> {
+        let features = entries(self.document.get("features")).map(|(name, _)| name);
+        features.filter(|name| !["default", "full"].contains(name)).collect()
+    }
+
+    /// Whether the package has the binary `name`, or any if that is `None`, as far as the usual places tell.
+    pub fn has_binary(&self, name: Option<&str>) -> bool {
+        let declared = self.document.get("bin").and_then(Item::as_array_of_tables).into_iter().flatten();
+        let mut names: Vec<_> = declared.filter_map(|bin| Some(bin.get("name")?.as_str()?.to_owned())).collect();
+        names.extend(self.name().ok().filter(|_| self.dir().join("src/main.rs").is_file()).map(str::to_owned));
+        let files = fs::read_dir(self.dir().join("src/bin")).into_iter().flatten().flatten();
+        names.extend(files.filter_map(|file| Some(file.path().file_stem()?.to_str()?.to_owned())));
+        names.iter().any(|found| name.is_none_or(|name| name == found))
+    }
+
+    /// The key under which the profiles of this workspace root configure `package`. Cargo refuses a second one.
+    pub fn profile_key_of(&self, package: &Self) -> Result<String> {
+        let name = package.name()?;
+        let mut keys = entries(self.document.get("profile")).flat_map(|(_, profile)| entries(profile.get("package")));
+        let is_for_it = |key: &str| {
+            key.split_once(['@', ':']).is_some_and(|(it, version)| it == name && package.version().starts_with(version))
+        };
+        Ok(keys.find(|(key, _)| is_for_it(key)).map_or(name, |(key, _)| key).to_owned())
+    }
+
+    /// A path in this manifest, with `..` resolved as Cargo does it.
+    fn locate(&self, path: &str) -> PathBuf {
+        Path::new(path).components().fold(self.dir().to_owned(), |mut located, part| {
+            match part {
+                Component::ParentDir => _ = located.pop(),
+                Component::CurDir => {}
+                part => located.push(part),
+            }
+            located
+        })
+    }
+
+    /// Every `path` in any table: of dependencies of all kinds, of the workspace, and of patches.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let (mut pending, mut paths) = (vec![self.document.as_item()], Vec::new());
+        while let Some(table) = pending.pop() {
+            paths.extend(table.get("path").and_then(Item::as_str).map(|path| self.locate(path)));
+            pending.extend(entries(Some(table)).map(|(_, entry)| entry));
+        }
+        paths
+    }
+
+    pub fn dependency_folders(&self) -> Vec<PathBuf> {
+        self.dependencies().iter().filter_map(|(_, source)| Some(source.folder()?.to_owned())).collect()
     }
 
     /// Each dependency's package name and source. One that is inherited from the workspace is looked up there.
-    pub fn dependencies(&self) -> Vec<(String, Source)> {
+    pub fn dependencies(&self) -> Vec<(String, DependencySource)> {
         let resolve = |(key, entry): (&str, &Item)| {
             if entry.get("workspace").is_none() {
                 return Some(self.dependency(key, entry));
             }
-            let mut above = self.dir().ancestors().filter_map(|dir| Self::read(&dir.join("Cargo.toml")).ok());
+            let mut above = self.dir().ancestors().filter_map(|dir| Self::in_folder(dir).ok());
             let root = above.find(|manifest| manifest.document.contains_key("workspace"))?;
             Some(root.dependency(key, root.document["workspace"].get("dependencies")?.get(key)?))
         };
-        entries(self.document.get("dependencies")).filter_map(resolve).collect()
+        let platforms = entries(self.document.get("target")).map(|(_, platform)| platform);
+        let tables = [self.document.as_item()].into_iter().chain(platforms).map(|table| table.get("dependencies"));
+        tables.flat_map(entries).filter_map(resolve).collect()
     }
 
-    fn dependency(&self, key: &str, entry: &Item) -> (String, Source) {
+    fn dependency(&self, key: &str, entry: &Item) -> (String, DependencySource) {
         let text = |key| entry.get(key).and_then(Item::as_str);
         let source = match (entry.as_str(), text("path")) {
-            (Some(version), _) => Source::Remote(vec![("version", version.to_owned())]),
-            (None, Some(path)) => Source::Folder(self.dir().join(path)),
-            (None, None) => {
-                Source::Remote(SOURCE_KEYS.iter().filter_map(|&key| Some((key, text(key)?.to_owned()))).collect())
-            }
+            (Some(version), _) => DependencySource::Remote(vec![("version", version.to_owned())]),
+            (None, Some(path)) => DependencySource::Folder(self.locate(path)),
+            (None, None) => DependencySource::Remote(
+                SOURCE_KEYS.iter().filter_map(|&key| Some((key, text(key)?.to_owned()))).collect(),
+            ),
         };
         (package_name(key, entry).to_owned(), source)
     }
 
-    pub fn source_of(&self, package: &str) -> Option<Source> {
+    pub fn source_of(&self, package: &str) -> Option<DependencySource> {
         self.dependencies().into_iter().find(|(name, _)| name == package).map(|(_, source)| source)
     }
 
-    /// Makes `package` a dependency from `source`. An entry that it has keeps its name, features and comments.
-    pub fn depend(&mut self, package: &str, source: &Source) -> Result<&mut dyn TableLike> {
-        let unchanged = self.source_of(package).as_ref() == Some(source);
+    /// The name under which code uses the dependency `package`.
+    pub fn key_of(&self, package: &str) -> Option<&str> {
+        let mut dependencies = entries(self.document.get("dependencies"));
+        dependencies.find(|(key, entry)| package_name(key, entry) == package).map(|(key, _)| key)
+    }
+
+    /// Makes `package` a dependency from `source`. An entry that it has keeps its name, features and comments, and so
+    /// does one for the same folder, whose crate has been renamed.
+    pub fn depend(&mut self, package: &str, source: &DependencySource) -> Result<&mut dyn TableLike> {
         let keys = match source {
-            Source::Folder(dir) => vec![("path", relative(dir, self.dir())?)],
-            Source::Remote(keys) => keys.clone(),
+            DependencySource::Folder(dir) => vec![("path", relative(dir, self.dir())?)],
+            DependencySource::Remote(keys) => keys.clone(),
         };
         let malformed = || format!("{}: cannot add `{package}` to `dependencies`", self.path.display());
+        let is_in_folder =
+            |(key, entry): &(&str, &Item)| source.folder().is_some() && self.dependency(key, entry).1 == *source;
+        let renamed = entries(self.document.get("dependencies")).find(is_in_folder).map(|(key, _)| key);
+        let key = self.key_of(package).or(renamed).unwrap_or(package).to_owned();
+        let unchanged = self.key_of(package).is_some() && self.source_of(package).as_ref() == Some(source);
         let table = self.document.entry("dependencies").or_insert_with(toml_edit::table);
-        let known = entries(Some(table)).find(|(key, entry)| package_name(key, entry) == package);
-        let key = known.map_or(package, |(key, _)| key).to_owned();
         let entry = table.as_table_like_mut().with_context(malformed)?.entry(&key).or_insert(toml_edit::value("*"));
         if let Some(version) = entry.as_value_mut().filter(|value| value.is_str()) {
             let decor = version.decor().clone();
@@ -120,8 +194,24 @@ impl Manifest {
             let stale = SOURCE_KEYS.iter().chain(&["workspace"]).filter(|key| keys.iter().all(|(new, _)| new != *key));
             stale.for_each(|key| drop(entry.remove(key)));
             keys.into_iter().for_each(|(key, text)| set(entry, key, text));
+            if key != package && entry.get("package").and_then(Item::as_str) != Some(package) {
+                set(entry, "package", package.to_owned());
+                entry.fmt();
+            }
         }
         Ok(entry)
+    }
+
+    /// Has Cargo take `package` from `folder` in place of the repository or registry at `url`, unless it is patched already.
+    pub fn patch(&mut self, url: &str, package: &str, folder: &Path) -> Result<()> {
+        let entry = InlineTable::from_iter([("path", relative(folder, self.dir())?)]);
+        let malformed = || format!("{}: cannot add `{package}` to `patch`", self.path.display());
+        let mut heading = toml_edit::Table::new();
+        heading.set_implicit(true);
+        let patches = self.document.entry("patch").or_insert(heading.into()).as_table_like_mut();
+        let patches = patches.with_context(malformed)?.entry(url).or_insert_with(toml_edit::table);
+        patches.as_table_like_mut().with_context(malformed)?.entry(package).or_insert(entry.into());
+        Ok(())
     }
 
     pub fn text(&self) -> String {
@@ -130,20 +220,29 @@ impl Manifest {
         if self.original.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
     }
 
-    /// Replaces the file in one step, unless nothing has changed.
-    pub fn save(&self) -> Result<()> {
+    /// Replaces the file in one step, unless nothing has changed. Returns whether it did.
+    pub fn save(&self) -> Result<bool> {
         let text = self.text();
         if text == self.original {
-            return Ok(());
+            return Ok(false);
         }
         let replace = || {
             let path = self.path.canonicalize()?;
             let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
             fs::write(&draft, &text)?;
             fs::set_permissions(&draft, path.metadata()?.permissions())?;
-            draft.persist(path).map(drop).map_err(|failure| failure.error)
+            draft.persist(path).map(|_| true).map_err(|failure| failure.error)
         };
         replace().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+/// Turns on features of a dependency that has none.
+pub fn enable<'a>(dependency: &mut dyn TableLike, features: impl IntoIterator<Item = &'a str>) {
+    let features: toml_edit::Array = features.into_iter().collect();
+    if !features.is_empty() {
+        dependency.insert("features", toml_edit::value(features));
+        dependency.fmt();
     }
 }
 
@@ -173,7 +272,7 @@ mod tests {
 
     fn link(before: &str) -> String {
         let mut manifest = Manifest::parse(Path::new("/project/app/Cargo.toml"), before.to_owned()).unwrap();
-        manifest.depend("pulumi-gcp", &Source::Folder("/project/sdks/gcp".into())).unwrap();
+        manifest.depend("pulumi-gcp", &DependencySource::Folder("/project/sdks/gcp".into())).unwrap();
         manifest.text()
     }
 
@@ -200,6 +299,10 @@ mod tests {
             (
                 "[dependencies]\npulumi-gcp={path='./../sdks/gcp/'}\n",
                 "[dependencies]\npulumi-gcp={path='./../sdks/gcp/'}\n",
+            ),
+            (
+                "[dependencies]\nold = { path = '../sdks/gcp', features = ['a'] }\n",
+                "[dependencies]\nold = { path = \"../sdks/gcp\", features = ['a'], package = \"pulumi-gcp\" }\n",
             ),
         ];
         for (before, after) in cases {

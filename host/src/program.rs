@@ -1,13 +1,16 @@
 //! The user's program: its options in `Pulumi.yaml`, which binary they select, and building it.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
-use crate::cargo::{self, Artifact, Metadata, Package, Target};
+use crate::cargo::{self, Metadata, Package, Target};
+use crate::compile::Build;
+use crate::manifest::Manifest;
 use crate::proto::ProgramInfo;
+use crate::workspace;
 
 /// `runtime.options` in `Pulumi.yaml`. A misspelt option is an error, since ignoring it could run another program.
 #[derive(Debug, Default, Deserialize)]
@@ -66,11 +69,21 @@ impl Program {
     /// The manifest that the program's dependencies belong in. Cargo is asked only if it must be, because it cannot
     /// read a workspace whose SDKs are still to be generated.
     pub fn manifest_path(&self) -> Result<PathBuf> {
-        let beside = self.dir.join("Cargo.toml");
-        if self.options.package.is_none() && crate::manifest::Manifest::read(&beside).is_ok_and(|it| it.is_package()) {
-            return Ok(beside);
+        let Options { package, bin, .. } = &self.options;
+        let manifests = workspace::manifests(&self.dir);
+        let mut packages = manifests.iter().filter(|it| it.is_package());
+        let found = match (package, bin) {
+            (Some(name), _) => packages.find(|it| it.name().is_ok_and(|it| it == name)),
+            _ if self.entry_point.is_some() => packages.find(|it| self.dir.starts_with(it.dir())),
+            _ => packages.clone().find(|it| it.dir() == self.dir).or_else(|| {
+                let mut candidates = packages.filter(|it| it.has_binary(bin.as_deref()));
+                candidates.next().filter(|_| candidates.next().is_none() && self.dir.join("Cargo.toml").is_file())
+            }),
+        };
+        match found.map(Manifest::dir) {
+            Some(dir) => Ok(dir.join("Cargo.toml")),
+            None => Ok(self.select(&self.workspace()?)?.0.manifest_path.clone()),
         }
-        Ok(self.select(&self.workspace()?)?.0.manifest_path.clone())
     }
 
     fn workspace(&self) -> Result<Metadata> {
@@ -114,35 +127,35 @@ impl Program {
         bail!("{problem} this project's program; name one under `runtime.options` in Pulumi.yaml:{choices}")
     }
 
+    /// The crates that are linked into the program, which leaves out those of tests, build scripts and other members.
+    pub fn linked<'a>(&self, metadata: &'a Metadata, transitive: bool) -> Result<Vec<&'a Package>> {
+        let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+        let edges: BTreeMap<_, _> = nodes.map(|node| (&node.id, &node.deps)).collect();
+        let mut reached = BTreeSet::new();
+        let mut pending = vec![&self.select(metadata)?.0.id];
+        while let Some(id) = pending.pop() {
+            for edge in edges.get(id).copied().into_iter().flatten() {
+                let is_linked = edge.dep_kinds.iter().any(|it| it.kind.is_none());
+                if is_linked && reached.insert(&edge.pkg) && transitive {
+                    pending.push(&edge.pkg);
+                }
+            }
+        }
+        Ok(metadata.packages.iter().filter(|package| reached.contains(&package.id)).collect())
+    }
+
     /// Builds the program unless it is prebuilt, telling `compiled` of each crate, and returns the executable.
-    pub fn build(&self, mut compiled: impl FnMut(&str)) -> Result<PathBuf> {
+    pub fn build(&self, compiled: impl FnMut(&str)) -> Result<PathBuf> {
         if let Some(binary) = &self.options.binary {
             let path = self.root.join(binary);
             ensure!(path.is_file(), "Pulumi.yaml: runtime.options.binary: there is no file {}", path.display());
             return Ok(path);
         }
-        let workspace = self.workspace()?;
-        let (package, target) = self.select(&workspace)?;
-        let mut command = cargo::command(&self.dir);
-        command.args(["rustc", "--quiet", "--message-format=json-render-diagnostics"]);
-        command.args(["--package", &package.id, "--bin", &target.name]).args(self.feature_arguments());
-        command.args(self.options.profile.iter().map(|profile| format!("--profile={profile}")));
-        // In a shared target folder Cargo takes packages of one name for the same, and would call another project's
-        // binary fresh. An argument that depends on the place keeps them apart.
-        command.args(["--", &format!("-Cmetadata={:x}", hash(&package.manifest_path))]);
-
-        let mut executable = None;
-        let warnings = cargo::stream(&mut command, |line| {
-            let Ok(artifact) = serde_json::from_str::<Artifact>(&line) else { return };
-            if !artifact.fresh && artifact.target.kind != ["custom-build"] {
-                compiled(&artifact.target.name);
-            }
-            if artifact.package_id == package.id && artifact.target.name == target.name {
-                executable = artifact.executable.or(executable.take());
-            }
-        });
-        eprint!("{}", warnings.context("cannot build the program")?);
-        executable.with_context(|| format!("Cargo did not report an executable for `{}`", target.name))
+        let workspace = &self.workspace()?;
+        let (package, binary) = self.select(workspace)?;
+        let profile = self.options.profile.as_deref().unwrap_or("dev");
+        let feature_arguments = self.feature_arguments();
+        Build { dir: &self.dir, workspace, package, binary, profile, feature_arguments }.run(compiled)
     }
 }
 
@@ -152,10 +165,4 @@ fn binaries(package: &Package) -> impl Iterator<Item = &Target> {
 
 fn same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
-fn hash(path: &Path) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    path.hash(&mut hasher);
-    hasher.finish()
 }

@@ -1,12 +1,12 @@
 //! Run: builds the program, starts it, and judges how it ended.
 
-use std::io::Write;
 use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result};
 use prost::Message;
 use pulumi::grpc::Client;
 
+use crate::channel::Channel;
 use crate::children;
 use crate::program::Program;
 use crate::proto::{LogRequest, RunRequest, RunResponse};
@@ -27,6 +27,8 @@ fn build_and_run(engine: &str, request: &RunRequest) -> Result<RunResponse> {
 
     let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
     let finished = scratch.path().join("finished");
+    let config = serde_json::json!({ "config": request.config, "secretKeys": request.config_secret_keys });
+    let channel = Channel::open(config.to_string())?;
     let child = children::spawn(
         Command::new(executable)
             .args(&request.args)
@@ -40,14 +42,16 @@ fn build_and_run(engine: &str, request: &RunRequest) -> Result<RunResponse> {
             .env("PULUMI_DRY_RUN", request.dry_run.to_string())
             .env("PULUMI_PARALLEL", request.parallel.to_string())
             .env("PULUMI_RUST_FINISHED", &finished)
-            .stdin(Stdio::piped()),
+            .env("PULUMI_RUST_HOST", channel.invitation())
+            .stdin(Stdio::null()),
     )?;
-    // Config holds decrypted secrets, so it goes through a pipe that nothing else can read. The pipe then stays open:
-    // its end tells the program that the host has died. A program that does not read it is judged by how it exits.
-    let mut pipe = child.take_stdin().context("the child has no pipe")?;
-    let config = serde_json::json!({ "config": request.config, "secretKeys": request.config_secret_keys });
-    let _ = pipe.write_all(format!("{config}\n").as_bytes());
-    Ok(judge(child.wait()?, finished.exists()))
+    let status = child.wait()?;
+    let mut response = judge(status, finished.exists());
+    if status.code() == Some(1) && !channel.was_used() {
+        response.error += ". If it could not read its configuration, its runtime is older than this host: run \
+            `pulumi install`, or `cratewright codegen` where that wrote the runtime";
+    }
+    Ok(response)
 }
 
 /// A first build takes a while, so the stack's status line follows it.

@@ -1,16 +1,18 @@
 //! GeneratePackage, and where a project keeps its SDKs and their runtime.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cratewright::generate::{Crate, Job, Runtime, Supply};
-use cratewright::model::{Engine, Package};
-use cratewright::{read, render, write};
+use cratewright::{Engine, render, write};
 
-use crate::loader;
+use crate::loader::{Loaded, Loader};
+use crate::manifest::{Manifest, is_same_folder};
+use crate::program::Program;
 use crate::proto::{Diagnostic, GeneratePackageRequest, GenerateResponse};
+use crate::workspace;
 
 /// The folder of a project in which the CLI puts each SDK, under its package's name.
 pub const FOLDER: &str = "sdks";
@@ -21,6 +23,10 @@ pub const BUNDLE: &str = "dependencies";
 /// The runtime's package name.
 pub const RUNTIME: &str = "cratewright-pulumi";
 
+/// Ends the version of the runtime in `sdks/`. Cargo refuses two folders with one name and version, so without this
+/// `cargo add` would fail for a library that has a copy too, before the host could make them share one.
+const VERSION_MARK: &str = "+sdks";
+
 /// The folders of crates that exist already, by the name of their Pulumi package. `pulumi` is the runtime.
 pub type LocalDependencies = BTreeMap<String, String>;
 
@@ -28,17 +34,52 @@ pub fn runtime_of(project: &Path) -> PathBuf {
     project.join(FOLDER).join(RUNTIME)
 }
 
-pub fn write_runtime(project: &Path) -> Result<()> {
-    write::sync(&project.join(FOLDER), &[(RUNTIME.to_owned(), render::runtime_files(Engine::Pulumi))].into())?;
+/// Writes the runtime into the folder `dir`.
+pub fn write_runtime(dir: &Path) -> Result<()> {
+    let mut files = render::runtime_files(Engine::Pulumi);
+    // A copy that `cratewright` wrote keeps its version, or `codegen --check` would report it.
+    if Manifest::in_folder(dir).ok().is_none_or(|old| old.version().ends_with(VERSION_MARK)) {
+        // Adding the file again gives it a new first line.
+        let (_, text) = files.get("Cargo.toml").and_then(|text| text.split_once('\n')).context("no manifest")?;
+        let mut manifest = Manifest::parse(dir, text.to_owned())?;
+        manifest.document["package"]["version"] = toml_edit::value(format!("{}{VERSION_MARK}", manifest.version()));
+        files.extend([("Cargo.toml".to_owned(), manifest.text())]);
+    }
+    write::sync(dir.parent().unwrap_or(dir), &[(RUNTIME.to_owned(), files)].into())?;
     Ok(())
 }
 
+/// Writes the runtime into each `sdks/` where a manifest expects it, since those folders are kept out of version
+/// control. The project's own copy is also brought up to date, because it has to match this host.
+pub fn restore_runtime(program: &Program) -> Result<()> {
+    let wanted: BTreeSet<_> = workspace::manifests(&program.dir).iter().flat_map(Manifest::paths).collect();
+    for dir in wanted.iter().filter(|dir| dir.ends_with(runtime_of(Path::new("")))) {
+        if !dir.exists() || is_same_folder(dir, &runtime_of(&program.root)) && write::is_generated(dir) {
+            write_runtime(dir)?;
+        }
+    }
+    Ok(())
+}
+
+/// Adds the remedy to an error of Cargo's, if the project names an SDK that is not there, as in a fresh clone.
+pub fn explain_missing(program: &Program, error: anyhow::Error) -> anyhow::Error {
+    let is_missing = |dir: &PathBuf| dir.parent().is_some_and(|parent| parent.ends_with(FOLDER)) && !dir.exists();
+    match workspace::manifests(&program.dir).iter().flat_map(Manifest::paths).find(is_missing) {
+        Some(dir) => error.context(format!(
+            "{} is missing. `pulumi install` generates the packages in Pulumi.yaml; add any other again with \
+             `pulumi package add`",
+            dir.display()
+        )),
+        None => error,
+    }
+}
+
 /// Generates into `out` whichever of `packages` do not exist already.
-pub fn job<'a>(out: PathBuf, packages: &'a [Package], existing: &LocalDependencies, supply: Supply) -> Job<'a> {
-    let krate = |package: &'a Package| Crate {
-        supply: existing.get(&package.name).map_or(supply.clone(), |path| Supply::Path(path.into())),
-        folder: Some(package.name.clone()),
-        ..Crate::new(package)
+pub fn job<'a>(out: PathBuf, packages: &'a [Loaded], existing: &LocalDependencies, supply: Supply) -> Job<'a> {
+    let krate = |loaded: &'a Loaded| Crate {
+        supply: existing.get(&loaded.package.name).map_or(supply.clone(), |path| Supply::Path(path.into())),
+        folder: Some(loaded.folder()),
+        ..Crate::new(loaded.source())
     };
     let runtime = existing.get("pulumi").map_or(Runtime::Copy, |path| Runtime::Path(path.into()));
     Job { runtime, ..Job::new(out, packages.iter().map(krate).collect()) }
@@ -47,12 +88,12 @@ pub fn job<'a>(out: PathBuf, packages: &'a [Package], existing: &LocalDependenci
 /// The CLI moves the folder afterwards, so the SDK carries every crate that the request does not supply.
 pub fn generate(request: GeneratePackageRequest) -> Result<GenerateResponse> {
     let dir = Path::new(&request.directory);
-    let schema = read::bytes("the schema", &request.schema)?;
-    let mut packages = vec![schema.package];
-    loader::load_references(&request.loader_target, &mut packages)?;
+    let mut loader = Loader::new(&request.loader_target);
+    let warnings = loader.read("the schema", &request.schema)?;
+    let packages = loader.with_references()?;
 
     let mut job = job(dir.join(BUNDLE), &packages, &request.local_dependencies, Supply::IfUsed);
-    job.crates[0] = Crate { folder: Some("..".to_owned()), ..Crate::new(&packages[0]) };
+    job.crates[0] = Crate { folder: Some("..".to_owned()), ..Crate::new(packages[0].source()) };
     let mut generated = job.render()?;
     let own = generated.folders.remove("..").context("the package gave no crate")?;
     write::sync(dir, &[(String::new(), own)].into())?;
@@ -62,7 +103,7 @@ pub fn generate(request: GeneratePackageRequest) -> Result<GenerateResponse> {
     for (name, bytes) in &request.extra_files {
         write_file(dir, name, bytes)?;
     }
-    let warnings = schema.warnings.iter().chain(&generated.warnings);
+    let warnings = warnings.iter().chain(&generated.warnings);
     let warning =
         |warning: &_| Diagnostic { severity: Diagnostic::WARNING, summary: format!("{warning}"), subject: None };
     Ok(GenerateResponse { diagnostics: warnings.map(warning).collect(), source: BTreeMap::new() })
@@ -70,9 +111,7 @@ pub fn generate(request: GeneratePackageRequest) -> Result<GenerateResponse> {
 
 /// Writes the file `name`, which has to stay inside `dir`.
 pub fn write_file(dir: &Path, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
-    let is_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    ensure!(is_inside, "{name:?} is outside {}", dir.display());
-    let path = dir.join(name);
+    let path = write::within(dir, name)?;
     let written = fs::create_dir_all(path.parent().unwrap_or(dir)).and_then(|()| fs::write(&path, contents));
     written.with_context(|| format!("cannot write {}", path.display()))
 }

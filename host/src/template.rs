@@ -6,17 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::manifest::{Manifest, Source};
+use crate::manifest::{DependencySource, Manifest};
 use crate::program::Program;
 use crate::proto::TemplateRequest;
 use crate::sdk::{self, RUNTIME};
 
-pub const GITIGNORE: &str = "/target\n";
-
 const FILES: [(&str, &str); 3] = [
     ("Pulumi.yaml", include_str!("../template/Pulumi.yaml")),
     ("src/main.rs", include_str!("../template/src/main.rs")),
-    (".gitignore", GITIGNORE),
+    (".gitignore", "/target\n# `pulumi install` generates these again.\n/sdks\n"),
 ];
 
 /// Writes the template, so that `pulumi new` needs no checkout. It overwrites nothing.
@@ -43,7 +41,7 @@ pub fn complete(request: TemplateRequest) -> Result<()> {
         let manifest = manifest(&path, &request.project_name, &sdk::runtime_of(&program.root))?;
         fs::write(&path, manifest.text()).with_context(|| format!("cannot create {}", path.display()))?;
     }
-    restore_runtime(&program)
+    sdk::restore_runtime(&program)
 }
 
 /// The manifest of a program that depends on nothing but the runtime.
@@ -69,19 +67,8 @@ exclude = ["{}"]
         sdk::FOLDER,
     );
     let mut manifest = Manifest::parse(path, text)?;
-    manifest.depend(RUNTIME, &Source::Folder(runtime.to_owned()))?;
+    manifest.depend(RUNTIME, &DependencySource::Folder(runtime.to_owned()))?;
     Ok(manifest)
-}
-
-/// Writes the runtime where the manifest expects it, if it is not there: `sdks/` may be kept out of version control.
-pub fn restore_runtime(program: &Program) -> Result<()> {
-    let runtime = sdk::runtime_of(&program.root);
-    let wants_it = |manifest: Manifest| manifest.source_of(RUNTIME) == Some(Source::Folder(runtime.clone()));
-    let mut folders = program.dir.ancestors().take_while(|dir| dir.starts_with(&program.root));
-    if !runtime.exists() && folders.any(|dir| Manifest::read(&dir.join("Cargo.toml")).is_ok_and(wants_it)) {
-        sdk::write_runtime(&program.root)?;
-    }
-    Ok(())
 }
 
 /// A name that Cargo accepts for a package with a binary, and that no dependency of a program has.

@@ -2,6 +2,7 @@
 
 mod agree;
 mod bench;
+mod concurrent;
 mod conformance;
 mod corpus;
 mod examples;
@@ -36,6 +37,8 @@ enum Task {
     LintGo,
     /// Checks that the workspace compiles with the oldest Rust that it claims to support.
     MinimumRust,
+    /// Runs `pulumi up` at once in projects that Cargo could mix up, and checks that each runs its own code.
+    Concurrent(concurrent::Concurrent),
     /// Runs Pulumi's language conformance suite against the host.
     Conformance(conformance::Arguments),
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
@@ -55,6 +58,7 @@ fn main() -> ExitCode {
         Task::Examples(task) => task.run(),
         Task::LintGo => go::lint(),
         Task::MinimumRust => minimum_rust::run(),
+        Task::Concurrent(task) => task.run(),
         Task::Conformance(arguments) => conformance::run(arguments),
         Task::Tools => tools::run(),
         Task::Validate(task) => task.run(),

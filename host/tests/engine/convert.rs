@@ -7,7 +7,7 @@ use crate::project::{PROVIDERS, Project, assert_contains};
 use crate::takeover::{assert_takes_over, deployed_from_yaml, state};
 
 /// The value that makes the bridge serve a provider, in base64.
-fn parameter(project: &Project, provider: &str) -> String {
+pub fn parameter(project: &Project, provider: &str) -> String {
     let mut command = project.cli(&format!("package get-schema terraform-provider@{BRIDGE_VERSION}"));
     let schema = testkit::succeed(command.arg(project.tools.provider(provider)));
     let schema: serde_json::Value = serde_json::from_str(&schema).unwrap();
@@ -38,13 +38,38 @@ fn a_converted_program_takes_over_a_stack_from_yaml() {
         assert_contains(&rust.read("src/main.rs"), "PrivateKeyArgs::new()");
         rust.write("Pulumi.dev.yaml", &yaml.read("Pulumi.dev.yaml"));
         rust.pulumi("stack select dev");
-        if language == "pcl" {
-            assert_takes_over(&rust, &before);
-        } else {
-            // The YAML converter drops some options, so the state would differ in those.
-            rust.pulumi("preview --diff --expect-no-changes");
-        }
+        assert_takes_over(&rust, &before);
     }
+}
+
+#[test]
+#[ignore = "deploys with the real CLI"]
+fn what_the_yaml_converter_drops_is_restored() {
+    let Some(yaml) = Project::empty("dropped") else { return };
+    yaml.write("Pulumi.yaml", "name: dropped\nruntime: yaml\nmain: program\n");
+    yaml.write("program/Main.yaml", include_str!("programs/dropped.yaml"));
+    yaml.pulumi("stack init dev");
+    yaml.pulumi("config set --secret code hunter2");
+    yaml.up();
+    let before = state(&yaml);
+
+    let rust = yaml.beside("rust");
+    rust.pulumi("convert --cwd ../dropped --from yaml --language rust --out ../rust");
+    let main = rust.read("src/main.rs");
+    for unrecorded in ["delete_before_replace(true)", "InvokeOptions::new().depends_on("] {
+        assert_contains(&main.replace([' ', '\n'], ""), unrecorded);
+    }
+    rust.write("Pulumi.dev.yaml", &yaml.read("Pulumi.dev.yaml"));
+    rust.pulumi("stack select dev");
+    assert_takes_over(&rust, &before);
+    rust.pulumi("destroy --yes --skip-preview");
+    assert_eq!(rust.operations(), ["delete other"]);
+
+    let inner =
+        "outputs:\n  inner: { fn::invoke: { function: shop:getAisles, options: { dependsOn: ['${item}'] } } }\n";
+    yaml.write("program/Main.yaml", &format!("{}{inner}", include_str!("programs/dropped.yaml")));
+    let refusal = yaml.pulumi_fails("convert --from yaml --language rust --out ../refused");
+    assert_contains(&refusal, "Main.yaml: outputs.inner: a function call with `dependsOn`");
 }
 
 #[test]

@@ -141,3 +141,20 @@ fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
         thread::sleep(Duration::from_millis(100));
     }
 }
+
+#[test]
+#[ignore = "deploys with the real CLI"]
+fn standard_input_is_at_its_end() {
+    let main = r#"fn main() -> std::process::ExitCode {
+        let before = std::io::read_to_string(std::io::stdin()).unwrap();
+        pulumi::run(|ctx| {
+            let cat = std::process::Command::new("cat").stdin(std::process::Stdio::inherit()).output()?;
+            ctx.export("read", (before.len() + cat.stdout.len()) as i64);
+            Ok(())
+        })
+    }"#;
+    let Some(project) = Project::shop("standard-input", main) else { return };
+    let mut up = project.cli(UP).stdout(Stdio::null()).spawn().unwrap();
+    wait_until("the update ends", || up.try_wait().unwrap().is_some());
+    assert_eq!(project.outputs()["read"], 0);
+}

@@ -1,6 +1,7 @@
 //! A Pulumi project in a sandbox, and the commands that tests give it.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,6 +21,8 @@ pub struct Project {
     pub sandbox: Sandbox,
     pub dir: PathBuf,
     pub cli: PathBuf,
+    /// What its commands get in addition to the sandbox's environment.
+    pub variables: Vec<(&'static str, OsString)>,
 }
 
 impl Project {
@@ -28,7 +31,7 @@ impl Project {
         let tools = testkit::tools()?;
         let sandbox = tools.sandbox(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("engine").join(name));
         let sandbox = sandbox.with_path(Path::new(HOST).parent().unwrap());
-        Some(Self { tools, dir: sandbox.work(), sandbox, cli: "pulumi".into() }.beside(name))
+        Some(Self { tools, dir: sandbox.work(), sandbox, cli: "pulumi".into(), variables: Vec::new() }.beside(name))
     }
 
     /// An empty folder beside this one, whose stacks are in the same backend.
@@ -54,10 +57,15 @@ impl Project {
             seed.start(&PROVIDERS);
             seed.dir
         });
-        let _ = fs::remove_dir_all(self.dir.join("sdks"));
-        std::os::unix::fs::symlink(seed.join("sdks"), self.dir.join("sdks")).unwrap();
+        self.use_sdks_of(seed, main);
+    }
+
+    /// Becomes a Rust project like the one in `seed`. That one's SDKs are named by their absolute paths, for which Cargo
+    /// keeps one build.
+    pub fn use_sdks_of(&self, seed: &Path, main: &str) {
         let manifest = fs::read_to_string(seed.join("Cargo.toml")).unwrap();
-        self.write("Cargo.toml", &manifest.replace("\"seed\"", &format!("{:?}", self.name())));
+        let manifest = manifest.replace(&format!("{:?}", seed.file_name().unwrap()), &format!("{:?}", self.name()));
+        self.write("Cargo.toml", &manifest.replace("\"sdks/", &format!("\"{}/sdks/", seed.display())));
         self.write("Pulumi.yaml", &format!("name: {}\nruntime: rust\n", self.name()));
         self.write("src/main.rs", main);
     }
@@ -83,7 +91,7 @@ impl Project {
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = self.sandbox.command(program.as_ref());
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("programs");
-        command.current_dir(&self.dir).env("CARGO_TARGET_DIR", target);
+        command.current_dir(&self.dir).env("CARGO_TARGET_DIR", target).envs(self.variables.clone());
         command
     }
 

@@ -17,11 +17,7 @@ impl Project {
             seed.pulumi("package add shop@1.0.0");
             seed.dir
         });
-        std::os::unix::fs::symlink(seed.join("sdks"), project.dir.join("sdks")).unwrap();
-        let manifest = fs::read_to_string(seed.join("Cargo.toml")).unwrap();
-        project.write("Cargo.toml", &manifest.replace("\"shop-seed\"", &format!("{name:?}")));
-        project.write("Pulumi.yaml", &format!("name: {name}\nruntime: rust\n"));
-        project.write("src/main.rs", main);
+        project.use_sdks_of(seed, main);
         project.pulumi("stack init dev");
         Some(project)
     }

@@ -1,15 +1,18 @@
 //! Running as the process that `pulumi-language-rust` starts.
 //!
-//! The host passes addresses and names in the environment. It writes the configuration to standard input as one line of
-//! JSON, so that the program's child processes inherit no secrets, and it keeps that pipe open for as long as it lives.
+//! The host passes addresses and names in the environment. The configuration holds secrets that the program's child
+//! processes must not inherit, so the host gives it once, as a line of JSON, on a connection that ends when the host does.
 
 use std::backtrace::{Backtrace, BacktraceStatus};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
-use std::{env, fs, io, panic, thread};
+use std::{env, fs, io, panic};
 
 use crate::engine::{self, Program, Run, Settings, Transport, method};
 use crate::grpc::{Client, Reply, Status};
+use crate::pool::spawn_thread;
 use crate::{Context, Error, Result, Value};
 
 /// Tells the host that the failure has been reported.
@@ -40,8 +43,9 @@ fn deploy(program: Program<'_>) -> Result<bool> {
         .map_err(|status| Error::new(status).context("cannot reach the Pulumi engine"))?;
     let connections = Connections { monitor, engine: OnceLock::new(), engine_address: variable("PULUMI_ENGINE")? };
     let finished = variable("PULUMI_RUST_FINISHED")?;
-    let run = Run::new(settings()?, Box::new(connections));
-    exit_with_host()?;
+    let mut host = call_host().map_err(|error| error.context("cannot reach the language host"))?;
+    let run = Run::new(settings(&mut host)?, Box::new(connections));
+    exit_with_host(host)?;
     watch_panics(run.clone());
 
     if !engine::execute(&run, program) {
@@ -60,9 +64,19 @@ fn variable(name: &str) -> Result<String> {
     })
 }
 
-fn settings() -> Result<Settings> {
+/// Connects with the address and the password that the host has put in the environment.
+fn call_host() -> Result<BufReader<TcpStream>> {
+    let invitation = env::var("PULUMI_RUST_HOST").unwrap_or_default();
+    let too_old = || Error::new("pulumi-language-rust is older than this program's runtime: upgrade it");
+    let (address, password) = invitation.split_once(' ').ok_or_else(too_old)?;
+    let mut host = TcpStream::connect(address)?;
+    host.write_all(format!("{password}\n").as_bytes())?;
+    Ok(BufReader::new(host))
+}
+
+fn settings(host: &mut BufReader<TcpStream>) -> Result<Settings> {
     let mut line = String::new();
-    io::stdin().read_line(&mut line)?;
+    host.read_line(&mut line)?;
     // The parser's own message could quote a secret.
     let unreadable = |_| Error::new("cannot read the configuration that the language host sent");
     let sent = Value::from(serde_json::from_str::<serde_json::Value>(&line).map_err(unreadable)?);
@@ -78,13 +92,13 @@ fn settings() -> Result<Settings> {
     })
 }
 
-/// Ends the process when the host's end of standard input closes, even if the host was killed.
-fn exit_with_host() -> io::Result<()> {
-    let watch = || {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+/// Ends the process when the connection to the host closes, even if the host was killed.
+fn exit_with_host(mut host: BufReader<TcpStream>) -> io::Result<()> {
+    let watch = move || {
+        let _ = io::copy(&mut host, &mut io::sink());
         std::process::exit(1);
     };
-    thread::Builder::new().name("pulumi-host".to_owned()).spawn(watch).map(drop)
+    spawn_thread("pulumi-host", watch)
 }
 
 /// Fails the run on a panic in any thread, even one that nobody joins, and keeps secrets out of the message.
