@@ -1,7 +1,7 @@
 //! How a program starts to depend on a generated crate: what `add`, `generate` and `pulumi package add` tell the user.
 
-use crate::plan::names;
-use crate::{Error, Result};
+use crate::plan::{Source, names};
+use crate::{Error, Package, Result};
 
 /// So few features are listed by name.
 const FEW: usize = 3;
@@ -30,6 +30,12 @@ pub fn advice(gating: &[&str], is_selection: bool) -> Option<String> {
             gating.len()
         )
     })
+}
+
+/// `pulumi-NAMESPACE-NAME`: the name that tells a package's crate from that of a namesake in another namespace.
+pub fn namespaced_name(package: &Package) -> String {
+    let namespace = package.namespace().to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    Source::from(package).crate_name().replacen('-', &format!("-{namespace}-"), 1)
 }
 
 /// Checks that a program can depend on a crate of that name, and name it in a path.

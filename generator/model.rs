@@ -37,6 +37,8 @@ pub struct Package {
     pub namespace: Option<String>,
     /// The provider's version, if the schema or the user gave one.
     pub version: Option<semver::Version>,
+    /// The licence that the schema gives its SDKs, if it is spelled as an SPDX expression.
+    pub license: Option<String>,
     pub display_name: Option<String>,
     pub description: String,
     pub plugin: Plugin,
@@ -65,6 +67,13 @@ impl Package {
     pub fn owner_of(&self, ty: &NamedType) -> Option<&ItemName> {
         let token = ty.owner.as_ref()?;
         self.resources.get(token).map(|item| &item.name).or_else(|| Some(&self.functions.get(token)?.name))
+    }
+}
+
+impl Package {
+    /// Its namespace, which is Pulumi's own if the schema names none.
+    pub(crate) fn namespace(&self) -> &str {
+        self.namespace.as_deref().unwrap_or("pulumi")
     }
 }
 

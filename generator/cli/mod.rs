@@ -11,6 +11,7 @@ mod project;
 mod reference;
 mod report;
 mod schemas;
+mod search;
 mod update;
 
 use std::process::ExitCode;
@@ -30,6 +31,7 @@ enum Command {
     Add(add::Add),
     Update(Update),
     Codegen(Codegen),
+    Search(search::Search),
     Diff(Diff),
     Generate(generate::Generate),
     Reference(reference::Reference),
@@ -56,6 +58,7 @@ pub fn main() -> ExitCode {
         Command::Add(command) => command.run(),
         Command::Update(command) => command.run(),
         Command::Codegen(command) => command.run("cratewright"),
+        Command::Search(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Generate(command) => command.run(),
         Command::Reference(command) => command.run(),

@@ -11,6 +11,9 @@ use crate::model::Engine;
 use crate::plan::Plan;
 use crate::program::Needs;
 
+/// What rustdoc can take within the 6.4 GB of docs.rs. GCP 7.21.0 has 51,000 setters and getters, and needs 4.5 GB.
+const MOST_DOCUMENTED_METHODS: usize = 60_000;
+
 /// What a crate's manifest needs besides its plan.
 #[derive(Debug, Clone)]
 pub struct CrateOptions {
@@ -56,7 +59,10 @@ struct Manifest<'t, 'a> {
     plan: &'t Plan<'a>,
     options: &'t CrateOptions,
     description: String,
+    license: Option<&'t str>,
     rust_version: &'t str,
+    /// The features that its docs are built with, if not all.
+    documented: Option<Vec<&'t str>>,
     dependencies: Vec<(&'t str, InlineTable)>,
     dev_dependencies: Vec<(&'t str, InlineTable)>,
 }
@@ -95,10 +101,44 @@ pub(super) fn render(plan: &Plan<'_>, examples: &Needs, options: &CrateOptions) 
         plan,
         options,
         description,
+        license: options.license.as_deref().or(package.license.as_deref()),
+        documented: documented(plan, MOST_DOCUMENTED_METHODS),
         rust_version: env!("CARGO_PKG_RUST_VERSION"),
         dependencies,
         dev_dependencies,
     })
+}
+
+/// The features with at most that many setters and getters between them, smallest first. `None` if that is all of them.
+fn documented<'p>(plan: &'p Plan<'_>, most_methods: usize) -> Option<Vec<&'p str>> {
+    let mut methods: BTreeMap<Option<&str>, usize> = BTreeMap::new();
+    let resources = plan.resources.iter().map(|resource| (&resource.path, &plan[resource.outputs]));
+    let structs =
+        plan.objects.iter().flat_map(|object| object.args.iter().chain(&object.output).map(move |path| (path, object)));
+    for (path, object) in resources.chain(structs).filter(|(path, _)| path.is_local()) {
+        *methods.entry(plan.gate(&path.home)).or_default() += object.fields.len();
+    }
+    if methods.values().sum::<usize>() <= most_methods {
+        return None;
+    }
+    let mut smallest_first: Vec<_> = plan.gates().collect();
+    smallest_first.sort_by_key(|feature| methods.get(&Some(feature)));
+    let mut chosen = BTreeSet::new();
+    for feature in smallest_first {
+        let (mut enabled, mut pending) = (chosen.clone(), vec![feature]);
+        while let Some((name, feature)) = pending.pop().and_then(|name| plan.features.get_key_value(name)) {
+            if enabled.insert(name.as_str()) {
+                pending.extend(
+                    feature.enables.iter().map(String::as_str).filter(|name| plan.features.contains_key(*name)),
+                );
+            }
+        }
+        let size: usize = enabled.iter().copied().map(Some).chain([None]).filter_map(|name| methods.get(&name)).sum();
+        if size <= most_methods {
+            chosen = enabled;
+        }
+    }
+    Some(chosen.into_iter().collect())
 }
 
 fn quoted(text: &str) -> Value {
@@ -107,4 +147,46 @@ fn quoted(text: &str) -> Value {
 
 fn base64(bytes: &[u8]) -> String {
     base64::prelude::BASE64_STANDARD.encode(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::generate::{Crate, Job};
+    use crate::plan::Plan;
+    use crate::read;
+
+    /// The module `a` has one setter and needs `c`, which has three. `b` has two.
+    const SCHEMA: &str = "
+name: p
+resources:
+  p:a:A: { inputProperties: { x: { $ref: '#/types/p:c:C' } } }
+  p:b:B: { inputProperties: { x: { type: string }, y: { type: string } } }
+types:
+  p:c:C: { type: object, properties: { x: { type: string }, y: { type: string }, z: { type: string } } }
+";
+
+    #[test]
+    fn docs_are_built_with_the_features_that_fit() {
+        let package = read::parse("schema", SCHEMA).unwrap().package;
+        let plan = Plan::new(&package, &[]).unwrap();
+        assert_eq!(super::documented(&plan, 6), None);
+        assert_eq!(super::documented(&plan, 5).unwrap(), ["a", "c"]);
+        assert_eq!(super::documented(&plan, 3).unwrap(), ["b"]);
+    }
+
+    #[test]
+    fn the_licence_is_the_users_or_else_the_schemas() {
+        let line = |in_schema: &str, given: Option<&str>| {
+            let package = read::parse("schema", &format!("{SCHEMA}license: {in_schema}")).unwrap().package;
+            let krate = Crate { license: given.map(str::to_owned), ..Crate::new(&package) };
+            let generated = Job::new("out", vec![krate]).render().unwrap();
+            let mut lines = generated.folders["pulumi-p"].get("Cargo.toml").unwrap().lines();
+            lines.find_map(|line| line.strip_prefix("license = ")).map(str::to_owned)
+        };
+        assert_eq!(line("MIT OR Apache-2.0", None).unwrap(), "\"MIT OR Apache-2.0\"");
+        assert_eq!(line("Apache-2.0", Some("MIT")).unwrap(), "\"MIT\"");
+        for prose in ["All rights reserved", "Apache 2.0", "https://example.com/terms"] {
+            assert_eq!(line(prose, None), None);
+        }
+    }
 }

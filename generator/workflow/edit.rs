@@ -12,7 +12,7 @@ use super::project::{Project, State};
 use super::source::SchemaSource;
 use super::spec::{Spec, no_latest, split_version};
 use crate::model::{Engine, Package};
-use crate::{Error, Result};
+use crate::{Error, Result, dependency};
 
 /// The pattern that selects nothing but the provider, which every crate has. No pattern at all selects everything.
 const NOTHING: &str = "Provider";
@@ -48,7 +48,10 @@ impl Project<'_> {
         };
         let schema = self.store().unlocked(&source, version.as_ref())?;
         let pinned = Pinned::new(&Entry::of(&source), &schema, self.settings)?;
-        let key = self.key_of(&source).unwrap_or_else(|| usual_key(&pinned.package));
+        let (key, crate_name) = match self.key_of(&source) {
+            Some(key) => (key, None),
+            None => self.names_for(&pinned.package)?,
+        };
         let mut selection = Vec::new();
         if let Some(entry) = self.manifest.packages.get(&key) {
             if (&entry.source, &entry.version) != (&source, &version) {
@@ -59,13 +62,28 @@ impl Project<'_> {
         }
         selection.extend(only.iter().filter(|pattern| !selection.contains(pattern)).cloned().collect::<Vec<_>>());
 
-        let manifest = self.manifest.with(&key, &source, version.as_ref(), &selection)?;
+        let mut manifest = self.manifest.with(&key, &source, version.as_ref(), &selection)?;
+        if let Some(name) = crate_name {
+            manifest = manifest.with_key(&key, "crate-name", name.into())?;
+        }
         let is_new = !self.manifest.packages.contains_key(&key);
         let state = self.state(manifest, Some(&BTreeMap::from([(key.clone(), pinned)])), |other, entry| {
             if is_new && other == key { Ok(schema.clone()) } else { self.store().current(entry, self.locked(other)) }
         })?;
         let name = state.packages[&key].source().crate_name();
         Ok((state, name))
+    }
+
+    /// The key of a package that is added, and its crate's name if that is not to be the usual one.
+    fn names_for(&self, package: &Package) -> Result<(String, Option<String>)> {
+        let key = usual_key(package);
+        if let Some(entry) = self.manifest.packages.get(&key) {
+            let namesake = Pinned::new(entry, &self.store().current(entry, self.locked(&key))?, self.settings)?;
+            if namesake.package.namespace() != package.namespace() {
+                return Ok((format!("{}-{key}", package.namespace()), Some(dependency::namespaced_name(package))));
+            }
+        }
+        Ok((key, None))
     }
 
     /// The state with the requested pins moved; with no requests, all that can be. Nothing moves backwards unasked.

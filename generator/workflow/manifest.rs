@@ -116,14 +116,23 @@ impl Manifest {
 
     /// This manifest with that package's pin and selection, and the package itself if it is new.
     pub fn with(&self, key: &str, source: &SchemaSource, version: Option<&Version>, only: &[String]) -> Result<Self> {
+        self.edited(key, |package| {
+            set(package, "source", Some(source.to_string().into()));
+            set(package, "version", version.map(|version| version.to_string().into()));
+            if self.packages.get(key).map_or(&[][..], |entry| &entry.only) != only {
+                select(package, only);
+            }
+        })
+    }
+
+    /// This manifest with one more setting of a package.
+    pub fn with_key(&self, key: &str, setting: &str, value: Value) -> Result<Self> {
+        self.edited(key, |package| set(package, setting, Some(value)))
+    }
+
+    fn edited(&self, key: &str, edit: impl FnOnce(&mut dyn TableLike)) -> Result<Self> {
         let mut document: DocumentMut = self.text.parse().map_err(Error::new)?;
-        let packages = table(document.as_table_mut(), "packages", true);
-        let package = table(packages, key, false);
-        set(package, "source", Some(source.to_string().into()));
-        set(package, "version", version.map(|version| version.to_string().into()));
-        if self.packages.get(key).map_or(&[][..], |entry| &entry.only) != only {
-            select(package, only);
-        }
+        edit(table(table(document.as_table_mut(), "packages", true), key, false));
         let text = document.to_string().replace("\r\n", "\n");
         Self::parse("", &if self.text.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
     }

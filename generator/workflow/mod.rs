@@ -23,6 +23,7 @@ mod output;
 mod pinned;
 mod portable;
 mod project;
+mod search;
 mod source;
 mod spec;
 mod stored;
@@ -37,6 +38,7 @@ use etcetera::BaseStrategy;
 pub use self::edit::Request;
 pub use self::output::Output;
 pub use self::project::{MANIFEST, Project, State};
+pub use self::search::Found;
 pub use self::spec::Spec;
 use crate::Error;
 

@@ -5,6 +5,7 @@ use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{env, fs};
 
+use testkit::tools::BRIDGE_VERSION;
 use testkit::{manual, root, succeed};
 
 use crate::{Place, patches};
@@ -50,11 +51,12 @@ fn from_packages_which_an_xtask_can_also_call() {
             succeed(&mut place.cargo("registry", &format!("install --offline --path {package}")));
         }
 
-        place.package("own/xtask", ("main.rs", "xtask.rs"), "cratewright = \"0.1\"");
+        place.manifest("own/xtask", "cratewright = \"0.1\"");
+        place.write("own/xtask/src/main.rs", &manual::snippets("docs/library.md", "rust")[0]);
         place.workspace("own", &["xtask"], &patches("../registry", &["cratewright"]));
         place.write("own/ore.yaml", &fs::read_to_string(root().join("tests/schemas/ore.yaml")).unwrap());
         place.write("own/cratewright.toml", "format = 1\n\n[packages.ore]\nsource = \"ore.yaml\"\n");
-        succeed(&mut place.cargo("own", "run --release --package xtask"));
+        succeed(&mut place.cargo("own", "run --release --package xtask codegen"));
     }
     fs::remove_dir_all(place.path("registry")).unwrap();
     assert!(succeed(&mut place.installed("own", "codegen --check")).starts_with("Up to date: 1 crate"));
@@ -90,4 +92,22 @@ fn both_commands_work(place: &Place) {
         root().join("tests/schemas/ore.yaml")
     );
     assert!(succeed(sandbox.command("sh").args(["-c", &script]).envs(place.settings())).contains("Hello from dev"));
+
+    // A Terraform provider that `cratewright add` took through the bridge deploys, with no `pulumi package add`.
+    let sandbox = tools.sandbox(&place.path("bridged")).with_path(&place.path("bin"));
+    place.write("bridged/work/Pulumi.yaml", "name: bridged\nruntime: rust\n");
+    place.write(
+        "bridged/work/src/main.rs",
+        &format!("use pulumi_random::pulumi;\n{}", manual::snippets("docs/pulumi.md", "rust")[0]),
+    );
+    place.manifest("bridged/work", "");
+    place.lock("bridged/work");
+    let script = format!(
+        "cratewright add terraform-provider@{BRIDGE_VERSION} {:?} >> Cargo.toml && \
+         pulumi stack init dev && pulumi up --yes --skip-preview",
+        tools.provider("random")
+    );
+    assert!(
+        succeed(sandbox.command("sh").args(["-c", &script]).envs(place.settings())).contains("greeting: \"Hello, ")
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use testkit::{root, succeed};
+use testkit::{manual, root, succeed};
 
 use crate::{Place, patches};
 
@@ -63,4 +63,60 @@ fn two_sdks_that_were_packaged_apart_run_on_one_runtime() {
     place.package("two-sdks", ("main.rs", "two_sdks.rs"), &(dependencies.concat() + &registry));
     place.lock("two-sdks");
     assert_eq!(succeed(&mut place.cargo("two-sdks", "run --quiet")), "deep-id\n");
+}
+
+#[test]
+#[ignore = "packages and builds two SDKs"]
+fn a_crate_that_is_split_as_the_manual_says_is_published_in_parts() {
+    let place = Place::new();
+    let schema = root().join("schema/gcp-7.14.1.json");
+    let manifest = manual::snippets("docs/publishing.md", "toml").concat();
+    place.write("sdk/cratewright.toml", &manifest.replace("\"pulumi:gcp\"", &format!("{schema:?}")));
+    succeed(place.run("sdk", CRATEWRIGHT, "codegen").env("CRATEWRIGHT_CACHE", place.path("cache")));
+    let runtime = format!("\n[patch.crates-io]\ncratewright-pulumi.path = {:?}\n", root().join("runtime/pulumi"));
+    place.write(".cargo/config.toml", &runtime);
+    place.workspace("sdk", &["generated/*"], "");
+    place.deliver(&place.path("sdk"), "--workspace --no-verify", "registry");
+    fs::remove_dir_all(place.path("sdk")).unwrap();
+
+    let parts = ["acme-gcp-compute", "acme-gcp-storage"];
+    assert!(!place.path("registry/acme-gcp-storage/src/compute").exists());
+    let dependencies = parts.map(|name| format!("{name} = {{ version = \"1\", features = [\"full\"] }}\n"));
+    place.package("parts", ("main.rs", "parts.rs"), &(dependencies.concat() + &patches("../registry", &parts)));
+    place.lock("parts");
+    assert_eq!(succeed(&mut place.cargo("parts", "run --quiet")), "logs-id\n");
+}
+
+#[test]
+#[ignore = "builds SDKs"]
+fn what_add_generate_and_search_print_compiles_when_it_is_pasted() {
+    let place = Place::new();
+    place.write("paste/src/main.rs", "");
+    place.manifest("paste", "");
+    place.lock("paste");
+    // From a folder below the package, whose own paths are not the package's.
+    let printed = |arguments: &str| {
+        succeed(place.run("paste/src", CRATEWRIGHT, arguments).env("CRATEWRIGHT_CACHE", place.path("cache")))
+    };
+    let modules = |count| (0..count).map(|index| format!("  wide:m{index}:Thing: {{}}\n")).collect::<String>();
+    place.write("paste/wide.yaml", &format!("name: wide\nresources:\n{}", modules(20)));
+    place.write("paste/some.yaml", &format!("name: some\nresources:\n{}", modules(6).replace("wide", "some")));
+    fs::copy(root().join("tests/terraform/shapes.json"), place.path("paste/shapes.json")).unwrap();
+    place.write("paste/cratewright.toml", "");
+    let lines = ["add ../some.yaml", "add ../wide.yaml --only m1*.*", "add ../shapes.json"].map(printed).concat();
+    place.manifest("paste", &lines);
+    let imports = printed("search thing --limit 100");
+    let found = imports.lines().collect::<Vec<_>>();
+    let usable = found.chunks(2).filter(|item| !item[0].contains(".only`")).map(|item| format!("{{ {} }}\n", item[1]));
+    let usable: Vec<_> = usable.collect();
+    assert!(usable.len() >= 17, "{imports}");
+    place.write("paste/src/main.rs", &format!("#![allow(unused_imports)]\nfn main() {{\n{}}}\n", usable.concat()));
+    succeed(&mut place.cargo("paste", "check"));
+
+    // Of a large crate no module is picked for the user, and the compiler names the one that they want.
+    let line = printed("generate ../wide.yaml --out ../sdks").lines().last().unwrap().to_owned();
+    assert_eq!(line, "pulumi-wide = { path = \"sdks/pulumi-wide\", features = [] }");
+    place.manifest("paste", &line);
+    place.write("paste/src/main.rs", "pub use pulumi_wide::m7::Thing;\nfn main() {}\n");
+    assert!(testkit::fail(&mut place.cargo("paste", "check")).contains("`m7` feature"));
 }

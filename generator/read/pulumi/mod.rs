@@ -93,6 +93,14 @@ fn docs(description: Option<String>, deprecation: Option<String>) -> Docs {
     Docs { description: description.unwrap_or_default(), deprecation: present(deprecation) }
 }
 
+/// Whether `text` is identifiers joined by operators. Some schemas have a sentence or a link here, which registries refuse.
+fn is_spdx(text: &str) -> bool {
+    let words: Vec<_> = text.split([' ', '(', ')']).filter(|word| !word.is_empty()).collect();
+    let is_identifier = |word: &&str| word.chars().all(|c| c.is_ascii_alphanumeric() || ".-+".contains(c));
+    let is_operator = |word: &&str| ["AND", "OR", "WITH"].contains(word);
+    words.len() % 2 == 1 && words.iter().all(is_identifier) && words.iter().skip(1).step_by(2).all(is_operator)
+}
+
 fn present(text: Option<String>) -> Option<String> {
     text.filter(|text| !text.is_empty())
 }
@@ -115,6 +123,7 @@ fn header(spec: &mut PackageSpec) -> Result<Package> {
         name,
         namespace,
         version: version.map_err(|error| error.at(ROOT.join("version")))?,
+        license: present(spec.license.take()).filter(|license| is_spdx(license)),
         display_name: present(spec.display_name.take()),
         description: spec.description.take().unwrap_or_default(),
         module_names: module_names(&spec.language),

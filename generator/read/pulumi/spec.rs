@@ -20,6 +20,7 @@ pub struct PackageSpec {
     pub name: Option<String>,
     pub namespace: Option<String>,
     pub version: Option<String>,
+    pub license: Option<String>,
     pub display_name: Option<String>,
     pub description: Option<String>,
     #[serde(rename = "pluginDownloadURL")]

@@ -5,6 +5,7 @@ mod github;
 mod manual;
 mod names;
 mod registry;
+mod search;
 mod sources;
 mod tools;
 mod walk;

@@ -219,6 +219,22 @@ fn a_crate_that_no_lock_file_lists_is_removed_only_if_it_is_this_manifests() {
 }
 
 #[test]
+fn namesakes_from_two_namespaces_get_two_crates() {
+    let user = User::new("namespaces");
+    for namespace in ["acme", "zenith"] {
+        let schema = json!({ "name": "net", "namespace": namespace, "version": "1.0.0" });
+        user.write(&format!("{namespace}.json"), schema.to_string());
+    }
+    for (command, out) in [("add", "generated")] {
+        for (namespace, name) in [("acme", "pulumi-net"), ("zenith", "pulumi-zenith-net")].repeat(2) {
+            assert_has(&user.run(&format!("{command} {namespace}.json")), &[&format!("{name} = {{ path")]);
+            assert_has(&user.read(&format!("{out}/{name}/Cargo.toml")), &[&format!("namespace = {namespace:?}")]);
+        }
+    }
+    assert_has(&user.run("codegen --check"), &["2 crates"]);
+}
+
+#[test]
 fn runs_at_the_same_time_lose_no_package() {
     let user = User::new("race");
     let names = ["a", "b", "c", "d"];
