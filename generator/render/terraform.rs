@@ -23,10 +23,7 @@ struct Resource<'t, 'p, 'a> {
 pub fn resource<'a>(text: &mut String, file: &File<'_, 'a>, item: &plan::Resource<'a>) {
     let (inputs, outputs) = (&file.plan[item.inputs], &file.plan[item.outputs]);
     let read_only = outputs.fields.iter().filter(|field| !field.property.is_written());
-    let shape = shape(
-        file,
-        inputs.fields.iter().chain(read_only).filter(|field| field.property.is_written() || is_special(field)),
-    );
+    let shape = shape(file, inputs.fields.iter().chain(read_only));
     append(text, &Resource { file, item, name: &item.path.name, args: file.args(&item.inputs), outputs, shape });
 }
 
@@ -59,6 +56,14 @@ pub fn function<'a>(text: &mut String, file: &File<'_, 'a>, item: &plan::Functio
     append(text, &Function { file, item, parameters });
 }
 
+/// The Terraform type of an argument struct, and the expression for its shape.
+pub fn type_and_shape(file: &File<'_, '_>, object: &Object<'_>) -> (String, String) {
+    match object.output.as_ref().map(|output| file.item(output)) {
+        Some(output) => (output.clone(), format!("<{output} as rt::Object>::SHAPE")),
+        None => ("rt::ResourceArgs".to_owned(), "SPEC.shape".to_owned()),
+    }
+}
+
 /// No Rust program ever holds such an object, so its type is only a name for references to carry.
 #[derive(Template)]
 #[template(path = "terraform/object.rs.j2", escape = "none")]
@@ -80,7 +85,7 @@ pub fn output<'a>(text: &mut String, file: &File<'_, 'a>, object: &Object<'a>) {
 #[derive(Template)]
 #[template(path = "terraform/shape.rs.j2", escape = "none")]
 struct Shape<'a> {
-    lists: [(&'static str, Vec<&'a str>); 4],
+    lists: [(&'static str, Vec<&'a str>); 5],
     nested: Vec<(&'a str, &'static str, String)>,
     every_key: bool,
 }
@@ -94,6 +99,7 @@ fn shape<'f, 'a: 'f>(file: &File<'_, 'a>, fields: impl Iterator<Item = &'f Field
         ("optional", names(|property| property.is_written() && !property.required)),
         ("read_only", names(|property| !property.is_written())),
         ("secret", names(|property| property.secret)),
+        ("write_only", names(|property| !property.is_read())),
     ];
     let nested = fields.clone().filter_map(|field| {
         let (nesting, object) = nesting(field)?;

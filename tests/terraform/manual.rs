@@ -7,7 +7,7 @@ use testkit::{Workspace, succeed};
 
 /// What the snippets after the first take for granted.
 const IMPORTS: &str = "
-use terraform::{ResourceOptions, Variable, conditional, merge, when};
+use terraform::{ResourceOptions, Variable, conditional, field, merge, when};
 use terraform_google::data::{ComputeZones, ComputeZonesArgs};
 use terraform_google::compute_disk::GuestOsFeaturesArgs;
 ";
@@ -23,6 +23,8 @@ fn the_snippets_compile_run_and_validate() {
     let slice = read::file(&testkit::root().join("schema/google-7.33.0.json")).unwrap();
     crate::generate(&workspace, &[slice.with_version("7.33.0".parse().ok()).package]);
     workspace.package("manual", &["sdks/terraform-google"]);
+    let manifest = std::fs::read_to_string(workspace.dir().join("manual/Cargo.toml")).unwrap();
+    workspace.write("manual/Cargo.toml", &(manifest + "serde = { version = \"1\", features = [\"derive\"] }\n"));
     workspace.write("manual/src/main.rs", &(program.replace("Ok(())", &(fragments.concat() + "Ok(())")) + IMPORTS));
     succeed(workspace.cargo("build").args(["--package", "manual"]));
 

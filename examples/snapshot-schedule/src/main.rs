@@ -10,14 +10,14 @@ fn main() -> std::process::ExitCode {
     terraform::run("main.tf.json", |stack| {
         let project = stack.variable("project", Variable::<String>::new());
         let zone = stack.variable("zone", Variable::<String>::new().default("europe-west1-b"));
-        Provider::new(stack, ProviderArgs::new().project(project).zone(&zone));
+        Provider::new(stack, ProviderArgs::new().project(project).zone(zone));
 
         let policy = ComputeResourcePolicy::new(
             stack,
             "weekly",
             ComputeResourcePolicyArgs::new()
                 .name("weekly")
-                .region(region_from_zone(&zone))
+                .region(region_from_zone(zone))
                 .with_snapshot_schedule_policy(|policy| {
                     policy.with_retention_policy(|retention| retention.max_retention_days(30)).with_schedule(
                         |schedule| {

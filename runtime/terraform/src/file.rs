@@ -1,13 +1,14 @@
-//! Writing a stack to its file.
+//! Writing a stack to its file, and its secrets to a second one.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{self, ExitCode};
 
 use crate::error::{Error, Result};
-use crate::render::document::NOTICE;
+use crate::render::document::{self, NOTICE};
+use crate::render::secrets;
 use crate::stack::Stack;
 
 /// Runs `program` on a new stack and writes the stack to `path`. On an error it prints why, and writes nothing.
@@ -22,50 +23,112 @@ use crate::stack::Stack;
 /// ```
 pub fn run(path: impl AsRef<Path>, program: impl FnOnce(&Stack) -> Result<(), Box<dyn std::error::Error>>) -> ExitCode {
     let stack = Stack::new();
-    match program(&stack).and_then(|()| Ok(stack.write(path)?)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
+    program(&stack).and_then(|()| Ok(stack.write(path)?)).map_or_else(|error| report(&*error), |()| ExitCode::SUCCESS)
+}
+
+fn report(error: &dyn std::error::Error) -> ExitCode {
+    let mut message = error.to_string();
+    for cause in std::iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string) {
+        if !message.contains(&cause) {
+            message = format!("{message}: {cause}");
         }
     }
+    eprintln!("error: {message}");
+    ExitCode::FAILURE
 }
 
 impl Stack {
-    /// Writes the stack to `path`, which ends in `.tf.json`, making its folder if need be.
+    /// Writes the stack to `path`, which ends in `.tf.json`, making its folder if need be, and prints its warnings.
     ///
-    /// The file is replaced whole or not at all. One that a stack did not write is never replaced.
+    /// If the program gave it secrets, those go beside `NAME.tf.json` in `NAME.secrets.auto.tfvars.json`, which only its
+    /// owner can read. Each file is replaced whole or not at all. One that a stack did not write is never replaced.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let json = self.to_json()?;
-        save(path, &json).map_err(|cause| Error::new(cause).at(format_args!("cannot write {}", path.display())))
+        self.save(path.as_ref())
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        // The engine would pass over any other file, and plan to destroy what it holds.
+        let stem = name.strip_suffix(".tf.json").or(name.strip_suffix(".tofu.json")).filter(|_| !name.starts_with('.'));
+        let unread = || io::Error::other("the engine reads only names like `main.tf.json`");
+        let stem = stem.ok_or_else(unread).map_err(cannot_write(path))?;
+        let mut rendered = document::render(&self.state.borrow(), stem)?;
+        rendered.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+
+        let old = read_own(path).map_err(cannot_write(path))?;
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder).map_err(cannot_write(path))?;
+        check_neighbours(folder, &name, &rendered.hidden_defaults)?;
+
+        // The configuration never names a secret that is not there yet, or any more.
+        let secrets_path = folder.join(secrets::file_name(stem));
+        let secrets = rendered.secrets.take();
+        let old_secrets = read_own(&secrets_path);
+        let is_stale = secrets.is_none() && matches!(old_secrets, Ok(Some(_)));
+        if let Some(json) = secrets {
+            let written = old_secrets.and_then(|_| replace(&secrets_path, &json, Readers::Owner));
+            written.map_err(cannot_write(&secrets_path))?;
+        }
+        let json = rendered.into_text();
+        if old.as_ref() != Some(&json) {
+            replace(path, &json, Readers::AsBefore).map_err(cannot_write(path))?;
+        }
+        if is_stale { fs::remove_file(&secrets_path).map_err(cannot_write(&secrets_path)) } else { Ok(()) }
     }
 }
 
-fn save(path: &Path, json: &str) -> io::Result<()> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    // The engine would pass over any other file, and plan to destroy what it holds.
-    if name.starts_with('.') || !(name.ends_with(".tf.json") || name.ends_with(".tofu.json")) {
-        return Err(io::Error::other("the engine reads only names like `main.tf.json`"));
-    }
-    match fs::read(path) {
-        Ok(old) if old == json.as_bytes() => Ok(()),
-        Ok(old) if old.is_empty() || String::from_utf8_lossy(&old).contains(NOTICE) => {
-            replace(&fs::canonicalize(path)?, json, Some(fs::metadata(path)?.permissions()))
-        }
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::from(cause).at(format_args!("cannot write {}", path.display()))
+}
+
+/// The text of a file that a stack may replace, or `None` if there is no file.
+fn read_own(path: &Path) -> io::Result<Option<String>> {
+    match fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()) {
+        Ok(old) if old.is_empty() || old.contains(NOTICE) => Ok(Some(old)),
         Ok(_) => Err(io::Error::other("it was not written by a stack; choose another name, or remove it")),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            replace(path, json, None)
-        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error),
     }
 }
 
-fn replace(path: &Path, json: &str, permissions: Option<fs::Permissions>) -> io::Result<()> {
+/// Refuses another configuration file that reads one of `variables`, since it would see null and not their default.
+fn check_neighbours(folder: &Path, own_name: &str, variables: &[String]) -> Result<()> {
+    if variables.is_empty() {
+        return Ok(());
+    }
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_configuration = [".tf", ".tofu", ".tf.json", ".tofu.json"].iter().any(|end| name.ends_with(end));
+        if is_configuration && name != own_name && !name.starts_with('.') {
+            let checked = fs::read_to_string(&path).map_err(Error::from);
+            let checked = checked.and_then(|text| secrets::check_unmentioned(&text, variables));
+            checked.map_err(|error| error.at(path.display()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Who may read a file.
+#[derive(PartialEq)]
+enum Readers {
+    Owner,
+    /// Those who could read the file that it replaces.
+    AsBefore,
+}
+
+fn replace(path: &Path, json: &str, readers: Readers) -> io::Result<()> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let permissions: Option<Permissions> =
+        fs::metadata(&path).ok().filter(|_| readers == Readers::AsBefore).map(|old| old.permissions());
     // Random, since a container that was killed here leaves a draft, and has the same process id next time.
     let draft = path.with_extension(format!("{:x}.tmp", RandomState::new().hash_one(process::id())));
-    let mut file = File::create_new(&draft)?;
+    let mut options = File::options();
+    #[cfg(unix)]
+    if readers == Readers::Owner {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    let mut file = options.write(true).create_new(true).open(&draft)?;
     let written = permissions
         .map_or(Ok(()), |permissions| file.set_permissions(permissions))
         .and_then(|()| file.write_all(json.as_bytes()))

@@ -1,14 +1,15 @@
 //! Typed forms of the engine's common functions. [`call!`](crate::call) reaches all the others.
 
-use crate::input::{Input, IntoInput, SetOf};
+use crate::input::types::SetOf;
+use crate::input::{Input, IntoInput};
 use crate::reference::Ref;
 use crate::reference::collection::Collection;
 use crate::value::Value;
 
 macro_rules! functions {
-    ($($(#[$doc:meta])* $name:ident($($argument:ident: $slot:ty),*) -> $result:ty;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $expected:ty),*) -> $result:ty;)*) => {$(
         $(#[$doc])*
-        pub fn $name($($argument: impl IntoInput<$slot>),*) -> Ref<$result> {
+        pub fn $name($($argument: impl IntoInput<$expected>),*) -> Ref<$result> {
             Ref::of(Value::call(stringify!($name), [$($argument.into_input()),*]))
         }
     )*};
@@ -62,7 +63,8 @@ pub fn toset<C: Collection>(items: impl Input<Type = C>) -> Ref<SetOf<C::Item>> 
     Ref::of(Value::call("toset", [items.into_input()]))
 }
 
-/// The same value, which the engine hides from its output. An output made from it is marked sensitive.
+/// The same value, which the engine hides from its output. An output made from it is marked sensitive, and
+/// the literals in it are kept out of the `.tf.json` file.
 pub fn sensitive<V: Input>(value: V) -> Ref<V::Type> {
     Ref::of(Value::call("sensitive", [value.into_input()]))
 }

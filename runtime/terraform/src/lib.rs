@@ -9,7 +9,7 @@
 //!
 //! let stack = Stack::new();
 //! let name = stack.variable("name", Variable::<String>::new().default("world"));
-//! stack.output("greeting", terraform::format!("${{hello}} {}", name));
+//! stack.output("greeting", terraform::format!("${{hello}} {name}"));
 //! assert!(stack.to_json()?.contains("$${hello} ${var.name}"));
 //! # Ok::<(), terraform::Error>(())
 //! ```
@@ -17,32 +17,35 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod deep;
 mod error;
 mod file;
 pub mod functions;
 mod input;
-mod literal;
 mod patch;
 mod props;
 mod reference;
 mod render;
 pub mod rt;
 mod shape;
+mod spelling;
 mod stack;
 mod value;
 
 pub use error::{Error, Result};
 pub use file::run;
-pub use input::{Input, IntoInput, IntoOptional, Map, SetOf};
-pub use literal::Tuple;
+pub use input::literal::Tuple;
+pub use input::types::{Map, MixedList, MixedMap, SetOf};
+pub use input::{Input, IntoInput, IntoOptional};
 pub use patch::{Patch, append, merge};
 pub use reference::Ref;
 pub use reference::operators::{conditional, raw, when};
 pub use render::to_json;
 pub use stack::Stack;
+pub use stack::address::{Address, Addresses};
 pub use stack::module::{Module, ModuleArgs};
 pub use stack::options::{OutputOptions, ResourceOptions};
 pub use stack::repeat::{Counted, Keyed};
-pub use stack::resource::{Address, Resource};
+pub use stack::resource::Resource;
 pub use stack::variable::Variable;
 pub use value::Value;

@@ -2,10 +2,12 @@
 
 use std::marker::PhantomData;
 
-use crate::input::{Input, Leaf, Map, SetOf};
-use crate::literal::Entries;
+use crate::deep::deeper;
+use crate::input::types::SetOf;
+use crate::input::{Input, SingleValue};
 use crate::reference::Ref;
 use crate::reference::collection::{ListLike, MapLike};
+use crate::reference::operators::choose;
 use crate::reference::projection::members;
 use crate::value::{Addition, Container, Fields, Node, Value};
 
@@ -27,11 +29,12 @@ pub fn append<V: Input<Type: Appendable>>(items: V) -> Patch<V::Type> {
 
 /// Makes a setter merge these entries into its map, or these properties into its block.
 ///
-/// `.labels(merge([("env", "prod")]))` keeps the other labels, and `.with_timeouts(|t| merge(t.create("5m")))` the other
-/// timeouts. Each key replaces the old one, unless its value is itself a `merge` or an [`append`].
+/// `.labels(merge([("env", "prod")]))` keeps the other labels. Each key replaces the old one, unless its value is
+/// itself a `merge` or an [`append`].
 ///
-/// Arguments need not be complete here. If a required property is still missing when the stack is written, that fails.
-pub fn merge<V: Part>(entries: V) -> Patch<V::Whole> {
+/// Arguments need not be complete here, so `.with_policy(|p| merge(p.note("n")))` can leave out what is set already.
+/// If a required property is still missing when the stack is written, that fails.
+pub fn merge<V: Mergeable>(entries: V) -> Patch<V::Whole> {
     Patch(Node::Patch(Addition::Merge, entries.into_part()).into(), PhantomData)
 }
 
@@ -43,7 +46,7 @@ impl<T> Appendable for SetOf<T> {}
 impl<T> Appendable for Option<SetOf<T>> {}
 
 /// What can be merged: a map, or arguments in any state.
-pub trait Part {
+pub trait Mergeable {
     /// The type that it is a part of.
     type Whole;
 
@@ -51,23 +54,15 @@ pub trait Part {
     fn into_part(self) -> Value;
 }
 
-impl<V: Leaf> Part for V {
-    type Whole = V::Kind;
+impl<V: SingleValue> Mergeable for V {
+    type Whole = V::Type;
 
     fn into_part(self) -> Value {
         self.into_value()
     }
 }
 
-impl<T> Part for Entries<T> {
-    type Whole = Map<T>;
-
-    fn into_part(self) -> Value {
-        self.into_input()
-    }
-}
-
-impl<T: MapLike> Part for Ref<T> {
+impl<T: MapLike> Mergeable for Ref<T> {
     type Whole = T;
 
     fn into_part(self) -> Value {
@@ -79,12 +74,28 @@ impl<T: MapLike> Part for Ref<T> {
 ///
 /// With nothing to add to, a patch stays one: the arguments that hold it may yet be merged into others.
 pub(crate) fn apply(old: Option<&Value>, new: Value) -> Value {
-    let (Some(old), Node::Patch(addition, more)) = (old.filter(|old| !old.is_null()), new.node()) else { return new };
-    match (old.node(), addition) {
-        (Node::Patch(_, earlier), _) => Node::Patch(*addition, apply(Some(earlier), new.clone())).into(),
-        (_, Addition::Append) => appended(old, more),
-        (_, Addition::Merge) => merged(old, more),
-    }
+    let (Some(old), Node::Patch(addition, more)) = (old, new.node()) else { return new };
+    deeper(|| match (old.node(), addition, more.node()) {
+        (_, Addition::ByBranch, Node::Conditional(test, yes, no)) => {
+            choose(test, apply(Some(old), yes.clone()), apply(Some(old), no.clone()))
+        }
+        (_, _, Node::Null) => old.clone(),
+        (Node::Null, ..) => more.clone(),
+        (Node::Patch(Addition::ByBranch, earlier), ..) => match earlier.node() {
+            Node::Conditional(test, yes, no) => {
+                choose(test, apply(Some(yes), new.clone()), apply(Some(no), new.clone()))
+            }
+            _ => new.clone(),
+        },
+        (Node::Patch(_, earlier), ..) => Node::Patch(*addition, apply(Some(earlier), new.clone())).into(),
+        (_, Addition::Append, _) => appended(old, more),
+        _ => merged(old, more),
+    })
+}
+
+/// A patch that leaves a property as it is, and is null if there is none.
+pub(crate) fn unchanged() -> Value {
+    Node::Patch(Addition::Merge, Value::null()).into()
 }
 
 fn appended(old: &Value, more: &Value) -> Value {
@@ -107,15 +118,17 @@ fn merged(old: &Value, more: &Value) -> Value {
         }
         fields
     };
+    let merge = |old, more: &Value| apply(Some(old), Node::Patch(Addition::Merge, more.clone()).into());
+    let is_block = |value: &Value| matches!(value.node(), Node::Object(..));
     match (old.node(), more.node()) {
-        (Node::Conditional(test, yes, no), Node::Object(..)) => {
-            let branch = |old| apply(Some(old), Node::Patch(Addition::Merge, more.clone()).into());
-            Node::Conditional(test.clone(), branch(yes), branch(no)).into()
+        (Node::Conditional(test, yes, no), Node::Object(..)) => choose(test, merge(yes, more), merge(no, more)),
+        (_, Node::Conditional(test, yes, no)) if is_block(old) || is_block(yes) || is_block(no) => {
+            choose(test, merge(old, yes), merge(old, no))
         }
         (_, Node::Object(shape, more)) => Node::Object(shape, onto(members(old, shape, true), more)).into(),
         (Node::Object(shape, old), Node::Map(more)) => Node::Object(shape, onto(old.clone(), more)).into(),
         (Node::Map(old), Node::Map(more)) => Node::Map(onto(old.clone(), more)).into(),
-        (_, Node::Bool(_) | Node::Integer(_) | Node::Number(_) | Node::String(_)) => more.clone(),
+        (_, Node::Bool(_) | Node::Number(_) | Node::String(_)) => more.clone(),
         (_, Node::Map(entries)) => {
             // The engine's `merge` is shallow, so a patch among the entries is applied to what the map has there.
             let entry = |(key, value): (&String, &Value)| {

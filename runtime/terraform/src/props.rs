@@ -1,5 +1,6 @@
 //! The property list inside every generated argument struct.
 
+use std::fmt;
 use std::marker::PhantomData;
 
 use crate::input::IntoValue;
@@ -24,6 +25,12 @@ impl<S> Props<S> {
     /// An object of this shape.
     pub fn into_object(self, shape: &'static Shape) -> Value {
         Node::Object(shape, self.0).into()
+    }
+
+    /// The `Debug` of the argument struct `name`.
+    pub fn show(&self, name: &str, shape: &'static Shape, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{name} ")?;
+        fmt::Debug::fmt(&self.clone().into_object(shape), f)
     }
 }
 
@@ -53,6 +60,20 @@ pub fn set<S>(props: Props<S>, key: &'static str, value: impl IntoValue) -> Prop
 pub fn push<S, R>(props: Props<S>, key: &'static str, item: impl IntoValue) -> Props<R> {
     let items = Node::List(item.into_optional().into_iter().collect()).into();
     require(props, key, Value::from(Node::Patch(Addition::Append, items)))
+}
+
+/// Adds what the closure of a `with_` method has built to the block that is set.
+pub fn with<S, R>(props: Props<S>, key: &'static str, built: impl IntoValue) -> Props<R> {
+    Props(add(props.0, key, built.into_optional()), PhantomData)
+}
+
+fn add(fields: Fields, key: &str, built: Option<Value>) -> Fields {
+    let Some(built) = built else { return fields };
+    match built.node() {
+        Node::Object(..) | Node::Conditional(..) => put(fields, key, Some(Node::Patch(Addition::Merge, built).into())),
+        // A patch adds by itself, and a reference to a block has a value for every property.
+        _ => put(fields, key, Some(built)),
+    }
 }
 
 fn put(mut fields: Fields, key: &str, value: Option<Value>) -> Fields {

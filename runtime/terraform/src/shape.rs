@@ -11,6 +11,8 @@ pub struct Shape {
     pub read_only: &'static [&'static str],
     /// The provider marks these sensitive.
     pub secret: &'static [&'static str],
+    /// The engine keeps these out of plans and the state.
+    pub write_only: &'static [&'static str],
     /// Nested blocks, and attributes with a nested type.
     pub nested: &'static [(&'static str, Nesting, &'static Shape)],
     /// This is an `object` type, of which the engine wants every key, with `null` for those that are not set.
@@ -19,11 +21,27 @@ pub struct Shape {
 
 impl Shape {
     /// No properties. Generated tables take from it whatever they do not list.
-    pub const EMPTY: Self =
-        Self { required: &[], optional: &[], read_only: &[], secret: &[], nested: &[], every_key: false };
+    pub const EMPTY: Self = Self {
+        required: &[],
+        optional: &[],
+        read_only: &[],
+        secret: &[],
+        write_only: &[],
+        nested: &[],
+        every_key: false,
+    };
 
     pub(crate) fn settable(&self) -> impl Iterator<Item = &'static str> {
         self.required.iter().chain(self.optional).copied()
+    }
+
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        self.settable().chain(self.read_only.iter().copied()).collect()
+    }
+
+    /// Whether what a program gives to this property is a secret.
+    pub(crate) fn is_secret(&self, key: &str) -> bool {
+        self.secret.contains(&key) || self.write_only.contains(&key)
     }
 
     pub(crate) fn nested(&self, key: &str) -> Option<(Nesting, &'static Shape)> {

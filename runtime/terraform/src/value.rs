@@ -2,8 +2,7 @@
 //!
 //! Nothing here is text yet. How a node is spelled, and whether it may stand at all, depends on where it is used.
 
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -13,15 +12,20 @@ use crate::stack::resource::Package;
 
 /// A literal or an expression of any type. It can stand for any input, and any input or reference can become one.
 #[derive(Clone)]
-pub struct Value(Arc<Node>);
+pub struct Value(Arc<Tree>);
+
+struct Tree {
+    node: Node,
+    /// How many levels of nodes it has.
+    height: usize,
+}
 
 pub(crate) type Fields = BTreeMap<String, Value>;
 
 pub(crate) enum Node {
     Null,
     Bool(bool),
-    Integer(i64),
-    Number(f64),
+    Number(serde_json::Number),
     String(String),
     List(Vec<Value>),
     Map(Fields),
@@ -31,6 +35,7 @@ pub(crate) enum Node {
     Patch(Addition, Value),
     /// A mistake, reported where the value is used, since setters return no errors.
     Invalid(String),
+    /// An expression or address as the program typed it.
     Raw(String),
     Root(Root),
     /// The key or the value of a loop's current item.
@@ -53,10 +58,33 @@ pub(crate) enum Node {
     For(For),
 }
 
+impl Node {
+    /// The values that it is made of.
+    pub fn children(&self) -> Vec<&Value> {
+        match self {
+            Self::Null | Self::Bool(_) | Self::Number(_) | Self::String(_) | Self::Invalid(_) | Self::Raw(_) => vec![],
+            Self::List(values) | Self::Concat(values) | Self::Template(values) => values.iter().collect(),
+            Self::Map(fields) | Self::Object(_, fields) => fields.values().collect(),
+            Self::Patch(_, value) | Self::Only(value) | Self::Not(value) => vec![value],
+            Self::Attribute(base, _) | Self::Splat(base, _) => vec![base],
+            Self::Root(root) => root.key.iter().collect(),
+            Self::Key(each) | Self::Item(each) => vec![&each.over],
+            Self::Index(left, right, _) | Self::Binary(left, _, right) => vec![left, right],
+            Self::Call(call) => call.arguments.iter().collect(),
+            Self::Conditional(test, yes, no) => vec![test, yes, no],
+            Self::For(each) => [&each.each.over, &each.body].into_iter().chain(&each.filter).collect(),
+        }
+    }
+}
+
+/// How a patch is added to the value before it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Addition {
     Append,
+    /// Merging null changes nothing.
     Merge,
+    /// The value is a conditional, and each of its branches replaces or adds as it would alone.
+    ByBranch,
 }
 
 /// Something that a stack declares: a resource, a variable, a module ...
@@ -133,8 +161,8 @@ impl Container {
     }
 }
 
-/// Tells stacks and loops apart. It never reaches the output.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Tells stacks and loops apart, and which was made first. It never reaches the output.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub(crate) struct Id(u64);
 
 impl Id {
@@ -156,7 +184,33 @@ impl Value {
     }
 
     pub(crate) fn node(&self) -> &Node {
-        &self.0
+        &self.0.node
+    }
+
+    /// A number that only this value and its clones have, for as long as one of them lives.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// `values` and all that they are made of, each once.
+    pub(crate) fn descendants(mut values: Vec<&Self>) -> Vec<&Self> {
+        let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+        while let Some(value) = values.pop() {
+            if seen.insert(value.identity()) {
+                values.extend(value.node().children());
+                found.push(value);
+            }
+        }
+        found
+    }
+
+    /// The value for the rest of the program. That is what lets a reference be `Copy`.
+    pub(crate) fn leak(self) -> &'static Self {
+        Box::leak(Box::new(self))
+    }
+
+    pub(crate) fn is_loop_key(&self) -> bool {
+        matches!(self.node(), Node::Key(_))
     }
 
     pub(crate) fn is_null(&self) -> bool {
@@ -211,16 +265,13 @@ impl Value {
 
 impl From<Node> for Value {
     fn from(node: Node) -> Self {
-        Self(Arc::new(node))
-    }
-}
-
-/// Shows the expression, in Terraform's syntax.
-impl fmt::Debug for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match crate::render::Renderer::new(None).expression(self) {
-            Ok(text) => f.write_str(&text),
-            Err(error) => write!(f, "<{error}>"),
+        const TALLEST_DROPPED: usize = 64;
+        let height = 1 + node.children().iter().map(|child| child.0.height).max().unwrap_or(0);
+        let value = Self(Arc::new(Tree { node, height }));
+        // Dropping a tree recurses through it, so a tall one is never dropped.
+        if height > TALLEST_DROPPED {
+            std::mem::forget(value.clone());
         }
+        value
     }
 }

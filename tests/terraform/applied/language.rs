@@ -15,7 +15,7 @@ use terraform_tls::{CertRequest, CertRequestArgs, PrivateKey, PrivateKeyArgs};
 use crate::Project;
 
 /// Applies an output for each value, and compares it with what is expected.
-fn evaluate(project: &Project, program: impl FnOnce(&Stack) -> Vec<(Value, Json)>) {
+pub fn evaluate(project: &Project, program: impl FnOnce(&Stack) -> Vec<(Value, Json)>) {
     let mut cases = Vec::new();
     project.write(|stack| {
         cases = program(stack);
@@ -31,6 +31,7 @@ fn evaluate(project: &Project, program: impl FnOnce(&Stack) -> Vec<(Value, Json)
 macro_rules! cases {
     ($($value:expr => $expected:tt,)*) => { vec![$((Value::new($value), json!($expected))),*] };
 }
+pub(crate) use cases;
 
 #[test]
 fn expressions_mean_what_their_rust_says() {
@@ -42,19 +43,19 @@ fn expressions_mean_what_their_rust_says() {
         let none = stack.variable("none", Variable::<Vec<String>>::new().optional());
         let two = stack.local("two", 2);
         cases![
-            names.at(&two) => "${b}",
+            names.at(two) => "${b}",
             names.map(upper) => ["B", "A", "${B}"],
             names.filter(|name| !name.equals("a")).length() => 2,
             names.map_indexed(|index, name| terraform::format!("{}{}", index, name)).first() => "0b",
-            sizes.map_values(|_, size| size * &two - 0.5) => { "s": 1.5, "l": 5.5 },
-            sizes.map_entries(|key, size| zones.map(|zone| list![&key, size, zone])) => [[["l", 3, "z"]], [["s", 1, "z"]]],
+            sizes.map_values(|_, size| size * two - 0.5) => { "s": 1.5, "l": 5.5 },
+            sizes.map_entries(|key, size| zones.map(|zone| list![key, size, zone])) => [[["l", 3, "z"]], [["s", 1, "z"]]],
             list![sizes.lookup("m").unwrap_or(-1), sizes.get("l") % 2, sizes.to_list(), sizes.keys()] => [-1, 1, [3, 1], ["l", "s"]],
             list![zones.one(), none.first(), none.length(), none.is_null()] => ["z", null, 0, true],
             conditional(pair.split().1 & two.at_least(2), pair.split().0, "no") => "p",
             [when(two.less_than(2) | two.greater_than(2), "x")] => [null],
             join("+", split(",", "a,b")) => "a+b",
-            jsonencode(map! { "n" => 9_007_199_254_740_993, "e" => 1e-7 }) => r#"{"e":0.0000001,"n":9007199254740993}"#,
-            call!("max", 1, &two, raw("1 + 2")) => 3,
+            jsonencode(map! { "n" => 9_007_199_254_740_993_i64, "e" => 1e-7 }) => r#"{"e":0.0000001,"n":9007199254740993}"#,
+            call!("max", 1, two, raw("1 + 2")) => 3,
             toset(["a", "a"]).length() => 1,
         ]
     });
@@ -63,7 +64,7 @@ fn expressions_mean_what_their_rust_says() {
 #[test]
 fn instances_and_dynamic_blocks_are_made_for_each_item() {
     evaluate(&Project::new(), |stack| {
-        let fixed = |stack: &Stack, label, n: Ref<f64>| Integer::new(stack, label, IntegerArgs::new().min(&n).max(n));
+        let fixed = |stack: &Stack, label, n: Ref<f64>| Integer::new(stack, label, IntegerArgs::new().min(n).max(n));
         let counted = stack.count(3, |stack, index| {
             let first = fixed(stack, "first", index * 10);
             (fixed(stack, "second", first.result() + 1), first)
@@ -77,11 +78,11 @@ fn instances_and_dynamic_blocks_are_made_for_each_item() {
         let (names, no) = (stack.local("names", ["looped"]), stack.local("no", false));
         let subjects = names.map(|name| SubjectArgs::new().common_name(name));
         let looped =
-            CertRequest::new(stack, "looped", args().subject(&subjects).dns_names(&names).dns_names(append(["x"])));
+            CertRequest::new(stack, "looped", args().subject(subjects).dns_names(names).dns_names(append(["x"])));
         let chosen = CertRequest::new(
             stack,
             "chosen",
-            args().subject(when(&no, subjects)).subject(append(when(!no, [SubjectArgs::new().country("FR")]))),
+            args().subject(when(no, subjects)).subject(append(when(!no, [SubjectArgs::new().country("FR")]))),
         );
         let shared = stack.local("shared", [SubjectArgs::new().locality("Lyon")]);
         let stored = CertRequest::new(stack, "stored", args().subject(shared));
@@ -143,7 +144,7 @@ fn modules_backends_aliases_and_checks_work() {
 fn secrets_are_followed_wherever_they_flow() {
     evaluate(&Project::new(), |stack| {
         let secret = stack.variable("secret", Variable::<String>::new().default("s").sensitive());
-        let pet = Pet::new(stack, "pet", PetArgs::new().keepers(map! { "secret" => &secret, "open" => "o" }));
+        let pet = Pet::new(stack, "pet", PetArgs::new().keepers(map! { "secret" => secret, "open" => "o" }));
         let passwords = stack.count(2, |stack, _| {
             Password::new(
                 stack,
@@ -151,16 +152,16 @@ fn secrets_are_followed_wherever_they_flow() {
                 PasswordArgs::new().length(1).upper(false).lower(false).numeric(false).override_special("!"),
             )
         });
-        let mixed = stack.local("mixed", list![&secret, "o"]).cast::<Vec<String>>();
+        let mixed = stack.local("mixed", list![secret, "o"]).cast::<Vec<String>>();
         cases![
             pet.keepers().get("secret") => "s",
             pet.keepers().keys() => ["open", "secret"],
             passwords.map(|password| password.result()) => ["!", "!"],
             passwords.at(1).length() => 1,
             conditional(secret.equals("s"), 1, 2) => 1,
-            toset(&mixed).map(|_| 0) => [0, 0],
+            toset(mixed).map(|_| 0) => [0, 0],
             mixed.filter(|item| item.equals("o")) => ["o"],
-            stack.local("sizes", [("s", 1)]).get(&secret) => 1,
+            stack.local("sizes", [("s", 1)]).get(secret) => 1,
         ]
     });
 }

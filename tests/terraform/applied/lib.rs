@@ -2,8 +2,12 @@
 
 #![cfg(test)]
 
+mod addresses;
 mod language;
 mod lifecycle;
+mod ordinary;
+mod released;
+mod secrets;
 mod strings;
 
 use std::path::{Path, PathBuf};

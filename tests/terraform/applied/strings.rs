@@ -24,7 +24,7 @@ fn any_text_stays_literal() {
             let built = terraform::format!("{a}{}{b}", x);
             let row = terraform::list![a, [(a, b)], built];
             // The same row within an expression, where strings are quoted.
-            terraform::list![row.clone(), conditional(&yes, row.clone(), row)]
+            terraform::list![row, conditional(yes, row, row)]
         });
         stack.output("rows", rows.collect::<Vec<_>>());
         stack.output("keepers", Pet::new(stack, "pet", PetArgs::new().keepers(pairs.clone())).keepers());

@@ -24,7 +24,7 @@ fn each_nesting_has_its_form() {
             .with_option(|option| option.mode("fast"))
             .with_owner(|owner| owner.email("e"))
             .add_settings(|setting| setting.key("k"))
-            .add_rule(|rule| rule.port(5_000_000_000))
+            .add_rule(|rule| rule.port(5_000_000_000_i64))
             .mount([("${label}", MountArgs::new().path("${path}"))])
     });
     let expected = json!({
@@ -113,7 +113,7 @@ fn blocks_with_labels_loop_over_a_map() {
 fn a_condition_leaves_a_block_out_or_chooses_its_values() {
     let written = block(|other| {
         let test = other.name().equals("n");
-        let timeouts = conditional(&test, TimeoutsArgs::new().create("1m"), TimeoutsArgs::new().delete("2m"));
+        let timeouts = conditional(test, TimeoutsArgs::new().create("1m"), TimeoutsArgs::new().delete("2m"));
         named().marker(when(test, MarkerArgs::new())).timeouts(timeouts)
     });
     let test = r#"(shapes_thing.other.name == "n")"#;

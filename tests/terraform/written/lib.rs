@@ -2,10 +2,14 @@
 
 #![cfg(test)]
 
+mod addresses;
 mod arguments;
 mod edits;
 mod mistakes;
+mod ordinary;
 mod references;
+mod secrets;
+mod sizes;
 mod stacks;
 
 use serde_json::Value as Json;
@@ -21,6 +25,15 @@ fn written(program: impl FnOnce(&Stack)) -> Json {
     let stack = Stack::new();
     program(&stack);
     serde_json::from_str(&stack.to_json().unwrap()).unwrap()
+}
+
+/// Checks how the error of what `program` adds starts.
+#[track_caller]
+fn refused<T>(program: impl FnOnce(&Stack) -> T, expected: &str) {
+    let stack = Stack::new();
+    program(&stack);
+    let error = stack.to_json().unwrap_err().to_string();
+    assert!(error.starts_with(expected), "{error}");
 }
 
 /// The block that these arguments are written as, without the keys that every one has. They may refer to `other`.

@@ -76,7 +76,7 @@ fn outputs_are_sensitive_exactly_if_their_sources_are() {
             ("secret_marked", Value::new(sensitive("x"))),
         ];
         outputs.into_iter().for_each(|(name, value)| stack.output(name, value));
-        stack.edit(&edited, |args| args.name(&secret));
+        stack.edit(&edited, |args| args.name(secret));
     });
     for (name, output) in json["output"].as_object().unwrap() {
         assert_eq!(output["sensitive"] == true, name.starts_with("secret"), "{name}");

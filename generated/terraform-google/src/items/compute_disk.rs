@@ -9,8 +9,27 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     kind: rt::Kind::Resource,
     name: "google_compute_disk",
     shape: &rt::Shape {
-        required: &["name"],
-        optional: &["deletion_policy", "description", "disk_encryption_key", "guest_os_features", "image", "labels", "project", "size", "timeouts", "type", "zone"],
+        required: &[
+            "name",
+        ],
+        optional: &[
+            "deletion_policy",
+            "description",
+            "disk_encryption_key",
+            "guest_os_features",
+            "image",
+            "labels",
+            "project",
+            "size",
+            "timeouts",
+            "type",
+            "zone",
+        ],
+        read_only: &[
+            "id",
+            "self_link",
+            "users",
+        ],
         nested: &[
             ("disk_encryption_key", rt::Nesting::BlockInList, <types::compute_disk::DiskEncryptionKey as rt::Object>::SHAPE),
             ("guest_os_features", rt::Nesting::BlockSet, <types::compute_disk::GuestOsFeatures as rt::Object>::SHAPE),
@@ -143,12 +162,12 @@ impl ComputeDisk {
     }
 }
 
-impl rt::Leaf for ComputeDisk {
-    type Kind = rt::Opaque;
+impl rt::SingleValue for ComputeDisk {
+    type Type = rt::Resource;
     type State = ();
     #[inline]
     fn into_value(self) -> rt::Value {
-        rt::Leaf::into_value(self.0)
+        rt::SingleValue::into_value(self.0)
     }
 }
 
@@ -215,7 +234,7 @@ impl<S> ComputeDiskArgs<S> {
     /// Adds to [`disk_encryption_key`](Self::disk_encryption_key()): the closure is given what is set so far.
     #[doc(alias = "add_disk_encryption_key")]
     pub fn with_disk_encryption_key<V: rt::IntoOptional<types::compute_disk::DiskEncryptionKeyArgs>>(self, build: impl FnOnce(types::compute_disk::DiskEncryptionKeyArgs) -> V) -> Self {
-        self.disk_encryption_key(build(types::compute_disk::DiskEncryptionKeyArgs::new()))
+        ComputeDiskArgs(rt::with(self.0, "disk_encryption_key", build(types::compute_disk::DiskEncryptionKeyArgs::new())))
     }
 
     /// What the system on a boot disk supports.
@@ -257,7 +276,7 @@ impl<S> ComputeDiskArgs<S> {
     /// Adds to [`timeouts`](Self::timeouts()): the closure is given what is set so far.
     #[doc(alias = "add_timeouts")]
     pub fn with_timeouts<V: rt::IntoOptional<types::compute_disk::TimeoutsArgs>>(self, build: impl FnOnce(types::compute_disk::TimeoutsArgs) -> V) -> Self {
-        self.timeouts(build(types::compute_disk::TimeoutsArgs::new()))
+        ComputeDiskArgs(rt::with(self.0, "timeouts", build(types::compute_disk::TimeoutsArgs::new())))
     }
 
     /// Its kind, such as `pd-ssd`.
@@ -271,10 +290,16 @@ impl<S> ComputeDiskArgs<S> {
     }
 }
 
-impl<S> rt::Leaf for ComputeDiskArgs<S> {
-    type Kind = rt::Opaque;
+impl<S> rt::SingleValue for ComputeDiskArgs<S> {
+    type Type = rt::ResourceArgs;
     type State = S;
     fn into_value(self) -> rt::Value {
         self.0.into_object(SPEC.shape)
+    }
+}
+
+impl<S> rt::fmt::Debug for ComputeDiskArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("ComputeDiskArgs", SPEC.shape, f)
     }
 }

@@ -9,8 +9,19 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     kind: rt::Kind::Resource,
     name: "google_compute_disk_resource_policy_attachment",
     shape: &rt::Shape {
-        required: &["disk", "name"],
-        optional: &["deletion_policy", "project", "timeouts", "zone"],
+        required: &[
+            "disk",
+            "name",
+        ],
+        optional: &[
+            "deletion_policy",
+            "project",
+            "timeouts",
+            "zone",
+        ],
+        read_only: &[
+            "id",
+        ],
         nested: &[
             ("timeouts", rt::Nesting::Block, <types::compute_disk_resource_policy_attachment::Timeouts as rt::Object>::SHAPE),
         ],
@@ -99,12 +110,12 @@ impl ComputeDiskResourcePolicyAttachment {
     }
 }
 
-impl rt::Leaf for ComputeDiskResourcePolicyAttachment {
-    type Kind = rt::Opaque;
+impl rt::SingleValue for ComputeDiskResourcePolicyAttachment {
+    type Type = rt::Resource;
     type State = ();
     #[inline]
     fn into_value(self) -> rt::Value {
-        rt::Leaf::into_value(self.0)
+        rt::SingleValue::into_value(self.0)
     }
 }
 
@@ -176,7 +187,7 @@ impl<S> ComputeDiskResourcePolicyAttachmentArgs<S> {
     /// Adds to [`timeouts`](Self::timeouts()): the closure is given what is set so far.
     #[doc(alias = "add_timeouts")]
     pub fn with_timeouts<V: rt::IntoOptional<types::compute_disk_resource_policy_attachment::TimeoutsArgs>>(self, build: impl FnOnce(types::compute_disk_resource_policy_attachment::TimeoutsArgs) -> V) -> Self {
-        self.timeouts(build(types::compute_disk_resource_policy_attachment::TimeoutsArgs::new()))
+        ComputeDiskResourcePolicyAttachmentArgs(rt::with(self.0, "timeouts", build(types::compute_disk_resource_policy_attachment::TimeoutsArgs::new())))
     }
 
     /// The disk's zone. If not set, the provider's.
@@ -185,10 +196,16 @@ impl<S> ComputeDiskResourcePolicyAttachmentArgs<S> {
     }
 }
 
-impl<S> rt::Leaf for ComputeDiskResourcePolicyAttachmentArgs<S> {
-    type Kind = rt::Opaque;
+impl<S> rt::SingleValue for ComputeDiskResourcePolicyAttachmentArgs<S> {
+    type Type = rt::ResourceArgs;
     type State = S;
     fn into_value(self) -> rt::Value {
         self.0.into_object(SPEC.shape)
+    }
+}
+
+impl<S> rt::fmt::Debug for ComputeDiskResourcePolicyAttachmentArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("ComputeDiskResourcePolicyAttachmentArgs", SPEC.shape, f)
     }
 }

@@ -9,8 +9,25 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     kind: rt::Kind::Resource,
     name: "google_compute_resource_policy",
     shape: &rt::Shape {
-        required: &["name"],
-        optional: &["deletion_policy", "description", "disk_consistency_group_policy", "group_placement_policy", "instance_schedule_policy", "project", "region", "snapshot_schedule_policy", "timeouts", "workload_policy"],
+        required: &[
+            "name",
+        ],
+        optional: &[
+            "deletion_policy",
+            "description",
+            "disk_consistency_group_policy",
+            "group_placement_policy",
+            "instance_schedule_policy",
+            "project",
+            "region",
+            "snapshot_schedule_policy",
+            "timeouts",
+            "workload_policy",
+        ],
+        read_only: &[
+            "id",
+            "self_link",
+        ],
         nested: &[
             ("disk_consistency_group_policy", rt::Nesting::BlockInList, <types::compute_resource_policy::DiskConsistencyGroupPolicy as rt::Object>::SHAPE),
             ("group_placement_policy", rt::Nesting::BlockInList, <types::compute_resource_policy::GroupPlacementPolicy as rt::Object>::SHAPE),
@@ -138,12 +155,12 @@ impl ComputeResourcePolicy {
     }
 }
 
-impl rt::Leaf for ComputeResourcePolicy {
-    type Kind = rt::Opaque;
+impl rt::SingleValue for ComputeResourcePolicy {
+    type Type = rt::Resource;
     type State = ();
     #[inline]
     fn into_value(self) -> rt::Value {
-        rt::Leaf::into_value(self.0)
+        rt::SingleValue::into_value(self.0)
     }
 }
 
@@ -210,7 +227,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
     /// Adds to [`disk_consistency_group_policy`](Self::disk_consistency_group_policy()): the closure is given what is set so far.
     #[doc(alias = "add_disk_consistency_group_policy")]
     pub fn with_disk_consistency_group_policy<V: rt::IntoOptional<types::compute_resource_policy::DiskConsistencyGroupPolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs<(missing::enabled,)>) -> V) -> Self {
-        self.disk_consistency_group_policy(build(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs::new()))
+        ComputeResourcePolicyArgs(rt::with(self.0, "disk_consistency_group_policy", build(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs::new())))
     }
 
     /// Keeps instances together, or apart.
@@ -221,7 +238,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
     /// Adds to [`group_placement_policy`](Self::group_placement_policy()): the closure is given what is set so far.
     #[doc(alias = "add_group_placement_policy")]
     pub fn with_group_placement_policy<V: rt::IntoOptional<types::compute_resource_policy::GroupPlacementPolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::GroupPlacementPolicyArgs) -> V) -> Self {
-        self.group_placement_policy(build(types::compute_resource_policy::GroupPlacementPolicyArgs::new()))
+        ComputeResourcePolicyArgs(rt::with(self.0, "group_placement_policy", build(types::compute_resource_policy::GroupPlacementPolicyArgs::new())))
     }
 
     /// Starts and stops instances by the clock.
@@ -232,7 +249,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
     /// Adds to [`instance_schedule_policy`](Self::instance_schedule_policy()): the closure is given what is set so far.
     #[doc(alias = "add_instance_schedule_policy")]
     pub fn with_instance_schedule_policy<V: rt::IntoOptional<types::compute_resource_policy::InstanceSchedulePolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::InstanceSchedulePolicyArgs<(missing::time_zone,)>) -> V) -> Self {
-        self.instance_schedule_policy(build(types::compute_resource_policy::InstanceSchedulePolicyArgs::new()))
+        ComputeResourcePolicyArgs(rt::with(self.0, "instance_schedule_policy", build(types::compute_resource_policy::InstanceSchedulePolicyArgs::new())))
     }
 
     /// The project that it belongs to. If not set, the provider's.
@@ -253,7 +270,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
     /// Adds to [`snapshot_schedule_policy`](Self::snapshot_schedule_policy()): the closure is given what is set so far.
     #[doc(alias = "add_snapshot_schedule_policy")]
     pub fn with_snapshot_schedule_policy<V: rt::IntoOptional<types::compute_resource_policy::SnapshotSchedulePolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::SnapshotSchedulePolicyArgs<(missing::schedule,)>) -> V) -> Self {
-        self.snapshot_schedule_policy(build(types::compute_resource_policy::SnapshotSchedulePolicyArgs::new()))
+        ComputeResourcePolicyArgs(rt::with(self.0, "snapshot_schedule_policy", build(types::compute_resource_policy::SnapshotSchedulePolicyArgs::new())))
     }
 
     /// How long each operation may take.
@@ -264,7 +281,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
     /// Adds to [`timeouts`](Self::timeouts()): the closure is given what is set so far.
     #[doc(alias = "add_timeouts")]
     pub fn with_timeouts<V: rt::IntoOptional<types::compute_resource_policy::TimeoutsArgs>>(self, build: impl FnOnce(types::compute_resource_policy::TimeoutsArgs) -> V) -> Self {
-        self.timeouts(build(types::compute_resource_policy::TimeoutsArgs::new()))
+        ComputeResourcePolicyArgs(rt::with(self.0, "timeouts", build(types::compute_resource_policy::TimeoutsArgs::new())))
     }
 
     /// Places the instances of a managed group to suit their work.
@@ -275,14 +292,20 @@ impl<S> ComputeResourcePolicyArgs<S> {
     /// Adds to [`workload_policy`](Self::workload_policy()): the closure is given what is set so far.
     #[doc(alias = "add_workload_policy")]
     pub fn with_workload_policy<V: rt::IntoOptional<types::compute_resource_policy::WorkloadPolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::WorkloadPolicyArgs<(missing::r#type,)>) -> V) -> Self {
-        self.workload_policy(build(types::compute_resource_policy::WorkloadPolicyArgs::new()))
+        ComputeResourcePolicyArgs(rt::with(self.0, "workload_policy", build(types::compute_resource_policy::WorkloadPolicyArgs::new())))
     }
 }
 
-impl<S> rt::Leaf for ComputeResourcePolicyArgs<S> {
-    type Kind = rt::Opaque;
+impl<S> rt::SingleValue for ComputeResourcePolicyArgs<S> {
+    type Type = rt::ResourceArgs;
     type State = S;
     fn into_value(self) -> rt::Value {
         self.0.into_object(SPEC.shape)
+    }
+}
+
+impl<S> rt::fmt::Debug for ComputeResourcePolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("ComputeResourcePolicyArgs", SPEC.shape, f)
     }
 }

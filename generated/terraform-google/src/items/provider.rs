@@ -7,7 +7,15 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     kind: rt::Kind::Provider,
     name: "google",
     shape: &rt::Shape {
-        optional: &["access_token", "credentials", "default_labels", "deletion_policy", "project", "region", "zone"],
+        optional: &[
+            "access_token",
+            "credentials",
+            "default_labels",
+            "deletion_policy",
+            "project",
+            "region",
+            "zone",
+        ],
         ..rt::Shape::EMPTY
     },
 };
@@ -118,10 +126,16 @@ impl ProviderArgs<()> {
     }
 }
 
-impl<S> rt::Leaf for ProviderArgs<S> {
-    type Kind = rt::Opaque;
+impl<S> rt::SingleValue for ProviderArgs<S> {
+    type Type = rt::ResourceArgs;
     type State = S;
     fn into_value(self) -> rt::Value {
         self.0.into_object(SPEC.shape)
+    }
+}
+
+impl<S> rt::fmt::Debug for ProviderArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("ProviderArgs", SPEC.shape, f)
     }
 }

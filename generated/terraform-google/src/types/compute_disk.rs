@@ -31,11 +31,17 @@ impl DiskEncryptionKeyArgs<()> {
     }
 }
 
-impl<S> rt::Leaf for DiskEncryptionKeyArgs<S> {
-    type Kind = self::DiskEncryptionKey;
+impl<S> rt::SingleValue for DiskEncryptionKeyArgs<S> {
+    type Type = self::DiskEncryptionKey;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::DiskEncryptionKey as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for DiskEncryptionKeyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("DiskEncryptionKeyArgs", <self::DiskEncryptionKey as rt::Object>::SHAPE, f)
     }
 }
 
@@ -44,12 +50,21 @@ impl<S> rt::Leaf for DiskEncryptionKeyArgs<S> {
 /// A reference to one has the methods of [`DiskEncryptionKeyFields`].
 pub enum DiskEncryptionKey {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for DiskEncryptionKey {}
+
 impl rt::Object for DiskEncryptionKey {
     type Fields<M: rt::Presence> = DiskEncryptionKeyFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &["kms_key_self_link", "raw_key"],
-        read_only: &["sha256"],
-        secret: &["raw_key"],
+        optional: &[
+            "kms_key_self_link",
+            "raw_key",
+        ],
+        read_only: &[
+            "sha256",
+        ],
+        secret: &[
+            "raw_key",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> DiskEncryptionKeyFields<M> {
@@ -104,11 +119,17 @@ impl<S0> GuestOsFeaturesArgs<(S0,)> {
     }
 }
 
-impl<S> rt::Leaf for GuestOsFeaturesArgs<S> {
-    type Kind = self::GuestOsFeatures;
+impl<S> rt::SingleValue for GuestOsFeaturesArgs<S> {
+    type Type = self::GuestOsFeatures;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::GuestOsFeatures as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for GuestOsFeaturesArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("GuestOsFeaturesArgs", <self::GuestOsFeatures as rt::Object>::SHAPE, f)
     }
 }
 
@@ -117,10 +138,14 @@ impl<S> rt::Leaf for GuestOsFeaturesArgs<S> {
 /// A reference to one has the methods of [`GuestOsFeaturesFields`].
 pub enum GuestOsFeatures {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for GuestOsFeatures {}
+
 impl rt::Object for GuestOsFeatures {
     type Fields<M: rt::Presence> = GuestOsFeaturesFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["type"],
+        required: &[
+            "type",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> GuestOsFeaturesFields<M> {
@@ -171,11 +196,17 @@ impl TimeoutsArgs<()> {
     }
 }
 
-impl<S> rt::Leaf for TimeoutsArgs<S> {
-    type Kind = self::Timeouts;
+impl<S> rt::SingleValue for TimeoutsArgs<S> {
+    type Type = self::Timeouts;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::Timeouts as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("TimeoutsArgs", <self::Timeouts as rt::Object>::SHAPE, f)
     }
 }
 
@@ -184,10 +215,16 @@ impl<S> rt::Leaf for TimeoutsArgs<S> {
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for Timeouts {}
+
 impl rt::Object for Timeouts {
     type Fields<M: rt::Presence> = TimeoutsFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &["create", "delete", "update"],
+        optional: &[
+            "create",
+            "delete",
+            "update",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> TimeoutsFields<M> {

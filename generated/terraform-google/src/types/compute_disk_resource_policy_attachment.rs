@@ -30,11 +30,17 @@ impl TimeoutsArgs<()> {
     }
 }
 
-impl<S> rt::Leaf for TimeoutsArgs<S> {
-    type Kind = self::Timeouts;
+impl<S> rt::SingleValue for TimeoutsArgs<S> {
+    type Type = self::Timeouts;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::Timeouts as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("TimeoutsArgs", <self::Timeouts as rt::Object>::SHAPE, f)
     }
 }
 
@@ -43,10 +49,15 @@ impl<S> rt::Leaf for TimeoutsArgs<S> {
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for Timeouts {}
+
 impl rt::Object for Timeouts {
     type Fields<M: rt::Presence> = TimeoutsFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &["create", "delete"],
+        optional: &[
+            "create",
+            "delete",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> TimeoutsFields<M> {

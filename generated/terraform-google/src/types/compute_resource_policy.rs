@@ -30,11 +30,17 @@ impl<S0> DiskConsistencyGroupPolicyArgs<(S0,)> {
     }
 }
 
-impl<S> rt::Leaf for DiskConsistencyGroupPolicyArgs<S> {
-    type Kind = self::DiskConsistencyGroupPolicy;
+impl<S> rt::SingleValue for DiskConsistencyGroupPolicyArgs<S> {
+    type Type = self::DiskConsistencyGroupPolicy;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::DiskConsistencyGroupPolicy as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for DiskConsistencyGroupPolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("DiskConsistencyGroupPolicyArgs", <self::DiskConsistencyGroupPolicy as rt::Object>::SHAPE, f)
     }
 }
 
@@ -43,10 +49,14 @@ impl<S> rt::Leaf for DiskConsistencyGroupPolicyArgs<S> {
 /// A reference to one has the methods of [`DiskConsistencyGroupPolicyFields`].
 pub enum DiskConsistencyGroupPolicy {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for DiskConsistencyGroupPolicy {}
+
 impl rt::Object for DiskConsistencyGroupPolicy {
     type Fields<M: rt::Presence> = DiskConsistencyGroupPolicyFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["enabled"],
+        required: &[
+            "enabled",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> DiskConsistencyGroupPolicyFields<M> {
@@ -102,11 +112,17 @@ impl GroupPlacementPolicyArgs<()> {
     }
 }
 
-impl<S> rt::Leaf for GroupPlacementPolicyArgs<S> {
-    type Kind = self::GroupPlacementPolicy;
+impl<S> rt::SingleValue for GroupPlacementPolicyArgs<S> {
+    type Type = self::GroupPlacementPolicy;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::GroupPlacementPolicy as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for GroupPlacementPolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("GroupPlacementPolicyArgs", <self::GroupPlacementPolicy as rt::Object>::SHAPE, f)
     }
 }
 
@@ -115,10 +131,17 @@ impl<S> rt::Leaf for GroupPlacementPolicyArgs<S> {
 /// A reference to one has the methods of [`GroupPlacementPolicyFields`].
 pub enum GroupPlacementPolicy {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for GroupPlacementPolicy {}
+
 impl rt::Object for GroupPlacementPolicy {
     type Fields<M: rt::Presence> = GroupPlacementPolicyFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &["availability_domain_count", "collocation", "gpu_topology", "vm_count"],
+        optional: &[
+            "availability_domain_count",
+            "collocation",
+            "gpu_topology",
+            "vm_count",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> GroupPlacementPolicyFields<M> {
@@ -197,7 +220,7 @@ impl<S> InstanceSchedulePolicyArgs<S> {
     /// Adds to [`vm_start_schedule`](Self::vm_start_schedule()): the closure is given what is set so far.
     #[doc(alias = "add_vm_start_schedule")]
     pub fn with_vm_start_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStartScheduleArgs>>(self, build: impl FnOnce(self::InstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)>) -> V) -> Self {
-        self.vm_start_schedule(build(self::InstanceSchedulePolicyVmStartScheduleArgs::new()))
+        InstanceSchedulePolicyArgs(rt::with(self.0, "vm_start_schedule", build(self::InstanceSchedulePolicyVmStartScheduleArgs::new())))
     }
 
     /// When instances stop.
@@ -208,15 +231,21 @@ impl<S> InstanceSchedulePolicyArgs<S> {
     /// Adds to [`vm_stop_schedule`](Self::vm_stop_schedule()): the closure is given what is set so far.
     #[doc(alias = "add_vm_stop_schedule")]
     pub fn with_vm_stop_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStopScheduleArgs>>(self, build: impl FnOnce(self::InstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)>) -> V) -> Self {
-        self.vm_stop_schedule(build(self::InstanceSchedulePolicyVmStopScheduleArgs::new()))
+        InstanceSchedulePolicyArgs(rt::with(self.0, "vm_stop_schedule", build(self::InstanceSchedulePolicyVmStopScheduleArgs::new())))
     }
 }
 
-impl<S> rt::Leaf for InstanceSchedulePolicyArgs<S> {
-    type Kind = self::InstanceSchedulePolicy;
+impl<S> rt::SingleValue for InstanceSchedulePolicyArgs<S> {
+    type Type = self::InstanceSchedulePolicy;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::InstanceSchedulePolicy as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for InstanceSchedulePolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("InstanceSchedulePolicyArgs", <self::InstanceSchedulePolicy as rt::Object>::SHAPE, f)
     }
 }
 
@@ -225,11 +254,20 @@ impl<S> rt::Leaf for InstanceSchedulePolicyArgs<S> {
 /// A reference to one has the methods of [`InstanceSchedulePolicyFields`].
 pub enum InstanceSchedulePolicy {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for InstanceSchedulePolicy {}
+
 impl rt::Object for InstanceSchedulePolicy {
     type Fields<M: rt::Presence> = InstanceSchedulePolicyFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["time_zone"],
-        optional: &["expiration_time", "start_time", "vm_start_schedule", "vm_stop_schedule"],
+        required: &[
+            "time_zone",
+        ],
+        optional: &[
+            "expiration_time",
+            "start_time",
+            "vm_start_schedule",
+            "vm_stop_schedule",
+        ],
         nested: &[
             ("vm_start_schedule", rt::Nesting::BlockInList, <self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE),
             ("vm_stop_schedule", rt::Nesting::BlockInList, <self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE),
@@ -298,11 +336,17 @@ impl<S0> InstanceSchedulePolicyVmStartScheduleArgs<(S0,)> {
     }
 }
 
-impl<S> rt::Leaf for InstanceSchedulePolicyVmStartScheduleArgs<S> {
-    type Kind = self::InstanceSchedulePolicyVmStartSchedule;
+impl<S> rt::SingleValue for InstanceSchedulePolicyVmStartScheduleArgs<S> {
+    type Type = self::InstanceSchedulePolicyVmStartSchedule;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for InstanceSchedulePolicyVmStartScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("InstanceSchedulePolicyVmStartScheduleArgs", <self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE, f)
     }
 }
 
@@ -311,10 +355,14 @@ impl<S> rt::Leaf for InstanceSchedulePolicyVmStartScheduleArgs<S> {
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStartScheduleFields`].
 pub enum InstanceSchedulePolicyVmStartSchedule {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for InstanceSchedulePolicyVmStartSchedule {}
+
 impl rt::Object for InstanceSchedulePolicyVmStartSchedule {
     type Fields<M: rt::Presence> = InstanceSchedulePolicyVmStartScheduleFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["schedule"],
+        required: &[
+            "schedule",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceSchedulePolicyVmStartScheduleFields<M> {
@@ -359,11 +407,17 @@ impl<S0> InstanceSchedulePolicyVmStopScheduleArgs<(S0,)> {
     }
 }
 
-impl<S> rt::Leaf for InstanceSchedulePolicyVmStopScheduleArgs<S> {
-    type Kind = self::InstanceSchedulePolicyVmStopSchedule;
+impl<S> rt::SingleValue for InstanceSchedulePolicyVmStopScheduleArgs<S> {
+    type Type = self::InstanceSchedulePolicyVmStopSchedule;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for InstanceSchedulePolicyVmStopScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("InstanceSchedulePolicyVmStopScheduleArgs", <self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE, f)
     }
 }
 
@@ -372,10 +426,14 @@ impl<S> rt::Leaf for InstanceSchedulePolicyVmStopScheduleArgs<S> {
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStopScheduleFields`].
 pub enum InstanceSchedulePolicyVmStopSchedule {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for InstanceSchedulePolicyVmStopSchedule {}
+
 impl rt::Object for InstanceSchedulePolicyVmStopSchedule {
     type Fields<M: rt::Presence> = InstanceSchedulePolicyVmStopScheduleFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["schedule"],
+        required: &[
+            "schedule",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceSchedulePolicyVmStopScheduleFields<M> {
@@ -422,7 +480,7 @@ impl<S0> SnapshotSchedulePolicyArgs<(S0,)> {
     /// Adds to [`schedule`](Self::schedule()): the closure is given what is set so far.
     #[doc(alias = "add_schedule")]
     pub fn with_schedule<V: rt::IntoInput<self::SnapshotSchedulePolicyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleArgs) -> V) -> SnapshotSchedulePolicyArgs<(rt::Set,)> {
-        self.schedule(build(self::SnapshotSchedulePolicyScheduleArgs::new()))
+        SnapshotSchedulePolicyArgs(rt::with(self.0, "schedule", build(self::SnapshotSchedulePolicyScheduleArgs::new())))
     }
 }
 
@@ -435,7 +493,7 @@ impl<S> SnapshotSchedulePolicyArgs<S> {
     /// Adds to [`retention_policy`](Self::retention_policy()): the closure is given what is set so far.
     #[doc(alias = "add_retention_policy")]
     pub fn with_retention_policy<V: rt::IntoOptional<self::SnapshotSchedulePolicyRetentionPolicyArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)>) -> V) -> Self {
-        self.retention_policy(build(self::SnapshotSchedulePolicyRetentionPolicyArgs::new()))
+        SnapshotSchedulePolicyArgs(rt::with(self.0, "retention_policy", build(self::SnapshotSchedulePolicyRetentionPolicyArgs::new())))
     }
 
     /// What each snapshot is given.
@@ -446,15 +504,21 @@ impl<S> SnapshotSchedulePolicyArgs<S> {
     /// Adds to [`snapshot_properties`](Self::snapshot_properties()): the closure is given what is set so far.
     #[doc(alias = "add_snapshot_properties")]
     pub fn with_snapshot_properties<V: rt::IntoOptional<self::SnapshotSchedulePolicySnapshotPropertiesArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicySnapshotPropertiesArgs) -> V) -> Self {
-        self.snapshot_properties(build(self::SnapshotSchedulePolicySnapshotPropertiesArgs::new()))
+        SnapshotSchedulePolicyArgs(rt::with(self.0, "snapshot_properties", build(self::SnapshotSchedulePolicySnapshotPropertiesArgs::new())))
     }
 }
 
-impl<S> rt::Leaf for SnapshotSchedulePolicyArgs<S> {
-    type Kind = self::SnapshotSchedulePolicy;
+impl<S> rt::SingleValue for SnapshotSchedulePolicyArgs<S> {
+    type Type = self::SnapshotSchedulePolicy;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::SnapshotSchedulePolicy as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for SnapshotSchedulePolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("SnapshotSchedulePolicyArgs", <self::SnapshotSchedulePolicy as rt::Object>::SHAPE, f)
     }
 }
 
@@ -463,11 +527,18 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyFields`].
 pub enum SnapshotSchedulePolicy {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicy {}
+
 impl rt::Object for SnapshotSchedulePolicy {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["schedule"],
-        optional: &["retention_policy", "snapshot_properties"],
+        required: &[
+            "schedule",
+        ],
+        optional: &[
+            "retention_policy",
+            "snapshot_properties",
+        ],
         nested: &[
             ("retention_policy", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE),
             ("schedule", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicySchedule as rt::Object>::SHAPE),
@@ -534,11 +605,17 @@ impl<S> SnapshotSchedulePolicyRetentionPolicyArgs<S> {
     }
 }
 
-impl<S> rt::Leaf for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
-    type Kind = self::SnapshotSchedulePolicyRetentionPolicy;
+impl<S> rt::SingleValue for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
+    type Type = self::SnapshotSchedulePolicyRetentionPolicy;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("SnapshotSchedulePolicyRetentionPolicyArgs", <self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE, f)
     }
 }
 
@@ -547,11 +624,17 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyRetentionPolicyFields`].
 pub enum SnapshotSchedulePolicyRetentionPolicy {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyRetentionPolicy {}
+
 impl rt::Object for SnapshotSchedulePolicyRetentionPolicy {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyRetentionPolicyFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["max_retention_days"],
-        optional: &["on_source_disk_delete"],
+        required: &[
+            "max_retention_days",
+        ],
+        optional: &[
+            "on_source_disk_delete",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyRetentionPolicyFields<M> {
@@ -599,7 +682,7 @@ impl SnapshotSchedulePolicyScheduleArgs<()> {
     /// Adds to [`daily_schedule`](Self::daily_schedule()): the closure is given what is set so far.
     #[doc(alias = "add_daily_schedule")]
     pub fn with_daily_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleDailyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, missing::start_time)>) -> V) -> Self {
-        self.daily_schedule(build(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs::new()))
+        SnapshotSchedulePolicyScheduleArgs(rt::with(self.0, "daily_schedule", build(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs::new())))
     }
 
     /// Every few hours.
@@ -610,7 +693,7 @@ impl SnapshotSchedulePolicyScheduleArgs<()> {
     /// Adds to [`hourly_schedule`](Self::hourly_schedule()): the closure is given what is set so far.
     #[doc(alias = "add_hourly_schedule")]
     pub fn with_hourly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, missing::start_time)>) -> V) -> Self {
-        self.hourly_schedule(build(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs::new()))
+        SnapshotSchedulePolicyScheduleArgs(rt::with(self.0, "hourly_schedule", build(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs::new())))
     }
 
     /// On chosen days of the week.
@@ -621,15 +704,21 @@ impl SnapshotSchedulePolicyScheduleArgs<()> {
     /// Adds to [`weekly_schedule`](Self::weekly_schedule()): the closure is given what is set so far.
     #[doc(alias = "add_weekly_schedule")]
     pub fn with_weekly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)>) -> V) -> Self {
-        self.weekly_schedule(build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs::new()))
+        SnapshotSchedulePolicyScheduleArgs(rt::with(self.0, "weekly_schedule", build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs::new())))
     }
 }
 
-impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleArgs<S> {
-    type Kind = self::SnapshotSchedulePolicySchedule;
+impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleArgs<S> {
+    type Type = self::SnapshotSchedulePolicySchedule;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::SnapshotSchedulePolicySchedule as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("SnapshotSchedulePolicyScheduleArgs", <self::SnapshotSchedulePolicySchedule as rt::Object>::SHAPE, f)
     }
 }
 
@@ -638,10 +727,16 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleFields`].
 pub enum SnapshotSchedulePolicySchedule {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicySchedule {}
+
 impl rt::Object for SnapshotSchedulePolicySchedule {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &["daily_schedule", "hourly_schedule", "weekly_schedule"],
+        optional: &[
+            "daily_schedule",
+            "hourly_schedule",
+            "weekly_schedule",
+        ],
         nested: &[
             ("daily_schedule", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE),
             ("hourly_schedule", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE),
@@ -706,11 +801,17 @@ impl<S0, S1> SnapshotSchedulePolicyScheduleDailyScheduleArgs<(S0, S1)> {
     }
 }
 
-impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
-    type Kind = self::SnapshotSchedulePolicyScheduleDailySchedule;
+impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
+    type Type = self::SnapshotSchedulePolicyScheduleDailySchedule;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("SnapshotSchedulePolicyScheduleDailyScheduleArgs", <self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE, f)
     }
 }
 
@@ -719,10 +820,15 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleDailyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleDailySchedule {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleDailySchedule {}
+
 impl rt::Object for SnapshotSchedulePolicyScheduleDailySchedule {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleDailyScheduleFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["days_in_cycle", "start_time"],
+        required: &[
+            "days_in_cycle",
+            "start_time",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
@@ -777,11 +883,17 @@ impl<S0, S1> SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(S0, S1)> {
     }
 }
 
-impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
-    type Kind = self::SnapshotSchedulePolicyScheduleHourlySchedule;
+impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
+    type Type = self::SnapshotSchedulePolicyScheduleHourlySchedule;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("SnapshotSchedulePolicyScheduleHourlyScheduleArgs", <self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE, f)
     }
 }
 
@@ -790,10 +902,15 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleHourlyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleHourlySchedule {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleHourlySchedule {}
+
 impl rt::Object for SnapshotSchedulePolicyScheduleHourlySchedule {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleHourlyScheduleFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["hours_in_cycle", "start_time"],
+        required: &[
+            "hours_in_cycle",
+            "start_time",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
@@ -849,11 +966,17 @@ impl<S0> SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(S0,)> {
     }
 }
 
-impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
-    type Kind = self::SnapshotSchedulePolicyScheduleWeeklySchedule;
+impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
+    type Type = self::SnapshotSchedulePolicyScheduleWeeklySchedule;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::SnapshotSchedulePolicyScheduleWeeklySchedule as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("SnapshotSchedulePolicyScheduleWeeklyScheduleArgs", <self::SnapshotSchedulePolicyScheduleWeeklySchedule as rt::Object>::SHAPE, f)
     }
 }
 
@@ -862,10 +985,14 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklySchedule {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleWeeklySchedule {}
+
 impl rt::Object for SnapshotSchedulePolicyScheduleWeeklySchedule {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["day_of_weeks"],
+        required: &[
+            "day_of_weeks",
+        ],
         nested: &[
             ("day_of_weeks", rt::Nesting::BlockSet, <self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE),
         ],
@@ -918,11 +1045,17 @@ impl<S0, S1> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(S0, S1)
     }
 }
 
-impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
-    type Kind = self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks;
+impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
+    type Type = self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs", <self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE, f)
     }
 }
 
@@ -931,10 +1064,15 @@ impl<S> rt::Leaf for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {}
+
 impl rt::Object for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["day", "start_time"],
+        required: &[
+            "day",
+            "start_time",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M> {
@@ -995,11 +1133,17 @@ impl SnapshotSchedulePolicySnapshotPropertiesArgs<()> {
     }
 }
 
-impl<S> rt::Leaf for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
-    type Kind = self::SnapshotSchedulePolicySnapshotProperties;
+impl<S> rt::SingleValue for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
+    type Type = self::SnapshotSchedulePolicySnapshotProperties;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::SnapshotSchedulePolicySnapshotProperties as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("SnapshotSchedulePolicySnapshotPropertiesArgs", <self::SnapshotSchedulePolicySnapshotProperties as rt::Object>::SHAPE, f)
     }
 }
 
@@ -1008,10 +1152,17 @@ impl<S> rt::Leaf for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicySnapshotPropertiesFields`].
 pub enum SnapshotSchedulePolicySnapshotProperties {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicySnapshotProperties {}
+
 impl rt::Object for SnapshotSchedulePolicySnapshotProperties {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicySnapshotPropertiesFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &["chain_name", "guest_flush", "labels", "storage_locations"],
+        optional: &[
+            "chain_name",
+            "guest_flush",
+            "labels",
+            "storage_locations",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicySnapshotPropertiesFields<M> {
@@ -1077,11 +1228,17 @@ impl TimeoutsArgs<()> {
     }
 }
 
-impl<S> rt::Leaf for TimeoutsArgs<S> {
-    type Kind = self::Timeouts;
+impl<S> rt::SingleValue for TimeoutsArgs<S> {
+    type Type = self::Timeouts;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::Timeouts as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("TimeoutsArgs", <self::Timeouts as rt::Object>::SHAPE, f)
     }
 }
 
@@ -1090,10 +1247,16 @@ impl<S> rt::Leaf for TimeoutsArgs<S> {
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for Timeouts {}
+
 impl rt::Object for Timeouts {
     type Fields<M: rt::Presence> = TimeoutsFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &["create", "delete", "update"],
+        optional: &[
+            "create",
+            "delete",
+            "update",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> TimeoutsFields<M> {
@@ -1160,11 +1323,17 @@ impl<S> WorkloadPolicyArgs<S> {
     }
 }
 
-impl<S> rt::Leaf for WorkloadPolicyArgs<S> {
-    type Kind = self::WorkloadPolicy;
+impl<S> rt::SingleValue for WorkloadPolicyArgs<S> {
+    type Type = self::WorkloadPolicy;
     type State = S;
     fn into_value(self) -> rt::Value {
-        self.0.into_object(<Self::Kind as rt::Object>::SHAPE)
+        self.0.into_object(<self::WorkloadPolicy as rt::Object>::SHAPE)
+    }
+}
+
+impl<S> rt::fmt::Debug for WorkloadPolicyArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("WorkloadPolicyArgs", <self::WorkloadPolicy as rt::Object>::SHAPE, f)
     }
 }
 
@@ -1173,11 +1342,18 @@ impl<S> rt::Leaf for WorkloadPolicyArgs<S> {
 /// A reference to one has the methods of [`WorkloadPolicyFields`].
 pub enum WorkloadPolicy {}
 
+impl<T: rt::Takes<Self>> rt::Fits<T> for WorkloadPolicy {}
+
 impl rt::Object for WorkloadPolicy {
     type Fields<M: rt::Presence> = WorkloadPolicyFields<M>;
     const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &["type"],
-        optional: &["accelerator_topology", "max_topology_distance"],
+        required: &[
+            "type",
+        ],
+        optional: &[
+            "accelerator_topology",
+            "max_topology_distance",
+        ],
         ..rt::Shape::EMPTY
     };
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> WorkloadPolicyFields<M> {

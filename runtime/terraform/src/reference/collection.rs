@@ -1,11 +1,17 @@
 //! References into lists, sets and maps, and loops over them.
 
+use std::collections::HashMap;
+
+use serde_json::Value as Json;
+
 use super::Ref;
 use super::operators::when;
-use crate::input::{Input, IntoInput, Map, SetOf};
+use crate::input::types::{Map, MixedList, MixedMap, SetOf};
+use crate::input::{Input, IntoInput};
 use crate::value::{Container, For, Loop, Node, Value};
 
 /// The type of a list, set or map, which may be null.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a list, set or map")]
 pub trait Collection {
     /// The type of each item.
     type Item;
@@ -16,29 +22,34 @@ pub trait Collection {
 }
 
 /// A collection whose items have an index. A set is not one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no index",
+    label = "for a set, call `.to_list()` first, or `.one()`"
+)]
 pub trait ListLike: Collection {}
 
 /// A collection whose items have a key.
+#[diagnostic::on_unimplemented(message = "`{Self}` has no keys")]
 pub trait MapLike: Collection {}
 
-impl<T> Collection for Vec<T> {
-    type Item = T;
-    const CONTAINER: Container = Container::List;
+macro_rules! collections {
+    ($([$($generics:tt)*] $ty:ty: $container:ident of $item:ty;)*) => {$(
+        impl<$($generics)*> Collection for $ty {
+            type Item = $item;
+            const CONTAINER: Container = Container::$container;
+        }
+    )*};
 }
 
-impl<T> Collection for SetOf<T> {
-    type Item = T;
-    const CONTAINER: Container = Container::Set;
-}
-
-impl<T> Collection for Map<T> {
-    type Item = T;
-    const CONTAINER: Container = Container::Map;
-}
-
-impl Collection for Value {
-    type Item = Value;
-    const CONTAINER: Container = Container::Unknown;
+collections! {
+    [T] Vec<T>: List of T;
+    [T] SetOf<T>: Set of T;
+    [T] Map<T>: Map of T;
+    [T] HashMap<String, T>: Map of T;
+    [] MixedList: List of Value;
+    [] MixedMap: Map of Value;
+    [] Value: Unknown of Value;
+    [] Json: Unknown of Value;
 }
 
 impl<C: Collection> Collection for Option<C> {
@@ -48,10 +59,15 @@ impl<C: Collection> Collection for Option<C> {
 }
 
 impl<T> ListLike for Vec<T> {}
+impl ListLike for MixedList {}
 impl ListLike for Value {}
+impl ListLike for Json {}
 impl<C: ListLike> ListLike for Option<C> {}
 impl<T> MapLike for Map<T> {}
+impl<T> MapLike for HashMap<String, T> {}
+impl MapLike for MixedMap {}
 impl MapLike for Value {}
+impl MapLike for Json {}
 impl<C: MapLike> MapLike for Option<C> {}
 
 /// A collection that is null counts as empty.
@@ -92,7 +108,7 @@ impl<C: Collection> Ref<C> {
 
     /// The only item, or null if there is none. The engine fails if there are more.
     pub fn one(&self) -> Ref<Option<C::Item>> {
-        Ref::of(Value::call("one", [self.to_list().value]))
+        Ref::of(Value::call("one", [self.to_list().to_value()]))
     }
 }
 

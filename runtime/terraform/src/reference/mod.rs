@@ -3,13 +3,13 @@
 pub(crate) mod collection;
 pub(crate) mod operators;
 pub(crate) mod projection;
+pub(crate) mod stray;
 pub(crate) mod text;
 
-use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::OnceLock;
 
+use crate::input::types::{Comparable, Fits};
 use crate::input::{Input, IntoInput, for_tuples};
 use crate::value::{Container, Node, Value};
 
@@ -18,11 +18,10 @@ use crate::value::{Container, Node, Value};
 /// Any setter that takes a `T` takes this too. A reference to an object has a method for each of its properties:
 /// `cert.subject().common_name()`.
 ///
-/// It has no `Display`, since text made by `std::format!` is a literal: use [`format!`](crate::format).
+/// It is `Copy`, so the expression stays in memory until the program ends. To put one in a string, use
+/// [`terraform::format!`](crate::format): text made by `std::format!` would be a literal, and makes the stack fail.
 pub struct Ref<T> {
-    value: Value,
-    /// The methods of an object, made when first asked for, since `Deref` has to return a borrow.
-    fields: OnceLock<Box<dyn Any + Send + Sync>>,
+    value: &'static Value,
     marker: PhantomData<fn() -> T>,
 }
 
@@ -34,12 +33,16 @@ impl<T> Ref<T> {
     }
 
     pub(crate) fn of(value: impl Into<Value>) -> Self {
-        Self { value: value.into(), fields: OnceLock::new(), marker: PhantomData }
+        Self { value: value.into().leak(), marker: PhantomData }
+    }
+
+    pub(crate) fn to_value(self) -> Value {
+        self.value.clone()
     }
 
     /// The same expression under another type. Only the engine checks that it is right.
     pub fn cast<U>(&self) -> Ref<U> {
-        Ref::of(self.value.clone())
+        Ref { value: self.value, marker: PhantomData }
     }
 
     /// Whether the value is null.
@@ -55,13 +58,16 @@ impl<T> Ref<Option<T>> {
     }
 
     /// The value, or `fallback` if it is null.
-    pub fn unwrap_or(&self, fallback: impl Input<Type = T>) -> Ref<T> {
+    pub fn unwrap_or(&self, fallback: impl Input<Type: Fits<T::Expected>>) -> Ref<T>
+    where
+        T: Comparable,
+    {
         operators::either(self.is_null(), fallback.into_input(), self.value.clone())
     }
 }
 
 macro_rules! tuples {
-    ($($item:ident $slot:ident $name:ident,)*) => {
+    ($($item:ident $other:ident $name:ident,)*) => {
         impl<$($item),*> Ref<($($item,)*)> {
             /// A reference to each item.
             pub fn split(&self) -> ($(Ref<$item>,)*) {
@@ -79,14 +85,16 @@ for_tuples!(tuples);
 
 impl<T> Clone for Ref<T> {
     fn clone(&self) -> Self {
-        self.cast()
+        *self
     }
 }
 
-/// Shows the expression as Terraform interpolates it: `${random_pet.name.id}`.
+impl<T> Copy for Ref<T> {}
+
+/// Shows the expression for a person, as `CratewrightRef(random_pet.name.id)`. A stack that holds this text is refused.
 impl<T> fmt::Debug for Ref<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "${{{:?}}}", self.value)
+        self.value.fmt(f)
     }
 }
 
@@ -94,7 +102,7 @@ impl<T> Input for Ref<T> {
     type Type = T;
 
     fn into_input(self) -> Value {
-        self.value
+        self.value.clone()
     }
 }
 

@@ -4,9 +4,12 @@ use std::ops;
 
 use super::Ref;
 use super::projection::members;
+use crate::input::number::Number;
+use crate::input::types::{Comparable, Fits};
 use crate::input::{Input, IntoInput};
+use crate::patch;
 use crate::stack::resource::Package;
-use crate::value::{Call, Fields, Node, Value};
+use crate::value::{Addition, Call, Fields, Node, Value};
 
 /// An expression in Terraform's own syntax, without `${}`: `raw("path.module")`.
 ///
@@ -17,7 +20,11 @@ pub fn raw(expression: impl Into<String>) -> Ref<Value> {
 }
 
 /// `yes` if `test` holds, and otherwise `no`.
-pub fn conditional<V: Input>(test: impl IntoInput<bool>, yes: V, no: impl Input<Type = V::Type>) -> Ref<V::Type> {
+pub fn conditional<T: Comparable>(
+    test: impl IntoInput<bool>,
+    yes: impl Input<Type = T>,
+    no: impl Input<Type: Fits<T::Expected>>,
+) -> Ref<T> {
     either(test, yes.into_input(), no.into_input())
 }
 
@@ -43,16 +50,26 @@ fn spelled_out(branch: &Value, other: &Value) -> Value {
     }
 }
 
-fn choose(test: &Value, yes: Value, no: Value) -> Value {
+/// A conditional, moved as far into arguments as it can go.
+pub(crate) fn choose(test: &Value, yes: Value, no: Value) -> Value {
     match (yes.node(), no.node()) {
         // Choosing key by key keeps this one static block, and spares the engine from unifying two object types.
         (Node::Object(shape, yes), Node::Object(_, no)) => {
-            let side = |fields: &Fields, key: &str| fields.get(key).cloned().unwrap_or_else(Value::null);
-            let entry = |key: &String| (key.clone(), choose(test, side(yes, key), side(no, key)));
-            Node::Object(shape, yes.keys().chain(no.keys()).map(entry).collect()).into()
+            let get = |fields: &Fields, key: &str| fields.get(key).cloned().unwrap_or_else(patch::unchanged);
+            let entry = |key: &String| match (get(yes, key), get(no, key)) {
+                (yes, no) if yes.identity() == no.identity() => (key.clone(), yes),
+                (yes, no) => (key.clone(), choose(test, yes, no)),
+            };
+            let keys = yes.keys().chain(no.keys().filter(|key| !yes.contains_key(*key)));
+            Node::Object(shape, keys.map(entry).collect()).into()
         }
-        (Node::Patch(addition, yes), Node::Patch(_, no)) => {
+        (Node::Patch(addition, yes), Node::Patch(other, no))
+            if addition == other && *addition != Addition::ByBranch && !yes.is_null() && !no.is_null() =>
+        {
             Node::Patch(*addition, choose(test, yes.clone(), no.clone())).into()
+        }
+        (Node::Patch(..), _) | (_, Node::Patch(..)) => {
+            Node::Patch(Addition::ByBranch, Node::Conditional(test.clone(), yes, no).into()).into()
         }
         (Node::Null, Node::Null) => yes,
         _ => Node::Conditional(test.clone(), yes, no).into(),
@@ -82,15 +99,23 @@ pub fn call_provider<T>(package: &'static Package, name: &str, arguments: Vec<Va
 
 /// The type of a string, number or bool, which may be null.
 pub trait Scalar {
-    /// The type without its `Option`.
+    /// The type without its `Option`, and `f64` for any number.
     type Plain;
+    /// How `format!` lays it out.
+    const KIND: ScalarKind = ScalarKind::Text;
+}
+
+/// What `format!` has to know of a [`Scalar`].
+pub enum ScalarKind {
+    /// A string or bool.
+    Text,
+    /// A number.
+    Number,
+    /// Only the engine knows.
+    Unknown,
 }
 
 impl Scalar for String {
-    type Plain = Self;
-}
-
-impl Scalar for f64 {
     type Plain = Self;
 }
 
@@ -100,10 +125,12 @@ impl Scalar for bool {
 
 impl Scalar for Value {
     type Plain = Self;
+    const KIND: ScalarKind = ScalarKind::Unknown;
 }
 
 impl<T: Scalar> Scalar for Option<T> {
     type Plain = T::Plain;
+    const KIND: ScalarKind = T::KIND;
 }
 
 impl<T> Ref<T> {
@@ -119,7 +146,7 @@ impl<T: Scalar> Ref<T> {
     }
 }
 
-impl Ref<f64> {
+impl<N: Number> Ref<N> {
     /// `self < other`.
     pub fn less_than(&self, other: impl IntoInput<f64>) -> Ref<bool> {
         self.binary("<", other)
@@ -142,40 +169,60 @@ impl Ref<f64> {
 }
 
 macro_rules! operators {
-    ($($ty:ty: $name:ident $method:ident $operator:literal,)*) => {$(
-        impl<V: IntoInput<$ty>> ops::$name<V> for Ref<$ty> {
+    ($($name:ident $method:ident $operator:literal: $([$($generics:tt)*] $left:ty),* => $ty:ty;)*) => {$($(
+        impl<V: IntoInput<$ty>, $($generics)*> ops::$name<V> for $left {
             type Output = Ref<$ty>;
 
             fn $method(self, right: V) -> Ref<$ty> {
                 self.binary($operator, right)
             }
         }
+    )*)*};
+}
 
-        impl<V: IntoInput<$ty>> ops::$name<V> for &Ref<$ty> {
-            type Output = Ref<$ty>;
+/// Arithmetic takes numbers of any Rust type, and a literal on either side. The engine's has no integer division.
+macro_rules! arithmetic {
+    ($($name:ident $method:ident $operator:literal,)*) => {$(
+        operators! { $name $method $operator: [N: Number] Ref<N>, [N: Number] &Ref<N> => f64; }
+        arithmetic!(@left $name $method $operator i64 f64);
+    )*};
+    (@left $name:ident $method:ident $operator:literal $($literal:ty)*) => {$(
+        impl<N: Number> ops::$name<Ref<N>> for $literal {
+            type Output = Ref<f64>;
 
-            fn $method(self, right: V) -> Ref<$ty> {
-                self.binary($operator, right)
+            fn $method(self, right: Ref<N>) -> Ref<f64> {
+                Ref::<f64>::new(self).binary($operator, right)
             }
         }
     )*};
 }
 
+arithmetic! {
+    Add add "+",
+    Sub sub "-",
+    Mul mul "*",
+    Div div "/",
+    Rem rem "%",
+}
+
 operators! {
-    f64: Add add "+",
-    f64: Sub sub "-",
-    f64: Mul mul "*",
-    f64: Div div "/",
-    f64: Rem rem "%",
-    bool: BitAnd bitand "&&",
-    bool: BitOr bitor "||",
+    BitAnd bitand "&&": [] Ref<bool>, [] &Ref<bool> => bool;
+    BitOr bitor "||": [] Ref<bool>, [] &Ref<bool> => bool;
+}
+
+impl<N: Number> ops::Neg for Ref<N> {
+    type Output = Ref<f64>;
+
+    fn neg(self) -> Ref<f64> {
+        0 - self
+    }
 }
 
 impl ops::Not for &Ref<bool> {
     type Output = Ref<bool>;
 
     fn not(self) -> Ref<bool> {
-        Ref::of(Node::Not(self.value.clone()))
+        !*self
     }
 }
 
@@ -183,6 +230,6 @@ impl ops::Not for Ref<bool> {
     type Output = Self;
 
     fn not(self) -> Self {
-        !&self
+        Ref::of(Node::Not(self.to_value()))
     }
 }

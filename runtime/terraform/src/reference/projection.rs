@@ -3,9 +3,12 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+use serde_core::de::DeserializeOwned;
+
 use super::Ref;
-use crate::input::Input;
 use crate::shape::{Nesting, Shape};
+use crate::spelling;
+use crate::stack::constraint::field_names;
 use crate::value::{Container, Fields, Node, Value};
 
 /// The type of a nested block or object.
@@ -44,19 +47,19 @@ impl Presence for Maybe {
 }
 
 /// An object whose properties are being referred to.
-pub struct Projection<M>(Value, &'static Shape, PhantomData<M>);
+pub struct Projection<M>(&'static Value, &'static Shape, PhantomData<M>);
 
 impl<M: Presence> Projection<M> {
     /// A reference to one property.
     pub fn get<T>(&self, key: &'static str) -> Ref<T> {
-        Ref::of(member(&self.0, self.1, key, M::MAYBE))
+        Ref::of(member(self.0, self.1, key, M::MAYBE))
     }
 }
 
 impl<T> Ref<T> {
     fn projected<O: Object, M: Presence>(&self) -> &O::Fields<M> {
-        let make = || Box::new(O::project::<M>(Projection(self.value.clone(), O::SHAPE, PhantomData))) as _;
-        self.fields.get_or_init(make).downcast_ref().expect("a reference has one type, and so one kind of fields")
+        // `Deref` has to return a borrow, and a reference that is `Copy` cannot own what it lends.
+        Box::leak(Box::new(O::project(Projection(self.value, O::SHAPE, PhantomData))))
     }
 }
 
@@ -76,6 +79,27 @@ impl<O: Object> Deref for Ref<Option<O>> {
     }
 }
 
+/// A reference to a field of a struct of your own, with the field's type: `field!(settings.database.port)`.
+///
+/// The struct needs `Deserialize`. A field that serde renames by more than its case is read by its serialized name:
+/// `settings.cast::<Value>().get("other")`.
+#[macro_export]
+macro_rules! field {
+    ($object:ident $(. $name:ident)+) => {{
+        let reference = $object.to_owned();
+        $(let reference = $crate::rt::field(reference, ::std::stringify!($name), |object| &object.$name);)+
+        reference
+    }};
+}
+
+/// One step of [`field!`](crate::field). The function only gives the field's type.
+pub fn field<T: DeserializeOwned, U>(object: Ref<T>, name: &str, _: fn(&T) -> &U) -> Ref<U> {
+    Ref::of(match spelling::find(name, field_names::<T>()) {
+        Ok(key) => Node::Attribute(object.to_value(), key.to_owned()),
+        Err(error) => Node::Invalid(format!("`field!` reads a field by its serialized name, and {error}")),
+    })
+}
+
 /// The property `key` of `object`, with a list of at most one block as that block or null.
 ///
 /// An object that may be absent is read by a splat, which gives no item for it: an index would pass `validate`, and
@@ -90,7 +114,7 @@ pub(crate) fn member(object: &Value, shape: &Shape, key: &str, maybe: bool) -> V
     }
     let attribute = Node::Attribute(object.clone(), key.to_owned()).into();
     if nesting == Some(Nesting::BlockInList) && shape.required.contains(&key) {
-        Node::Index(attribute, 0.into_input(), Container::List).into()
+        Node::Index(attribute, Value::new(0), Container::List).into()
     } else if wrapped {
         Node::Only(attribute).into()
     } else {

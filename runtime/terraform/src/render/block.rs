@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{JsonMap, Renderer, Scope, Unset, object, text};
+use crate::deep::deeper;
 use crate::error::{Error, Result};
 use crate::reference::projection::members;
 use crate::shape::{Nesting, Shape};
@@ -43,7 +44,8 @@ fn runs(value: &Value, nesting: Nesting) -> Vec<Run> {
         (Node::Null, _) => Vec::new(),
         (Node::Patch(_, value), _) => runs(value, nesting),
         (Node::Conditional(test, yes, no), _) => {
-            let branch = |value, test: Value| runs(value, nesting).into_iter().map(move |run| run.only_if(&test));
+            let branch =
+                |value, test: Value| deeper(|| runs(value, nesting)).into_iter().map(move |run| run.only_if(&test));
             branch(yes, test.clone()).chain(branch(no, Node::Not(test.clone()).into())).collect()
         }
         (Node::List(items), _) => all(items, Nesting::Block),
@@ -67,7 +69,7 @@ fn runs(value: &Value, nesting: Nesting) -> Vec<Run> {
     }
 }
 
-impl Renderer {
+impl Renderer<'_> {
     pub(super) fn body(&mut self, fields: &Fields, shape: &Shape) -> Result<JsonMap> {
         object::check_required(shape, fields)?;
         let (mut body, mut dynamic) = (JsonMap::new(), JsonMap::new());
@@ -81,7 +83,9 @@ impl Renderer {
                     runs => (&mut dynamic, runs.into_iter().map(|run| self.dynamic(run, shape)).collect()),
                 },
                 Some((nesting, shape)) => {
-                    (&mut body, self.template(&object::settable(value, nesting, shape), Unset::Omit))
+                    let checked = object::check_keys(value, nesting, shape);
+                    let value = object::settable(value, nesting, shape);
+                    (&mut body, checked.and_then(|()| self.template(&value, Unset::Omit)))
                 }
                 None => (&mut body, self.template(value, Unset::Omit)),
             };
@@ -94,7 +98,7 @@ impl Renderer {
     }
 
     fn content(&mut self, content: &Value, shape: &Shape) -> Result<Json> {
-        Ok(self.body(&members(content, shape, false), shape)?.into())
+        Ok(deeper(|| self.body(&members(content, shape, false), shape))?.into())
     }
 
     fn fixed(&mut self, runs: &[Run], nesting: Nesting, shape: &Shape) -> Result<Json> {

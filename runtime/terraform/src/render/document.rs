@@ -1,77 +1,137 @@
-//! The top level of the file, and the meta-arguments of its blocks.
+//! The top level of the file.
+
+use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
-use super::secrecy::Secrecy;
-use super::{JsonMap, Renderer, Scope, Unset, literal, print, text};
+use super::marks::Sensitivity;
+use super::meta::put;
+use super::secrets::{SecretLiterals, SecretsFile};
+use super::{JsonMap, Renderer, Unset, literal, print, text};
 use crate::error::{Error, Result};
-use crate::shape::Shape;
-use crate::stack::module::ModuleArgs;
-use crate::stack::options::{Check, OutputOptions, ResourceOptions};
-use crate::stack::repeat::Repeat;
-use crate::stack::resource::{Declaration, Kind};
-use crate::stack::variable::{RESERVED, VariableBlock};
-use crate::stack::{Block, Content, Import, State};
-use crate::value::Value;
+use crate::reference::stray;
+use crate::stack::resource::Kind;
+use crate::stack::{Block, Content, State};
 
 /// The file's first entry, by which a later run knows that it may replace the file.
 pub(crate) const NOTICE: &str = "Written by a Cratewright stack. Edit the Rust program, not this file.";
 
-pub(crate) fn render(state: &State) -> Result<String> {
+/// A stack as JSON.
+pub(crate) struct Rendered {
+    /// By its address, the keys under which each block goes in the file, and its body.
+    pub blocks: BTreeMap<String, (Vec<String>, Json)>,
+    /// The file without those blocks.
+    rest: Json,
+    /// The text of the file of secrets.
+    pub secrets: Option<String>,
+    /// The addresses of the variables whose default is in that file.
+    pub hidden_defaults: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Rendered {
+    /// The text of the file.
+    pub fn into_text(self) -> String {
+        let mut json = self.rest;
+        for (keys, body) in self.blocks.into_values() {
+            // Indexing makes the objects on the way, so no section is empty, which the engine would refuse.
+            let place = keys.iter().fold(&mut json, |json, key| &mut json[key]);
+            if keys[0] == "provider" { push(place, body) } else { *place = body }
+        }
+        print(json)
+    }
+}
+
+/// Renders a stack for the file `STEM.tf.json`.
+pub(crate) fn render(state: &State, stem: &str) -> Result<Rendered> {
+    let secret_literals = SecretLiterals::of_blocks(&state.blocks);
     let mut document = Document {
         state,
-        renderer: Renderer::new(Some(state.id)),
-        secrecy: Secrecy::new(state),
+        renderer: Renderer {
+            secrets_file: Some(SecretsFile::new(stem)),
+            ..Renderer::new(Some(state.id), &secret_literals)
+        },
+        sensitivity: Sensitivity::new(&state.blocks),
         json: json!({ "//": NOTICE }),
     };
-    let mut errors = state.errors.clone();
+    let (mut errors, mut warnings, mut blocks) = (state.errors.clone(), Vec::new(), BTreeMap::new());
     for (address, block) in &state.blocks {
-        errors.extend(document.block(block).err().map(|error| error.at(address)));
+        match document.block(address, block) {
+            Ok(rendered) => drop(blocks.insert(address.clone(), rendered)),
+            Err(error) => errors.push(error.at(address)),
+        }
+        if let Content::Resource(resource) = &block.content {
+            warnings.extend(resource.unused_provider().map(|warning| format!("{address}: {warning}")));
+        }
     }
     errors.extend(document.state_changes().err());
     errors.extend(document.settings().err());
+    errors.extend(stray::check_no_marker(&document.json).err());
     Error::check(&errors)?;
-    Ok(print(document.json))
+    let secrets = document.secrets()?;
+    stray::check_none_displayed(state.id)?;
+    let hidden_defaults = secret_literals.defaults.keys().cloned().collect();
+    Ok(Rendered { blocks, rest: document.json, secrets, hidden_defaults, warnings })
 }
 
 struct Document<'a> {
     state: &'a State,
-    renderer: Renderer,
-    secrecy: Secrecy<'a>,
-    /// Indexing makes the objects on the way, so no section is there until it has an entry. The engine refuses empty ones.
+    renderer: Renderer<'a>,
+    sensitivity: Sensitivity<'a>,
+    /// The parts of the file that are not among the stack's blocks.
     json: Json,
 }
 
 impl Document<'_> {
-    fn block(&mut self, Block { label, content, repeat }: &Block) -> Result<()> {
-        let (renderer, repeat) = (&mut self.renderer, repeat.as_deref());
-        match content {
+    /// The keys under which a block goes in the file, and its body.
+    fn block(&mut self, address: &str, Block { label, content, repeat }: &Block) -> Result<(Vec<String>, Json)> {
+        let (renderer, repeat, label) = (&mut self.renderer, repeat.as_deref(), label.as_str());
+        renderer.secrets_file.iter_mut().for_each(|file| file.enter_block(address));
+        let (keys, body): (&[&str], Json) = match content {
             Content::Resource(provider) if provider.kind == Kind::Provider => {
                 let mut body =
                     renderer.arguments(provider, &["alias", "count", "depends_on", "for_each", "source", "version"])?;
-                put(&mut body, "alias", Some(label.as_str()).filter(|label| !label.is_empty()));
-                push(&mut self.json["provider"][&provider.name], body.into());
+                put(&mut body, "alias", Some(label).filter(|label| !label.is_empty()));
+                (&["provider", &provider.name], body.into())
             }
             Content::Resource(resource) => {
-                let body = renderer.repeated(repeat, |renderer| renderer.resource(resource, label))?;
-                self.json[resource.kind.section()][&resource.name][label] = body.into();
+                let body =
+                    renderer.repeated(repeat, |renderer| renderer.resource(resource, label, &self.state.blocks))?;
+                (&[resource.kind.section(), &resource.name, label], body.into())
             }
             Content::Module(module) => {
-                self.json["module"][label] = renderer.repeated(repeat, |renderer| renderer.module(module))?.into();
+                (&["module", label], renderer.repeated(repeat, |renderer| renderer.module(module))?.into())
             }
-            Content::Variable(variable) => self.json["variable"][label] = renderer.input_variable(variable)?.into(),
-            Content::Local(value) => self.json["locals"][label] = renderer.template(value, Unset::Fill)?,
+            Content::Variable(variable) => (&["variable", label], renderer.input_variable(variable, address)?.into()),
+            Content::Local(value) => (&["locals", label], renderer.template(value, Unset::Fill)?),
             Content::Output(value, options) => {
-                let sensitive = options.sensitive || self.secrecy.is_sensitive(value);
-                self.json["output"][label] = renderer.output(value, options, sensitive)?.into();
+                let sensitive = options.sensitive || self.sensitivity.is_sensitive(value);
+                (&["output", label], renderer.output(value, options, sensitive)?.into())
             }
+        };
+        stray::check_no_marker(&body)?;
+        Ok((keys.iter().map(|key| (*key).to_owned()).collect(), body))
+    }
+
+    /// Adds the variable and the local that bring the secrets in, and returns the text of their file.
+    fn secrets(&mut self) -> Result<Option<String>> {
+        let Some(file) = self.renderer.secrets_file.take() else { return Ok(None) };
+        let name = file.name.clone();
+        let Some((variable, local, secrets)) = file.finish() else { return Ok(None) };
+        if ["var", "local"].iter().any(|section| self.state.blocks.contains_key(&format!("{section}.{name}"))) {
+            return Err(Error::new(format_args!("the name {name:?} is taken by the stack's secrets")));
         }
-        Ok(())
+        let secrets = Json::from(secrets);
+        stray::check_no_marker(&secrets)?;
+        self.json["variable"][&name] = variable;
+        self.json["locals"][&name] = local;
+        Ok(Some(print(json!({ "//": NOTICE, name: secrets }))))
     }
 
     /// `import`, `moved` and `removed`.
     fn state_changes(&mut self) -> Result<()> {
         let mut blocks = Vec::new();
+        self.renderer.secrets_file.iter_mut().for_each(|file| file.enter_block("import"));
         for import in &self.state.imports {
             blocks.push(("import", self.renderer.import(import).map_err(|error| error.at("import"))?.into()));
         }
@@ -102,9 +162,13 @@ impl Document<'_> {
                 return Err(Error::new(message).at(format_args!("provider.{}", package.name)));
             }
         }
-        let mut settings = JsonMap::new();
+        let (mut settings, versions) = (JsonMap::new(), &self.state.required_versions);
         put(&mut settings, "required_providers", Some(providers).filter(|_| !self.state.omit_required_providers));
-        put(&mut settings, "required_version", self.state.required_version.as_deref());
+        put(
+            &mut settings,
+            "required_version",
+            (!versions.is_empty()).then(|| Vec::from_iter(versions.iter().cloned()).join(", ")),
+        );
         if let Some((kind, arguments)) = &self.state.backend {
             let backend = text::check_name(kind).and_then(|_| literal(arguments, text::check_constant));
             put(&mut settings, "backend", Some(json!({ kind: backend.map_err(|error| error.at("backend"))? })));
@@ -113,142 +177,6 @@ impl Document<'_> {
             self.json["terraform"] = settings.into();
         }
         Ok(())
-    }
-}
-
-impl Renderer {
-    fn repeated(
-        &mut self,
-        repeat: Option<&Repeat>,
-        body: impl FnOnce(&mut Self) -> Result<JsonMap>,
-    ) -> Result<JsonMap> {
-        let Some(Repeat { each, counted, .. }) = repeat else { return body(self) };
-        let (argument, key) = if *counted { ("count", "count.index") } else { ("for_each", "each.key") };
-        let over = self.template(&each.over, Unset::Fill).map_err(|error| error.at(argument))?;
-        let mut body = self.within(Scope { id: each.id, key: key.to_owned(), item: "each.value".to_owned() }, body)?;
-        body.insert(argument.to_owned(), over);
-        Ok(body)
-    }
-
-    /// What the provider reads. Its arguments that are named like the engine's own go in the escaping block, `_`.
-    fn arguments(&mut self, declaration: &Declaration, reserved: &[&str]) -> Result<JsonMap> {
-        let fields = declaration.body.fields().ok_or_else(|| Error::new("the arguments have to be a literal map"))?;
-        let Some(spec) = declaration.spec else { return self.body(fields, &Shape::EMPTY) };
-        self.packages.push(spec.package);
-        let mut body = self.body(fields, spec.shape)?;
-        let escaped: JsonMap = reserved.iter().filter_map(|key| body.remove_entry(*key)).collect();
-        put(&mut body, "_", Some(escaped));
-        Ok(body)
-    }
-
-    fn resource(&mut self, resource: &Declaration, label: &str) -> Result<JsonMap> {
-        let reserved =
-            ["connection", "count", "depends_on", "for_each", "lifecycle", "locals", "provider", "provisioner"];
-        let mut body = self.arguments(resource, &reserved)?;
-        let options = &resource.options;
-        // The engine takes the first word of the type for the provider's name, which is wrong for `google-beta`.
-        let unimplied =
-            resource.spec.map(|spec| spec.package.name).filter(|name| resource.name.split('_').next() != Some(name));
-        let provider = options.provider.as_ref().map(|provider| self.provider(provider)).transpose()?;
-        put(&mut body, "provider", provider.as_deref().or(unimplied));
-        put(&mut body, "depends_on", Some(self.depends_on(&options.depends_on)?));
-        let address = format!("{}.{label}", resource.kind.prefix(&resource.name));
-        put(&mut body, "lifecycle", Some(self.lifecycle(options, address).map_err(|error| error.at("lifecycle"))?));
-        body.extend(self.body(&options.arguments, &Shape::EMPTY)?);
-        Ok(body)
-    }
-
-    fn lifecycle(&mut self, options: &ResourceOptions, address: String) -> Result<JsonMap> {
-        let mut body = JsonMap::new();
-        put(&mut body, "create_before_destroy", options.create_before_destroy.then_some(true));
-        put(&mut body, "prevent_destroy", options.prevent_destroy.then_some(true));
-        put(&mut body, "ignore_changes", Some(options.ignore_changes.as_slice()));
-        put(&mut body, "ignore_changes", options.ignore_all_changes.then_some("all"));
-        let triggers = options.replace_triggered_by.iter().map(|trigger| self.expression(trigger));
-        put(&mut body, "replace_triggered_by", Some(triggers.collect::<Result<Json>>()?));
-        put(&mut body, "precondition", Some(self.checks(&options.preconditions)?));
-        self.own = Some(address);
-        let postconditions = self.checks(&options.postconditions);
-        self.own = None;
-        put(&mut body, "postcondition", Some(postconditions?));
-        Ok(body)
-    }
-
-    fn module(&mut self, module: &ModuleArgs) -> Result<JsonMap> {
-        let mut body = JsonMap::new();
-        for (name, value) in &module.inputs {
-            if RESERVED.contains(&text::check_name(name)?) {
-                return Err(Error::new(format_args!("no module has an input named {name:?}: the engine reserves it")));
-            }
-            body.insert(name.clone(), self.template(value, Unset::Fill).map_err(|error| error.at(name))?);
-        }
-        put(&mut body, "source", Some(text::check_constant(&module.source).map_err(|error| error.at("source"))?));
-        put(&mut body, "version", module.version.as_deref());
-        let providers = module.providers.iter().map(|(name, provider)| Ok((name.clone(), self.provider(provider)?)));
-        put(&mut body, "providers", Some(providers.collect::<Result<Json>>()?));
-        put(&mut body, "depends_on", Some(self.depends_on(&module.depends_on)?));
-        Ok(body)
-    }
-
-    fn input_variable(&mut self, variable: &VariableBlock) -> Result<JsonMap> {
-        let mut body = JsonMap::new();
-        put(&mut body, "type", Some(variable.constraint.as_str()));
-        if let Some(default) = &variable.default {
-            body.insert("default".to_owned(), literal(default, |text| Ok(text)).map_err(|error| error.at("default"))?);
-        }
-        put(&mut body, "description", variable.description.as_deref());
-        put(&mut body, "sensitive", variable.sensitive.then_some(true));
-        put(&mut body, "ephemeral", variable.ephemeral.then_some(true));
-        put(&mut body, "validation", Some(self.checks(&variable.validations)?));
-        Ok(body)
-    }
-
-    fn output(&mut self, value: &Value, options: &OutputOptions, sensitive: bool) -> Result<JsonMap> {
-        let mut body = JsonMap::new();
-        body.insert("value".to_owned(), self.template(value, Unset::Omit)?);
-        put(&mut body, "description", options.description.as_deref());
-        put(&mut body, "sensitive", sensitive.then_some(true));
-        put(&mut body, "depends_on", Some(self.depends_on(&options.depends_on)?));
-        put(&mut body, "precondition", Some(self.checks(&options.preconditions)?));
-        Ok(body)
-    }
-
-    fn import(&mut self, import: &Import) -> Result<JsonMap> {
-        // An `import` block has `for_each`, but no `count`.
-        let repeat = import.repeat.as_deref().map(Repeat::uncounted);
-        self.repeated(repeat.as_ref(), |this| {
-            let mut body = JsonMap::new();
-            body.insert("to".to_owned(), this.expression(&import.to)?.into());
-            body.insert("id".to_owned(), this.template(&import.id, Unset::Omit)?);
-            Ok(body)
-        })
-    }
-
-    fn provider(&mut self, provider: &Value) -> Result<String> {
-        let address = self.block_address(provider)?;
-        Ok(address.strip_prefix("provider.").unwrap_or(&address).to_owned())
-    }
-
-    fn depends_on(&mut self, targets: &[Value]) -> Result<Json> {
-        let addresses: Result<Json> = targets.iter().map(|target| self.block_address(target)).collect();
-        addresses.map_err(|error| error.at("depends_on"))
-    }
-
-    fn checks(&mut self, checks: &[Check]) -> Result<Json> {
-        let check = |check: &Check| {
-            let condition = self.template(&check.condition, Unset::Omit)?;
-            Ok(json!({ "condition": condition, "error_message": self.template(&check.message, Unset::Omit)? }))
-        };
-        checks.iter().map(check).collect()
-    }
-}
-
-/// Sets a meta-argument, unless there is nothing in it.
-fn put(body: &mut JsonMap, key: &str, value: Option<impl Into<Json>>) {
-    let is_empty =
-        |json: &Json| json.as_array().is_some_and(Vec::is_empty) || json.as_object().is_some_and(JsonMap::is_empty);
-    if let Some(json) = value.map(Into::into).filter(|json| !is_empty(json)) {
-        body.insert(key.to_owned(), json);
     }
 }
 

@@ -1,98 +1,179 @@
 //! Values in the engine's expression syntax: what stands within `${}`.
+//!
+//! Everything is appended to one string, so that the time is linear in the length of the text.
 
-use super::{Renderer, Scope, Unset, literal, object, text};
+use std::fmt::Write;
+
+use super::{Renderer, Scope, Unset, literal, object, secrets, text};
+use crate::deep::deeper;
 use crate::error::{Error, Result};
 use crate::value::{Call, Container, Fields, For, Loop, Node, Root, Value};
 
-impl Renderer {
+/// The longest expression. One that uses a part twice, again and again, would otherwise fill the memory.
+const MOST_BYTES: usize = 16 << 20;
+
+impl Renderer<'_> {
     pub fn expression(&mut self, value: &Value) -> Result<String> {
-        Ok(match value.node() {
-            Node::Null | Node::Bool(_) | Node::Integer(_) | Node::Number(_) => {
-                literal(value, |text| Ok(text))?.to_string()
+        let mut out = String::new();
+        self.write(&mut out, value)?;
+        Ok(out)
+    }
+
+    fn write(&mut self, out: &mut String, value: &Value) -> Result<()> {
+        if out.len() > MOST_BYTES {
+            return Err(Error::new(
+                "this expression repeats its parts too often to be written: name them with `local`",
+            ));
+        }
+        deeper(|| self.write_node(out, value))
+    }
+
+    fn write_node(&mut self, out: &mut String, value: &Value) -> Result<()> {
+        match value.node() {
+            Node::Number(_) | Node::String(_) if self.secret_literals.contains(value) => {
+                *out += &self.hide(literal(value, |text| Ok(text))?);
             }
-            Node::String(text) => text::quoted(text),
-            Node::List(items) => format!("[{}]", self.expressions(items)?),
-            Node::Map(entries) => self.object(entries)?,
-            Node::Object(shape, fields) => self.object(&object::written(shape, fields, Unset::Fill)?)?,
-            Node::Patch(_, value) => self.expression(value)?,
-            Node::Invalid(message) => return Err(Error::new(message)),
-            Node::Raw(text) => text.clone(),
-            Node::Root(root) => self.root(root)?,
-            Node::Key(each) => self.variable(each, |scope| &scope.key)?,
-            Node::Item(each) => self.variable(each, |scope| &scope.item)?,
-            Node::Attribute(base, key) => self.operand(base)? + &step(key),
-            Node::Index(base, key, _) => format!("{}[{}]", self.operand(base)?, self.expression(key)?),
+            Node::Null | Node::Bool(_) | Node::Number(_) | Node::Invalid(_) => {
+                *out += &literal(value, |text| Ok(text))?.to_string();
+            }
+            Node::String(text) => *out += &text::quoted(text),
+            Node::List(items) => self.write_all(out, "[", items, "]")?,
+            Node::Map(entries) => self.write_object(out, entries, self.secret_literals.contains(value))?,
+            Node::Object(shape, fields) => {
+                self.write_object(out, &object::written(shape, fields, Unset::Fill)?, false)?
+            }
+            Node::Patch(_, value) => self.write(out, value)?,
+            Node::Raw(text) => {
+                secrets::check_unmentioned(text, self.secret_literals.defaults.keys())?;
+                *out += text;
+            }
+            Node::Root(root) => self.write_root(out, root)?,
+            Node::Key(each) => *out += &self.loop_variable(each, |scope| &scope.key)?,
+            Node::Item(each) => *out += &self.loop_variable(each, |scope| &scope.item)?,
+            Node::Attribute(base, key) => self.write_operand(out, base, &text::step(key))?,
+            Node::Index(base, key, _) => {
+                self.write_operand(out, base, "")?;
+                self.write_all(out, "[", std::slice::from_ref(key), "]")?;
+            }
             Node::Splat(base, key) => {
-                format!("{}[*]{}", self.operand(base)?, key.as_deref().map_or(String::new(), step))
+                self.write_operand(out, base, "[*]")?;
+                out.extend(key.as_deref().map(text::step));
             }
-            Node::Only(items) => format!("one({})", self.expression(items)?),
+            Node::Only(items) => self.write_all(out, "one(", std::slice::from_ref(items), ")")?,
             Node::Concat(lists) => {
-                self.expression(&Value::call("concat", lists.iter().map(list).collect::<Vec<_>>()))?
+                self.write_all(out, "concat(", &lists.iter().map(as_list).collect::<Vec<_>>(), ")")?
             }
-            Node::Call(call) => self.call(call)?,
-            Node::Template(parts) => format!("\"{}\"", self.interpolated(parts, text::unquoted)?),
+            Node::Call(call) => self.write_call(out, call)?,
+            Node::Template(parts) => {
+                out.push('"');
+                self.write_template(out, parts, text::unquoted)?;
+                out.push('"');
+            }
             Node::Conditional(test, yes, no) => {
-                format!("{} ? {} : {}", self.operand(test)?, self.operand(yes)?, self.operand(no)?)
+                self.write_operand(out, test, " ? ")?;
+                self.write_operand(out, yes, " : ")?;
+                self.write_operand(out, no, "")?;
             }
-            Node::Not(operand) => format!("!{}", self.operand(operand)?),
+            Node::Not(operand) => {
+                out.push('!');
+                self.write_operand(out, operand, "")?;
+            }
             Node::Binary(left, operator, right) => {
-                format!("{} {operator} {}", self.operand(left)?, self.operand(right)?)
+                match left.node() {
+                    // Operators group to the left, so a long sum needs no parentheses.
+                    Node::Binary(_, inner, _) if inner == operator => self.write(out, left)?,
+                    _ => self.write_operand(out, left, "")?,
+                }
+                let _ = write!(out, " {operator} ");
+                self.write_operand(out, right, "")?;
             }
-            Node::For(each) => self.comprehension(each)?,
-        })
+            Node::For(each) => self.write_for(out, each)?,
+        }
+        Ok(())
     }
 
-    /// An expression that keeps its meaning whatever is put around it.
-    fn operand(&mut self, value: &Value) -> Result<String> {
-        let text = self.expression(value)?;
-        Ok(if is_loose(value) { format!("({text})") } else { text })
+    /// Writes an expression so that it keeps its meaning whatever is put around it, and then `after`.
+    fn write_operand(&mut self, out: &mut String, value: &Value, after: &str) -> Result<()> {
+        let (open, close) = if is_loose(value) { ("(", ")") } else { ("", "") };
+        self.write_all(out, open, std::slice::from_ref(value), close)?;
+        *out += after;
+        Ok(())
     }
 
-    fn expressions(&mut self, values: &[Value]) -> Result<String> {
-        Ok(values.iter().map(|value| self.expression(value)).collect::<Result<Vec<_>>>()?.join(", "))
+    /// Writes `values` with commas between them.
+    fn write_all(&mut self, out: &mut String, open: &str, values: &[Value], close: &str) -> Result<()> {
+        *out += open;
+        for (index, value) in values.iter().enumerate() {
+            *out += if index == 0 { "" } else { ", " };
+            self.write(out, value)?;
+        }
+        *out += close;
+        Ok(())
     }
 
-    fn object(&mut self, entries: &Fields) -> Result<String> {
-        let entry = |(key, value): (&String, _)| {
-            Ok(format!("{} = {}", text::quoted(key), self.expression(value).map_err(|error| error.at(key))?))
-        };
-        Ok(format!("{{{}}}", entries.iter().map(entry).collect::<Result<Vec<_>>>()?.join(", ")))
+    fn write_object(&mut self, out: &mut String, entries: &Fields, secret_keys: bool) -> Result<()> {
+        out.push('{');
+        for (index, (key, value)) in entries.iter().enumerate() {
+            let written = if secret_keys { format!("({})", self.hide(key.as_str().into())) } else { text::quoted(key) };
+            let _ = write!(out, "{}{written} = ", if index == 0 { "" } else { ", " });
+            self.write(out, value).map_err(|error| if secret_keys { error } else { error.at(key) })?;
+        }
+        out.push('}');
+        Ok(())
     }
 
-    fn root(&mut self, root: &Root) -> Result<String> {
+    /// Writes the parts of a template, and of the templates among them.
+    pub(super) fn write_template(
+        &mut self,
+        out: &mut String,
+        parts: &[Value],
+        escape: fn(&str, bool) -> String,
+    ) -> Result<()> {
+        // Neighbouring literals are escaped together, since `$` and `{` need it only side by side.
+        let (mut text, mut left) = (String::new(), Vec::from_iter(parts.iter().rev()));
+        while let Some(part) = left.pop() {
+            match part.node() {
+                Node::Template(inner) => left.extend(inner.iter().rev()),
+                Node::String(more) if !self.secret_literals.contains(part) => text += more,
+                _ => {
+                    *out += &escape(&std::mem::take(&mut text), false);
+                    self.write_all(out, "${", std::slice::from_ref(part), "}")?;
+                }
+            }
+        }
+        *out += &escape(&text, true);
+        Ok(())
+    }
+
+    fn write_root(&mut self, out: &mut String, root: &Root) -> Result<()> {
         let address = self.own_address(root)?;
-        Ok(match &root.key {
-            key if self.own.as_deref() == Some(address) && key.as_ref().is_none_or(is_loop_key) => "self".to_owned(),
-            Some(key) => format!("{address}[{}]", self.expression(key)?),
-            None => address.to_owned(),
-        })
+        if let (Some(is_typed), Some(file)) = (self.secret_literals.defaults.get(address), &self.secrets_file) {
+            let (default, unset) = (file.lookup(address), format!("{address} == null"));
+            // A conditional converts the default to the variable's type, which is wrong if that is `any`.
+            let _ = match is_typed {
+                true => write!(out, "({unset} ? {default} : {address})"),
+                false => write!(out, "[{default}, {address}][{unset} ? 0 : 1]"),
+            };
+        } else if self.own.as_deref() == Some(address) && root.key.as_ref().is_none_or(Value::is_loop_key) {
+            *out += "self";
+        } else {
+            *out += address;
+            if root.key.is_some() {
+                self.write_all(out, "[", root.key.as_slice(), "]")?;
+            }
+        }
+        Ok(())
     }
 
     /// Another stack may have a block of the same address, and the engine would take that one without a word.
-    fn own_address<'a>(&self, root: &'a Root) -> Result<&'a str> {
+    pub(super) fn own_address<'a>(&self, root: &'a Root) -> Result<&'a str> {
         if self.stack.is_some_and(|stack| stack != root.stack) {
             return Err(Error::new(format_args!("refers to {}, which belongs to another stack", root.address)));
         }
         Ok(&root.address)
     }
 
-    /// The address of a whole block, whichever instance `target` is.
-    pub(super) fn block_address(&mut self, target: &Value) -> Result<String> {
-        match target.root() {
-            Some(root) => Ok(self.own_address(root)?.to_owned()),
-            None => self.expression(target),
-        }
-    }
-
-    /// The address of one instance if `target` names one, and otherwise that of its block.
-    pub(super) fn instance_address(&mut self, target: &Value) -> Result<String> {
-        match target.root().and_then(|root| root.key.as_ref()) {
-            Some(key) if is_loop_key(key) => self.block_address(target),
-            _ => self.expression(target),
-        }
-    }
-
-    fn variable(&self, each: &Loop, name: fn(&Scope) -> &String) -> Result<String> {
+    pub(super) fn loop_variable(&self, each: &Loop, name: fn(&Scope) -> &String) -> Result<String> {
         match self.scopes.iter().rfind(|scope| scope.id == each.id) {
             Some(scope) => Ok(name(scope).clone()),
             None if self.stack.is_none() => Ok("each".to_owned()),
@@ -103,32 +184,27 @@ impl Renderer {
         }
     }
 
-    fn call(&mut self, call: &Call) -> Result<String> {
+    fn write_call(&mut self, out: &mut String, call: &Call) -> Result<()> {
         call.name.split("::").try_for_each(|part| text::check_name(part).map(drop))?;
         self.packages.extend(call.package);
-        let prefix = call.package.map_or(String::new(), |package| format!("provider::{}::", package.name));
-        let ellipsis = if call.expand { "..." } else { "" };
-        Ok(format!("{prefix}{}({}{ellipsis})", call.name, self.expressions(&call.arguments)?))
+        out.extend(call.package.map(|package| format!("provider::{}::", package.name)));
+        *out += &call.name;
+        self.write_all(out, "(", &call.arguments, if call.expand { "...)" } else { ")" })
     }
 
-    fn comprehension(&mut self, For { each, body, filter, keyed }: &For) -> Result<String> {
-        let over = self.operand(&each.over)?;
+    fn write_for(&mut self, out: &mut String, For { each, body, filter, keyed }: &For) -> Result<()> {
         let (key, item) = (format!("k{}", self.depth()), format!("v{}", self.depth()));
-        self.within(Scope { id: each.id, key: key.clone(), item: item.clone() }, |this| {
-            let mut body = this.operand(body)?;
-            if let Some(filter) = filter {
-                body = format!("{body} if {}", this.expression(filter)?);
-            }
-            let head = format!("for {key}, {item} in {over}");
-            Ok(if *keyed { format!("{{{head} : {key} => {body}}}") } else { format!("[{head} : {body}]") })
+        let (open, close, entry) = if *keyed { ('{', '}', format!("{key} => ")) } else { ('[', ']', String::new()) };
+        let _ = write!(out, "{open}for {key}, {item} in ");
+        self.write_operand(out, &each.over, &format!(" : {entry}"))?;
+        self.within(Scope { id: each.id, key, item }, |this| {
+            this.write_operand(out, body, if filter.is_some() { " if " } else { "" })?;
+            this.write_all(out, "", filter.as_slice(), close.encode_utf8(&mut [0]))
         })
     }
 }
 
-fn is_loop_key(key: &Value) -> bool {
-    matches!(key.node(), Node::Key(_))
-}
-
+/// Whether an operator or a step beside this expression would change its meaning.
 fn is_loose(value: &Value) -> bool {
     match value.node() {
         // A step after a splat would apply to each item.
@@ -139,12 +215,8 @@ fn is_loose(value: &Value) -> bool {
     }
 }
 
-fn step(key: &str) -> String {
-    if text::is_name(key) { format!(".{key}") } else { format!("[{}]", text::quoted(key)) }
-}
-
-/// `concat` refuses null and sets.
-fn list(value: &Value) -> Value {
+/// A list, a set or null as a list, since `concat` refuses the other two.
+fn as_list(value: &Value) -> Value {
     match value.node() {
         Node::List(_) | Node::For(_) => value.clone(),
         _ => {

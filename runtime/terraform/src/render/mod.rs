@@ -3,15 +3,20 @@
 //! The engine reads a JSON string in one of three ways, by its place: as a template (arguments, locals, outputs), as a
 //! bare expression (`depends_on`, `provider` ...) or as a literal (a variable's default). Each has its method here.
 
+mod address;
 mod block;
 pub(crate) mod document;
 mod expression;
+mod marks;
+mod meta;
 mod object;
-mod secrecy;
+pub(crate) mod secrets;
 pub(crate) mod text;
 
 use serde_json::Value as Json;
 
+use self::secrets::{SecretLiterals, SecretsFile};
+use crate::deep::deeper;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::stack::resource::Package;
@@ -20,9 +25,12 @@ use crate::value::{Fields, Id, Node, Value};
 type JsonMap = serde_json::Map<String, Json>;
 
 /// The JSON that `value` is written as, without adding it to a stack. For arguments, that is the body of their block.
+///
+/// Secrets are shown as they were given, where a stack would write a lookup.
 pub fn to_json(value: impl Input) -> Result<String> {
     let value = value.into_input();
-    let mut renderer = Renderer::new(None);
+    let no_secrets = SecretLiterals::default();
+    let mut renderer = Renderer::new(None, &no_secrets);
     Ok(print(match value.node() {
         Node::Object(shape, fields) if !shape.every_key => renderer.body(fields, shape)?.into(),
         _ => renderer.template(&value, Unset::Omit)?,
@@ -51,7 +59,8 @@ struct Scope {
     item: String,
 }
 
-pub(crate) struct Renderer {
+/// Turns values into JSON and into expressions.
+pub(crate) struct Renderer<'a> {
     /// The stack whose blocks may be referred to; `None` for any.
     stack: Option<Id>,
     scopes: Vec<Scope>,
@@ -59,40 +68,45 @@ pub(crate) struct Renderer {
     own: Option<String>,
     /// The providers that what has been rendered needs.
     packages: Vec<&'static Package>,
+    secret_literals: &'a SecretLiterals,
+    /// Where those go. Without it they are left out, for a message.
+    secrets_file: Option<SecretsFile>,
 }
 
-impl Renderer {
-    pub fn new(stack: Option<Id>) -> Self {
-        Self { stack, scopes: Vec::new(), own: None, packages: Vec::new() }
+impl<'a> Renderer<'a> {
+    pub fn new(stack: Option<Id>, secret_literals: &'a SecretLiterals) -> Self {
+        Self { stack, scopes: Vec::new(), own: None, packages: Vec::new(), secret_literals, secrets_file: None }
+    }
+
+    /// The expression that is written in place of a secret.
+    fn hide(&mut self, secret: Json) -> String {
+        self.secrets_file.as_mut().map_or_else(|| "<sensitive>".to_owned(), |file| file.add(secret))
     }
 
     /// For a place where strings, and the keys of maps, are templates.
     fn template(&mut self, value: &Value, unset: Unset) -> Result<Json> {
-        Ok(match value.node() {
-            Node::String(text) => text::template(text, true).into(),
-            Node::Null | Node::Bool(_) | Node::Integer(_) | Node::Number(_) => literal(value, |text| Ok(text))?,
-            Node::List(items) => items.iter().map(|item| self.template(item, unset)).collect::<Result<_>>()?,
-            Node::Map(entries) => self.entries(entries, unset)?,
-            Node::Object(shape, fields) => self.entries(&object::written(shape, fields, unset)?, unset)?,
-            Node::Patch(_, value) => self.template(value, unset)?,
-            Node::Template(parts) => self.interpolated(parts, text::template)?.into(),
-            _ => format!("${{{}}}", self.expression(value)?).into(),
+        let is_secret = self.secret_literals.contains(value);
+        deeper(|| match value.node() {
+            Node::String(text) if !is_secret => Ok(text::template(text, true).into()),
+            Node::Null | Node::Bool(_) | Node::Number(_) if !is_secret => literal(value, |text| Ok(text)),
+            Node::List(items) => items.iter().map(|item| self.template(item, unset)).collect(),
+            Node::Map(entries) => self.entries(entries, is_secret, unset),
+            Node::Object(shape, fields) => self.entries(&object::written(shape, fields, unset)?, false, unset),
+            Node::Patch(_, value) => self.template(value, unset),
+            Node::Template(parts) => {
+                let mut out = String::new();
+                self.write_template(&mut out, parts, text::template).map(|()| out.into())
+            }
+            _ => Ok(format!("${{{}}}", self.expression(value)?).into()),
         })
     }
 
-    fn entries(&mut self, entries: &Fields, unset: Unset) -> Result<Json> {
-        let entry = |(key, value): (&String, _)| {
-            Ok((text::template(key, true), self.template(value, unset).map_err(|error| error.at(key))?))
+    fn entries(&mut self, entries: &Fields, secret_keys: bool, unset: Unset) -> Result<Json> {
+        let entry = |(key, value): (&String, _)| match secret_keys {
+            true => Ok((format!("${{{}}}", self.hide(key.as_str().into())), self.template(value, unset)?)),
+            false => Ok((text::template(key, true), self.template(value, unset).map_err(|error| error.at(key))?)),
         };
         entries.iter().map(entry).collect()
-    }
-
-    fn interpolated(&mut self, parts: &[Value], escape: fn(&str, bool) -> String) -> Result<String> {
-        let part = |(index, part): (usize, &Value)| match part.node() {
-            Node::String(text) => Ok(escape(text, index + 1 == parts.len())),
-            _ => Ok(format!("${{{}}}", self.expression(part)?)),
-        };
-        parts.iter().enumerate().map(part).collect()
     }
 
     /// Renders `body` with the variables of a loop in scope.
@@ -120,14 +134,13 @@ fn literal(value: &Value, check: fn(&str) -> Result<&str>) -> Result<Json> {
     Ok(match value.node() {
         Node::Null => Json::Null,
         Node::Bool(value) => (*value).into(),
-        Node::Integer(value) => (*value).into(),
-        Node::Number(value) if value.is_finite() => (*value).into(),
-        Node::Number(value) => return Err(Error::new(format_args!("the engine has no number {value}"))),
+        Node::Number(number) => number.clone().into(),
+        Node::Invalid(message) => return Err(Error::new(message)),
         Node::String(text) => check(text)?.into(),
         Node::List(items) => items.iter().map(|item| literal(item, check)).collect::<Result<_>>()?,
         Node::Map(fields) => entries(fields)?,
         Node::Object(shape, fields) => entries(&object::written(shape, fields, Unset::Fill)?)?,
         Node::Patch(_, value) => literal(value, check)?,
-        _ => return Err(Error::new(format_args!("takes only literals, and `{value:?}` is an expression"))),
+        _ => return Err(Error::new(format_args!("takes only literals, and `{}` is an expression", value.describe()))),
     })
 }

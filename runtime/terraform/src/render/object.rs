@@ -3,6 +3,7 @@
 use super::Unset;
 use crate::error::{Error, Result};
 use crate::shape::{Nesting, Shape};
+use crate::spelling;
 use crate::value::{Container, Fields, Loop, Node, Value};
 
 /// The compiler checks this too, except for arguments that were given to `merge`.
@@ -10,6 +11,24 @@ pub(super) fn check_required(shape: &Shape, fields: &Fields) -> Result<()> {
     match shape.required.iter().find(|key| fields.get(**key).is_none_or(Value::is_null)) {
         Some(key) => Err(Error::new(format_args!("required property `{key}` is not set"))),
         None => Ok(()),
+    }
+}
+
+/// Refuses a key that an attribute with a nested type does not have, in an untyped map. The engine would drop it.
+pub(super) fn check_keys(value: &Value, nesting: Nesting, shape: &Shape) -> Result<()> {
+    match (value.node(), nesting) {
+        (Node::Patch(_, value), _) => check_keys(value, nesting, shape),
+        (Node::List(_) | Node::Map(_), Nesting::ObjectList | Nesting::ObjectSet | Nesting::ObjectMap) => {
+            value.node().children().into_iter().try_for_each(|item| check_keys(item, Nesting::Object, shape))
+        }
+        (Node::Map(fields) | Node::Object(_, fields), _) => {
+            fields.iter().try_for_each(|(key, value)| match shape.nested(key) {
+                Some((nesting, shape)) => check_keys(value, nesting, shape).map_err(|error| error.at(key)),
+                None if shape.names().contains(&key.as_str()) => Ok(()),
+                None => Err(spelling::unknown(key, &shape.names())),
+            })
+        }
+        _ => Ok(()),
     }
 }
 

@@ -19,6 +19,11 @@ pub(crate) fn check_name(text: &str) -> Result<&str> {
     )))
 }
 
+/// What follows an object to read its property `key`.
+pub(crate) fn step(key: &str) -> String {
+    if is_name(key) { format!(".{key}") } else { format!("[{}]", quoted(key)) }
+}
+
 /// Text for a place that OpenTofu reads as a template and Terraform as a literal, so that no escaping suits both.
 pub(crate) fn check_constant(text: &str) -> Result<&str> {
     if text.contains("${") || text.contains("%{") {

@@ -1,5 +1,8 @@
 //! The configuration that a program builds.
 
+pub(crate) mod address;
+pub(crate) mod constraint;
+mod inspect;
 pub(crate) mod module;
 pub(crate) mod options;
 pub(crate) mod repeat;
@@ -7,20 +10,22 @@ pub(crate) mod resource;
 pub(crate) mod variable;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::error::{Error, Result};
-use crate::input::{Input, IntoInput, IntoValue, Map};
+use crate::error::Error;
+use crate::input::types::Map;
+use crate::input::{Input, IntoInput, IntoValue};
 use crate::reference::Ref;
 use crate::render;
 use crate::shape::Shape;
 use crate::value::{Id, Node, Root, Value};
+use address::Address;
 use module::ModuleArgs;
 use options::OutputOptions;
 use repeat::Repeat;
-use resource::{Address, Declaration, Package};
+use resource::{Declaration, Package};
 use variable::VariableBlock;
 
 /// The blocks of one `.tf.json` file.
@@ -36,9 +41,11 @@ pub struct Stack {
 pub(crate) struct State {
     pub id: Id,
     pub blocks: BTreeMap<String, Block>,
+    /// How many resources and modules have been added.
+    repeatable_blocks: usize,
     pub packages: Vec<&'static Package>,
     pub omit_required_providers: bool,
-    pub required_version: Option<String>,
+    pub required_versions: BTreeSet<String>,
     pub backend: Option<(String, Value)>,
     pub imports: Vec<Import>,
     /// Old and new addresses.
@@ -52,6 +59,25 @@ pub(crate) struct Block {
     pub label: String,
     pub content: Content,
     pub repeat: Option<Rc<Repeat>>,
+}
+
+impl Block {
+    /// Every value that is written in it.
+    pub fn values(&self) -> Vec<&Value> {
+        let (mut values, checks): (Vec<_>, Vec<_>) = match &self.content {
+            Content::Resource(Declaration { body, options, .. }) => (
+                options.arguments.values().chain([body]).collect(),
+                options.preconditions.iter().chain(&options.postconditions).collect(),
+            ),
+            Content::Module(module) => (module.inputs.values().collect(), Vec::new()),
+            Content::Variable(variable) => (variable.default.iter().collect(), variable.validations.iter().collect()),
+            Content::Local(value) => (vec![value], Vec::new()),
+            Content::Output(value, options) => (vec![value], options.preconditions.iter().collect()),
+        };
+        values.extend(checks.into_iter().flat_map(|check| [&check.condition, &check.message]));
+        values.extend(self.repeat.iter().map(|repeat| &repeat.each.over));
+        values
+    }
 }
 
 pub(crate) enum Content {
@@ -80,9 +106,10 @@ impl Stack {
         let state = State {
             id: Id::new(),
             blocks: BTreeMap::new(),
+            repeatable_blocks: 0,
             packages: Vec::new(),
             omit_required_providers: false,
-            required_version: None,
+            required_versions: BTreeSet::new(),
             backend: None,
             imports: Vec::new(),
             moves: Vec::new(),
@@ -90,11 +117,6 @@ impl Stack {
             errors: Vec::new(),
         };
         Self { state: Rc::new(RefCell::new(state)), repeat: None }
-    }
-
-    /// The text of the file.
-    pub fn to_json(&self) -> Result<String> {
-        render::document::render(&self.state.borrow())
     }
 
     /// Names a value, as `local.NAME`.
@@ -120,9 +142,9 @@ impl Stack {
         }
     }
 
-    /// Says which versions of the engine may run the configuration, such as `>= 1.8`.
+    /// Says which versions of the engine may run the configuration, such as `>= 1.8`. Each call adds a constraint.
     pub fn required_version(&self, constraint: impl Into<String>) {
-        self.state.borrow_mut().required_version = Some(constraint.into());
+        self.state.borrow_mut().required_versions.insert(constraint.into());
     }
 
     /// Pins a provider that nothing in this stack uses, for a module or a `.tf` file beside it:
@@ -169,6 +191,7 @@ impl Stack {
         let root = self.root(address.clone(), shape);
         let key = repeat.as_ref().map(|repeat| repeat.join(&root));
         let state = &mut *self.state.borrow_mut();
+        state.repeatable_blocks += usize::from(repeats);
         match state.blocks.entry(address) {
             Entry::Vacant(entry) => drop(entry.insert(Block { label: label.to_owned(), content, repeat })),
             Entry::Occupied(entry) => state.errors.push(Error::new("is declared twice").at(entry.key())),

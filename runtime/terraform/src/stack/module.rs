@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::resource::{Address, TypedProvider};
+use super::address::{Address, Addresses};
+use super::resource::TypedProvider;
 use super::{Content, Stack};
 use crate::input::IntoValue;
 use crate::reference::Ref;
@@ -49,13 +50,13 @@ impl ModuleArgs {
 
     /// Passes `provider` as the configuration that the module calls `name`, such as `google` or `google.backup`.
     pub fn provider(mut self, name: impl Into<String>, provider: &impl TypedProvider) -> Self {
-        self.providers.insert(name.into(), provider.address());
+        self.providers.insert(name.into(), provider.resource().0.clone());
         self
     }
 
-    /// Waits for a resource or module that no input refers to. Call it once for each.
-    pub fn depends_on(mut self, other: impl Address) -> Self {
-        self.depends_on.push(other.address());
+    /// Waits for resources or modules that no input refers to. Each call adds to them.
+    pub fn depends_on(mut self, others: impl Addresses) -> Self {
+        self.depends_on.extend(others.addresses());
         self
     }
 }

@@ -1,8 +1,10 @@
 //! Meta-arguments: what the engine, and not the provider, reads in a block.
 
-use super::resource::{Address, TypedProvider};
+use super::address::Addresses;
+use super::resource::TypedProvider;
 use crate::input::{Input, IntoInput, IntoValue};
-use crate::value::{Fields, Value};
+use crate::patch;
+use crate::value::{Addition, Fields, Node, Value};
 
 /// A condition, and the message that the engine shows if it is false.
 #[derive(Clone)]
@@ -21,7 +23,8 @@ impl Check {
 #[derive(Clone, Default)]
 #[must_use]
 pub struct ResourceOptions {
-    pub(crate) provider: Option<Value>,
+    /// The name and the block of each provider that was given.
+    pub(crate) providers: Vec<(&'static str, Value)>,
     pub(crate) depends_on: Vec<Value>,
     pub(crate) create_before_destroy: bool,
     pub(crate) prevent_destroy: bool,
@@ -40,14 +43,17 @@ impl ResourceOptions {
     }
 
     /// Uses this configuration of the provider instead of the default one.
-    pub fn provider(mut self, provider: &impl TypedProvider) -> Self {
-        self.provider = Some(provider.address());
+    ///
+    /// Options can be shared between packages: a resource takes the last provider that has its type, and if none has, the
+    /// default one, with a warning.
+    pub fn provider<P: TypedProvider>(mut self, provider: &P) -> Self {
+        self.providers.push((P::SPEC.name, provider.resource().0.clone()));
         self
     }
 
-    /// Waits for a resource or module that no argument refers to. Call it once for each.
-    pub fn depends_on(mut self, other: impl Address) -> Self {
-        self.depends_on.push(other.address());
+    /// Waits for resources or modules that no argument refers to: `&bucket`, `(&bucket, &role)`. Each call adds to them.
+    pub fn depends_on(mut self, others: impl Addresses) -> Self {
+        self.depends_on.extend(others.addresses());
         self
     }
 
@@ -63,7 +69,9 @@ impl ResourceOptions {
         self
     }
 
-    /// Plans no update for changes at these paths, in Terraform's syntax: `["labels", "keepers[\"a\"]"]`.
+    /// Plans no update for changes at these paths: `["labels", "keepers[\"a\"]", "disk_encryption_key.raw_key"]`.
+    ///
+    /// A property has its name in the schema or in Rust, and a block of at most one needs no `[0]`.
     pub fn ignore_changes(mut self, paths: impl IntoIterator<Item: Into<String>>) -> Self {
         self.ignore_changes.extend(paths.into_iter().map(Into::into));
         self
@@ -75,7 +83,7 @@ impl ResourceOptions {
         self
     }
 
-    /// Replaces the resource when another one, or an attribute of it, changes. Call it once for each.
+    /// Replaces the resource when another one, or an attribute of it, changes. Each call adds a trigger.
     pub fn replace_triggered_by(mut self, trigger: impl Input) -> Self {
         self.replace_triggered_by.push(trigger.into_input());
         self
@@ -95,9 +103,19 @@ impl ResourceOptions {
         self
     }
 
-    /// Writes a key that has no setter, such as `provisioner`, into the block. It replaces whatever else has that key.
+    /// Writes a key that has no setter, such as `provisioner`, into the block.
+    ///
+    /// It adds to `provisioner`, `lifecycle`, `dynamic` and `depends_on`, and replaces whatever has any other key.
     pub fn argument(mut self, name: impl Into<String>, value: impl IntoValue) -> Self {
-        self.arguments.insert(name.into(), Value::new(value));
+        let (name, value) = (name.into(), Value::new(value));
+        let patch = match name.as_str() {
+            "provisioner" if value.fields().is_some() => Node::Patch(Addition::Append, Value::new([value])).into(),
+            "provisioner" | "depends_on" => Node::Patch(Addition::Append, value).into(),
+            "lifecycle" | "dynamic" => Node::Patch(Addition::Merge, value).into(),
+            _ => value,
+        };
+        let value = patch::apply(self.arguments.get(&name), patch);
+        self.arguments.insert(name, value);
         self
     }
 }
@@ -130,9 +148,9 @@ impl OutputOptions {
         self
     }
 
-    /// Waits for a resource or module that the value does not refer to. Call it once for each.
-    pub fn depends_on(mut self, other: impl Address) -> Self {
-        self.depends_on.push(other.address());
+    /// Waits for resources or modules that the value does not refer to. Each call adds to them.
+    pub fn depends_on(mut self, others: impl Addresses) -> Self {
+        self.depends_on.extend(others.addresses());
         self
     }
 

@@ -1,13 +1,16 @@
 //! `count` and `for_each`.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Stack;
+use super::address::Address;
 use super::module::Module;
-use super::resource::{Address, Resource, TypedResource};
+use super::resource::{Resource, TypedResource};
 use crate::error::Error;
-use crate::input::{Fits, Input, IntoInput, Map, SetOf, for_tuples};
+use crate::input::types::{Fits, Map, MixedMap, SetOf};
+use crate::input::{Input, IntoInput, for_tuples};
 use crate::reference::Ref;
 use crate::value::{Container, Id, Loop, Node, Root, Value};
 
@@ -52,6 +55,16 @@ pub trait Keys {
 
 impl<T> Keys for Map<T> {
     type Item = T;
+    const STRINGS: bool = false;
+}
+
+impl<T> Keys for HashMap<String, T> {
+    type Item = T;
+    const STRINGS: bool = false;
+}
+
+impl Keys for MixedMap {
+    type Item = Value;
     const STRINGS: bool = false;
 }
 
@@ -101,7 +114,13 @@ impl Stack {
             self.fail(Error::new("`count` and `for_each` cannot be nested: loop over one map of all the pairs"));
         }
         let repeat = Rc::new(Repeat { each, counted, guide: RefCell::default() });
+        let before = self.state.borrow().repeatable_blocks;
         let inner = build(&Stack { state: self.state.clone(), repeat: Some(repeat.clone()) }, &repeat.each);
+        if repeat.guide.borrow().is_none() && self.state.borrow().repeatable_blocks > before {
+            self.fail(Error::new(
+                "a `count` or `for_each` repeats nothing: its closure adds to the outer stack, and not to its parameter",
+            ));
+        }
         Instances { inner, repeat }
     }
 }
@@ -219,7 +238,7 @@ impl Instance for Module {
 }
 
 macro_rules! tuples {
-    ($($item:ident $slot:ident $name:ident,)*) => {
+    ($($item:ident $other:ident $name:ident,)*) => {
         impl<$($item: Instance),*> Instance for ($($item,)*) {
             fn rebind(&self, rebind: &Rebind) -> Self {
                 let ($($name,)*) = self;

@@ -1,9 +1,11 @@
 //! Resources, data sources, ephemeral resources and provider configurations.
 
+use super::address::Address;
 use super::options::ResourceOptions;
 use super::{Content, Stack};
 use crate::error::Error;
-use crate::input::{IntoInput, Leaf, Map, Opaque};
+use crate::input::types::Map;
+use crate::input::{IntoInput, SingleValue};
 use crate::props::Props;
 use crate::reference::Ref;
 use crate::reference::projection::member;
@@ -66,7 +68,7 @@ pub struct ResourceSpec {
 /// A generated resource, data source, ephemeral resource or provider.
 pub trait TypedResource {
     /// Its finished arguments.
-    type Args: Leaf;
+    type Args: SingleValue;
     /// Its type.
     const SPEC: &'static ResourceSpec;
 
@@ -97,42 +99,12 @@ impl Resource {
     }
 }
 
-impl Leaf for Resource {
-    type Kind = Opaque;
+impl SingleValue for Resource {
+    type Type = Self;
     type State = ();
 
     fn into_value(self) -> Value {
         self.0
-    }
-}
-
-/// What `depends_on`, `import` and `moved` take: a resource, a module, or an address as text, like `"module.vpc"`.
-pub trait Address {
-    #[doc(hidden)]
-    fn address(&self) -> Value;
-}
-
-impl<R: TypedResource> Address for &R {
-    fn address(&self) -> Value {
-        self.resource().0.clone()
-    }
-}
-
-impl Address for &Resource {
-    fn address(&self) -> Value {
-        self.0.clone()
-    }
-}
-
-impl Address for &str {
-    fn address(&self) -> Value {
-        Node::Raw((*self).to_owned()).into()
-    }
-}
-
-impl Address for String {
-    fn address(&self) -> Value {
-        self.as_str().address()
     }
 }
 
@@ -149,6 +121,25 @@ impl Declaration {
     fn typed<S>(spec: &'static ResourceSpec, props: Props<S>, options: ResourceOptions) -> Content {
         let body = props.into_object(spec.shape);
         Content::Resource(Self { kind: spec.kind, name: spec.name.to_owned(), spec: Some(spec), body, options })
+    }
+
+    /// The last provider in its options that has its type. `google-beta` has the types of `google`, and the reverse.
+    pub fn provider(&self) -> Option<&Value> {
+        let first_word = |name: &'_ str| name.split(['_', '-']).next().map(str::to_owned);
+        let has_type = |name: &str| {
+            self.spec.is_some_and(|spec| spec.package.name == name) || first_word(name) == first_word(&self.name)
+        };
+        let mut providers = self.options.providers.iter().rev();
+        // Nothing says which providers have a type that no crate covers.
+        let fallback = providers.clone().next().filter(|_| self.spec.is_none());
+        providers.find(|(name, _)| has_type(name)).or(fallback).map(|(_, provider)| provider)
+    }
+
+    /// The warning for options whose providers are all of other packages.
+    pub fn unused_provider(&self) -> Option<String> {
+        let (other, _) = self.options.providers.last().filter(|_| self.provider().is_none())?;
+        let own = self.spec?.package.name;
+        Some(format!("its options name a provider of the package `{other}`, so it uses the default one of `{own}`"))
     }
 }
 
@@ -206,7 +197,11 @@ impl Stack {
 
     /// Changes the options of a resource that has been added.
     pub fn edit_options(&self, resource: impl Address, change: impl FnOnce(ResourceOptions) -> ResourceOptions) {
-        self.replace(&resource.address(), |declaration| &mut declaration.options, change);
+        let target = resource.address();
+        if self.with_declaration(&target, |declaration| declaration.kind) == Some(Kind::Provider) {
+            return self.fail(Error::new("a provider has no options").at(target.describe()));
+        }
+        self.replace(&target, |declaration| &mut declaration.options, change);
     }
 
     /// The stack is not borrowed while `change` runs, since that may add to it.
@@ -216,7 +211,10 @@ impl Stack {
                 let new = change(old);
                 self.with_declaration(target, |declaration| *part(declaration) = new);
             }
-            None => self.fail(Error::new(format_args!("cannot edit {target:?}: it is not a resource of this stack"))),
+            None => self.fail(Error::new(format_args!(
+                "cannot edit {}: it is not a resource of this stack",
+                target.describe()
+            ))),
         }
     }
 

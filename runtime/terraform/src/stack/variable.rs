@@ -2,11 +2,15 @@
 
 use std::marker::PhantomData;
 
+use serde_core::de::DeserializeOwned;
+
+use super::constraint::Constraint;
 use super::options::Check;
 use super::{Content, Stack};
 use crate::error::Error;
-use crate::input::{IntoInput, Map, SetOf, for_tuples};
+use crate::input::IntoInput;
 use crate::reference::Ref;
+use crate::reference::operators::conditional;
 use crate::shape::Shape;
 use crate::value::{Node, Value};
 
@@ -14,51 +18,8 @@ use crate::value::{Node, Value};
 pub(crate) const RESERVED: [&str; 8] =
     ["count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"];
 
-/// A type that a variable can have.
-#[diagnostic::on_unimplemented(
-    message = "a variable cannot have the type `{Self}`",
-    note = "it is a `String`, `f64`, `bool` or `Value`, or a `Vec`, `SetOf`, `Map` or tuple of those"
-)]
-pub trait Constraint {
-    /// The type in Terraform's syntax.
-    fn constraint() -> String;
-}
-
-macro_rules! constraints {
-    ($($ty:ident $(<$item:ident>)? => $text:literal,)*) => {$(
-        impl$(<$item: Constraint>)? Constraint for $ty$(<$item>)? {
-            fn constraint() -> String {
-                std::fmt::format(format_args!($text $(, $item::constraint())?))
-            }
-        }
-    )*};
-}
-
-constraints! {
-    String => "string",
-    f64 => "number",
-    bool => "bool",
-    Value => "any",
-    Option<T> => "{}",
-    Vec<T> => "list({})",
-    SetOf<T> => "set({})",
-    Map<T> => "map({})",
-}
-
-macro_rules! tuples {
-    ($($item:ident $slot:ident $name:ident,)*) => {
-        impl<$($item: Constraint),*> Constraint for ($($item,)*) {
-            fn constraint() -> String {
-                format!("tuple([{}])", [$($item::constraint()),*].join(", "))
-            }
-        }
-    };
-}
-for_tuples!(tuples);
-
-#[derive(Default)]
 pub(crate) struct VariableBlock {
-    pub constraint: String,
+    pub constraint: Constraint,
     pub default: Option<Value>,
     pub description: Option<String>,
     pub sensitive: bool,
@@ -66,7 +27,40 @@ pub(crate) struct VariableBlock {
     pub validations: Vec<Check>,
 }
 
+impl VariableBlock {
+    fn new(constraint: Constraint) -> Self {
+        Self {
+            constraint,
+            default: None,
+            description: None,
+            sensitive: false,
+            ephemeral: false,
+            validations: Vec::new(),
+        }
+    }
+}
+
+/// The check of what a Rust type says and Terraform's does not.
+fn implied_check(constraint: &Constraint, value: Ref<Value>) -> Option<Check> {
+    let (test, message) = match constraint {
+        Constraint::Optional(inner) => return implied_check(inner, value),
+        Constraint::Integer(least, most) => {
+            let number = value.cast::<f64>();
+            let test = (number % 1).equals(0) & number.at_least(least) & number.at_most(most);
+            (test, format!("This has to be a whole number from {least} to {most}."))
+        }
+        Constraint::Choice(names) => {
+            (crate::functions::contains(*names, value), format!("This has to be one of: {}.", names.join(", ")))
+        }
+        _ => return None,
+    };
+    Some(Check { condition: Value::new(conditional(value.is_null(), true, test)), message: Value::new(message) })
+}
+
 /// A variable of type `T`, before it is added to a stack: `Variable::<String>::new().default("eu")`.
+///
+/// `T` is any type with `Deserialize`. A struct is an `object`, in which an `Option` is `optional`, and whose fields
+/// [`field!`](crate::field) refers to. A variable of an integer type or an enum refuses values that the type has not.
 #[must_use]
 pub struct Variable<T> {
     block: VariableBlock,
@@ -75,23 +69,23 @@ pub struct Variable<T> {
     marker: PhantomData<T>,
 }
 
-impl<T: Constraint> Variable<T> {
+impl<T: DeserializeOwned> Variable<T> {
     /// A variable that has to be given.
     #[expect(clippy::new_without_default, reason = "`default` sets the variable's default")]
     pub fn new() -> Self {
-        let block = VariableBlock { constraint: T::constraint(), ..VariableBlock::default() };
+        let block = VariableBlock::new(Constraint::of::<T>());
         Self { block, validations: Vec::new(), marker: PhantomData }
     }
 
-    /// The value if none is given. It is a literal.
+    /// The value if none is given. It is a literal, and is kept out of the `.tf.json` file if it is a secret.
     pub fn default(mut self, value: impl IntoInput<T>) -> Self {
         self.block.default = Some(value.into_input());
         self
     }
 
-    /// Makes the variable null if it is not given.
+    /// Makes the variable null if it is not given, unless it has a default.
     pub fn optional(mut self) -> Variable<Option<T>> {
-        self.block.default = Some(Value::null());
+        self.block.default.get_or_insert_with(Value::null);
         Variable { block: self.block, validations: self.validations, marker: PhantomData }
     }
 
@@ -129,7 +123,9 @@ impl Stack {
             self.fail(Error::new(format_args!("the engine reserves the name {name:?}")).at("var"));
         }
         let own = Value::from(Node::Root(self.root(format!("var.{name}"), &Shape::EMPTY)));
-        let validations = variable.validations.into_iter().map(|check| check(own.clone())).collect();
+        let implied = implied_check(&variable.block.constraint, Ref::of(own.clone()));
+        let validations =
+            implied.into_iter().chain(variable.validations.into_iter().map(|check| check(own.clone()))).collect();
         Ref::of(self.declare(
             "var",
             name,

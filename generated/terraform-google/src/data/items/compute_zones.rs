@@ -7,7 +7,15 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     kind: rt::Kind::DataSource,
     name: "google_compute_zones",
     shape: &rt::Shape {
-        optional: &["id", "project", "region", "status"],
+        optional: &[
+            "id",
+            "project",
+            "region",
+            "status",
+        ],
+        read_only: &[
+            "names",
+        ],
         ..rt::Shape::EMPTY
     },
 };
@@ -75,12 +83,12 @@ impl ComputeZones {
     }
 }
 
-impl rt::Leaf for ComputeZones {
-    type Kind = rt::Opaque;
+impl rt::SingleValue for ComputeZones {
+    type Type = rt::Resource;
     type State = ();
     #[inline]
     fn into_value(self) -> rt::Value {
-        rt::Leaf::into_value(self.0)
+        rt::SingleValue::into_value(self.0)
     }
 }
 
@@ -138,10 +146,16 @@ impl ComputeZonesArgs<()> {
     }
 }
 
-impl<S> rt::Leaf for ComputeZonesArgs<S> {
-    type Kind = rt::Opaque;
+impl<S> rt::SingleValue for ComputeZonesArgs<S> {
+    type Type = rt::ResourceArgs;
     type State = S;
     fn into_value(self) -> rt::Value {
         self.0.into_object(SPEC.shape)
+    }
+}
+
+impl<S> rt::fmt::Debug for ComputeZonesArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("ComputeZonesArgs", SPEC.shape, f)
     }
 }

@@ -8,10 +8,19 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     kind: rt::Kind::Ephemeral,
     name: "google_service_account_access_token",
     shape: &rt::Shape {
-        required: &["scopes", "target_service_account"],
-        optional: &["lifetime"],
-        read_only: &["access_token"],
-        secret: &["access_token"],
+        required: &[
+            "scopes",
+            "target_service_account",
+        ],
+        optional: &[
+            "lifetime",
+        ],
+        read_only: &[
+            "access_token",
+        ],
+        secret: &[
+            "access_token",
+        ],
         ..rt::Shape::EMPTY
     },
 };
@@ -80,12 +89,12 @@ impl ServiceAccountAccessToken {
     }
 }
 
-impl rt::Leaf for ServiceAccountAccessToken {
-    type Kind = rt::Opaque;
+impl rt::SingleValue for ServiceAccountAccessToken {
+    type Type = rt::Resource;
     type State = ();
     #[inline]
     fn into_value(self) -> rt::Value {
-        rt::Leaf::into_value(self.0)
+        rt::SingleValue::into_value(self.0)
     }
 }
 
@@ -145,10 +154,16 @@ impl<S> ServiceAccountAccessTokenArgs<S> {
     }
 }
 
-impl<S> rt::Leaf for ServiceAccountAccessTokenArgs<S> {
-    type Kind = rt::Opaque;
+impl<S> rt::SingleValue for ServiceAccountAccessTokenArgs<S> {
+    type Type = rt::ResourceArgs;
     type State = S;
     fn into_value(self) -> rt::Value {
         self.0.into_object(SPEC.shape)
+    }
+}
+
+impl<S> rt::fmt::Debug for ServiceAccountAccessTokenArgs<S> {
+    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
+        self.0.show("ServiceAccountAccessTokenArgs", SPEC.shape, f)
     }
 }

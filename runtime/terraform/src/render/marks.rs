@@ -6,8 +6,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::deep::deeper;
 use crate::shape::{Nesting, Shape};
-use crate::stack::{Content, State};
+use crate::stack::{Block, Content};
 use crate::value::{Container, Fields, Loop, Node, Root, Value};
 
 /// The sensitive parts of a value. A list has the marks of all its items.
@@ -71,14 +72,18 @@ impl Marks {
     }
 }
 
-pub(super) struct Secrecy<'a> {
-    state: &'a State,
+/// Finds the marks of the values of one stack.
+pub(super) struct Sensitivity<'a> {
+    contents: BTreeMap<&'a str, &'a Content>,
+    /// The marks found so far, by address and by a value's identity. The value is kept so that no other gets that.
     blocks: BTreeMap<String, Marks>,
+    values: BTreeMap<usize, (Value, Marks)>,
 }
 
-impl<'a> Secrecy<'a> {
-    pub fn new(state: &'a State) -> Self {
-        Self { state, blocks: BTreeMap::new() }
+impl<'a> Sensitivity<'a> {
+    pub fn new(blocks: &'a BTreeMap<String, Block>) -> Self {
+        let contents = blocks.iter().map(|(address, block)| (address.as_str(), &block.content)).collect();
+        Self { contents, blocks: BTreeMap::new(), values: BTreeMap::new() }
     }
 
     pub fn is_sensitive(&mut self, value: &Value) -> bool {
@@ -86,8 +91,17 @@ impl<'a> Secrecy<'a> {
     }
 
     fn marks(&mut self, value: &Value) -> Marks {
+        if let Some((_, marks)) = self.values.get(&value.identity()) {
+            return marks.clone();
+        }
+        let marks = deeper(|| self.find_marks(value));
+        self.values.insert(value.identity(), (value.clone(), marks.clone()));
+        marks
+    }
+
+    fn find_marks(&mut self, value: &Value) -> Marks {
         match value.node() {
-            Node::Null | Node::Bool(_) | Node::Integer(_) | Node::Number(_) | Node::String(_) => Marks::NONE,
+            Node::Null | Node::Bool(_) | Node::Number(_) | Node::String(_) => Marks::NONE,
             Node::Invalid(_) | Node::Raw(_) => Marks::NONE,
             Node::List(items) | Node::Concat(items) => self.all(items),
             Node::Map(fields) => self.fields(fields, &Shape::EMPTY),
@@ -141,7 +155,7 @@ impl<'a> Secrecy<'a> {
         // Edits can make a cycle, which is the engine's to report.
         let own = Marks::of_shape(root.shape);
         self.blocks.insert(root.address.clone(), own.clone());
-        let given = match self.state.blocks.get(&root.address).map(|block| &block.content) {
+        let given = match self.contents.get(root.address.as_str()).copied() {
             Some(Content::Resource(resource)) => {
                 self.marks(&resource.body).and(self.fields(&resource.options.arguments, root.shape))
             }

@@ -1,0 +1,250 @@
+//! Keeping the program's secrets out of the configuration.
+//!
+//! A literal is secret if it can reach a sensitive or write-only attribute, `sensitive(..)`, a sensitive output, or is
+//! the default of a sensitive variable. It is written to a second file, which sets one variable, and the configuration
+//! has a lookup in its place. The lookup is not marked sensitive, just as the literal was not: the engine therefore
+//! computes the same values with the same marks, and plans no change.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value as Json, json};
+
+use super::{JsonMap, text};
+use crate::error::{Error, Result};
+use crate::shape::Shape;
+use crate::stack::{Block, Content};
+use crate::value::{Container, Node, Value};
+
+/// The name of the file of secrets beside `STEM.tf.json`. The engine loads it, and the usual `.gitignore` ignores it.
+pub(crate) fn file_name(stem: &str) -> String {
+    format!("{stem}.secrets.auto.tfvars.json")
+}
+
+/// Refuses text that we cannot rewrite, if it reads one of the `variables` whose default is secret.
+pub(crate) fn check_unmentioned<'a>(text: &str, variables: impl IntoIterator<Item = &'a String>) -> Result<()> {
+    let goes_on = |rest: &str| rest.starts_with(|next: char| next.is_alphanumeric() || matches!(next, '_' | '-'));
+    match variables.into_iter().find(|variable| text.split(variable.as_str()).skip(1).any(|rest| !goes_on(rest))) {
+        None => Ok(()),
+        Some(variable) => Err(Error::new(format_args!(
+            "reads {variable}, whose default is secret and so reaches only the program's own references to it; read a \
+             local that the program sets to the variable, or give the value in a `.tfvars` file"
+        ))),
+    }
+}
+
+/// Which part of a value reaches a secret place.
+#[derive(Clone)]
+enum Reach {
+    /// All that is under this path, with its last step first. `None` is any key or index.
+    Path(Vec<Option<String>>),
+    /// The properties that this shape calls secret, at any depth.
+    Shape(&'static Shape),
+}
+
+impl Reach {
+    const WHOLE: Self = Self::Path(Vec::new());
+    /// Beyond this a path stands for the whole value, so that the search ends even if locals refer to each other.
+    const LONGEST_PATH: usize = 8;
+
+    /// What reaches the place of a collection, if its part under `key` does.
+    fn under(&self, key: Option<&String>) -> Self {
+        match self {
+            Self::Path(path) if path.len() < Self::LONGEST_PATH => Self::Path([&path[..], &[key.cloned()]].concat()),
+            _ => self.anywhere(),
+        }
+    }
+
+    /// What reaches the place of the part of a collection under `key`.
+    fn inside(&self, key: Option<&String>) -> Option<Self> {
+        match (self, key) {
+            (Self::Path(path), _) => match path.split_last() {
+                Some((Some(step), _)) if key.is_some_and(|key| key != step) => None,
+                last => Some(Self::Path(last.map_or(Vec::new(), |(_, rest)| rest.to_vec()))),
+            },
+            (Self::Shape(shape), Some(key)) if shape.is_secret(key) => Some(Self::WHOLE),
+            (Self::Shape(shape), key) => {
+                Some(Self::Shape(key.and_then(|key| shape.nested(key)).map_or(shape, |(_, nested)| nested)))
+            }
+        }
+    }
+
+    /// The same for what a function or splat is given, whose parts may end up anywhere in its result.
+    fn anywhere(&self) -> Self {
+        if let Self::Shape(_) = self { self.clone() } else { Self::WHOLE }
+    }
+
+    fn identity(&self) -> (Vec<Option<String>>, usize) {
+        match self {
+            Self::Path(path) => (path.clone(), 0),
+            Self::Shape(shape) => (Vec::new(), std::ptr::from_ref(*shape).addr()),
+        }
+    }
+}
+
+/// The literals that are secret, by their origin and not by their text.
+#[derive(Default)]
+pub(crate) struct SecretLiterals {
+    /// Strings, numbers, and maps whose keys are secret.
+    nodes: BTreeSet<usize>,
+    /// The variables whose default is secret, by address, and whether their type is known.
+    pub defaults: BTreeMap<String, bool>,
+}
+
+impl SecretLiterals {
+    /// Those that `value` itself makes secret.
+    pub fn within(value: &Value) -> Self {
+        Self::search(vec![value], Vec::new(), &BTreeMap::new())
+    }
+
+    /// Those of a whole stack.
+    pub fn of_blocks(blocks: &BTreeMap<String, Block>) -> Self {
+        let (mut values, mut reached) = (Vec::new(), Vec::new());
+        for block in blocks.values() {
+            values.extend(block.values());
+            match &block.content {
+                Content::Output(value, options) if options.sensitive => reached.push((value, Reach::WHOLE)),
+                Content::Variable(variable) if variable.sensitive || variable.ephemeral => {
+                    reached.extend(variable.default.iter().map(|default| (default, Reach::WHOLE)));
+                }
+                Content::Resource(resource) => {
+                    let reach = Reach::Shape(resource.spec.map_or(&Shape::EMPTY, |spec| spec.shape));
+                    let arguments = resource.options.arguments.iter();
+                    reached.extend(arguments.filter_map(|(key, value)| Some((value, reach.inside(Some(key))?))));
+                }
+                _ => {}
+            }
+        }
+        let mut found = Self::search(values, reached, blocks);
+        for (address, block) in blocks {
+            let Content::Variable(variable) = &block.content else { continue };
+            if Value::descendants(variable.default.iter().collect()).into_iter().any(|value| found.contains(value)) {
+                found.defaults.insert(address.clone(), !variable.constraint.has_any());
+            }
+        }
+        found
+    }
+
+    pub fn contains(&self, value: &Value) -> bool {
+        self.nodes.contains(&value.identity())
+    }
+
+    /// Finds the secret places among `values`, and follows each back to the literals that it may come from.
+    fn search<'a>(
+        values: Vec<&'a Value>,
+        mut reached: Vec<(&'a Value, Reach)>,
+        blocks: &'a BTreeMap<String, Block>,
+    ) -> Self {
+        for value in Value::descendants(values) {
+            match value.node() {
+                Node::Object(shape, _) => reached.push((value, Reach::Shape(shape))),
+                Node::Call(call) if call.name == "sensitive" => reached.push((value, Reach::WHOLE)),
+                _ => {}
+            }
+        }
+        let (mut found, mut seen) = (Self::default(), BTreeSet::new());
+        while let Some((value, reach)) = reached.pop() {
+            if !seen.insert((value.identity(), reach.identity())) {
+                continue;
+            }
+            let is_secret = match (value.node(), &reach) {
+                (Node::String(text), Reach::Path(_)) => !text.is_empty(),
+                (Node::Number(_), Reach::Path(_)) => true,
+                (Node::Map(entries), Reach::Path(path)) => path.is_empty() && !entries.is_empty(),
+                _ => false,
+            };
+            found.nodes.extend(is_secret.then(|| value.identity()));
+            sources(value, &reach, blocks, &mut |source, reach| reached.extend(reach.map(|reach| (source, reach))));
+        }
+        found
+    }
+}
+
+/// Gives `add` each value that the reached part of `value` is made from. Conditions and indexes only choose.
+fn sources<'a>(
+    value: &'a Value,
+    reach: &Reach,
+    blocks: &'a BTreeMap<String, Block>,
+    add: &mut dyn FnMut(&'a Value, Option<Reach>),
+) {
+    match value.node() {
+        Node::List(items) => items.iter().for_each(|item| add(item, reach.inside(None))),
+        Node::Map(fields) | Node::Object(_, fields) => {
+            fields.iter().for_each(|(key, value)| add(value, reach.inside(Some(key))));
+        }
+        Node::For(each) => {
+            add(&each.body, reach.inside(None));
+            if each.keyed && matches!(reach, Reach::Path(path) if path.is_empty()) {
+                add(&each.each.over, Some(Reach::WHOLE));
+            }
+        }
+        Node::Patch(_, value) => add(value, Some(reach.clone())),
+        Node::Concat(lists) => lists.iter().for_each(|list| add(list, Some(reach.clone()))),
+        Node::Conditional(_, yes, no) => [yes, no].into_iter().for_each(|branch| add(branch, Some(reach.clone()))),
+        Node::Attribute(base, key) => add(base, Some(reach.under(Some(key)))),
+        Node::Index(base, key, container) => match key.node() {
+            Node::String(key) if *container == Container::Map => add(base, Some(reach.under(Some(key)))),
+            _ => add(base, Some(reach.under(None))),
+        },
+        Node::Item(each) => add(&each.over, Some(reach.under(None))),
+        Node::Key(each) if each.container == Container::List => {}
+        Node::Key(each) => add(&each.over, Some(reach.anywhere())),
+        Node::Root(root) => match blocks.get(&root.address).map(|block| &block.content) {
+            Some(Content::Local(value)) => add(value, Some(reach.clone())),
+            Some(Content::Variable(variable)) => {
+                variable.default.iter().for_each(|value| add(value, Some(reach.clone())))
+            }
+            _ => {}
+        },
+        // The name of a file is no secret, though its text is.
+        Node::Call(call) if call.name.starts_with("file") => {}
+        node => node.children().into_iter().for_each(|child| add(child, Some(reach.anywhere()))),
+    }
+}
+
+/// The contents of the file of secrets, as they are collected.
+pub(super) struct SecretsFile {
+    stem: String,
+    /// The name of the variable that the file sets, and of the local that reads it.
+    pub name: String,
+    values: JsonMap,
+    /// The block being rendered and how many secrets it has had, which make the key of the next.
+    block: (String, usize),
+}
+
+impl SecretsFile {
+    pub fn new(stem: &str) -> Self {
+        let name = format!("secrets_of_{}", stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
+        Self { stem: stem.to_owned(), name, values: JsonMap::new(), block: (String::new(), 0) }
+    }
+
+    pub fn enter_block(&mut self, address: &str) {
+        self.block = (address.to_owned(), 0);
+    }
+
+    /// Adds a secret of the current block, and returns the expression that reads it.
+    pub fn add(&mut self, secret: Json) -> String {
+        self.block.1 += 1;
+        let key = format!("{} {}", self.block.0, self.block.1);
+        self.insert(&key, secret);
+        self.lookup(&key)
+    }
+
+    pub fn insert(&mut self, key: &str, secret: Json) {
+        self.values.insert(key.to_owned(), secret);
+    }
+
+    pub fn lookup(&self, key: &str) -> String {
+        format!("local.{}[{}]", self.name, text::quoted(key))
+    }
+
+    /// The variable and the local that the configuration needs, and the secrets, if there are any.
+    pub fn finish(self) -> Option<(Json, Json, JsonMap)> {
+        let (name, file) = (&self.name, file_name(&self.stem));
+        let description = format!("The program's secrets. {file} sets this.");
+        let variable = json!({ "type": "any", "default": null, "sensitive": true, "description": description });
+        // The engine loads the file only for a root module, so any other reads it itself.
+        let read = format!("jsondecode(file(\"${{path.module}}/{}\")).{name}", text::unquoted(&file, true));
+        let local = format!("${{nonsensitive(var.{name} == null ? {read} : var.{name})}}");
+        (!self.values.is_empty()).then(|| (variable, local.into(), self.values))
+    }
+}
