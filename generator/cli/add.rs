@@ -1,5 +1,6 @@
 //! `cratewright add`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::progress::during;
@@ -11,6 +12,7 @@ use crate::workflow::Spec;
 /// Pins a provider's schema in the manifest, generates its crate, and prints the line to depend on it.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  cratewright add gcp --used-by src
   cratewright add gcp --only 'compute.*'
   cratewright add plugin:random
   cratewright add terraform-provider hashicorp/random 3.9.0
@@ -25,6 +27,9 @@ pub struct Add {
     /// What a plugin such as `terraform-provider` is given, as in `pulumi package add`.
     #[arg(value_name = "PARAMETER")]
     parameters: Vec<String>,
+    /// Generates only the items that the Rust source in this folder names, now and at each `codegen`. Repeatable.
+    #[arg(long, value_name = "DIR")]
+    used_by: Vec<PathBuf>,
     /// Keeps only these items and the types that they reach, as in `compute.Network` or `storage.*`. Repeatable.
     #[arg(long, value_name = "PATTERN")]
     only: Vec<String>,
@@ -36,7 +41,8 @@ impl Add {
     pub fn run(self) -> Result<ExitCode> {
         let settings = settings();
         let project = self.manifest.open_or_new(&settings)?;
-        let (state, name) = project.add(&self.spec.with_parameters(self.parameters), &self.only)?;
+        let (state, name) =
+            project.add(&self.spec.with_parameters(self.parameters).used_by(self.used_by), &self.only)?;
         let output = during("Generating", || state.render())?;
         let changed = during("Writing", || output.write())?;
         for added in output.crates().iter().filter(|summary| summary.name == name) {

@@ -11,6 +11,9 @@ use crate::{Result, dependency};
 pub fn show(summary: &Summary, out: &Path) -> Result<()> {
     let gating: Vec<_> = summary.features.iter().map(String::as_str).collect();
     dependency::advice(&gating, summary.is_selection).into_iter().for_each(print::note);
+    if !gating.is_empty() {
+        print::note("With `--used-by src`, the crate would hold only what your code names, and need no features.");
+    }
     let (manifest, out) = match way_to_package() {
         Some(way) => (way.join("Cargo.toml").display().to_string(), generate::relative(out, &way)?.into()),
         None => ("a Cargo.toml in this folder".to_owned(), out.to_owned()),

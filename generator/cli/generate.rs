@@ -1,15 +1,16 @@
 //! `cratewright generate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::progress::during;
 use super::schemas::SchemaFlags;
 use super::{counted, depend, print};
 use crate::generate::{Crate, Job, Runtime, Summary, Supply};
+use crate::plan::Source;
 use crate::program::{Tally, Untranslated};
 use crate::usage::Usage;
-use crate::{Result, read};
+use crate::{Result, dependency, read};
 
 /// Generates the crate for one schema, with no manifest.
 #[derive(clap::Args)]
@@ -47,7 +48,10 @@ impl Generate {
         package.version = self.version.or(package.version);
         let mut crates = vec![Crate::new(self.flags.source(&package))];
         crates.extend(with.iter().map(|package| Crate { supply: Supply::IfUsed, ..Crate::new(package) }));
-        crates.iter_mut().for_each(|krate| krate.source.used_by = usage.as_ref());
+        let names: Vec<_> = crates.iter().map(|krate| name_in(&self.out, krate.source)).collect();
+        for (krate, name) in crates.iter_mut().zip(&names) {
+            krate.source = Source { used_by: usage.as_ref(), crate_name: Some(name), ..krate.source };
+        }
         let job = Job { out: self.out, runtime: self.runtime.map_or(Runtime::Copy, Runtime::Path), crates };
         let generated = during("Generating", || job.render())?;
         print::warnings(&generated.warnings);
@@ -62,6 +66,18 @@ impl Generate {
         depend::show(&generated.crates[0], &job.out)?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// The name for a package's crate: the usual one, unless a namesake from another namespace has that in `out`.
+fn name_in(out: &Path, source: Source<'_>) -> String {
+    let usual = source.crate_name();
+    let is_taken = || {
+        let manifest: toml_edit::DocumentMut = read::text(&out.join(&usual).join("Cargo.toml")).ok()?.parse().ok()?;
+        let keys = ["package", "metadata", "pulumi", "namespace"];
+        let namespace = keys.into_iter().try_fold(manifest.as_item(), |table, key| table.get(key))?;
+        Some(namespace.as_str()? != source.package.namespace())
+    };
+    if is_taken() == Some(true) { dependency::namespaced_name(source.package) } else { usual }
 }
 
 fn report(examples: &Tally, explain: bool) -> Result<()> {

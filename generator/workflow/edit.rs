@@ -12,7 +12,7 @@ use super::project::{Project, State};
 use super::source::SchemaSource;
 use super::spec::{Spec, no_latest, split_version};
 use crate::model::{Engine, Package};
-use crate::{Error, Result, dependency};
+use crate::{Error, Result, dependency, generate};
 
 /// The pattern that selects nothing but the provider, which every crate has. No pattern at all selects everything.
 const NOTHING: &str = "Provider";
@@ -66,6 +66,14 @@ impl Project<'_> {
         if let Some(name) = crate_name {
             manifest = manifest.with_key(&key, "crate-name", name.into())?;
         }
+        let mut folders = manifest.packages[&key].used_by().to_vec();
+        for folder in &spec.used_by {
+            let folder = generate::relative(folder, self.dir())?;
+            if !folders.contains(&folder) {
+                folders.push(folder);
+                manifest = manifest.with_key(&key, "used-by", folders.iter().collect())?;
+            }
+        }
         let is_new = !self.manifest.packages.contains_key(&key);
         let state = self.state(manifest, Some(&BTreeMap::from([(key.clone(), pinned)])), |other, entry| {
             if is_new && other == key { Ok(schema.clone()) } else { self.store().current(entry, self.locked(other)) }
@@ -105,6 +113,7 @@ impl Project<'_> {
             let schema = self.store().current(entry, self.locked(key).filter(|_| entry.source.needs_version()))?;
             Ok(self.store().made_portable(schema))
         })?;
+        next.is_upgrade = true;
         self.drop_spent_patterns(&mut next)?;
         Ok(next)
     }
@@ -124,7 +133,7 @@ impl Project<'_> {
                 let message = format!("the new release has nothing that {pattern:?} selects, so it leaves `only`");
                 self.settings.warn(&self.error(&key, message));
             }
-            if entry.only.is_empty() {
+            if entry.only.is_empty() && entry.used_by().is_empty() {
                 entry.only.push(NOTHING.to_owned());
             }
             next.manifest = next.manifest.with(&key, &entry.source, entry.version.as_ref(), &entry.only)?;

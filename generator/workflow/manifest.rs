@@ -19,7 +19,7 @@ out = \"generated\"
 ";
 
 #[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Manifest {
     #[serde(rename = "format")]
     _format: Option<u32>,
@@ -28,6 +28,8 @@ pub struct Manifest {
     /// A path is relative to the manifest.
     #[serde(default, deserialize_with = "runtime")]
     pub runtime: Runtime,
+    /// What each package has that does not say otherwise.
+    used_by: Option<UsedBy>,
     #[serde(default)]
     pub packages: BTreeMap<String, Entry>,
     /// The file as it was read.
@@ -60,6 +62,14 @@ fn runtime<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Runtime, D::Err
     }
 }
 
+/// The folders whose Rust source decides what a crate keeps.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(untagged, expecting = "`used-by` is a folder, or a list of folders")]
+enum UsedBy {
+    One(String),
+    Several(Vec<String>),
+}
+
 /// One package.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table with a `source`")]
@@ -69,6 +79,7 @@ pub struct Entry {
     pub version: Option<Version>,
     #[serde(default)]
     pub only: Vec<String>,
+    used_by: Option<UsedBy>,
     pub crate_name: Option<String>,
     pub crate_version: Option<Version>,
     pub license: Option<String>,
@@ -83,10 +94,20 @@ impl Entry {
             source,
             version: None,
             only: Vec::new(),
+            used_by: None,
             crate_name: None,
             crate_version: None,
             license: None,
             published: None,
+        }
+    }
+
+    /// The folders that its crate is generated for, relative to the manifest. With none, it has whole modules.
+    pub fn used_by(&self) -> &[String] {
+        match &self.used_by {
+            None => &[],
+            Some(UsedBy::One(folder)) => std::slice::from_ref(folder),
+            Some(UsedBy::Several(folders)) => folders,
         }
     }
 }
@@ -97,12 +118,20 @@ impl Manifest {
     }
 
     pub fn parse(origin: &str, text: &str) -> Result<Self> {
-        let manifest = Self { text: text.to_owned(), ..stored::parse(origin, text)? };
+        let mut manifest = Self { text: text.to_owned(), ..stored::parse(origin, text)? };
         let mistake = |place: String, message: String| ErrorKind::Manifest.error(message).in_file(origin).at(place);
         if manifest.out.is_empty() {
             return Err(mistake("out".into(), "this is empty; name a folder, or leave it out".into()));
         }
-        for (key, entry) in &manifest.packages {
+        for (key, entry) in &mut manifest.packages {
+            if entry.published.is_none() {
+                entry.used_by = entry.used_by.take().or_else(|| manifest.used_by.clone());
+            } else if !entry.used_by().is_empty() {
+                return Err(mistake(
+                    format!("packages.{key}.used-by"),
+                    "a published crate is not generated from use".into(),
+                ));
+            }
             if entry.source.needs_version() && entry.version.is_none() {
                 let message = format!("the source `{}` needs a `version` beside it", entry.source);
                 return Err(mistake(format!("packages.{key}"), message));

@@ -8,6 +8,8 @@ use super::lock::Lock;
 use super::project::{State, beside};
 use super::stored::{self, Staged};
 use crate::generate::{Crate, Generated, Job, Runtime, Summary, Supply};
+use crate::plan::Source;
+use crate::usage::Usage;
 use crate::{Error, ErrorKind, Result, read, write};
 
 /// Everything that is to be on disk, still in memory.
@@ -27,8 +29,9 @@ impl State<'_> {
     pub fn render(&self) -> Result<Output> {
         let (project, dir) = (self.project, self.project.dir());
         self.check_crate_names()?;
+        let usages = self.usages()?;
         let crates = self.packages.values().map(|pinned| Crate {
-            source: pinned.source(),
+            source: Source { used_by: usages.get(pinned.entry.used_by()), ..pinned.source() },
             version: pinned.entry.crate_version.clone(),
             license: pinned.entry.license.clone(),
             supply: pinned.entry.published.as_ref().map_or(Supply::Generated, |req| Supply::Registry(req.to_string())),
@@ -56,6 +59,21 @@ impl State<'_> {
             files.push((project.lock_path(), lock.to_text()));
         }
         Ok(Output { out: job.out, generated, files, manifest: project.path.clone(), original })
+    }
+
+    /// What the source in each list of `used-by` folders names.
+    fn usages(&self) -> Result<BTreeMap<&[String], Usage>> {
+        let mut usages = BTreeMap::new();
+        for (key, pinned) in &self.packages {
+            let folders = pinned.entry.used_by();
+            if !folders.is_empty() && !usages.contains_key(folders) {
+                let paths: Vec<_> = folders.iter().map(|folder| beside(self.project.dir(), folder)).collect();
+                let usage =
+                    Usage::scan(&paths).map_err(|error| self.project.error(key, format!("used-by: {error}")))?;
+                usages.insert(folders, if self.is_upgrade { usage.forgiving() } else { usage });
+            }
+        }
+        Ok(usages)
     }
 
     /// Rust reads `-` as `_`, and some file systems ignore case.

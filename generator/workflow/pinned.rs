@@ -1,7 +1,7 @@
 //! From a pin to its schema: out of the cache if it is there, and never without checking it.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use semver::Version;
 
@@ -13,6 +13,7 @@ use super::project::beside;
 use super::source::SchemaSource;
 use super::{Settings, fetch};
 use crate::model::Package;
+use crate::usage::Usage;
 use crate::{Error, ErrorKind, Result, plan, read};
 
 /// A package of the manifest, with its schema.
@@ -46,12 +47,17 @@ impl Pinned {
         // The checksum covers the supplement, which a lock file may have gained since.
         let pin = |pinned: &Self| Pin { supplement: None, ..pinned.pin.clone() };
         let (this, that) = (self.source(), other.source());
-        (pin(self), this.only, this.crate_name) == (pin(other), that.only, that.crate_name)
+        (pin(self), this.only, this.crate_name, this.used_by.is_some())
+            == (pin(other), that.only, that.crate_name, that.used_by.is_some())
     }
 
+    /// What to plan. Only rendering reads the folders of `used-by`: a report is about the whole crate, and the folders of
+    /// an earlier manifest may be gone.
     pub fn source(&self) -> plan::Source<'_> {
+        static UNREAD: LazyLock<Usage> = LazyLock::new(Usage::default);
         let Entry { only, crate_name, .. } = &self.entry;
-        plan::Source { only, crate_name: crate_name.as_deref(), ..self.package.as_ref().into() }
+        let used_by = (!self.entry.used_by().is_empty()).then(|| &*UNREAD);
+        plan::Source { only, used_by, crate_name: crate_name.as_deref(), ..self.package.as_ref().into() }
     }
 }
 

@@ -33,6 +33,8 @@ pub struct State<'p> {
     pub(super) project: &'p Project<'p>,
     pub(super) manifest: Manifest,
     pub(super) packages: BTreeMap<String, Pinned>,
+    /// It comes from `update`, so the user's source may name items that the new releases lack.
+    pub(super) is_upgrade: bool,
 }
 
 impl<'s> Project<'s> {
@@ -119,7 +121,7 @@ impl<'s> Project<'s> {
             Ok((key.clone(), pinned))
         };
         let parsed: Vec<_> = texts.collect::<Result<Vec<_>>>()?.into_par_iter().map(parse).collect();
-        Ok(State { project: self, packages: parsed.into_iter().collect::<Result<_>>()?, manifest })
+        Ok(State { project: self, packages: parsed.into_iter().collect::<Result<_>>()?, manifest, is_upgrade: false })
     }
 
     /// A problem with one package of the manifest.

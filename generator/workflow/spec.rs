@@ -1,6 +1,6 @@
 //! A source as the command line gives it, and what that stands for in a manifest.
 
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 use semver::Version;
 
@@ -18,6 +18,8 @@ pub struct Spec {
     wanted: Wanted,
     version: Option<Version>,
     parameters: Vec<String>,
+    /// Relative to the current folder.
+    pub(super) used_by: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,6 +35,11 @@ impl Spec {
     pub fn with_parameters(self, parameters: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let parameters = self.parameters.into_iter().chain(parameters.into_iter().map(Into::into)).collect();
         Self { parameters, ..self }
+    }
+
+    /// Has [`Project::add`] generate only the items that the Rust source in these folders names.
+    pub fn used_by(self, folders: Vec<PathBuf>) -> Self {
+        Self { used_by: folders, ..self }
     }
 }
 
@@ -53,7 +60,7 @@ impl std::str::FromStr for Spec {
             _ if is_bare => Wanted::Source(format!("pulumi:{place}").try_into()?),
             _ => Wanted::Source(place.to_owned().try_into()?),
         };
-        Ok(Self { wanted, version, parameters: Vec::new() })
+        Ok(Self { wanted, version, parameters: Vec::new(), used_by: Vec::new() })
     }
 }
 
@@ -169,7 +176,11 @@ mod tests {
             ("https://me@example.com/schema", source(Url("https://me@example.com/schema".into())), None),
         ] {
             let version = version.map(|version| version.parse().unwrap());
-            assert_eq!(text.parse(), Ok(Spec { wanted, version, parameters: Vec::new() }), "{text}");
+            assert_eq!(
+                text.parse(),
+                Ok(Spec { wanted, version, parameters: Vec::new(), used_by: Vec::new() }),
+                "{text}"
+            );
         }
         let plugin: Spec = "plugin:a@1.0.0".parse().unwrap();
         assert_eq!("plugin:a@1.0.0 'b c' d".parse(), Ok(plugin.with_parameters(["b c", "d"])));

@@ -10,6 +10,7 @@ fn user(name: &str) -> User {
     let user = User::new(name);
     let text = fs::read_to_string(testkit::root().join("schema/gcp-7.14.1.json")).unwrap();
     user.registry.publish("pulumi/pulumi/gcp", "10.2.0", &serde_json::from_str(&text).unwrap());
+    user.write("src/main.rs", "use pulumi_gcp::compute::Network;");
     user
 }
 

@@ -8,6 +8,7 @@ mod registry;
 mod search;
 mod sources;
 mod tools;
+mod used_by;
 mod walk;
 
 use std::collections::BTreeMap;

@@ -225,7 +225,7 @@ fn namesakes_from_two_namespaces_get_two_crates() {
         let schema = json!({ "name": "net", "namespace": namespace, "version": "1.0.0" });
         user.write(&format!("{namespace}.json"), schema.to_string());
     }
-    for (command, out) in [("add", "generated")] {
+    for (command, out) in [("add", "generated"), ("generate --out sdks", "sdks")] {
         for (namespace, name) in [("acme", "pulumi-net"), ("zenith", "pulumi-zenith-net")].repeat(2) {
             assert_has(&user.run(&format!("{command} {namespace}.json")), &[&format!("{name} = {{ path")]);
             assert_has(&user.read(&format!("{out}/{name}/Cargo.toml")), &[&format!("namespace = {namespace:?}")]);
