@@ -14,4 +14,5 @@ mod project;
 mod released;
 mod sharing;
 mod shop;
+mod strays;
 mod takeover;

@@ -55,4 +55,5 @@ pub use stack_reference::StackReference;
 pub use typed::collections::{Entries, List};
 pub use typed::data::Data;
 pub use typed::input::{IntoInput, IntoOptional};
+pub use typed::json::Json;
 pub use value::{Archive, Asset, Map, Value};

@@ -13,7 +13,7 @@ use std::{env, fs, io, panic};
 use crate::engine::{self, Program, Run, Settings, Transport, method};
 use crate::grpc::{Client, Reply, Status};
 use crate::pool::spawn_thread;
-use crate::{Context, Error, Result, Value};
+use crate::{Context, Error, Result, Value, output};
 
 /// Tells the host that the failure has been reported.
 const REPORTED: u8 = 32;
@@ -104,6 +104,9 @@ fn exit_with_host(mut host: BufReader<TcpStream>) -> io::Result<()> {
 /// Fails the run on a panic in any thread, even one that nobody joins, and keeps secrets out of the message.
 fn watch_panics(run: Arc<Run>) {
     panic::set_hook(Box::new(move |panic| {
+        if output::is_attempting() {
+            return;
+        }
         run.mark_failed();
         let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
         eprintln!("panicked{place}: {}", run.redact(engine::describe_panic(panic.payload())));

@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use crate::engine::{Function, Route, Run, token};
 use crate::options::Protection;
-use crate::output::{Dependencies, Outcome, Resolved};
+use crate::output::{Absence, Dependencies, Outcome, Resolved};
 use crate::secrets::PlainTexts;
 use crate::task::{self, Promise, lock};
-use crate::typed::input::{Accepts, Leaf};
+use crate::typed::input::{Accepts, SingleValue};
 use crate::typed::rules::{Pass, Rules};
 use crate::typed::spec::{Kind, ResourceSpec, TypedResource};
 use crate::wire::special;
@@ -58,7 +58,7 @@ pub(crate) struct State {
     pub(crate) id: Option<String>,
     /// With their marks on.
     pub(crate) outputs: Map<Value>,
-    /// Whether an output that is missing is unknown, and not absent.
+    /// Whether outputs may be missing that an update would give: in a preview, or because the resource was skipped.
     pub(crate) incomplete: bool,
     pub(crate) property_dependencies: Map<Vec<String>>,
     pub(crate) route: Route,
@@ -70,6 +70,13 @@ impl State {
     pub(crate) fn new(urn: String, id: Option<String>) -> Self {
         let (outputs, property_dependencies, route, protection, plain_texts) = Default::default();
         Self { urn, id, outputs, incomplete: false, property_dependencies, route, protection, plain_texts }
+    }
+
+    /// Whether a missing output is taken for unknown, and not for absent: the resource is yet to be created, or its
+    /// provider is not configured and has said nothing. A component has no id that would tell.
+    pub(crate) fn is_pending(&self, kind: Kind) -> bool {
+        let unconfigured = self.outputs.is_empty() && !(kind.has_id() && self.route.provider.is_empty());
+        self.incomplete && (unconfigured || kind.has_id() && self.id.is_none())
     }
 
     fn id(&self) -> Value {
@@ -201,10 +208,13 @@ impl Resource {
 
     pub(crate) async fn property(&self, key: &str) -> Outcome {
         let state = self.full_state().await?;
+        let preview = self.0.run.as_ref().is_some_and(|run| run.settings.preview);
         let mut value = match (state.outputs.get(key), key) {
             (None, "urn") => Value::String(state.urn.clone()),
             (None, "id") if self.kind().has_id() => state.id(),
-            (None | Some(Value::Null), _) if state.incomplete => Value::Unknown,
+            (None | Some(Value::Null), _) if state.is_pending(self.kind()) || state.incomplete && !preview => {
+                Value::Unknown
+            }
             (found, _) => found.cloned().unwrap_or_default(),
         };
         if let Some(rules) = self.0.output_rules.get().filter(|rules| !rules.0.is_empty()) {
@@ -212,7 +222,8 @@ impl Resource {
             rules.apply(&mut entry, Pass::SecretsOnly)?;
             value = entry.remove(key).unwrap_or_default();
         }
-        Ok(self.resolved(key, value, state.property_dependencies.get(key).map_or(&[], Vec::as_slice)))
+        let resolved = self.resolved(key, value, state.property_dependencies.get(key).map_or(&[], Vec::as_slice));
+        Ok(Resolved { absence: if preview { Absence::Doubtful } else { Absence::Certain }, ..resolved })
     }
 
     fn resolved(&self, key: &str, value: Value, also_from: &[String]) -> Resolved {
@@ -286,7 +297,7 @@ impl Inner {
     }
 }
 
-impl Leaf for Resource {
+impl SingleValue for Resource {
     type Kind = Self;
 
     fn into_value(self) -> Value {

@@ -2,7 +2,7 @@
 
 use crate::engine::token;
 use crate::resource::State;
-use crate::typed::input::Leaf;
+use crate::typed::input::SingleValue;
 use crate::{Context, IntoInput, Map, Output, Resource, ResourceOptions, Value};
 
 /// The exports of another stack. Each is secret only if it is there.
@@ -60,7 +60,7 @@ fn export(state: &State, name: &str) -> Value {
     if secret { value.into_secret() } else { value }
 }
 
-impl Leaf for StackReference {
+impl SingleValue for StackReference {
     type Kind = Resource;
 
     fn into_value(self) -> Value {

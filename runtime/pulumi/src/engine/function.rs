@@ -112,7 +112,7 @@ impl Function {
         let (run, marks) = (&self.run, arguments.marks());
         // The engine would drop an unknown argument without a word, and an old one would not wait for a dependency.
         if marks.value.is_none() || dependencies.pending && !run.supports(Feature::InvokeDependsOn) {
-            return Ok(Source::Whole(Resolved { value: None, ..marks }));
+            return Ok(Source::Whole(marks.unknown()));
         }
         let mut request = invoke_request(&self.token, &arguments.properties);
         request.string(3, &route.provider).string(4, &route.version).string(6, &route.download_url);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::dependencies::Dependent;
 use super::{Feature, Run, token};
-use crate::output::{Dependencies, Role, outputs_in, settle, substitute};
+use crate::output::{Dependencies, Role, outputs_in, refuse_debug_text, settle, substitute};
 use crate::secrets::{PlainTexts, SecretScope};
 use crate::typed::rules::{Pass, Rules};
 use crate::wire::special;
@@ -72,7 +72,9 @@ impl Marshaller<'_> {
         for (key, value) in &mut marshalled.properties {
             covered.extend(origin.covers(key, value).then(|| key.clone()));
             let mut urns = Vec::new();
-            if !matches!(value, Value::Bool(_) | Value::Number(_) | Value::String(_)) {
+            if let Value::Bool(_) | Value::Number(_) | Value::String(_) = value {
+                refuse_debug_text(value).map_err(|error| error.at_key(key))?;
+            } else {
                 for output in outputs_in(value) {
                     if let Ok(resolved) = output.outcome().await {
                         marshalled.plain_texts.add_output(resolved, origin.secrets);
@@ -134,6 +136,7 @@ impl Marshaller<'_> {
         if !present {
             return Ok(None);
         }
+        refuse_debug_text(value)?;
         let mut resources = Dependencies::union(dependencies).resources();
         let mut references = await_references(value).await?;
         // A remote component that is handed a resource depends on it only through what it does with it.
@@ -260,6 +263,7 @@ pub(super) async fn resolve_id(id: Value, secrets: &SecretScope) -> Result<(Stri
             "its id is a secret, but ids are stored in plain text; `pulumi::unsecret` accepts that",
         ));
     }
+    refuse_debug_text(&Value::new(&id)).map_err(|error| error.context("its id"))?;
     if id.is_empty() {
         return Err(Error::new("its id is empty"));
     }

@@ -8,6 +8,7 @@ use super::dependencies::Dependent;
 use super::marshal::{self, Marshalled, Marshaller, Origin, Receiver};
 use super::{Feature, Route, Run, method};
 use crate::options::Options;
+use crate::output::refuse_debug_text;
 use crate::resource::{Child, State};
 use crate::secrets::{PlainTexts, SecretScope};
 use crate::task::{self, BoxFuture};
@@ -80,7 +81,7 @@ impl Registration {
             resource: Resource::new(Some(ctx.run()), token, name, kind),
             owner: Some(ctx.owner().clone()),
             spec: None,
-            inputs: ctx.secrets().check_name(name).and(inputs),
+            inputs: check_name(ctx, name).and(inputs),
             options: options.0,
             secrets: ctx.secrets().clone(),
             late: ctx.is_late(),
@@ -240,15 +241,14 @@ struct Sent {
     inputs: Map<Value>,
     plain_texts: PlainTexts,
     secret_outputs: Vec<String>,
-    /// Whether the outputs that the engine leaves out are unknown. In an update that would skip closures, and with them
-    /// the resources that they register, so there it holds only for a resource that was skipped itself.
+    /// See [`State::incomplete`].
     incomplete: bool,
 }
 
 impl Sent {
     fn complete(self, mut state: State) -> State {
         (state.route, state.incomplete, state.plain_texts) = (self.route, self.incomplete, self.plain_texts);
-        if !self.incomplete && self.kind != Kind::Component {
+        if !state.is_pending(self.kind) && self.kind != Kind::Component {
             for (key, input) in self.inputs {
                 let secret = self.secret_outputs.contains(&key);
                 state.outputs.entry(key).or_insert(if secret { input.into_secret() } else { input });
@@ -265,6 +265,11 @@ impl Run {
     }
 }
 
+fn check_name(ctx: &Context, name: &str) -> Result<()> {
+    refuse_debug_text(&Value::new(name)).map_err(|error| error.context("its name"))?;
+    ctx.secrets().check_name(name)
+}
+
 /// A step that failed or was skipped fails whatever depends on it.
 fn check_result(result: u64) -> Result<()> {
     if result == 0 { Ok(()) } else { Err(Error::failed_step()) }
@@ -279,6 +284,7 @@ pub(crate) fn register_outputs(run: &Arc<Run>, owner: Resource, outputs: Map<Val
         let marshaller = Marshaller { run: &sender, receiver: Receiver::State, dependent: &dependent };
         let mut outputs = outputs;
         for (key, value) in &mut outputs {
+            refuse_debug_text(&Value::new(key)).map_err(|error| error.context("the name of an export"))?;
             match marshaller.resolve(value).await {
                 // The run has failed already, and under `--continue-on-error` the other exports are still wanted.
                 Err(error) if error.is_from_failed_step() => *value = Value::Unknown,

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use super::{Output, Resolved, Role};
+use super::{Output, Resolved};
 use crate::typed::data::for_tuples;
 use crate::typed::input::IntoValue;
 use crate::{Data, IntoInput, Map, Value, engine};
@@ -10,6 +10,7 @@ use crate::{Data, IntoInput, Map, Value, engine};
 /// A value that can become an output: plain [`Data`], an output, or a collection of outputs.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot become an output",
+    note = "for a serde type of your own, write `pulumi::data!(TheType);` beside it",
     note = "`Output::new` makes one of arguments, and `pulumi::all` of a tuple that holds outputs"
 )]
 pub trait IntoOutput {
@@ -22,6 +23,7 @@ pub trait IntoOutput {
 
 macro_rules! into_output {
     ($([$($parameters:tt)*] $type:ty => $item:ty, $convert:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($parameters)*> IntoOutput for $type {
             type Item = $item;
 
@@ -104,7 +106,7 @@ pub fn all<J: Join>(parts: J) -> Output<J::Item> {
 /// Marks a value as secret, along with everything that is computed from it.
 pub fn secret<V: IntoOutput>(value: V) -> Output<V::Item> {
     let mark = |mut source: Resolved| {
-        source.value.iter().for_each(|value| source.texts.add_marked(value));
+        source.value.iter().chain(&source.partial).for_each(|value| source.texts.add_marked(value));
         Ok(Resolved { secret: true, ..source })
     };
     Output::settled(value.into_output()).adjust(mark).cast()
@@ -135,7 +137,7 @@ fn json_text(source: Output<Value>) -> Output<Value> {
             engine::await_references(value).await?;
         }
         let encode = |value: &Value| Ok(Value::String(escape_markup(value.to_json().to_string())));
-        let mut text = source.clone().derive(None, encode)?;
+        let mut text = source.clone().derive(encode)?;
         text.value.iter().filter(|_| source.secret).for_each(|json| text.texts.add_computed(json, &source));
         Ok(text)
     };
@@ -146,33 +148,4 @@ fn json_text(source: Output<Value>) -> Output<Value> {
 fn escape_markup(json: String) -> String {
     let escape = |json: String, c: char| json.replace(c, &std::format!("\\u{:04x}", u32::from(c)));
     ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(json, escape)
-}
-
-/// One argument of [`format!`](crate::format).
-pub fn format_argument<V: IntoValue + Clone>(argument: &V) -> Value {
-    match Role::Required.assign(argument.clone().into_value()) {
-        // Checked on its own, so that an error does not take the argument's position for a property.
-        output @ Value::Output(_) => Value::Output(Output::settled(output)),
-        plain => plain,
-    }
-}
-
-/// The body of [`format!`](crate::format).
-pub fn format(arguments: Vec<Value>, render: impl FnOnce(Vec<Value>) -> String + Send + 'static) -> Output<String> {
-    Output::settled(Value::List(arguments)).cast::<Vec<Value>>().map(render)
-}
-
-/// Like `std::format!`, for arguments that may be outputs: `pulumi::format!("https://{}:{}", host.address(), 443)`.
-///
-/// The result is secret if any argument is. An optional output that is absent fails the run. Outputs must be
-/// positional arguments; a plain variable may also be named in the string, and is then moved.
-#[macro_export]
-macro_rules! format {
-    (@next $values:ident $argument:expr) => { $values.next().unwrap_or_default() };
-    ($template:literal $(, $argument:expr)* $(,)?) => {
-        $crate::rt::format(::std::vec![$($crate::rt::format_argument(&$argument)),*], move |values| {
-            let _values = &mut values.into_iter();
-            ::std::format!($template $(, $crate::format!(@next _values $argument))*)
-        })
-    };
 }

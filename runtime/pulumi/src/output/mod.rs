@@ -3,12 +3,13 @@
 pub(crate) mod combine;
 mod deferred;
 mod dependencies;
+pub(crate) mod format;
 mod parts;
+mod preview;
 mod resolve;
 mod transform;
 
 use std::any::Any;
-use std::fmt;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -16,7 +17,9 @@ use std::sync::{Arc, OnceLock};
 pub use combine::{IntoOutput, Join, all, output, secret, to_json, unsecret};
 pub use deferred::Resolver;
 pub(crate) use dependencies::Dependencies;
+pub(crate) use format::refuse_debug_text;
 pub(crate) use parts::{Parts, Source};
+pub(crate) use preview::{Absence, is_attempting};
 pub(crate) use resolve::{Outcome, Resolved, Role, outputs_in, settle, substitute};
 
 use crate::engine::Run;
@@ -97,7 +100,7 @@ impl Output<Value> {
 
     /// The item at `index` of a list. Using it fails if there is none.
     pub fn at(&self, index: usize) -> Self {
-        self.derive(Some(format!("[{index}]")), move |list| match list.as_list() {
+        self.rearrange(Some(format!("[{index}]")), move |list| match list.as_list() {
             Some(items) => items.get(index).cloned().ok_or_else(|| Error::new("the list has no such item")),
             None => Err(list.mismatch("a list")),
         })
@@ -141,13 +144,13 @@ impl Output<Value> {
         Self::pending(self.node.run.clone(), Box::pin(async move { change(source.outcome().await.clone()?) }))
     }
 
-    /// Like [`adjust`](Self::adjust), for a known value only. `step` says in errors how the result was reached.
-    pub(crate) fn derive(
+    /// Like [`adjust`](Self::adjust), to [pick or move parts](Resolved::rearrange) of the value.
+    pub(crate) fn rearrange(
         &self,
         step: Option<String>,
         change: impl FnOnce(&Value) -> Result<Value> + Send + 'static,
     ) -> Self {
-        self.adjust(move |source| source.derive(step.as_deref(), change))
+        self.adjust(move |source| source.rearrange(step.as_deref(), change))
     }
 }
 
@@ -173,7 +176,7 @@ impl<T> Output<Vec<T>> {
 impl<T> Output<Option<Vec<T>>> {
     /// The item at `index`, if the list is there and has one.
     pub fn at(&self, index: usize) -> Output<Option<T>> {
-        self.cast::<Value>().derive(Some(format!("[{index}]")), move |list| Ok(list[index].clone())).cast()
+        self.cast::<Value>().rearrange(Some(format!("[{index}]")), move |list| Ok(list[index].clone())).cast()
     }
 }
 
@@ -201,12 +204,5 @@ impl<T> Clone for Output<T> {
 impl<T> PartialEq for Output<T> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.node, &other.node)
-    }
-}
-
-/// Never shows the value, which may be secret and may not have arrived.
-impl<T> fmt::Debug for Output<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("[output]")
     }
 }

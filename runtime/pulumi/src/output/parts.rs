@@ -54,7 +54,7 @@ impl Output<Value> {
             if let Some(Value::Resource(resource)) = source.value.as_deref() {
                 return Ok(Source::Whole(resource.property(&key).await?.after(&source)));
             }
-            let entry = source.derive(Some(&format!(".{key}")), |object| match object {
+            let entry = source.rearrange(Some(&format!(".{key}")), |object| match object {
                 Value::Null | Value::Map(_) => Ok(object[key.as_str()].clone()),
                 other => Err(other.mismatch("an object")),
             });

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Dependencies, Output};
+use super::{Absence, Dependencies, Output};
 use crate::secrets::SecretTexts;
 use crate::{Data, Error, Result, Value};
 
@@ -13,6 +13,9 @@ pub(crate) type Outcome = Result<Resolved>;
 pub(crate) struct Resolved {
     /// `None` if any part is unknown.
     pub(crate) value: Option<Arc<Value>>,
+    /// The value with `Unknown` in place of its unknown parts, if it has known ones too.
+    pub(crate) partial: Option<Arc<Value>>,
+    pub(crate) absence: Absence,
     /// Whether any part is secret.
     pub(crate) secret: bool,
     pub(crate) texts: SecretTexts,
@@ -34,21 +37,55 @@ impl Resolved {
             }
             _ => {}
         });
-        Self { value: known.then(|| Arc::new(value)), secret, texts, dependencies, origin: None }
+        let absence = Absence::Certain;
+        Self { value: None, partial: None, absence, secret, texts, dependencies, origin: None }.holding(value, known)
+    }
+
+    /// Another value with these marks. `known` says whether all of it is known.
+    fn holding(self, value: Value, known: bool) -> Self {
+        let value = (!value.is_unknown()).then(|| Arc::new(value));
+        if known { Self { value, partial: None, ..self } } else { Self { value: None, partial: value, ..self } }
+    }
+
+    /// An unknown value with these marks.
+    pub(crate) fn unknown(self) -> Self {
+        Self { value: None, partial: None, ..self }
+    }
+
+    /// The value as far as it is known.
+    pub(crate) fn known_parts(&self) -> Option<&Value> {
+        self.value.as_deref().or(self.partial.as_deref())
     }
 
     /// Adds the marks of a value that this one was computed from.
     pub(crate) fn after(self, source: &Self) -> Self {
         let dependencies = Dependencies::union(vec![source.dependencies.clone(), self.dependencies]);
-        Self { secret: self.secret || source.secret, dependencies, ..self }
+        let absence = self.absence.max(source.absence());
+        Self { secret: self.secret || source.secret, absence, dependencies, ..self }
     }
 
-    pub(super) fn derive(self, step: Option<&str>, change: impl FnOnce(&Value) -> Result<Value>) -> Outcome {
+    /// Computes another value from the whole of this one.
+    pub(super) fn derive(self, change: impl FnOnce(&Value) -> Result<Value>) -> Outcome {
+        if self.value.is_some() { self.rearrange(None, change) } else { Ok(self.unknown()) }
+    }
+
+    /// Picks or moves parts of the value, some of which may be `Unknown`. `step` says in errors how it was reached.
+    pub(super) fn rearrange(self, step: Option<&str>, change: impl FnOnce(&Value) -> Result<Value>) -> Outcome {
         let origin = self.origin.as_ref().zip(step).map(|(origin, step)| format!("{origin}{step}").into());
-        let derived = Self { origin, ..self };
-        let Some(value) = &derived.value else { return Ok(derived) };
-        let value = change(value).map_err(|error| derived.locate(error))?;
-        Ok(Self { value: Some(Arc::new(value)), ..derived })
+        let source = Self { origin, ..self };
+        match source.known_parts().map(change) {
+            Some(Ok(value)) => {
+                let mut known = true;
+                if source.value.is_none() {
+                    value.walk(&mut |part| known &= !part.is_unknown());
+                }
+                Ok(source.holding(value, known))
+            }
+            Some(Err(error)) if source.value.is_some() && source.absence == Absence::Certain => {
+                Err(source.locate(error))
+            }
+            _ => Ok(source.unknown()),
+        }
     }
 
     pub(crate) fn decode<T: Data>(&self) -> Result<T> {
@@ -61,7 +98,7 @@ impl Resolved {
 
     /// The value with its marks on.
     pub(crate) fn marked(&self) -> Value {
-        let value = self.value.as_deref().map_or(Value::Unknown, Value::clone);
+        let value = self.known_parts().map_or(Value::Unknown, Value::clone);
         if self.secret { value.into_secret() } else { value }
     }
 
@@ -114,11 +151,14 @@ pub(crate) fn substitute(value: &mut Value, strict: bool, replace: &mut dyn FnMu
         Value::Output(output) => {
             let resolved = output.outcome().get().expect("outputs are awaited first").as_ref().map_err(Error::clone)?;
             let (absent, role) = (resolved.is_absent(), output.role);
-            if absent && (role == Role::Required || role == Role::Item && strict) {
+            if !absent || role != Role::Required && !(role == Role::Item && strict) {
+                *value = replace(resolved);
+            } else if resolved.absence == Absence::Certain {
                 let origin = resolved.origin.as_deref().unwrap_or("the output");
                 return Err(Error::new(format_args!("a value is required, but {origin} is absent")));
+            } else {
+                *value = replace(&resolved.clone().unknown());
             }
-            *value = replace(resolved);
             return Ok(!(absent && role == Role::Optional));
         }
         Value::Secret(inner) => return substitute(inner, strict, replace),
@@ -152,11 +192,12 @@ pub(crate) async fn settle(mut value: Value) -> Outcome {
             return Ok(resolved.clone());
         }
     }
-    let (mut dependencies, mut texts) = (Vec::new(), SecretTexts::marked_in(&value));
+    let (mut dependencies, mut texts, mut absence) = (Vec::new(), SecretTexts::marked_in(&value), Absence::Certain);
     substitute(&mut value, false, &mut |resolved| {
         texts.add_part(resolved);
+        absence = absence.max(resolved.absence());
         dependencies.push(resolved.dependencies.clone());
         resolved.marked()
     })?;
-    Ok(Resolved { texts, ..Resolved::new(value, Dependencies::union(dependencies)) })
+    Ok(Resolved { texts, absence, ..Resolved::new(value, Dependencies::union(dependencies)) })
 }

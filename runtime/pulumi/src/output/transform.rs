@@ -20,7 +20,7 @@ impl<T: Data> Output<T> {
     /// Like [`map`](Self::map), for a closure that can fail. Its error fails the run, unless the program
     /// [recovers](Self::recover) from it.
     pub fn try_map<U: IntoOutput>(&self, f: impl FnOnce(T) -> Result<U> + Send + 'static) -> Output<U::Item> {
-        self.cast::<Value>().compute(Box::new(|source| Ok(f(source.decode()?)?.into_output()))).cast()
+        self.cast::<Value>().compute(Box::new(|source| source.give(|value| Ok(f(value)?.into_output())))).cast()
     }
 
     /// Like [`try_map`](Self::try_map), for a closure that registers resources. Its error always fails the run.
@@ -31,7 +31,7 @@ impl<T: Data> Output<T> {
         ctx: &Context,
         f: impl FnOnce(&Context, T) -> Result<U> + Send + 'static,
     ) -> Output<U::Item> {
-        let closure: ContextClosure = Box::new(|ctx, source| Ok(f(ctx, source.decode()?)?.into_output()));
+        let closure: ContextClosure = Box::new(|ctx, source| source.give(|value| Ok(f(ctx, value)?.into_output())));
         self.cast::<Value>().apply_erased(ctx, closure).cast()
     }
 }
@@ -107,7 +107,7 @@ impl Output<Value> {
 /// Runs a closure that was made in `outer`, if its argument is known. The result keeps the argument's marks either way.
 async fn evaluate(run: Option<&Arc<Run>>, outer: SecretScope, source: Resolved, closure: Closure) -> Outcome {
     if source.value.is_none() {
-        return Ok(source);
+        return Ok(source.unknown());
     }
     let (secrets, argument) = (if source.secret { outer.nested() } else { outer }, source.clone());
     run.iter().for_each(|run| run.reveal(&source, &secrets));

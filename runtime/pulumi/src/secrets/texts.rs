@@ -71,7 +71,7 @@ fn contains(texts: &SecretTexts, text: &str) -> bool {
 impl Resolved {
     /// The strings and numbers in the value that are themselves secret.
     pub(crate) fn secret_texts(&self) -> Vec<Cow<'_, str>> {
-        let mut texts = self.value.as_deref().filter(|_| self.secret).map(texts_in).unwrap_or_default();
+        let mut texts = self.known_parts().filter(|_| self.secret).map(texts_in).unwrap_or_default();
         texts.retain(|text| contains(&self.texts, text));
         texts
     }

@@ -7,17 +7,23 @@ use super::input::{IntoValue, Plain, fits};
 use crate::output::Role;
 use crate::{IntoInput, Map, Value};
 
-/// A slot that takes lists.
-#[diagnostic::on_unimplemented(message = "an input of type `{Self}` does not take a list")]
+/// An input type that takes lists.
+#[diagnostic::on_unimplemented(
+    message = "an input of type `{Self}` does not take a list",
+    note = "it takes one value, or pairs if it is a map"
+)]
 pub trait ListSlot {
-    /// The slot of each item.
+    /// The input type of each item.
     type Item;
 }
 
-/// A slot that takes maps.
-#[diagnostic::on_unimplemented(message = "an input of type `{Self}` does not take a map")]
+/// An input type that takes maps.
+#[diagnostic::on_unimplemented(
+    message = "an input of type `{Self}` does not take a map",
+    note = "for JSON as text, write `pulumi::to_json(value)`"
+)]
 pub trait MapSlot {
-    /// The slot of each value.
+    /// The input type of each value.
     type Item;
 }
 
@@ -81,11 +87,11 @@ collections! { MapSlot:
     [K: Into<String> + Clone, H: Clone] [+ Clone] &HashMap<K, V, H>, |entries: Self| map(entries.clone());
 }
 
-/// A list whose items have different Rust types, but all fit the slot `T`. [`list!`](crate::list) makes one.
+/// A list whose items have different Rust types, but all fit an input of type `T`. [`list!`](crate::list) makes one.
 #[must_use]
 pub struct List<T>(Vec<Value>, PhantomData<fn() -> T>);
 
-/// A map whose values have different Rust types, but all fit the slot `T`. [`map!`](crate::map) makes one.
+/// A map whose values have different Rust types, but all fit an input of type `T`. [`map!`](crate::map) makes one.
 #[must_use]
 pub struct Entries<T>(Map<Value>, PhantomData<fn() -> T>);
 

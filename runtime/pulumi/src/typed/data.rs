@@ -1,11 +1,12 @@
 //! Typed views of wire values.
 
+use super::input::SingleValue;
 use crate::{Archive, Asset, Error, Map, Resource, Result, Value};
 
 /// What a closure can read from an [`Output`](crate::Output), and return to one.
 #[diagnostic::on_unimplemented(
     message = "an output cannot hold `{Self}`",
-    note = "`Value::serialize` and `Value::deserialize` convert a type of your own"
+    note = "for a serde type of your own, write `pulumi::data!(TheType);` beside it"
 )]
 pub trait Data: Sized + 'static {
     /// Reads a value. An error must not quote it, since it may be a secret.
@@ -14,7 +15,8 @@ pub trait Data: Sized + 'static {
     /// The wire form.
     fn encode(&self) -> Value;
 
-    /// Some value of this type, for `Default`.
+    /// Some value of this type, for a generated struct's field that has none.
+    #[doc(hidden)]
     fn placeholder() -> Self;
 
     /// How well this type suited the value that it was read from.
@@ -85,7 +87,7 @@ macro_rules! integers {
             }
 
             fn encode(&self) -> Value {
-                Value::integer(*self as i128)
+                SingleValue::into_value(*self)
             }
 
             fn placeholder() -> Self {
@@ -94,7 +96,23 @@ macro_rules! integers {
         }
     )*};
 }
-integers!(i64, i32, u16, u32, u64, usize);
+integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+
+impl Data for serde_json::Value {
+    const GENERAL: bool = true;
+
+    fn decode(value: &Value) -> Result<Self> {
+        Ok(value.to_json())
+    }
+
+    fn encode(&self) -> Value {
+        self.clone().into()
+    }
+
+    fn placeholder() -> Self {
+        Self::Null
+    }
+}
 
 impl Data for Asset {
     fn decode(value: &Value) -> Result<Self> {

@@ -3,12 +3,14 @@
 pub(crate) mod collections;
 pub(crate) mod data;
 pub(crate) mod input;
+pub(crate) mod json;
 pub(crate) mod object;
 mod paths;
 pub(crate) mod projection;
 pub(crate) mod props;
 pub(crate) mod rules;
 pub(crate) mod sdk;
+pub(crate) mod serde;
 pub(crate) mod shape;
 pub(crate) mod spec;
 pub(crate) mod union;

@@ -169,6 +169,7 @@ impl Reader<'_> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Object> Data for T {
     fn decode(value: &Value) -> Result<Self> {
         let Some(entries) = value.as_map() else {

@@ -170,5 +170,5 @@ fn once_known(
     combine: impl FnOnce(&Value, &Value) -> Result<Value> + Send + 'static,
 ) -> Value {
     let both = Output::<Value>::settled(Value::List(vec![Value::Output(earlier), addition]));
-    Value::Output(both.derive(None, |both| combine(&both[0], &both[1])))
+    Value::Output(both.rearrange(None, |both| combine(&both[0], &both[1])))
 }

@@ -1,5 +1,7 @@
 //! Files, and collections of them, that the engine reads on a provider's behalf.
 
+use std::path::Path;
+
 use super::{Map, Value};
 
 /// One file. An input of this type takes an [`Archive`] too.
@@ -30,8 +32,8 @@ pub enum Archive {
 
 impl Asset {
     /// The file at a path, relative to the program's directory.
-    pub fn file(path: impl Into<String>) -> Self {
-        Self::File(path.into())
+    pub fn file(path: impl AsRef<Path>) -> Self {
+        Self::File(path.as_ref().to_string_lossy().into_owned())
     }
 
     /// A file with this text.
@@ -47,8 +49,8 @@ impl Asset {
 
 impl Archive {
     /// The folder, or the `.zip`, `.tar` or `.tgz` file, at a path.
-    pub fn file(path: impl Into<String>) -> Self {
-        Self::File(path.into())
+    pub fn file(path: impl AsRef<Path>) -> Self {
+        Self::File(path.as_ref().to_string_lossy().into_owned())
     }
 
     /// The archive at a URI.

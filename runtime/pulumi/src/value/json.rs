@@ -5,8 +5,8 @@ use serde_core::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::{MAX_EXACT, Value};
-use crate::Result;
 use crate::wire::special;
+use crate::{Error, Result};
 
 impl Value {
     /// The value as JSON, in the form that the engine sees: a secret, an asset or a resource is an object with Pulumi's
@@ -25,13 +25,24 @@ impl Value {
     }
 
     /// Makes a value of the program's own serde type.
-    pub fn serialize(value: &impl Serialize) -> Result<Self> {
+    pub fn serialize(value: &(impl Serialize + ?Sized)) -> Result<Self> {
         Ok(serde_json::to_value(value)?.into())
     }
 
-    /// Reads the value as the program's own serde type.
+    /// Reads the value as the program's own serde type. An error does not quote the value, which may be a secret.
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        Ok(serde_json::from_value(self.to_json())?)
+        serde_json::from_value(self.to_json()).map_err(|error| unquoted(&error.to_string()))
+    }
+}
+
+/// One of serde's messages without the value in it: ``invalid type: string "a", expected u16``.
+fn unquoted(message: &str) -> Error {
+    let quoting = ["invalid type", "invalid value", "unknown variant", "unknown field"];
+    match quoting.iter().find(|kind| message.starts_with(*kind)) {
+        Some(kind) => {
+            Error::new(format_args!("{kind}{}", message.rfind(", expected ").map_or("", |at| &message[at..])))
+        }
+        None => Error::new(message),
     }
 }
 

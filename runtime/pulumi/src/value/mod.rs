@@ -228,6 +228,9 @@ comparable!(&str => as_str, bool => as_bool, i64 => as_i64, f64 => as_f64);
 /// Strings are shown bare and collections as JSON. Secrets are hidden.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.leave_gap(f)? {
+            return Ok(());
+        }
         match self {
             Self::Bool(value) => value.fmt(f),
             Self::Number(number) => number.fmt(f),
@@ -237,7 +240,7 @@ impl fmt::Display for Value {
                 let mut shown = self.clone();
                 shown.walk_mut(&mut |value| {
                     if let Self::Secret(_) | Self::Unknown | Self::Output(_) = value {
-                        *value = Self::String(value.to_string());
+                        *value = Self::String(format!("{value:?}"));
                     }
                 });
                 shown.to_json().fmt(f)
@@ -262,7 +265,7 @@ impl fmt::Debug for Value {
             Self::Resource(resource) => resource.fmt(f),
             Self::Secret(_) => f.write_str(crate::secrets::HIDDEN),
             Self::Unknown => f.write_str("[unknown]"),
-            Self::Output(output) => output.fmt(f),
+            Self::Output(output) => fmt::Debug::fmt(output, f),
         }
     }
 }

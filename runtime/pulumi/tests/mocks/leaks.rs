@@ -151,7 +151,7 @@ fn debug_and_display_hide_secrets() {
     let stone: Stone = Value::new(map! { "grit" => 1, "makerMark" => PASSWORD }).decode().unwrap();
     assert_eq!(format!("{value:?} {value}"), r#"{"key": [secret]} {"key":"[secret]"}"#);
     assert_eq!(format!("{stone:?}"), "Stone { grit: 1, maker_mark: [secret] }");
-    assert_eq!(format!("{:?}", pulumi::secret(PASSWORD)), "[output]");
+    assert_eq!(format!("{:?}", pulumi::secret(PASSWORD)), "[PendingPulumiOutput]");
 }
 
 #[test]

@@ -5,15 +5,18 @@ mod config;
 mod cycles;
 mod deletes;
 mod functions;
+mod guesses;
 mod leaks;
 mod manual;
 mod options;
 mod origin;
 mod outputs;
+mod previews;
 mod random_programs;
 mod replacements;
 mod scale;
 mod sdk;
+mod text;
 mod typed;
 mod values;
 

@@ -22,6 +22,7 @@ fn the_snippets_compile_and_run() {
     let manifest = format!(
         "[package]\nname = \"runtime-manual\"\nedition = \"2024\"\n\n[dependencies]\n\
          pulumi-gcp = {{ path = {sdk:?}, features = [\"full\"] }}\n\
+         serde = {{ version = \"1\", features = [\"derive\"] }}\n\
          cratewright-pulumi = {{ path = {runtime:?}, features = [\"callbacks\"] }}\n"
     );
     workspace.write("manual/Cargo.toml", &manifest);

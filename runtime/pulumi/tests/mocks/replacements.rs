@@ -32,8 +32,8 @@ fn json_does_not_follow_hash_order() {
 #[test]
 fn an_integer_that_would_be_rounded_is_refused() {
     let failure = refuse(Mock::new(), |ctx| {
-        Mill::new(ctx, "exact", MillArgs::new().sails(-(1 << 53)));
-        Mill::new(ctx, "rounded", MillArgs::new().sails((1 << 53) + 1));
+        Mill::new(ctx, "exact", MillArgs::new().sails(-(1_i64 << 53)));
+        Mill::new(ctx, "rounded", MillArgs::new().sails((1_i64 << 53) + 1));
         Ok(())
     });
     assert_mentions(&failure, &["\"rounded\": property `sails`", "2^53"]);

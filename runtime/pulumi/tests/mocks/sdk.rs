@@ -29,7 +29,7 @@ impl<A> StoneArgs<(A,)> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for StoneArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for StoneArgs<S> {
     type Kind = StoneArgs;
 
     fn into_value(self) -> rt::Value {
@@ -68,7 +68,7 @@ impl rt::Object for Stone {
     }
 }
 
-impl rt::Leaf for Stone {
+impl rt::SingleValue for Stone {
     type Kind = StoneArgs;
 
     fn into_value(self) -> rt::Value {
@@ -229,7 +229,7 @@ impl rt::TypedResource for Mill {
     }
 }
 
-impl rt::Leaf for Mill {
+impl rt::SingleValue for Mill {
     type Kind = Mill;
 
     fn into_value(self) -> rt::Value {

@@ -4,7 +4,7 @@ use super::{Prepared, Registration};
 use crate::engine::Feature;
 use crate::engine::marshal::{self, Marshaller, Receiver};
 use crate::options::Protection;
-use crate::output::settle;
+use crate::output::{refuse_debug_text, settle};
 use crate::resource::State;
 use crate::wire::{Writer, special};
 use crate::{Error, Result, Value};
@@ -84,6 +84,7 @@ async fn urns(option: Value, name: &str) -> Result<Vec<String>> {
 async fn write_alias(request: &mut Writer, alias: Value) -> Result<()> {
     // Leaving an alias out would have the resource created anew, and the old one deleted.
     let alias = settle(alias).await?.value.ok_or_else(|| Error::new("an alias is not known yet"))?;
+    refuse_debug_text(&alias)?;
     let text = |key: &str| alias[key].decode::<Option<String>>().map(Option::unwrap_or_default);
     let parent = match &alias["parent"] {
         Value::Resource(parent) => parent.state().await?.urn.clone(),
