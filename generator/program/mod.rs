@@ -1,13 +1,20 @@
-//! Pulumi programs as Rust: one tree, one checker and one emitter, with front ends for YAML and PCL.
+//! The translator: a compiler from Pulumi programs to Rust, for doc examples and for `pulumi convert`.
+//!
+//! ```text
+//! syntax (yaml | pcl) -> tree -> check -> typed tree -> lower (pulumi | terraform) -> syn -> print
+//! ```
+//!
+//! `convert` and `examples` run those stages in order.
 
 mod check;
 pub mod convert;
-mod emit;
 mod examples;
-mod pcl;
-pub mod tree;
-pub mod yaml;
+mod lower;
+mod print;
+mod sdks;
+pub mod syntax;
+mod typed;
 
-pub use self::check::{CRATES, Needs};
 pub use self::examples::{Example, Examples, Tally, Untranslated};
-pub use self::tree::Program;
+pub use self::lower::Needs;
+pub use self::syntax::{tree, yaml};

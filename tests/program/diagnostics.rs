@@ -27,6 +27,10 @@ fn each_fault_has_its_place() {
         ("a = b\nb = c\nc = a", "main.pp:1:1: references go in a circle: `a` -> `b` -> `c` -> `a`"),
         ("config a \"list(\" {}", "`list(` is not a type"),
         ("a = frobnicate(\"x\")", "main.pp:1:5: there is no function `frobnicate`"),
+        (
+            "config c {}\nresource q \"harbour:dock:Quay\" {\n length = 1\n options { range = c }\n}\na = q.length",
+            "main.pp:6:7: `length` may be a key or a property here: give the `range` a type",
+        ),
         ("a = [for x in 3 : x]", "an integer cannot be iterated"),
         ("resource q \"harbour:dock:Quay\" {}", "main.pp:1:1: `harbour:dock:Quay` needs `length`"),
         (

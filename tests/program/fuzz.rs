@@ -1,9 +1,13 @@
-//! Damaged PCL gives diagnostics or Rust that parses, and never a panic. `FUZZ_ROUNDS` sets how many random ones are tried.
+//! Random and damaged PCL gives diagnostics or Rust that compiles, and never a panic.
+//!
+//! `FUZZ_ROUNDS` sets how many random programs are tried, and `FUZZ_COMPILED` how many of each kind are compiled.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cratewright::plan::Plan;
-use cratewright::program::convert::{self, Converted};
+use cratewright::program::convert;
 use fastrand::Rng;
 
 use crate::{harbour, source};
@@ -19,7 +23,7 @@ const FORMS: &[&str] = &[
     "@ + @", "@ / @", "@ % @", "@ == @", "@ < @", "@ && @", "!@", "-@", "(@ ? @ : @)", "[@, @]", "{ a = @, b = @ }", "{ (@) = @ }", "(@)[@]",
     "(@).id", "(@)[*].id", "(@).0", "\"${@}\"", "\"a ${@} ${@}\"", "\"%{ if @ }a%{ endif }\"", "\"%{ for x in @ }${x}%{ endfor }\"",
     "[for x in @ : @]", "[for k, x in @ : @ if @]", "{ for k, x in @ : @ => @ }", "{ for x in @ : @ => @... }", "#()", "#(@)", "#(@)", "#(@, @)",
-    "#(@, @, @)", "#(@...)",
+    "#(@, @, @)", "#(@...)", "{\n // one\n a = @\n // two\n b = @\n}",
 ];
 
 #[rustfmt::skip]
@@ -53,55 +57,66 @@ fn fill(form: &str, random: &mut Rng, depth: usize) -> String {
     form.chars().map(piece).collect()
 }
 
-const MAIN: &str = "src/main.rs";
-
-/// `None` if `text` is not PCL. It fails on a panic, and on Rust that does not parse.
-fn translate(text: &str, plan: &Plan<'_>, strict: bool) -> Option<Converted> {
+/// `None` if `text` is refused. It fails on a panic, on a refusal with no reason, and on Rust that does not parse.
+fn translate(text: &str, plan: &Plan<'_>, strict: bool) -> Option<String> {
     let attempt = || source(text).map(|pcl| convert::project(&pcl, &[plan], strict));
-    let converted = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| panic!("{text}")).ok()?;
-    if let Some(rust) = converted.files.get(MAIN) {
-        syn::parse_file(rust).unwrap_or_else(|error| panic!("{error}\n{text}\n{rust}"));
-    }
-    Some(converted)
+    let mut converted = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| panic!("{text}")).ok()?;
+    let rust = converted.files.remove("src/main.rs");
+    assert_eq!(rust.is_none(), converted.diagnostics.iter().any(|diagnostic| diagnostic.is_error), "{text}");
+    rust.inspect(|rust| drop(syn::parse_file(rust).unwrap_or_else(|error| panic!("{error}\n{text}\n{rust}"))))
 }
 
-#[test]
-fn random_expressions_in_every_place() {
-    let package = harbour();
-    let plan = Plan::new(&package, &[]).unwrap();
-    let (mut translated, mut refused) = (0, 0);
-    for mut random in
-        (0..std::env::var("FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap())).map(Rng::with_seed)
-    {
+/// What random expressions in every place translate to, each with its source.
+fn random_programs(plan: &Plan<'_>) -> Vec<(String, Option<String>)> {
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
+    let program = |mut random: Rng| {
         let (form, depth, strict) = (random.choice(USES).unwrap(), random.usize(1..4), random.bool());
         let added = fill(form, &mut random, depth);
-        match translate(&(DECLARED.to_owned() + &added), &plan, strict) {
-            Some(converted) if converted.diagnostics.iter().all(|diagnostic| !diagnostic.is_error) => {
-                assert!(converted.files.contains_key(MAIN), "{added}");
-                translated += 1;
-            }
-            _ => refused += 1,
-        }
-    }
-    assert!(translated > refused / 20 && refused > 0, "{translated} translated, {refused} refused");
+        let rust = translate(&(DECLARED.to_owned() + &added), plan, strict);
+        (added, rust)
+    };
+    (0..rounds).map(Rng::with_seed).map(program).collect()
 }
 
-#[test]
-fn damaged_programs_never_panic_and_translate_to_rust_that_parses() {
+/// What correct expressions translate to once a word of them is replaced, each with its source.
+fn damaged_programs(plan: &Plan<'_>) -> Vec<(String, Option<String>)> {
     let whole = crate::running::expressions();
     let lines: Vec<&str> = whole.lines().collect();
     let (prelude, outputs) = lines.split_at(lines.iter().position(|line| line.starts_with("output")).unwrap());
-    let words: Vec<&str> = outputs.iter().flat_map(|line| line.split_inclusive([' ', '(', '[', '.', ','])).collect();
+    let words = |line: &'_ &str| Vec::from_iter(line.split_inclusive([' ', '(', '[', '.', ',']).map(str::to_owned));
+    let all_words: Vec<_> = outputs.iter().flat_map(words).collect();
+    let mut random = Rng::with_seed(9);
+    let program = |_| {
+        let mut damaged = words(random.choice(outputs).unwrap());
+        let at = random.usize(4..damaged.len());
+        damaged[at].clone_from(random.choice(&all_words).unwrap());
+        let damaged = damaged.concat();
+        let rust = translate(&format!("{}\n{damaged}", prelude.join("\n")), plan, random.bool());
+        (damaged, rust)
+    };
+    (0..1500).map(program).collect()
+}
+
+#[test]
+fn nothing_panics_and_what_is_translated_compiles() {
     let package = harbour();
     let plan = Plan::new(&package, &[]).unwrap();
-    let (mut random, mut translated) = (Rng::with_seed(9), 0);
-    for _ in 0..1500 {
-        let mut damaged: Vec<&str> =
-            outputs[random.usize(..outputs.len())].split_inclusive([' ', '(', '[', '.', ',']).collect();
-        let at = random.usize(4..damaged.len());
-        damaged[at] = words[random.usize(..words.len())];
-        let converted = translate(&format!("{}\n{}", prelude.join("\n"), damaged.concat()), &plan, random.bool());
-        translated += usize::from(converted.is_some_and(|converted| converted.files.contains_key(MAIN)));
+    let sample = std::env::var("FUZZ_COMPILED").map_or(100, |count| count.parse().unwrap());
+    let workspace = crate::running::workspace("fuzzed");
+    let mut root = String::from("#![allow(dead_code)]\n");
+    for (fuzzer, programs) in [("random", random_programs(&plan)), ("damaged", damaged_programs(&plan))] {
+        let translated: BTreeMap<_, _> =
+            programs.iter().filter_map(|(pcl, rust)| Some((rust.as_ref()?, pcl))).collect();
+        assert!((50..programs.len()).contains(&translated.len()), "{fuzzer}: {} are translated", translated.len());
+        // The longest have the most in them.
+        let mut translated = Vec::from_iter(translated);
+        translated.sort_by_key(|(rust, _)| Reverse(rust.len()));
+        for (number, (rust, pcl)) in translated.into_iter().take(sample).enumerate() {
+            let pcl: String = pcl.lines().map(|line| format!("// {line}\n")).collect();
+            workspace.write(format!("fuzzed/src/{fuzzer}_{number}.rs"), &(pcl + rust));
+            root += &format!("mod {fuzzer}_{number};\n");
+        }
     }
-    assert!(translated > 50, "{translated}");
+    workspace.write("fuzzed/src/lib.rs", &root);
+    testkit::succeed(workspace.cargo("check").args(["--quiet", "--package", "fuzzed"]));
 }

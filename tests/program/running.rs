@@ -48,7 +48,9 @@ const CASES: &[(&str, &str)] = &[
     (r#"[try(unbuilt.id, "none"), try(none[0].id, "none"), can(none[0].id)]"#, r#"["none", "none", false]"#),
     (r#"[try(element(slice, 0), "d"), can(element(slice, 1)), try(element(list, 4), "d")]"#, r#"["d", false, "y"]"#),
     (r#"split("", word)"#, r#"["a", "-", "b"]"#),
-    ("loose.list[*]", r#"[1, "x"]"#),
+    ("[loose.list[*], loose.n[*], [for one in loose[*] : one.n]]", r#"[[1, "x"], [2], [2]]"#),
+    ("[length(loose), length(loose.list), length(loose.list[1])]", "[2, 2, 1]"),
+    ("[loose.list[loose.n - 1], [for key, _ in loose.list : loose.list[key]]]", r#"["x", [1, "x"]]"#),
     ("5000000000 * 2", "10000000000"),
     (r#""${word} {${count}} ${quay.tide} ${true}""#, r#""a-b {3} low true""#),
     (r#""%{ for i, x in list ~} ${i}=${x},%{ endfor }%{ if count > 9 }!%{ endif }""#, r#""0=x,1=y,2=x,""#),
@@ -91,7 +93,8 @@ pub fn expressions() -> String {
 
 const MAIN: &str = r#"
 fn main() {
-    let mock = pulumi::mock::Mock::new().config("portName", "Oslo").config("tugKey", "k").on_invoke(|call| {
+    let mock = pulumi::mock::Mock::new().config("portName", "Oslo").config("tugKey", "k").config("harbour:region", "north");
+    let mock = mock.on_invoke(|call| {
         Ok(pulumi::Value::new(pulumi::map! { "quay" => &call.arguments["quay"], "metres" => 9.5 }))
     });
     let done = program(mock).unwrap();
@@ -100,8 +103,8 @@ fn main() {
 }
 "#;
 
-/// Builds and runs a program. Gives its exports, and the inputs of its resources by name.
-fn run(name: &str, files: impl IntoIterator<Item = (String, String)>) -> (Value, Value) {
+/// A workspace with the crate for `harbour`, and the manifest of the package `name`, which is to have no warning.
+pub fn workspace(name: &str) -> Workspace {
     let workspace = Workspace::new(&format!("program-{name}"));
     let package = harbour();
     let job =
@@ -109,11 +112,18 @@ fn run(name: &str, files: impl IntoIterator<Item = (String, String)>) -> (Value,
     job.render().unwrap().write(&job.out).unwrap();
     let runtime = testkit::runtime().join("pulumi");
     let manifest = format!(
-        "[package]\nname = \"{name}\"\nedition = \"2024\"\n[lints.rust]\nwarnings = \"deny\"\n[dependencies]\nbase64 = \"0.22\"\n\
+        "[package]\nname = \"{name}\"\nedition = \"2024\"\n[lints.rust]\nwarnings = \"deny\"\n[dependencies]\n\
+         base64 = \"0.22\"\nsha1 = \"0.10\"\nunicode-segmentation = \"1\"\n\
          pulumi = {{ package = \"cratewright-pulumi\", path = {runtime:?} }}\n\
          pulumi-harbour = {{ path = \"../pulumi-harbour\", features = [\"full\"] }}\n"
     );
     workspace.write(format!("{name}/Cargo.toml"), &manifest);
+    workspace
+}
+
+/// Builds and runs a program. Gives its exports, and the inputs of its resources by name.
+fn run(name: &str, files: impl IntoIterator<Item = (String, String)>) -> (Value, Value) {
+    let workspace = workspace(name);
     workspace.write("../name.txt", "Ada");
     for (path, text) in files {
         let mocked = "fn program(mock: pulumi::mock::Mock) -> Result<pulumi::mock::Deployment, pulumi::mock::Failure> {\n    mock.run(";
@@ -131,6 +141,20 @@ fn expressions_mean_what_they_do_in_pcl() {
     for (number, (expr, expected)) in CASES.iter().enumerate() {
         assert_eq!(exports[format!("o{number}")], serde_json::from_str::<Value>(expected).unwrap(), "{expr}");
     }
+}
+
+#[test]
+fn no_untyped_value_is_given_a_guessed_shape() {
+    let converted = project(&source(include_str!("untyped.pp")).unwrap(), true);
+    assert_eq!(converted.diagnostics, []);
+    let (exports, inputs) = run("untyped", converted.files);
+    let lengths = Vec::from_iter(0..12);
+    assert_eq!(exports, json!({ "counted": lengths, "picked": [7, 8, 6], "sizes": [12, 1, 0], "region": "north" }));
+    let names = inputs.as_object().unwrap().keys().filter(|name| !name.starts_with("counted-"));
+    assert_eq!(Vec::from_iter(names), ["after", "late-0", "late-1", "listed-0", "listed-1", "mapped-x", "on", "tug"]);
+    assert_eq!(inputs["tug"]["crane"], json!({ "reach": 4 }));
+    let spares = json!([{ "reach": 1 }, { "reach": 2, "operator": "Bo" }, { "reach": 3 }, { "reach": 4 }]);
+    assert_eq!(inputs["after"]["spares"], spares);
 }
 
 #[test]

@@ -1,105 +1,95 @@
-//! Object literals as chains of setters.
+//! Object literals as the arguments of resources and functions, and the properties that they name.
 
-use super::input::Slot;
-use super::sdks::SdkId;
-use super::{Checked, Checker, names};
-use crate::plan::{Field, Helper, ObjectId, Side};
-use crate::program::emit::{Code, Link};
-use crate::program::tree::{Expr, ExprKind, Fields};
+use super::convert::to_dynamic;
+use super::expression::check;
+use super::input::{Destination, fit, input};
+use super::outputs::cast;
+use super::{Checked, Scope, assumed};
+use crate::plan::{Field, Object, ObjectId, names};
+use crate::program::sdks::{FieldId, SdkId};
+use crate::program::syntax::tree::{self, Comments, ExprKind, Fields};
+use crate::program::typed::{Expr, Input, Op, Ty};
 
-impl<'p> Checker<'p> {
-    /// `XArgs::new()` and its setters.
-    pub(super) fn arguments(&mut self, fields: &Fields, sdk: SdkId, id: ObjectId) -> Checked<Code> {
-        let start = self.empty_arguments(sdk, id)?;
-        self.setters(start, fields, sdk, id)
+/// `fields` as the object `id`, with an assumed value for each required property that they leave out.
+pub fn arguments(scope: &mut Scope<'_>, fields: &Fields, sdk: SdkId, id: ObjectId) -> Checked<Expr> {
+    let (sdks, at) = (scope.sdks, scope.at);
+    let object = &sdks.plan(sdk)[id];
+    if object.args.is_none() {
+        return Err(scope.fault(format!("`{}` cannot be written", object.token)));
     }
-
-    fn empty_arguments(&mut self, sdk: SdkId, id: ObjectId) -> Checked<Code> {
-        let object = &self.sdks.plan(sdk)[id];
-        let path = object.args.as_ref().ok_or_else(|| self.fault(format!("`{}` cannot be written", object.token)))?;
-        self.needs.deprecated |= object.deprecation.is_some();
-        Ok(Code::call(self.item(path) + "::new", []))
-    }
-
-    fn setters(&mut self, mut chain: Code, fields: &Fields, sdk: SdkId, id: ObjectId) -> Checked<Code> {
-        let (object, at) = (&self.sdks.plan(sdk)[id], self.at);
-        let mut given = Vec::new();
-        let mut comments = Vec::new();
-        for entry in fields.iter() {
-            self.at = entry.key.at;
-            let name = entry.name().ok_or_else(|| self.fault("the name of a property must be a literal"))?;
-            let Some(field) = self.field(sdk, id, name, Side::Input) else {
-                return Err(self.fault(format!("`{}` has no input `{name}`", object.token)));
-            };
-            comments.extend_from_slice(&entry.comments.0);
+    let whole = spread_object(fields, object).filter(|whole| assumed::undeclared(scope, whole).is_none());
+    let (mut settings, mut given, mut comments) = (Vec::new(), Vec::new(), Vec::new());
+    for entry in fields.iter() {
+        scope.at = entry.key.at;
+        let name = entry.name().ok_or_else(|| scope.fault("the name of a property must be a literal"))?;
+        let found = property(scope, sdk, id, name).filter(|found| sdks.field(*found).property.is_written());
+        let found = found.ok_or_else(|| scope.fault(format!("`{}` has no input `{name}`", object.token)))?;
+        let field = sdks.field(found);
+        comments.extend_from_slice(&entry.comments.0);
+        let value = match whole {
             // The crate sends a const by itself.
-            if entry.value.kind == ExprKind::Null || field.property.constant.is_some() {
-                continue;
-            }
-            given.push(field.wire());
-            for call in self.setter(field, &entry.value, sdk)? {
-                chain = chain.link(Link::Call(call.commented(&std::mem::take(&mut comments))));
-            }
-        }
-        self.remarks.extend(comments);
-        for field in object.required().filter(|field| !given.contains(&field.wire())) {
-            self.at = at;
-            let value = self.left_out(object.token, field, slot_of(field, sdk))?;
-            chain = chain.method(&field.name, [value]);
-        }
-        Ok(chain)
-    }
-
-    /// The calls that set `field`: one, or one for each object of a list.
-    fn setter(&mut self, field: &'p Field<'p>, value: &Expr, sdk: SdkId) -> Checked<Vec<Code>> {
-        let items = match (&value.kind, &field.helper) {
-            (ExprKind::List(items), Some(helper)) if helper.appends || (items.len() == 1 && self.is_lenient()) => items,
-            (ExprKind::Object(_), Some(helper)) if !helper.appends || self.is_lenient() => std::slice::from_ref(value),
-            _ => &[],
+            _ if entry.value.kind == ExprKind::Null || field.property.constant.is_some() => None,
+            Some(whole) if !field.required_input => spread_member(scope, whole, &entry.value, field, sdk)?,
+            _ => Some(input(scope, &entry.value, Destination::property(field, sdk))?),
         };
-        let objects = items
-            .iter()
-            .map(|item| if let ExprKind::Object(fields) = &item.kind { Some((fields, item.at)) } else { None });
-        let (Some(objects), Some(helper)) =
-            (objects.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()), &field.helper)
-        else {
-            return Ok(vec![Code::call(&field.name, [self.input(value, slot_of(field, sdk))?.code])]);
-        };
-        let parameter = self.builder(helper);
-        let is_new = self.builders.insert(parameter.clone());
-        self.names.set_copy(&parameter, true);
-        let mut bodies = Vec::new();
-        for (fields, at) in objects {
-            self.at = at;
-            bodies.push(self.setters(Code::atom(&parameter), fields, sdk, helper.object)?);
+        if let Some(value) = value {
+            given.push(found.index);
+            settings.push(value.then(Input::Set(found, Comments(std::mem::take(&mut comments))), Ty::Input));
         }
-        if is_new {
-            self.builders.remove(&parameter);
-            self.names.release(&parameter);
-        }
-        if !bodies.iter().any(Code::can_fail) {
-            let closure = |body| Code::Closure(format!("|{parameter}|"), Vec::new(), Box::new(body));
-            return Ok(bodies.into_iter().map(|body| Code::call(&helper.name, [closure(body)])).collect());
-        }
-        // A `?` cannot leave a closure, so these objects are built as values.
-        let start = self.empty_arguments(sdk, helper.object)?;
-        for body in &mut bodies {
-            *(if let Code::Chain(root, _) = body { &mut **root } else { body }) = start.clone();
-        }
-        Ok(vec![Code::call(&field.name, if helper.appends { vec![Code::array(bodies)] } else { bodies })])
     }
-
-    /// A name for the parameter of a helper's closure. That is used before anything else in the closure, so it may
-    /// shadow the parameter of another.
-    fn builder(&self, helper: &Helper) -> String {
-        let mut name = names::builder(&helper.name).to_owned();
-        while (self.names.contains(&name) && !self.builders.contains(&name)) || self.imports.contains(&name) {
-            name = if name.len() > 1 && !name.ends_with('_') { name[..1].to_owned() } else { name + "_" };
+    scope.remarks.extend(comments);
+    for (index, field) in object.fields.iter().enumerate() {
+        if field.required_input && !given.contains(&index) {
+            scope.at = at;
+            let value = assumed::left_out(scope, object.token, field, sdk)?;
+            settings.push(value.then(Input::Set(FieldId { sdk, object: id, index }, Comments::default()), Ty::Input));
         }
-        name
     }
+    Ok(Expr::new(Input::Arguments(sdk, id), settings, Ty::Input))
 }
 
-pub fn slot_of<'p>(field: &'p Field<'p>, sdk: SdkId) -> Slot<'p> {
-    Slot { sdk, ty: &field.ty, is_optional: !field.required_input, is_secret: field.property.secret }
+/// Finds a property by its wire name. Unless the mode is strict, another language's spelling will do.
+pub fn property(scope: &Scope<'_>, sdk: SdkId, object: ObjectId, name: &str) -> Option<FieldId> {
+    let fields = &scope.sdks.plan(sdk)[object].fields;
+    let respelled = || {
+        let letters = |name: &str| names::snake(name).replace('_', "");
+        let wanted = letters(name);
+        fields.iter().position(|field| letters(field.wire()) == wanted)
+    };
+    let exact = fields.binary_search_by(|field| field.wire().cmp(name)).ok();
+    Some(FieldId { sdk, object, index: exact.or_else(|| scope.is_lenient().then(respelled)?)? })
+}
+
+/// The one value that all of `fields` are read from, if they are `a = whole.a`, `b = whole.b` and so on for every input
+/// of `object`. That is how Pulumi's YAML converter writes `properties: ${whole}`, whichever members `whole` has.
+fn spread_object<'e>(fields: &'e Fields, object: &Object<'_>) -> Option<&'e tree::Expr> {
+    let source = |field: &'e tree::Field| match &field.value.kind {
+        ExprKind::Index(whole, key) if **key == field.key => Some(&**whole),
+        _ => None,
+    };
+    let whole = source(fields.first()?)?;
+    let mut inputs = object.fields.iter().filter(|it| it.property.is_written() && it.property.constant.is_none());
+    let is_spread = fields.iter().all(|field| source(field) == Some(whole));
+    (is_spread && inputs.all(|input| fields.get(input.wire()).is_some())).then_some(whole)
+}
+
+/// `member`, which reads an optional input from a spread object that may lack it. `None` if it surely does.
+fn spread_member<'p>(
+    scope: &mut Scope<'p>,
+    whole: &tree::Expr,
+    member: &tree::Expr,
+    field: &'p Field<'p>,
+    sdk: SdkId,
+) -> Checked<Option<Expr>> {
+    let (whole, name, destination) = (check(scope, whole)?, field.wire(), Destination::property(field, sdk));
+    match whole.ty.core() {
+        Ty::Record(members) if members.iter().all(|(known, _)| known != name) => Ok(None),
+        Ty::Object(sdk, id) if property(scope, *sdk, *id, name).is_none() => Ok(None),
+        Ty::Any | Ty::Map(_) | Ty::Union(..) => {
+            let whole = if whole.ty.is_output() { cast(whole, Ty::Any) } else { to_dynamic(whole) };
+            let ty = whole.ty.clone();
+            fit(scope, Expr::new(Op::Item, [whole, Expr::text(name)], ty), destination).map(Some)
+        }
+        _ => input(scope, member, destination).map(Some),
+    }
 }

@@ -1,10 +1,12 @@
 //! Two components may use each other's outputs, but no input may wait for itself by way of them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use super::Checked;
 use super::order::{self, Order};
-use super::{Checked, Checker};
-use crate::program::tree::{Expr, ExprKind, Item, ItemKind};
+use super::scope::Components;
+use crate::program::syntax::tree::{Expr, ExprKind, Item, ItemKind};
+use crate::program::typed::Component;
 
 /// An item, or one input of it.
 type Part = (usize, Option<usize>);
@@ -21,45 +23,51 @@ fn mentions<'e>(item: &'e Item, input: Option<usize>, names: &HashMap<&str, usiz
     (items, properties)
 }
 
-impl Checker<'_> {
-    /// Every part that `start` waits for. `start` is among them only if it waits for itself.
-    fn awaited_parts(&self, items: &[Item], start: Part) -> Checked<HashSet<Part>> {
-        let names = order::declared(items)?;
-        let (mut reached, mut pending) = (HashSet::new(), vec![start]);
-        while let Some((item, input)) = pending.pop() {
-            let (targets, properties) = mentions(&items[item], input, &names);
-            for target in targets {
-                let parts = match &items[target].kind {
-                    ItemKind::Resource(component) if order::is_component(&items[target]) => {
-                        let needed = self.signatures[self.components[&component.token]].inputs_behind(&properties);
-                        let is_needed =
-                            |input: &usize| component.inputs[*input].name().is_some_and(|name| needed.contains(name));
-                        (0..component.inputs.len()).filter(is_needed).map(|input| (target, Some(input))).collect()
-                    }
-                    _ => vec![(target, None)],
-                };
-                pending.extend(parts.into_iter().filter(|part| reached.insert(*part)));
-            }
+/// Refuses an input that waits for itself. In a component, it also records which inputs each output waits for.
+pub fn check(components: &mut Components<'_>, items: &[Item], order: &Order) -> Checked<()> {
+    for &(item, input) in &order.deferred {
+        if awaited_parts(components, items, (item, Some(input)))?.contains(&(item, Some(input))) {
+            let Item { name, at, .. } = &items[item];
+            return Err(
+                at.fault(format!("references go in a circle: an input of `{name}` needs an output that needs it"))
+            );
         }
-        Ok(reached)
     }
-
-    /// The inputs of a component that its item `output` waits for, under both their names.
-    pub(super) fn inputs_behind(&self, items: &[Item], output: usize) -> Checked<BTreeSet<String>> {
-        let reached = self.awaited_parts(items, (output, None))?.into_iter().map(|(item, _)| &items[item]);
+    let Some(own) = components.inside else { return Ok(()) };
+    for (index, output) in items.iter().enumerate().filter(|(_, item)| matches!(item.kind, ItemKind::Output(_))) {
+        let reached = awaited_parts(components, items, (index, None))?.into_iter().map(|(item, _)| &items[item]);
         let inputs = reached.filter(|item| matches!(item.kind, ItemKind::Config(_)));
-        Ok(inputs.flat_map(|input| [input.name.clone(), input.logical_name.clone()]).collect())
+        let names = inputs.flat_map(|input| [input.name.clone(), input.logical_name.clone()]);
+        components.all[own].waits.insert(output.name.clone(), names.collect());
     }
+    Ok(())
+}
 
-    pub(super) fn refuse_deadlocks(&self, items: &[Item], order: &Order) -> Checked<()> {
-        for &(item, input) in &order.deferred {
-            if self.awaited_parts(items, (item, Some(input)))?.contains(&(item, Some(input))) {
-                let Item { name, at, .. } = &items[item];
-                return Err(
-                    at.fault(format!("references go in a circle: an input of `{name}` needs an output that needs it"))
-                );
-            }
+/// Every part that `start` waits for. `start` is among them only if it waits for itself.
+fn awaited_parts(components: &Components<'_>, items: &[Item], start: Part) -> Checked<HashSet<Part>> {
+    let names = order::declared(items)?;
+    let (mut reached, mut pending) = (HashSet::new(), vec![start]);
+    while let Some((item, input)) = pending.pop() {
+        let (targets, properties) = mentions(&items[item], input, &names);
+        for target in targets {
+            let parts = match &items[target].kind {
+                ItemKind::Resource(block) if order::is_component(&items[target]) => {
+                    let needed = inputs_behind(&components.all[components.by_directory[&block.token]], &properties);
+                    let is_needed =
+                        |input: &usize| block.inputs[*input].name().is_some_and(|name| needed.contains(name));
+                    (0..block.inputs.len()).filter(is_needed).map(|input| (target, Some(input))).collect()
+                }
+                _ => vec![(target, None)],
+            };
+            pending.extend(parts.into_iter().filter(|part| reached.insert(*part)));
         }
-        Ok(())
     }
+    Ok(reached)
+}
+
+/// The inputs that the outputs among `read` wait for; if there is none among them, those of every output.
+fn inputs_behind<'c>(component: &'c Component, read: &HashSet<&str>) -> HashSet<&'c str> {
+    let is_specific = component.waits.keys().any(|output| read.contains(output.as_str()));
+    let outputs = component.waits.iter().filter(|(output, _)| !is_specific || read.contains(output.as_str()));
+    outputs.flat_map(|(_, inputs)| inputs).map(String::as_str).collect()
 }

@@ -1,268 +1,197 @@
-//! Literals, templates, operators and conditions.
+//! The ways to check an expression; and literals, templates, operators and conditions.
 
-use super::convert::{boolean, float, integer, required};
-use super::input::Slot;
-use super::ty::{Form, Ty, Typed};
-use super::{Checked, Checker, limits};
-use crate::program::emit::{Code, literal};
-use crate::program::tree::{Expr, ExprKind, Fields, Operator};
+use super::convert::{boolean, convert, eventual_as, float, integer, is_sendable, required, to_dynamic, value_as};
+use super::input::{Destination, input};
+use super::outputs::{known, lift, output_of};
+use super::{Checked, Scope, assumed, builtins, each, reference};
+use crate::program::syntax::tree::{self, Comments, ExprKind, Fields, Operator};
+use crate::program::typed::{Conversion, Eventual, Expr, Input, Op, Ty};
 
-impl Checker<'_> {
-    /// `expr` as a value that stands by itself: an output if it needs the value of any.
-    pub(super) fn expression(&mut self, expr: &Expr) -> Checked<Typed> {
-        // `try` has to see the failures inside outputs, so under it they are all resolved together.
-        if self.is_trying { self.open(expr) } else { self.lift(|checker| checker.open(expr)) }
-    }
+/// The number of parts in the largest type. Locals that each repeat the last would otherwise grow exponentially.
+const MAX_TYPE: usize = 256;
 
-    /// The plain value of `expr`.
-    pub(super) fn value(&mut self, expr: &Expr) -> Checked<Typed> {
-        let value = self.open(expr)?;
-        Ok(self.known(value))
-    }
+/// `expr` as a value that stands by itself: an output if it needs the value of any.
+pub fn check(scope: &mut Scope<'_>, expr: &tree::Expr) -> Checked<Expr> {
+    // `try` has to see the failures inside outputs, so under it they are all awaited together.
+    if scope.is_trying { check_open(scope, expr) } else { lift(scope, |scope| check_open(scope, expr)) }
+}
 
-    /// `expr`, leaving the outputs that it needs to the enclosing [`lift`](Self::lift).
-    pub(super) fn open(&mut self, expr: &Expr) -> Checked<Typed> {
-        self.at = expr.at;
-        self.count_check()?;
-        match &expr.kind {
-            ExprKind::Null => Ok(Typed::new(Code::atom(self.runtime("Value") + "::Null"), Ty::Null)),
-            ExprKind::Bool(value) => Ok(boolean(*value)),
-            ExprKind::Number(number) => Ok(integer(*number).unwrap_or_else(|| float(*number))),
-            ExprKind::Text(text) => Ok(Typed::text(text)),
-            ExprKind::Template(parts) => self.template(parts),
-            ExprKind::List(items) => self.list_literal(items, None),
-            ExprKind::Object(fields) => self.object_literal(fields, None),
-            ExprKind::Variable(_) | ExprKind::Index(..) => self.reference(expr),
-            ExprKind::Not(operand) => {
-                Ok(Typed::new(Code::prefix("!", self.value_as(operand, &Ty::Bool)?.owned()), Ty::Bool))
-            }
-            ExprKind::Negate(operand) => {
-                let (operands, ty) = self.numbers(&[operand], false)?;
-                Ok(Typed::new(Code::prefix("-", operands[0].clone()), ty))
-            }
-            ExprKind::Binary(left, operator, right) => self.binary(left, *operator, right),
-            ExprKind::Conditional(parts) => self.conditional(parts),
-            ExprKind::For(each) => self.comprehension(each, None),
-            ExprKind::Call { name, arguments, spread } => self.built_in(name, arguments, *spread),
-        }
-    }
+/// The value of `expr` with no output in it. The enclosing [`lift`] waits for those that it needs.
+pub fn plain_value(scope: &mut Scope<'_>, expr: &tree::Expr) -> Checked<Expr> {
+    let value = check_open(scope, expr)?;
+    Ok(known(scope, value))
+}
 
-    fn template(&mut self, parts: &[Expr]) -> Checked<Typed> {
-        let mut pieces = Vec::new();
-        for part in parts {
-            let value = part.as_text().is_none().then(|| self.expression(part)).transpose()?;
-            pieces.push((part.as_text().unwrap_or_default(), value));
-        }
-        let is_late = pieces.iter().flat_map(|(_, value)| value).any(|value| value.ty.holds_output());
-        let (mut template, mut named, mut arguments) = (String::new(), Vec::new(), Vec::new());
-        for (text, value) in pieces {
-            template += &literal::unformatted(text);
-            let Some(value) = value else { continue };
-            if !matches!(value.ty.core(), Ty::Any | Ty::Enum(..) | Ty::Union(..)) && !value.ty.core().is_scalar() {
-                return Err(self.mismatch(&value.ty, &Ty::String));
-            }
-            let value = match &value.ty {
-                Ty::Optional(_) if value.ty.holds_output() => self.output_of(value),
-                Ty::Optional(inner) if !inner.is_scalar() => Typed::new(self.dynamic(required(value)), Ty::Any),
-                Ty::Enum(..) | Ty::Union(..) => Typed::new(self.dynamic(value), Ty::Any),
-                _ => required(value),
-            };
-            match value.code {
-                Code::Atom(name, variables) if !is_late && variables == [name.as_str()] => {
-                    template += &format!("{{{name}}}");
-                    named.push(name);
-                }
-                code => {
-                    template += "{}";
-                    arguments.push(if is_late { code } else { code.without("to_string") });
-                }
-            }
-        }
-        arguments.insert(0, Code::Atom(literal::string(&template), named));
-        Ok(if is_late {
-            Typed::new(Code::call("pulumi::format!", arguments), Ty::String.output())
-        } else {
-            Typed::new(Code::call("format!", arguments), Ty::String)
-        })
-    }
-
-    /// Checks `items`, and gives them one type: `wanted`, or else the one that they share.
-    fn alike(&mut self, items: &[&Expr], wanted: Option<&Ty>) -> Checked<(Vec<Typed>, Ty)> {
-        let mut values = Vec::new();
-        for item in items {
-            values.push(match wanted {
-                Some(ty) => Some(self.eventual_as(item, ty)?),
-                None if item.kind == ExprKind::Null => None,
-                None => Some(self.expression(item)?),
-            });
-        }
-        let types = values.iter().map(|value| value.as_ref().map_or(Ty::Null, |value| value.ty.clone()));
-        let ty = match types.reduce(|a, b| a.unify(&b)) {
-            Some(Ty::Null) => Ty::Any,
-            shared => shared.or(wanted.cloned()).unwrap_or(Ty::Null),
-        };
-        let converted = values.into_iter().zip(items).map(|(value, item)| match value {
-            Some(value) => self.convert(value, &ty),
-            None => self.value_as(item, &ty),
-        });
-        Ok((converted.collect::<Checked<_>>()?, ty))
-    }
-
-    pub(super) fn list_literal(&mut self, items: &[Expr], wanted: Option<&Ty>) -> Checked<Typed> {
-        let (values, ty) = self.alike(&items.iter().collect::<Vec<_>>(), wanted)?;
-        let is_text = |value: &Typed| value.ty == Ty::String && value.form == Form::Borrowed;
-        let code = if values.is_empty() {
-            Code::call(format!("Vec::<{}>::new", self.spell(&ty)), [])
-        } else if values.len() > 1 && values.iter().all(is_text) && items.iter().all(|item| item.as_text().is_some()) {
-            let texts = Code::array(values.into_iter().map(|value| value.code).collect::<Vec<_>>());
-            texts.method("map", [Code::atom("String::from")]).method("to_vec", [])
-        } else {
-            Code::Group("vec![".to_owned(), values.into_iter().map(Typed::owned).collect())
-        };
-        Ok(Typed::new(code, ty.list()))
-    }
-
-    /// A map if its values have one type, and else a dynamic value whose fields keep theirs.
-    pub(super) fn object_literal(&mut self, fields: &Fields, wanted: Option<&Ty>) -> Checked<Typed> {
-        let mut entries = Vec::new();
-        for field in fields.iter() {
-            let value = match wanted {
-                Some(ty) => self.eventual_as(&field.value, ty)?,
-                None => self.expression(&field.value)?,
-            };
-            entries.push((self.value_as(&field.key, &Ty::String)?, value, &field.comments.0));
-        }
-        let shared = entries.iter().map(|(_, value, _)| value.ty.clone()).reduce(|a, b| a.unify(&b));
-        let ty = shared.or(wanted.cloned()).unwrap_or(Ty::Null);
-        let is_mixed = entries.iter().any(|(_, value, _)| value.ty.resolved() != ty.resolved() || value.ty == Ty::Null);
-        if is_mixed && entries.iter().all(|(_, value, _)| value.ty.is_data()) {
-            let shape = fields
-                .iter()
-                .zip(&entries)
-                .map(|(field, entry)| Some((field.name()?.to_owned(), entry.1.ty.resolved())));
-            let shape = shape.collect::<Option<_>>().map(Ty::Record).filter(limits::is_small).unwrap_or(Ty::Any);
-            let is_late = entries.iter().any(|(_, value, _)| value.ty.holds_output());
-            let pairs =
-                entries.into_iter().map(|(key, value, notes)| key.lent().infix("=>", value.lent()).commented(notes));
-            return Ok(self.dynamic_of(Code::Group("pulumi::map! {".to_owned(), pairs.collect()), shape, is_late));
-        }
-        let mut pairs = Vec::new();
-        for (key, value, notes) in entries {
-            pairs.push(Code::tuple([key.owned(), self.convert(value, &ty)?.owned()]).commented(notes));
-        }
-        let code = if pairs.is_empty() {
-            Code::call(format!("{}::<{}>::new", self.runtime("Map"), self.spell(&ty)), [])
-        } else {
-            Code::call(self.runtime("Map") + "::from", [Code::array(pairs)])
-        };
-        Ok(Typed::new(code, ty.map()))
-    }
-
-    /// A literal collection as the dynamic type `ty`.
-    pub(super) fn dynamic_literal(&mut self, expr: &Expr, ty: Ty) -> Checked<Typed> {
-        let outputs_before = self.outputs_passed;
-        let input = self.input(expr, Slot::ANY)?;
-        Ok(self.dynamic_of(input.code, ty, self.outputs_passed != outputs_before))
-    }
-
-    fn dynamic_of(&mut self, input: Code, ty: Ty, is_late: bool) -> Typed {
-        let value = self.runtime("Value");
-        if is_late {
-            Typed::new(Code::call(format!("{}::<{value}>::new", self.runtime("Output")), [input]), ty.output())
-        } else {
-            Typed::new(Code::call(value + "::new", [input]), ty)
-        }
-    }
-
-    fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Checked<Typed> {
-        let condition = self.value_as(condition, &Ty::Bool)?.owned();
-        let (branches, ty) = self.alike(&[then, otherwise], None)?;
-        // Literals can stay borrowed.
-        let is_borrowed = then.as_text().is_some() && otherwise.as_text().is_some();
-        let branch =
-            |index: usize| if is_borrowed { branches[index].code.clone() } else { branches[index].clone().owned() };
-        let code = Code::If(Box::new([condition, branch(0), branch(1)]));
-        Ok(if is_borrowed { Typed::reference(code, ty) } else { Typed::new(code, ty) })
-    }
-
-    /// The plain values of `operands` as one numeric type: integers, unless one is not or `as_floats` says so.
-    pub(super) fn numbers(&mut self, operands: &[&Expr], as_floats: bool) -> Checked<(Vec<Code>, Ty)> {
-        let mut values = Vec::new();
-        for operand in operands {
-            let value = self.assumed(operand, &Ty::Number, false);
-            values.push(value.map_or_else(|| self.value(operand), Ok)?);
-        }
-        let is_whole = !as_floats && values.iter().all(|value| *value.ty.core() == Ty::Integer);
-        let ty = if is_whole { Ty::Integer } else { Ty::Number };
-        let codes = values.into_iter().map(|value| Ok(self.convert(value, &ty)?.owned()));
-        Ok((codes.collect::<Checked<_>>()?, ty))
-    }
-
-    fn binary(&mut self, left: &Expr, operator: Operator, right: &Expr) -> Checked<Typed> {
-        let (symbol, compares) = match operator {
-            Operator::Equal | Operator::NotEqual => return self.equality(left, operator == Operator::Equal, right),
-            Operator::And | Operator::Or => {
-                let (left, right) = (self.value_as(left, &Ty::Bool)?, self.value_as(right, &Ty::Bool)?);
-                let symbol = if operator == Operator::And { "&&" } else { "||" };
-                return Ok(Typed::new(left.owned().infix(symbol, right.owned()), Ty::Bool));
-            }
-            Operator::Less => ("<", true),
-            Operator::LessOrEqual => ("<=", true),
-            Operator::Greater => (">", true),
-            Operator::GreaterOrEqual => (">=", true),
-            Operator::Add => ("+", false),
-            Operator::Subtract => ("-", false),
-            Operator::Multiply => ("*", false),
-            Operator::Divide => ("/", false),
-            Operator::Remainder if right.kind == ExprKind::Number(0.0) => {
-                return Err(self.fault("this divides by zero"));
-            }
-            Operator::Remainder => ("%", false),
-        };
-        // PCL never truncates a quotient.
-        let (mut operands, ty) = self.numbers(&[left, right], operator == Operator::Divide)?;
-        // Rust takes literals for `i32` where nothing says otherwise.
-        let constant = folded(left, operator, right).filter(|_| ty == Ty::Integer);
-        if constant.is_some_and(|value| value.abs() > f64::from(i32::MAX)) {
-            operands[0] = Code::call("i64::from", [operands[0].clone()]);
-        }
-        Ok(Typed::new(operands.remove(0).infix(symbol, operands.remove(0)), if compares { Ty::Bool } else { ty }))
-    }
-
-    fn equality(&mut self, left: &Expr, equal: bool, right: &Expr) -> Checked<Typed> {
-        let done = |code| Ok(Typed::new(code, Ty::Bool));
-        if let Some(tested) = [(left, right), (right, left)].iter().find(|(_, other)| other.kind == ExprKind::Null) {
-            let value = self.value(tested.0)?;
-            return done(match value.ty {
-                Ty::Optional(_) => value.code.method(if equal { "is_none" } else { "is_some" }, []),
-                // The comparison stays, since the value may be all that uses a variable or an import.
-                ty => {
-                    let value = self.convert(Typed { ty, ..value }, &Ty::Any)?.code.method("is_null", []);
-                    if equal { value } else { Code::prefix("!", value) }
-                }
-            });
-        }
-        let (left, right) = (self.value(left)?, self.value(right)?);
-        let ty = Some(left.ty.unify(&right.ty)).filter(|ty| ty.is_scalar()).unwrap_or(Ty::Any);
-        let (left, right) = (self.convert(left, &ty)?, self.convert(right, &ty)?);
-        // Every pairing of `String`, `&str` and their references compares, but for `String` with `&String`.
-        let borrows = [&left, &right].iter().any(|side| side.form == Form::Borrowed && !side.code.is_literal());
-        let side = |value: Typed| if borrows { value.borrowed() } else { value.code };
-        done(side(left).infix(if equal { "==" } else { "!=" }, side(right)))
+/// `expr`, which may itself be an output. The enclosing [`lift`] waits for those whose values it needs.
+pub fn check_open(scope: &mut Scope<'_>, expr: &tree::Expr) -> Checked<Expr> {
+    scope.at = expr.at;
+    scope.count_check()?;
+    match &expr.kind {
+        ExprKind::Null => Ok(Expr::new(Op::Null, [], Ty::Null)),
+        ExprKind::Bool(value) => Ok(boolean(*value)),
+        ExprKind::Number(number) => Ok(integer(*number).unwrap_or_else(|| float(*number))),
+        ExprKind::Text(text) => Ok(Expr::text(text)),
+        ExprKind::Template(parts) => template(scope, parts),
+        ExprKind::List(items) => list_literal(scope, items, None),
+        ExprKind::Object(fields) => object_literal(scope, fields, None),
+        ExprKind::Variable(_) | ExprKind::Index(..) => reference::check(scope, expr),
+        ExprKind::Not(operand) => Ok(value_as(scope, operand, &Ty::Bool)?.then(Op::Not, Ty::Bool)),
+        ExprKind::Negate(operand) => numbers(scope, &[operand], false).map(|(it, ty)| Expr::new(Op::Negate, it, ty)),
+        ExprKind::Binary(left, operator, right) => binary(scope, left, *operator, right),
+        ExprKind::Conditional(parts) => conditional(scope, parts),
+        ExprKind::For(comprehension) => each::comprehension(scope, comprehension, None),
+        ExprKind::Call { name, arguments, spread } => builtins::call(scope, name, arguments, *spread),
     }
 }
 
-/// The value of a sum, difference or product of literals.
-fn folded(left: &Expr, operator: Operator, right: &Expr) -> Option<f64> {
-    let constant = |expr: &Expr| match &expr.kind {
-        ExprKind::Number(number) => Some(*number),
-        ExprKind::Binary(left, operator, right) => folded(left, *operator, right),
-        _ => None,
-    };
-    match operator {
-        Operator::Add => Some(constant(left)? + constant(right)?),
-        Operator::Subtract => Some(constant(left)? - constant(right)?),
-        Operator::Multiply => Some(constant(left)? * constant(right)?),
-        _ => None,
+fn template(scope: &mut Scope<'_>, parts: &[tree::Expr]) -> Checked<Expr> {
+    let mut values = Vec::new();
+    for part in parts {
+        let value = check(scope, part)?;
+        if !matches!(value.ty.core(), Ty::Any | Ty::Enum(..) | Ty::Union(..)) && !value.ty.core().is_scalar() {
+            return Err(scope.mismatch(&value.ty, &Ty::String));
+        }
+        let value = if value.ty.holds_output() { output_of(value) } else { required(scope, value) };
+        values.push(if matches!(value.ty, Ty::Enum(..) | Ty::Union(..)) { to_dynamic(value) } else { value });
     }
+    let is_output = values.iter().any(|value| value.ty.is_output());
+    Ok(Expr::new(Op::Template, values, if is_output { Ty::String.output() } else { Ty::String }))
+}
+
+/// Checks `items`, and gives them one type: `wanted`, or else the one that they share.
+fn alike(scope: &mut Scope<'_>, items: &[&tree::Expr], wanted: Option<&Ty>) -> Checked<(Vec<Expr>, Ty)> {
+    let mut values = Vec::new();
+    for item in items {
+        values.push(match wanted {
+            Some(ty) => Some(eventual_as(scope, item, ty)?),
+            // What `null` becomes depends on the others.
+            None if item.kind == ExprKind::Null => None,
+            None => Some(check(scope, item)?),
+        });
+    }
+    let types = values.iter().map(|value| value.as_ref().map_or(Ty::Null, |value| value.ty.clone()));
+    let ty = match types.reduce(|a, b| a.unify(&b)) {
+        Some(Ty::Null) => Ty::Any,
+        shared => shared.or(wanted.cloned()).unwrap_or(Ty::Null),
+    };
+    let converted = values.into_iter().zip(items).map(|(value, item)| match value {
+        Some(value) => convert(scope, value, &ty),
+        None => value_as(scope, item, &ty),
+    });
+    Ok((converted.collect::<Checked<_>>()?, ty))
+}
+
+pub fn list_literal(scope: &mut Scope<'_>, items: &[tree::Expr], wanted: Option<&Ty>) -> Checked<Expr> {
+    let (values, ty) = alike(scope, &items.iter().collect::<Vec<_>>(), wanted)?;
+    Ok(Expr::new(Op::List, values, ty.list()))
+}
+
+pub fn entry(key: Expr, value: Expr, comments: &Comments) -> Expr {
+    let ty = value.ty.clone();
+    Expr::new(Op::Entry(comments.clone()), [key, value], ty)
+}
+
+/// A map if its values have one type, and else a dynamic value whose fields keep theirs.
+pub fn object_literal(scope: &mut Scope<'_>, fields: &Fields, wanted: Option<&Ty>) -> Checked<Expr> {
+    let (mut keys, mut values) = (Vec::new(), Vec::new());
+    for field in fields.iter() {
+        values.push(match wanted {
+            Some(ty) => eventual_as(scope, &field.value, ty)?,
+            None => check(scope, &field.value)?,
+        });
+        keys.push(value_as(scope, &field.key, &Ty::String)?);
+    }
+    let entries = |values: Vec<Expr>| -> Vec<Expr> {
+        keys.into_iter()
+            .zip(values)
+            .zip(fields.iter())
+            .map(|((key, value), it)| entry(key, value, &it.comments))
+            .collect()
+    };
+    let shared = values.iter().map(|value| value.ty.clone()).reduce(|a, b| a.unify(&b));
+    let ty = shared.or(wanted.cloned()).unwrap_or(Ty::Null);
+    let is_mixed = values.iter().any(|value| value.ty.resolved() != ty.resolved() || value.ty == Ty::Null);
+    if is_mixed && values.iter().all(|value| is_sendable(&value.ty)) {
+        let members =
+            fields.iter().zip(&values).map(|(field, value)| Some((field.name()?.to_owned(), value.ty.resolved())));
+        let shape = members.collect::<Option<_>>().map(Ty::Record).filter(is_small).unwrap_or(Ty::Any);
+        return Ok(dynamic_input(Expr::new(Input::Object, entries(values), Ty::Input), shape));
+    }
+    let values = values.into_iter().map(|value| convert(scope, value, &ty)).collect::<Checked<_>>()?;
+    Ok(Expr::new(Op::Map, entries(values), ty.map()))
+}
+
+/// A literal collection as the dynamic type `ty`.
+pub fn dynamic_literal(scope: &mut Scope<'_>, expr: &tree::Expr, ty: Ty) -> Checked<Expr> {
+    Ok(dynamic_input(input(scope, expr, Destination::ANY)?, ty))
+}
+
+/// An input as the dynamic type `ty`, or as an output of that if there is an output in it.
+fn dynamic_input(input: Expr, ty: Ty) -> Expr {
+    fn has_output(part: &Expr) -> bool {
+        part.ty.holds_output() || (part.ty == Ty::Input && part.operands.iter().any(has_output))
+    }
+    if has_output(&input) {
+        input.then(Eventual::FromInput, ty.output())
+    } else {
+        input.then(Conversion::ToDynamic, ty)
+    }
+}
+
+pub fn is_small(ty: &Ty) -> bool {
+    fn size(ty: &Ty) -> usize {
+        1 + match ty {
+            Ty::Record(fields) => fields.iter().map(|(_, field)| size(field)).sum(),
+            other => other.inner().map_or(0, size),
+        }
+    }
+    size(ty) <= MAX_TYPE
+}
+
+fn conditional(scope: &mut Scope<'_>, [condition, then, otherwise]: &[tree::Expr; 3]) -> Checked<Expr> {
+    let mut operands = vec![value_as(scope, condition, &Ty::Bool)?];
+    let (branches, ty) = alike(scope, &[then, otherwise], None)?;
+    operands.extend(branches);
+    Ok(Expr::new(Op::If, operands, ty))
+}
+
+/// The plain values of `operands` as one numeric type: integers, unless one is not or `as_floats` says so.
+pub fn numbers(scope: &mut Scope<'_>, operands: &[&tree::Expr], as_floats: bool) -> Checked<(Vec<Expr>, Ty)> {
+    let mut values = Vec::new();
+    for operand in operands {
+        values
+            .push(assumed::value(scope, operand, &Ty::Number, false).map_or_else(|| plain_value(scope, operand), Ok)?);
+    }
+    let is_whole = !as_floats && values.iter().all(|value| *value.ty.core() == Ty::Integer);
+    let ty = if is_whole { Ty::Integer } else { Ty::Number };
+    let values = values.into_iter().map(|value| convert(scope, value, &ty)).collect::<Checked<_>>()?;
+    Ok((values, ty))
+}
+
+fn binary(scope: &mut Scope<'_>, left: &tree::Expr, operator: Operator, right: &tree::Expr) -> Checked<Expr> {
+    let (operands, ty) = match operator {
+        Operator::Equal | Operator::NotEqual => return equality(scope, left, operator, right),
+        Operator::And | Operator::Or => {
+            (vec![value_as(scope, left, &Ty::Bool)?, value_as(scope, right, &Ty::Bool)?], Ty::Bool)
+        }
+        Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual => {
+            (numbers(scope, &[left, right], false)?.0, Ty::Bool)
+        }
+        Operator::Remainder if right.kind == ExprKind::Number(0.0) => return Err(scope.fault("this divides by zero")),
+        // PCL never truncates a quotient.
+        _ => numbers(scope, &[left, right], operator == Operator::Divide)?,
+    };
+    Ok(Expr::new(Op::Binary(operator), operands, ty))
+}
+
+fn equality(scope: &mut Scope<'_>, left: &tree::Expr, operator: Operator, right: &tree::Expr) -> Checked<Expr> {
+    if let Some((tested, _)) = [(left, right), (right, left)].iter().find(|(_, other)| other.kind == ExprKind::Null) {
+        let value = plain_value(scope, tested)?;
+        let value = if matches!(value.ty, Ty::Optional(_)) { value } else { convert(scope, value, &Ty::Any)? };
+        let is_null = value.then(Op::IsNull, Ty::Bool);
+        return Ok(if operator == Operator::Equal { is_null } else { is_null.then(Op::Not, Ty::Bool) });
+    }
+    let (left, right) = (plain_value(scope, left)?, plain_value(scope, right)?);
+    let ty = Some(left.ty.unify(&right.ty)).filter(Ty::is_scalar).unwrap_or(Ty::Any);
+    Ok(Expr::new(Op::Binary(operator), [convert(scope, left, &ty)?, convert(scope, right, &ty)?], Ty::Bool))
 }

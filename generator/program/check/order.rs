@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::program::tree::{Fault, Item, ItemKind, Origin};
+use crate::program::syntax::tree::{Fault, Item, ItemKind, Origin};
 
 /// The order in which to declare a program's items.
 pub struct Order {

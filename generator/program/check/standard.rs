@@ -1,7 +1,8 @@
-//! Examples that were converted from Terraform call its functions through the `std` package. Rust needs no provider for them.
+//! The functions of the `std` package as built-ins. Examples that came from Terraform call its functions that way, and
+//! a translation needs no provider for them.
 
-use super::{Checked, Checker, Mode};
-use crate::program::tree::{Expr, ExprKind};
+use super::{Checked, Mode, Scope};
+use crate::program::syntax::tree::{Expr, ExprKind};
 
 /// Each function, the built-in that does its work, and its arguments in the built-in's order.
 const FUNCTIONS: &[(&str, &str, &[&str])] = &[
@@ -24,31 +25,29 @@ const FUNCTIONS: &[(&str, &str, &[&str])] = &[
     ("urlencode", "std:urlencode", &["input"]),
 ];
 
-impl Checker<'_> {
-    /// If `expr` calls one of those functions, the expression for its `result`.
-    pub(super) fn std_function(&self, expr: &Expr) -> Option<Checked<Expr>> {
-        let ExprKind::Call { name, arguments, .. } = &expr.kind else { return None };
-        let ("invoke", [token, Expr { kind: ExprKind::Object(given), .. }]) = (name.as_str(), &arguments[..]) else {
-            return None;
-        };
-        let function = token.as_text()?.strip_prefix("std:")?.rsplit(':').next()?;
-        let (_, built_in, parameters) = FUNCTIONS.iter().find(|(name, ..)| *name == function)?;
-        if self.mode != Mode::Example || self.sdks.plan(0).package.name == "std" || given.len() != parameters.len() {
-            return None;
-        }
-        let arguments: Vec<Expr> = parameters.iter().map(|name| given.get(name).cloned()).collect::<Option<_>>()?;
-        let is_pattern = |search: &Expr| {
-            search.as_text().is_some_and(|text| text.len() > 1 && text.starts_with('/') && text.ends_with('/'))
-        };
-        Some(match function {
-            "format" => formatted(&arguments[0], &arguments[1])
-                .ok_or_else(|| expr.at.fault("`std:format` is only translated with plain `%s`, `%d` and `%v`")),
-            "replace" if is_pattern(&arguments[1]) => {
-                Err(expr.at.fault("`std:replace` is not translated with a regular expression"))
-            }
-            _ => Ok(Expr::call(built_in, arguments, expr.at)),
-        })
+/// If `expr` calls one of those functions, the expression for its `result`.
+pub fn function(scope: &Scope<'_>, expr: &Expr) -> Option<Checked<Expr>> {
+    let ExprKind::Call { name, arguments, .. } = &expr.kind else { return None };
+    let ("invoke", [token, Expr { kind: ExprKind::Object(given), .. }]) = (name.as_str(), &arguments[..]) else {
+        return None;
+    };
+    let function = token.as_text()?.strip_prefix("std:")?.rsplit(':').next()?;
+    let (_, built_in, parameters) = FUNCTIONS.iter().find(|(name, ..)| *name == function)?;
+    if scope.mode != Mode::Example || scope.sdks.plan(0).package.name == "std" || given.len() != parameters.len() {
+        return None;
     }
+    let arguments: Vec<Expr> = parameters.iter().map(|name| given.get(name).cloned()).collect::<Option<_>>()?;
+    let is_pattern = |search: &Expr| {
+        search.as_text().is_some_and(|text| text.len() > 1 && text.starts_with('/') && text.ends_with('/'))
+    };
+    Some(match function {
+        "format" => formatted(&arguments[0], &arguments[1])
+            .ok_or_else(|| expr.at.fault("`std:format` is only translated with plain `%s`, `%d` and `%v`")),
+        "replace" if is_pattern(&arguments[1]) => {
+            Err(expr.at.fault("`std:replace` is not translated with a regular expression"))
+        }
+        _ => Ok(Expr::call(built_in, arguments, expr.at)),
+    })
 }
 
 fn formatted(format: &Expr, arguments: &Expr) -> Option<Expr> {

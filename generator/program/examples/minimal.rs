@@ -2,7 +2,7 @@
 
 use crate::model::{Engine, Literal};
 use crate::plan::{Function, ObjectId, Plan, Resource, Ty, names};
-use crate::program::tree::{self, Expr, ExprKind, Field, Fields, Item, ItemKind, Origin, Place, Program};
+use crate::program::syntax::tree::{self, Expr, ExprKind, Field, Fields, Item, ItemKind, Origin, Place, Program};
 
 /// The name of what the example declares.
 const NAME: &str = "example";

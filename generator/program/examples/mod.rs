@@ -6,9 +6,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::check::{Checker, Mode, Needs, Sdks, mark_unused};
-use super::tree::{Fault, Program};
-use super::{emit, yaml};
+use super::check::{self, Mode};
+use super::lower::{Needs, files};
+use super::sdks::Sdks;
+use super::syntax::tree::{Fault, Place, Program};
+use super::syntax::yaml;
 use crate::plan::Plan;
 
 /// A whole program that compiles.
@@ -131,35 +133,25 @@ impl<'p> Examples<'p> {
     }
 
     fn example(&self, owner: &str, program: &Program) -> Result<Example, Fault> {
+        let start = Place { file: 0, line: 1, column: 1 };
         if program.items.is_empty() {
-            return Err(super::tree::Place { file: 0, line: 1, column: 1 }.fault("it declares nothing"));
+            return Err(start.fault("it declares nothing"));
         }
         let plan = self.sdks.plan(0);
-        let mut checker = Checker::new(&self.sdks, Mode::Example);
-        let mut body = checker.body(program).map_err(|mut faults| faults.remove(0))?;
-        mark_unused(&mut body);
-        let (library, engine) = (plan.library(), plan.package.engine.name());
-        let code = emit::lay_out(&[checker.heading(Some(&library)), vec![checker.main(body.clone())]].concat());
-        let names_runtime = body.iter().any(|statement| statement.mentions(&format!("{engine}::")));
-        let imports = emit::lay_out(&checker.imports(Some(&library), names_runtime));
-        let opening = code.lines().skip_while(|line| !line.starts_with("fn main")).take(2).map(str::trim);
-        let allowance = if code.starts_with("#![allow") { "# #![allow(deprecated)]\n" } else { "" };
-        let hidden = [
-            allowance.to_owned() + &if names_runtime { String::new() } else { format!("# use {library}::{engine};\n") },
-            format!("# {}\n", opening.collect::<Vec<_>>().join(" ")),
-            "# Ok(()) }) }\n".to_owned(),
-        ];
-        let needs = checker.needs;
+        let body = check::program(&self.sdks, Mode::Example, program).map_err(|mut faults| faults.remove(0))?;
+        let text = files::example(&self.sdks, &body).ok_or_else(|| start.fault("its engine has no form for it"))?;
+        let files::ExampleText { program: code, imports, statements, frame, needs } = text;
+        let hidden = frame.map(|lines| lines.lines().map(|line| format!("# {line}\n")).collect());
         let features: Vec<String> = needs.sdks.get(&plan.crate_name).into_iter().flatten().cloned().collect();
         let others = needs.sdks.keys().map(String::as_str).filter(|name| *name != plan.crate_name);
         Ok(Example {
             code,
             body_start: imports.len(),
-            snippet: imports + &emit::lay_out(&body),
+            snippet: imports + &statements,
             hidden,
             is_gated: features.iter().any(|feature| Some(feature.as_str()) != self.feature_of(owner)),
             packages: others.chain(needs.crates.keys().copied()).map(str::to_owned).collect(),
-            assumes: !checker.warnings.is_empty(),
+            assumes: !body.warnings.is_empty(),
             features,
             needs,
         })

@@ -73,6 +73,24 @@ fn what_the_yaml_converter_drops_is_restored() {
 }
 
 #[test]
+#[ignore = "deploys with the real CLI"]
+fn namespaced_and_untyped_configuration_takes_over() {
+    let Some(yaml) = Project::empty("untyped") else { return };
+    yaml.write("Pulumi.yaml", include_str!("programs/untyped.yaml"));
+    yaml.pulumi("stack init dev");
+    yaml.pulumi("config set --path settings.shelf top");
+    yaml.up();
+    let before = state(&yaml);
+
+    let rust = yaml.beside("rust");
+    rust.pulumi("convert --cwd ../untyped --from yaml --language rust --out ../rust");
+    rust.write("Pulumi.dev.yaml", &yaml.read("Pulumi.dev.yaml"));
+    rust.pulumi("stack select dev");
+    assert_takes_over(&rust, &before);
+    assert_eq!(rust.outputs(), json!({ "region": "north" }));
+}
+
+#[test]
 #[ignore = "runs the real CLI"]
 fn what_cannot_be_converted_is_reported_with_its_place() {
     let Some(project) = Project::empty("malformed") else { return };

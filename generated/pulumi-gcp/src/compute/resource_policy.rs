@@ -31,15 +31,18 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// ResourcePolicy::new(
 ///     ctx,
 ///     "weekly",
-///     ResourcePolicyArgs::new().region("europe-west1").with_snapshot_schedule_policy(|p| {
-///         p
-///             .with_schedule(|s| {
-///                 s.with_weekly_schedule(|s| {
-///                     s.add_day_of_weeks(|week| week.day("SUNDAY").start_time("02:00"))
+///     ResourcePolicyArgs::new()
+///         .region("europe-west1")
+///         .with_snapshot_schedule_policy(|p| {
+///             p.with_schedule(|s| {
+///                     s.with_weekly_schedule(|s| {
+///                         s.add_day_of_weeks(|week| {
+///                             week.day("SUNDAY").start_time("02:00")
+///                         })
+///                     })
 ///                 })
-///             })
-///             .with_retention_policy(|p| p.max_retention_days(31))
-///     }),
+///                 .with_retention_policy(|p| p.max_retention_days(31))
+///         }),
 /// );
 /// # Ok(()) }) }
 /// ```

@@ -32,8 +32,11 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
 /// let forwarding_rule = ctx.config().require::<String>("forwardingRule")?;
-/// let network =
-///     Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
+/// let network = Network::new(
+///     ctx,
+///     "network",
+///     NetworkArgs::new().auto_create_subnetworks(false),
+/// );
 /// let nat = Subnetwork::new(
 ///     ctx,
 ///     "nat",

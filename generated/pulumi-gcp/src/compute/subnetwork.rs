@@ -28,8 +28,11 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 /// use pulumi_gcp::compute::{Network, NetworkArgs, Subnetwork, SubnetworkArgs};
 ///
 /// # fn main() -> std::process::ExitCode { pulumi::run(|ctx| {
-/// let network =
-///     Network::new(ctx, "network", NetworkArgs::new().auto_create_subnetworks(false));
+/// let network = Network::new(
+///     ctx,
+///     "network",
+///     NetworkArgs::new().auto_create_subnetworks(false),
+/// );
 /// Subnetwork::new(
 ///     ctx,
 ///     "apps",
@@ -37,7 +40,9 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///         .network(network.id())
 ///         .region("europe-west1")
 ///         .ip_cidr_range("10.0.0.0/24")
-///         .add_secondary_ip_ranges(|r| r.range_name("pods").ip_cidr_range("10.4.0.0/16")),
+///         .add_secondary_ip_ranges(|r| {
+///             r.range_name("pods").ip_cidr_range("10.4.0.0/16")
+///         }),
 /// );
 /// # Ok(()) }) }
 /// ```

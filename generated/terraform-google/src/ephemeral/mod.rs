@@ -9,7 +9,9 @@
 //! ```
 //!
 //! ```no_run
-//! use terraform_google::ephemeral::{ServiceAccountAccessToken, ServiceAccountAccessTokenArgs};
+//! use terraform_google::ephemeral::{
+//!     ServiceAccountAccessToken, ServiceAccountAccessTokenArgs,
+//! };
 //! use terraform_google::terraform;
 //!
 //! fn main() -> std::process::ExitCode {

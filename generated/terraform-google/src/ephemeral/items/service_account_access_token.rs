@@ -35,7 +35,9 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 ///
 /// ```no_run
 /// # use terraform_google::terraform;
-/// use terraform_google::ephemeral::{ServiceAccountAccessToken, ServiceAccountAccessTokenArgs};
+/// use terraform_google::ephemeral::{
+///     ServiceAccountAccessToken, ServiceAccountAccessTokenArgs,
+/// };
 ///
 /// # fn main() -> std::process::ExitCode { terraform::run("main.tf.json", |stack| {
 /// ServiceAccountAccessToken::new(

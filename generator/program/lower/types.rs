@@ -1,0 +1,48 @@
+//! The Rust type of each type of the typed tree.
+
+use syn::{Path, Type, parse_quote};
+
+use super::Lowering;
+use super::code::path;
+use crate::plan::Side;
+use crate::program::typed::Ty;
+
+pub fn lower(cx: &mut Lowering<'_>, ty: &Ty) -> Type {
+    let sdks = cx.sdks;
+    let name: Path = match ty {
+        Ty::Bool => path("bool"),
+        Ty::Integer => path("i64"),
+        Ty::Number => path("f64"),
+        Ty::String => path("String"),
+        Ty::Null | Ty::Any | Ty::Record(_) => cx.runtime("Value"),
+        Ty::Asset => cx.runtime("Asset"),
+        Ty::Archive => cx.runtime("Archive"),
+        Ty::List(_) => path("Vec"),
+        Ty::Map(_) => cx.runtime("Map"),
+        Ty::Optional(_) => path("Option"),
+        Ty::Output(_) => cx.runtime("Output"),
+        Ty::Pairs(item) => {
+            let (key, item) = (cx.runtime("Value"), lower(cx, item));
+            return parse_quote!(Vec<(#key, #item)>);
+        }
+        Ty::Object(sdk, id) => match sdks.plan(*sdk)[*id].path(Side::Output) {
+            Some(path) => cx.item(path),
+            None => cx.runtime("Value"),
+        },
+        Ty::Enum(sdk, id) => cx.item(&sdks.plan(*sdk)[*id].path),
+        Ty::Union(sdk, id) => cx.item(&sdks.plan(*sdk)[*id].path),
+        Ty::Resource(id) => cx.item(&sdks.resource(*id).path),
+        Ty::UntypedResource => cx.runtime("Resource"),
+        Ty::StackReference => cx.runtime("StackReference"),
+        Ty::Component(_) | Ty::Hook { .. } | Ty::Input | Ty::Options => return parse_quote!(_),
+    };
+    match ty.inner().map(|inner| lower(cx, inner)) {
+        Some(inner) => parse_quote!(#name<#inner>),
+        None => Type::Path(syn::TypePath { attrs: Vec::new(), qself: None, path: name }),
+    }
+}
+
+/// The Rust type of what the collection, optional or output `ty` holds.
+pub fn held(cx: &mut Lowering<'_>, ty: &Ty) -> Type {
+    lower(cx, ty.inner().unwrap_or(&Ty::Any))
+}

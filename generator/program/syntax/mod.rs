@@ -1,0 +1,24 @@
+//! Programs as they are written: one tree, and a front end for each language. Nothing here knows of schemas or Rust.
+//!
+//! A new language is one more front end that builds a [`tree::Program`].
+
+mod pcl;
+mod project;
+pub mod tree;
+pub mod yaml;
+
+pub(crate) use self::project::Module;
+pub use self::project::{Diagnostic, Source};
+
+/// The package that the token of a resource or function belongs to.
+pub fn package_of(token: &str) -> &str {
+    token.strip_prefix("pulumi:providers:").or_else(|| token.split(':').next()).unwrap_or(token)
+}
+
+/// Runs `work` with room for the deepest program that the limits allow, whatever thread the caller is on.
+pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work);
+        thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
