@@ -222,7 +222,7 @@ impl<'a> Union<'a> {
         member.tags.iter().filter_map(|tag| Some((self.discriminator?, *tag)))
     }
 
-    /// Whether a member is the dynamic value, which makes that the slot of its setters.
+    /// Whether a member is the dynamic value, so that its setters take that in place of the union.
     pub fn takes_anything(&self) -> bool {
         self.members.iter().any(|member| member.ty == Ty::Any)
     }

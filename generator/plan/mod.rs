@@ -5,7 +5,6 @@ pub mod api;
 mod catalog;
 mod cycles;
 mod features;
-mod halves;
 mod items;
 mod lower;
 mod members;
@@ -13,6 +12,7 @@ pub mod names;
 mod path;
 mod rules;
 mod select;
+mod structs;
 mod used;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -97,7 +97,7 @@ impl<'a> Plan<'a> {
         let stages = || {
             let selection = select::select(source)?;
             let (mut plan, mut catalogs) = lower::lower(source, &selection, with, dependents)?;
-            halves::assign(&mut plan, &mut catalogs);
+            structs::assign(&mut plan, &mut catalogs);
             members::name(&mut plan, &mut catalogs);
             cycles::break_cycles(&mut plan);
             if plan.package.engine == Engine::Pulumi {

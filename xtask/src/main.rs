@@ -10,6 +10,7 @@ mod go;
 mod minimum_rust;
 mod process;
 mod tools;
+mod used;
 mod validate;
 
 use std::process::ExitCode;
@@ -43,6 +44,8 @@ enum Task {
     Conformance(conformance::Arguments),
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
     Tools,
+    /// Compiles each translated example of GCP against the crate that is generated from its own use.
+    Used(used::Used),
     /// Has the real Terraform provider for Google validate the minimal example of each of its resources.
     Validate(validate::Validate),
 }
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Task::Concurrent(task) => task.run(),
         Task::Conformance(arguments) => conformance::run(arguments),
         Task::Tools => tools::run(),
+        Task::Used(task) => task.run(),
         Task::Validate(task) => task.run(),
     };
     result.unwrap_or_else(|error| {

@@ -1,4 +1,4 @@
-//! Gives each object type the halves that it needs: an argument struct if written, an output struct if read.
+//! Gives each object type the structs that it needs: one for arguments if it is written, one for outputs if it is read.
 
 use foldhash::HashSet;
 
@@ -7,7 +7,7 @@ use super::{Object, ObjectId, Path, Plan, Role, Side, Ty, names};
 use crate::model::Engine;
 
 pub(super) fn assign<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
-    adopt_foreign_halves(plan);
+    adopt_foreign_structs(plan);
     let needed = needed(plan);
     for (index, object) in plan.objects.iter_mut().enumerate() {
         let catalog = catalogs.get_mut(object.package).expect("every object's package is catalogued");
@@ -28,7 +28,7 @@ pub(super) fn assign<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
 }
 
 /// Another package's type keeps the structs that its own crate has. This crate supplies only what that one lacks.
-fn adopt_foreign_halves(plan: &mut Plan<'_>) {
+fn adopt_foreign_structs(plan: &mut Plan<'_>) {
     for object in &mut plan.objects {
         if let Some(theirs) = original(&plan.dependencies, object) {
             object.args = theirs.args.as_ref().map(Path::as_foreign);
@@ -45,11 +45,12 @@ fn original<'p, 'a>(dependencies: &'p [Plan<'a>], object: &Object<'_>) -> Option
     if let Ty::Object(id) = plan.named_type(object.token)? { Some(&plan[*id]) } else { None }
 }
 
+/// The structs that the crate's items write or read, at any depth.
 fn needed(plan: &Plan<'_>) -> HashSet<(ObjectId, Side)> {
     let mut roots = Vec::new();
     for (index, object) in plan.objects.iter().enumerate() {
         match object.role {
-            // Terraform's arguments can be referred to as well, and its reading half holds the table that both use.
+            // Terraform's arguments can be referred to as well, and the type for reading holds the table that both use.
             Role::Type if plan.package.engine == Engine::Terraform => {
                 roots.push((Ty::Object(ObjectId(index)), Side::Output))
             }
@@ -66,7 +67,7 @@ fn needed(plan: &Plan<'_>) -> HashSet<(ObjectId, Side)> {
     let mut needed = HashSet::default();
     spread(plan, roots, &mut needed);
 
-    // A union is one enum for both sides, and a type that its own package never uses is there for other packages.
+    // A union is one enum for reading and writing, and a type that its own package never uses is there for other packages.
     let members = plan.unions.iter().filter(|union| union.path.is_local()).flat_map(|union| &union.members);
     let both = |ty: &Ty| [(ty.clone(), Side::Input), (ty.clone(), Side::Output)];
     spread(plan, members.flat_map(|member| both(&member.ty)).collect(), &mut needed);
@@ -77,6 +78,7 @@ fn needed(plan: &Plan<'_>) -> HashSet<(ObjectId, Side)> {
     needed
 }
 
+/// Adds `roots` to `needed`, and the objects within them. Another crate has what its own structs need.
 fn spread(plan: &Plan<'_>, roots: Vec<(Ty, Side)>, needed: &mut HashSet<(ObjectId, Side)>) {
     let mut objects = Vec::new();
     let mut add = |ty: &Ty, side, objects: &mut Vec<_>| {
