@@ -9,7 +9,7 @@ use crate::docs::{self, paragraphs};
 use crate::plan::api::{ByName, Purpose, Signature, Spelling};
 use crate::plan::{Function, ObjectId, Path, Plan, Resource, Side, Space, Ty};
 use crate::prose;
-use crate::render::{lines, rendered};
+use crate::render::{fitted, rendered};
 
 /// A part of the page that follows the description.
 struct Section {
@@ -50,8 +50,8 @@ struct Signatures<'t> {
 struct InModule;
 
 impl Spelling for InModule {
-    fn item(&self, path: &Path) -> String {
-        if path.space == Space::State { format!("state::{}", path.name) } else { path.name.clone() }
+    fn item(&self, path: &Path, text: &mut String) {
+        text.extend([if path.space == Space::State { "state::" } else { "" }, &path.name]);
     }
 }
 
@@ -159,7 +159,5 @@ fn result(here: &Here<'_>, item: &Function<'_>) -> Section {
 }
 
 fn signatures<'t>(plan: &'t Plan<'t>, resource: Option<&'t str>, signatures: Vec<Signature<'t>>) -> String {
-    let mut text = String::new();
-    lines::fit(&rendered(&Signatures { plan, resource, signatures }), &mut text);
-    text.trim().to_owned()
+    fitted(&Signatures { plan, resource, signatures }).trim().to_owned()
 }

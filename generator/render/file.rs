@@ -1,178 +1,191 @@
 //! One source file: how it names things, and the items in it.
 
 use std::cell::Cell;
-use std::fmt::Write;
 
-use super::docs::{Docs, Member};
+use askama::Template;
+
+use super::docs::Docs;
 use super::layout::{Content, Unit};
-use super::syntax::{alias, deprecated};
-use super::{args, items, terraform, union};
+use super::syntax::{Header, literal};
+use super::{lines, pulumi, rendered, terraform};
 use crate::model::Engine;
-use crate::plan::{Field, Function, Home, Object, ObjectId, Path, Plan, Side, Space, Spelling, Ty};
+use crate::plan::api::{Api, Call, Purpose, Reading, Signature, Spelling};
+use crate::plan::{Field, Function, ObjectId, Path, Plan, Resource, Side, Space, Ty};
 
 /// What the templates of one file share.
 ///
 /// A schema may define a `String` or an `Output`, so a file imports only modules: the runtime's `rt`, and its own
 /// module's `types` and `missing`. The names of the prelude go through `rt` where the file itself defines one.
-pub struct File<'p, 'a> {
-    pub plan: &'p Plan<'a>,
-    pub docs: &'p Docs<'p, 'a>,
-    unit: &'p Unit<'p, 'a>,
+pub struct File<'p> {
+    pub plan: &'p Plan<'p>,
+    pub api: Api<'p>,
+    pub docs: &'p Docs<'p, 'p>,
+    pub unit: &'p Unit<'p, 'p>,
+    /// The objects whose structs it defines.
+    pub objects: Vec<ObjectId>,
     shadows_prelude: bool,
     names_types: Cell<bool>,
     names_missing: Cell<bool>,
 }
 
-pub fn render<'p, 'a>(plan: &'p Plan<'a>, docs: &'p Docs<'p, 'a>, unit: &'p Unit<'p, 'a>) -> String {
+#[derive(Template)]
+#[template(path = "rust/imports.rs.j2", escape = "none")]
+struct Imports<'t> {
+    runtime: &'t str,
+    /// The path below the crate of the file's module.
+    module: &'t str,
+    submodules: Vec<&'t str>,
+}
+
+/// A function or method, ready for a template.
+pub struct Method<'p> {
+    pub header: Header,
+    pub signature: String,
+    pub purpose: Purpose<'p>,
+    /// The literal of the property that it sets or reads, if it does.
+    pub wire: String,
+}
+
+pub fn render<'p>(plan: &'p Plan<'p>, docs: &'p Docs<'p, 'p>, unit: &'p Unit<'p, 'p>) -> String {
     let is_prelude = |path: &Path| ["String", "Vec", "Option", "Box"].contains(&path.name.as_str());
     let shadows_prelude = match &unit.content {
         Content::Resource(item) => is_prelude(&item.path),
         Content::Types(types) => types.iter().filter_map(|ty| plan.path_of(ty, Side::Output)).any(is_prelude),
         Content::Function(_) | Content::Config(_) => false,
     };
-    let file =
-        File { plan, docs, unit, shadows_prelude, names_types: Cell::new(false), names_missing: Cell::new(false) };
-    let body = file.body();
-    let mut text = format!("\nuse ::{}::rt;\n", plan.package.engine.name());
-    for (space, named) in [(Space::Missing, &file.names_missing), (Space::Types, &file.names_types)] {
-        if named.get() {
-            let _ = writeln!(text, "use crate::{};", submodule(unit.home, space));
-        }
+    let (api, objects, names_types, names_missing) = (plan.api(), unit.objects(plan), false.into(), false.into());
+    let file = File { plan, api, docs, unit, objects, shadows_prelude, names_types, names_missing };
+    let mut body = String::new();
+    match plan.package.engine {
+        Engine::Pulumi => pulumi::render(&mut body, &file),
+        Engine::Terraform => terraform::render(&mut body, &file),
     }
+    let named = [(Space::Missing, file.names_missing), (Space::Types, file.names_types)];
+    let submodules = named.into_iter().filter(|(_, is_named)| is_named.get()).filter_map(|(space, _)| space.module());
+    let (runtime, module) = (plan.package.engine.name(), &unit.home.module);
+    let mut text = rendered(&Imports { runtime, module, submodules: submodules.collect() });
     text.reserve_exact(body.len());
-    text + &body
+    lines::fit(&body, &mut text);
+    text
 }
 
-/// The path below the crate of a module's `types` or `missing`.
-fn submodule(home: &Home, space: Space) -> String {
-    let name = space.module().unwrap_or_default();
-    if home.module.is_empty() { name.to_owned() } else { format!("{}::{name}", home.module) }
-}
-
-impl File<'_, '_> {
-    fn body(&self) -> String {
+impl<'p> File<'p> {
+    /// A generated item, as this file names it.
+    pub fn name(&self, path: &Path) -> String {
         let mut text = String::new();
-        match &self.unit.content {
-            Content::Resource(item) if self.is_terraform() => terraform::resource(&mut text, self, item),
-            Content::Function(item) if self.is_terraform() => terraform::function(&mut text, self, item),
-            Content::Resource(item) => items::resource(&mut text, self, item),
-            Content::Function(item) => items::function(&mut text, self, item),
-            Content::Config(id) => items::config(&mut text, self, &self.plan[*id]),
-            Content::Types(types) => {
-                types.iter().for_each(|ty| self.named_type(&mut text, ty));
-                return text;
-            }
-        }
-        self.unit.objects(self.plan).into_iter().for_each(|id| self.object(&mut text, id));
+        self.item(path, &mut text);
         text
     }
 
-    fn named_type(&self, text: &mut String, ty: &Ty) {
-        match ty {
-            Ty::Object(id) => self.object(text, *id),
-            Ty::Enum(id) => items::enumeration(text, self, &self.plan[*id]),
-            Ty::Union(id) => union::render(text, self, &self.plan[*id]),
-            _ => {}
-        }
-    }
-
-    fn object(&self, text: &mut String, id: ObjectId) {
-        let object = &self.plan[id];
-        if self.is_terraform() {
-            args::render(text, self, object, String::new());
-            return terraform::output(text, self, object);
-        }
-        // A resource's state is described by the table of its inputs.
-        let resource = if let Content::Resource(item) = self.unit.content { Some(item) } else { None };
-        let described = resource.filter(|item| item.state == Some(id)).map_or(id, |item| item.inputs);
-        args::render(text, self, object, self.shape(&self.plan[described]));
-        items::output(text, self, object);
-        if described == id {
-            let related = resource
-                .iter()
-                .filter(|item| item.inputs == id)
-                .flat_map(|item| item.state.into_iter().chain([item.outputs]));
-            self.shape_table(text, object, &related.map(|id| &self.plan[id]).collect::<Vec<_>>());
-        }
-        self.rules_table(text, object);
-    }
-
-    pub fn is_terraform(&self) -> bool {
-        self.plan.package.engine == Engine::Terraform
-    }
-
     /// The type that a setter's argument has to fit.
-    pub fn slot(&self, ty: &Ty) -> String {
+    pub fn written(&self, ty: &Ty) -> String {
         self.plan.spell(ty, Side::Input, self)
     }
 
+    pub fn read(&self, reading: Reading<'_>) -> String {
+        self.plan.spell_reading(None, reading, self)
+    }
+
     /// An object's argument struct, finished.
-    pub fn args(&self, id: &ObjectId) -> String {
-        self.slot(&Ty::Object(*id))
+    pub fn args(&self, id: ObjectId) -> String {
+        self.written(&Ty::Object(id))
     }
 
-    /// An object's argument struct, as its `new` gives it.
-    pub fn empty_args(&self, id: &ObjectId) -> String {
-        let state = args::State::new(self, &self.plan[*id]);
-        if state.has_required() { format!("{}<{}>", self.args(id), state.empty()) } else { self.args(id) }
+    fn method(&self, signature: &Signature<'p>, header: Header) -> Method<'p> {
+        let wire = signature.field().map(|field| literal(field.wire())).unwrap_or_default();
+        Method { header, signature: self.plan.spell_signature(signature, self), purpose: signature.purpose, wire }
     }
 
-    /// What the output of a function holds.
-    pub fn returned(&self, function: &Function<'_>) -> String {
-        function.returns.as_ref().map_or_else(|| "()".to_owned(), |ty| self.plan.spell(ty, Side::Output, self))
+    /// A method that every item of its kind has, whose doc comment is in the template.
+    pub fn built_in(&self, signature: &Signature<'p>) -> Method<'p> {
+        self.method(signature, Header::new(String::new()))
     }
 
-    /// The lines above the item that stands for a property.
-    pub fn attributes(&self, object: &Object<'_>, field: &Field<'_>, member: Member) -> String {
-        let (name, indent) = match member {
-            Member::Setter | Member::Field => (&field.name, 4),
-            Member::Getter => (&field.getter, 4),
-            Member::Variable => (&field.getter, 0),
+    /// The setter, helper or getter of one of the object's properties.
+    pub fn accessor(&self, object: ObjectId, signature: &Signature<'p>) -> Method<'p> {
+        let header = match signature.purpose {
+            Purpose::Set(field) => self.property(object, field, Side::Input, signature.name),
+            Purpose::Get(field) => self.property(object, field, Side::Output, signature.name),
+            Purpose::Build(field, helper) | Purpose::Append(field, helper) => {
+                Header::new(self.docs.helper(field, helper)).deprecated(field.property.docs.deprecation.as_deref())
+            }
+            _ => unreachable!("an accessor has a property"),
         };
-        let docs = self.docs.field(object, field, member, indent);
-        docs + &alias(field.wire(), name, indent) + &deprecated(field.property.docs.deprecation.as_deref(), indent)
+        self.method(signature, if signature.receiver.is_some() { header.indented() } else { header })
+    }
+
+    pub fn getters(&self, object: ObjectId) -> impl Iterator<Item = Method<'p>> {
+        self.api.getters(object).map(move |getter| self.accessor(object, &getter))
+    }
+
+    /// What stands above `name`, which is a property's setter, getter or field.
+    pub fn property(&self, object: ObjectId, field: &Field<'_>, side: Side, name: &str) -> Header {
+        let header = Header::new(self.docs.field(&self.plan[object], field, side)).alias(field.wire(), name);
+        header.deprecated(field.property.docs.deprecation.as_deref())
+    }
+
+    /// What stands above a resource, which the search also finds by `alias`.
+    pub fn resource_header(&self, resource: &Resource<'_>, alias: &str) -> Header {
+        let header = Header::new(self.docs.resource(resource)).alias(alias, &resource.path.name);
+        header.deprecated(resource.model.docs.deprecation.as_deref())
+    }
+
+    /// One form of a function of the schema, or a method.
+    pub fn call(&self, function: &Function<'_>, signature: &Signature<'p>) -> Method<'p> {
+        let Purpose::Call(call) = signature.purpose else { unreachable!("it is a form of the function") };
+        let header =
+            Header::new(self.docs.function(function, call)).deprecated(function.model.docs.deprecation.as_deref());
+        let header = match call {
+            Call::Usual => header.alias(&function.model.name.name, signature.name),
+            Call::Method => header.alias(&function.model.name.name, signature.name).indented(),
+            Call::WithOptions | Call::Blocking => header,
+        };
+        self.method(signature, header)
     }
 
     /// Whether `path`, which is outside `types`, is defined in this file.
     fn defines(&self, path: &Path) -> bool {
-        let is_own_resource = matches!(self.unit.content, Content::Resource(item) if item.path == *path);
         let is_struct_of =
-            |id: ObjectId| [Side::Input, Side::Output].into_iter().any(|side| self.plan[id].path(side) == Some(path));
-        is_own_resource || self.unit.objects(self.plan).into_iter().any(is_struct_of)
+            |id: &ObjectId| [&self.plan[*id].args, &self.plan[*id].output].into_iter().flatten().any(|own| own == path);
+        match self.unit.content {
+            Content::Types(_) => false,
+            Content::Resource(item) if item.path == *path => true,
+            _ => self.objects.iter().any(is_struct_of),
+        }
     }
 }
 
-impl Spelling for File<'_, '_> {
-    fn item(&self, path: &Path) -> String {
-        if !path.is_local() {
-            return format!("::{}", path.absolute());
-        }
-        match path.space {
-            _ if *path.home != *self.unit.home => {}
+impl Spelling for File<'_> {
+    const IS_SOURCE: bool = true;
+
+    fn item(&self, path: &Path, text: &mut String) {
+        let is_here = std::ptr::eq(&*path.home, self.unit.home) || *path.home == *self.unit.home;
+        match (path.space, &path.scope) {
+            _ if !path.is_local() => return text.extend(["::", &path.absolute()]),
             // Only its own item and its own file name a scoped type.
-            Space::Types if path.scope.is_some() && matches!(self.unit.content, Content::Types(_)) => {
-                return format!("self::{}", path.name);
+            (Space::Types, Some(_)) if is_here && matches!(self.unit.content, Content::Types(_)) => {
+                text.push_str("self::")
             }
-            Space::Types => {
+            (Space::Types, scope) if is_here => {
                 self.names_types.set(true);
-                let scope = path.scope.as_ref().map(|scope| format!("{scope}::")).unwrap_or_default();
-                return format!("types::{scope}{}", path.name);
+                text.push_str("types::");
+                scope.iter().for_each(|scope| text.extend([scope, "::"]));
             }
-            Space::Missing => {
+            (Space::Missing, _) if is_here => {
                 self.names_missing.set(true);
-                return format!("missing::{}", path.name);
+                text.push_str("missing::");
             }
-            Space::Items | Space::State if self.defines(path) => return path.name.clone(),
-            Space::Items | Space::State => {}
+            (Space::Items | Space::State, _) if is_here && self.defines(path) => {}
+            _ => return text.extend(["crate::", &path.in_crate()]),
         }
-        format!("crate::{}", path.in_crate())
+        text.push_str(&path.name);
     }
 
-    fn prelude(&self, name: &str) -> String {
-        if self.shadows_prelude { self.runtime(name) } else { name.to_owned() }
+    fn prelude(&self) -> &'static str {
+        if self.shadows_prelude { self.runtime() } else { "" }
     }
 
-    fn runtime(&self, name: &str) -> String {
-        format!("rt::{name}")
+    fn runtime(&self) -> &'static str {
+        "rt::"
     }
 }

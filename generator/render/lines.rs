@@ -7,9 +7,9 @@
 //!
 //! No schema text is taken for a mark: a string literal has them escaped, and a comment is left as it is.
 
-use std::iter::repeat_n;
+use std::iter::{from_fn, repeat_n};
 
-pub const WIDTH: usize = 120;
+const WIDTH: usize = 120;
 const INDENT: usize = 4;
 
 const OPEN: char = '«';
@@ -55,15 +55,32 @@ fn line(marked: &str, indent: usize, text: &mut String) {
         line(head, indent, text);
         return next(tail, indent + INDENT, text);
     }
-    let (head, rest) = marked.split_once(OPEN).expect("the line has a mark");
-    let (mut enclosed, tail) = split(rest, CLOSE).expect("a template closes what it opens");
-    text.push_str(head);
+    // A list is broken in preference to a type's one argument, which may stand before it.
+    let (head, mut enclosed, tail) = pairs(marked)
+        .find(|(_, enclosed, _)| enclosed.ends_with(','))
+        .or_else(|| pairs(marked).next())
+        .expect("the line has a mark");
+    line(head, indent, text);
     while let Some((item, others)) = split(enclosed, BREAK) {
         next(item, indent + INDENT, text);
         enclosed = others;
     }
-    next(enclosed, indent + INDENT, text);
+    if !enclosed.is_empty() {
+        next(enclosed, indent + INDENT, text);
+    }
     next(tail, indent, text);
+}
+
+/// For each outermost pair of marks, the text before, between and after them.
+fn pairs(marked: &str) -> impl Iterator<Item = (&str, &str, &str)> {
+    let mut rest = marked;
+    from_fn(move || {
+        let open = marked.len() - rest.len() + rest.find(OPEN)?;
+        let (enclosed, tail) =
+            split(&marked[open + OPEN.len_utf8()..], CLOSE).expect("a template closes what it opens");
+        rest = tail;
+        Some((&marked[..open], enclosed, tail))
+    })
 }
 
 fn unbroken(marked: &str, text: &mut String) {

@@ -2,20 +2,17 @@
 //!
 //! Schema text never becomes code: it enters through [`syntax::literal`] or as a doc comment, and in no other way.
 
-mod args;
 mod docs;
 mod file;
-mod items;
 mod layout;
-pub mod lines;
+mod lines;
 mod manifest;
 mod module;
-mod rules;
+mod pulumi;
 mod runtime;
-mod shape;
+mod structs;
 mod syntax;
 mod terraform;
-mod union;
 
 use std::collections::BTreeMap;
 
@@ -59,5 +56,12 @@ fn append(text: &mut String, template: &impl askama::Template) {
 pub(crate) fn rendered(template: &impl askama::Template) -> String {
     let mut text = String::new();
     append(&mut text, template);
+    text
+}
+
+/// The text of a template that marks where its lines may break.
+pub(crate) fn fitted(template: &impl askama::Template) -> String {
+    let mut text = String::new();
+    lines::fit(&rendered(template), &mut text);
     text
 }

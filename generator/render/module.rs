@@ -7,8 +7,9 @@ use askama::Template;
 use super::docs::Docs;
 use super::layout::{Content, Layout, Unit, folder};
 use super::syntax::literal;
-use super::{CrateOptions, rendered};
+use super::{CrateOptions, fitted, rendered};
 use crate::model::{self, Engine};
+use crate::plan::api::{Call, Form};
 use crate::plan::{self, Path, Plan, Space};
 
 #[derive(Template)]
@@ -19,10 +20,10 @@ struct Module<'t> {
     is_terraform: bool,
     runtime: &'t str,
     package: &'t str,
-    /// Public modules, each with the line that gates it.
-    children: Vec<(String, &'t str)>,
-    /// The line that gates what all its items share.
-    gate: String,
+    /// Public modules, each with the feature that gates it.
+    children: Vec<(Option<&'t str>, &'t str)>,
+    /// The feature that gates what all its items share.
+    gate: Option<&'t str>,
     items: Vec<SourceFile<'t>>,
     types: Vec<SourceFile<'t>>,
     states: Vec<(&'t str, &'t str)>,
@@ -31,11 +32,11 @@ struct Module<'t> {
 
 /// A file of the module.
 struct SourceFile<'t> {
-    /// The line that gates it, if the whole module is not.
-    gate: String,
+    /// The feature that gates it, if the whole module is not.
+    gate: Option<&'t str>,
     stem: &'t str,
-    /// What it gives to its module, as a `use` line ends.
-    exports: String,
+    /// What it gives to its module. The file of configuration variables lists none, and gives all.
+    exports: Vec<String>,
 }
 
 /// The `mod.rs` of the folder `types` or `items`.
@@ -50,7 +51,8 @@ struct Folder<'t> {
 #[template(path = "rust/package.rs.j2", escape = "none")]
 struct Package<'t> {
     package: &'t model::Package,
-    version: String,
+    version: Option<String>,
+    is_crates_version: bool,
 }
 
 pub fn render<'p>(
@@ -59,29 +61,27 @@ pub fn render<'p>(
     layout: &'p Layout<'p, '_>,
     options: &CrateOptions,
 ) -> Vec<(String, String)> {
-    let version = match &plan.package.version {
-        Some(version) if *version == options.version => "Some(env!(\"CARGO_PKG_VERSION\"))".to_owned(),
-        version => format!("{:?}", version.as_ref().map(ToString::to_string)),
-    };
-    let package = rendered(&Package { package: plan.package, version });
+    let version = plan.package.version.as_ref();
+    let is_crates_version = version == Some(&options.version);
+    let package =
+        rendered(&Package { package: plan.package, version: version.map(ToString::to_string), is_crates_version });
     let mut files = Vec::new();
     for module in &plan.modules {
         let (types, items): (Vec<_>, Vec<_>) =
             layout.units_in(&module.path).iter().partition(|unit| matches!(unit.content, Content::Types(_)));
         let objects = layout.units_in(&module.path).iter().flat_map(|unit| unit.objects(plan)).map(|id| &plan[id]);
         let written = objects.filter(|object| object.args.as_ref().is_some_and(Path::is_local));
-        let states =
-            items.iter().flat_map(|unit| structs(plan, unit, Space::State).map(|name| (unit.stem.as_str(), name)));
-        let children = plan.children(module).map(|(name, child)| (cfg(whole_gate(plan, child)), name));
+        let states = items.iter().filter_map(|unit| match unit.content {
+            Content::Resource(item) => Some((unit.stem.as_str(), plan[item.state?].args.as_ref()?.name.as_str())),
+            _ => None,
+        });
+        let children = plan.children(module).map(|(name, child)| (whole_gate(plan, child), name));
         let is_gated_whole = whole_gate(plan, module).is_some();
         let own_gate = module.feature.as_deref().filter(|_| module.gated && !is_gated_whole);
         let source_file = |unit: &&'p Unit<'p, '_>| SourceFile {
-            gate: cfg(plan.gate(unit.home).filter(|_| !is_gated_whole)),
+            gate: plan.gate(unit.home).filter(|_| !is_gated_whole),
             stem: &unit.stem,
-            exports: match exports(plan, unit)[..] {
-                [name] => name.to_owned(),
-                ref names => format!("{{{}}}", names.join(", ")),
-            },
+            exports: exports(plan, unit),
         };
         let is_terraform = plan.package.engine == Engine::Terraform;
         let template = Module {
@@ -91,17 +91,17 @@ pub fn render<'p>(
             runtime: plan.package.engine.name(),
             package: &package,
             children: children.collect(),
-            gate: cfg(own_gate),
+            gate: own_gate,
             items: items.iter().map(source_file).collect(),
             types: types.iter().map(source_file).collect(),
             states: states.collect(),
             missing: written.flat_map(|object| object.required().map(|field| field.name.as_str())).collect(),
         };
         let folder = folder(&module.path);
-        files.push((format!("{folder}{}.rs", if template.is_root { "lib" } else { "mod" }), rendered(&template)));
+        files.push((format!("{folder}{}.rs", if template.is_root { "lib" } else { "mod" }), fitted(&template)));
         let items = is_terraform.then_some(("items", &template.items));
         for (name, held) in items.into_iter().chain([("types", &template.types)]).filter(|(_, held)| !held.is_empty()) {
-            files.push((format!("{folder}{name}/mod.rs"), rendered(&Folder { files: held, is_terraform })));
+            files.push((format!("{folder}{name}/mod.rs"), fitted(&Folder { files: held, is_terraform })));
         }
     }
     files
@@ -114,33 +114,14 @@ fn whole_gate<'p>(plan: &Plan<'_>, module: &'p plan::Module) -> Option<&'p str> 
     module.feature.as_deref().filter(|_| module.gated && is_uniform)
 }
 
-/// The line that gates an item on `feature`, if there is one.
-fn cfg(feature: Option<&str>) -> String {
-    feature.map(|feature| format!("#[cfg(feature = \"{feature}\")]\n")).unwrap_or_default()
-}
-
 /// The names that a file gives to its module.
-fn exports<'p>(plan: &'p Plan<'_>, unit: &Unit<'p, '_>) -> Vec<&'p str> {
-    let mut names: Vec<&str> = match unit.content {
-        Content::Resource(item) => vec![&item.path.name],
-        Content::Function(item) => [Some(&item.path.name), item.with_options.as_ref(), item.blocking.as_ref()]
-            .into_iter()
-            .flatten()
-            .map(String::as_str)
-            .collect(),
-        Content::Config(id) => plan[id].fields.iter().map(|field| field.getter.as_str()).collect(),
-        Content::Types(_) => Vec::new(),
+fn exports(plan: &Plan<'_>, unit: &Unit<'_, '_>) -> Vec<String> {
+    let items: Vec<_> = match unit.content {
+        Content::Resource(item) => plan.api().of_resource(item).collect(),
+        Content::Function(item) => plan.api().of_function(item).collect(),
+        Content::Config(_) | Content::Types(_) => Vec::new(),
     };
-    names.extend(structs(plan, unit, Space::Items));
-    names
-}
-
-fn structs<'p, 'a>(
-    plan: &'p Plan<'a>,
-    unit: &Unit<'_, '_>,
-    space: Space,
-) -> impl Iterator<Item = &'p str> + use<'p, 'a> {
-    let paths =
-        unit.objects(plan).into_iter().flat_map(move |id| [&plan[id].args, &plan[id].output, &plan[id].projection]);
-    paths.flatten().filter(move |path| path.space == space).map(|path| path.name.as_str())
+    let in_module = items.into_iter().filter(|item| item.path.space == Space::Items);
+    let named = in_module.filter(|item| !matches!(item.form, Form::Function(_, Call::Method)));
+    named.map(|item| item.path.name).collect::<BTreeSet<_>>().into_iter().collect()
 }

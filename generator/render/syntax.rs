@@ -1,14 +1,19 @@
-//! The ways in which schema text may enter Rust source.
+//! The ways in which schema text may enter Rust source: as a literal, or in the comment and attributes above an item.
 
-use std::fmt::Write;
+use askama::Template;
 
+use super::lines;
 use crate::docs::bare;
-use crate::model::{LONGEST_TUPLE, Literal};
+use crate::model::Literal;
 use crate::prose;
 
-/// A string literal. `Debug` escapes whatever the compiler would refuse or warn of.
+/// A string literal. `Debug` escapes whatever the compiler would refuse or warn of, and no mark of [`lines`] is left.
 pub fn literal(text: &str) -> String {
-    format!("{text:?}")
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"\"\\".contains(&byte)) {
+        return ["\"", text, "\""].concat();
+    }
+    let escape = |literal: String, mark: &char| literal.replace(*mark, &mark.escape_unicode().to_string());
+    lines::MARKS.iter().fold(format!("{text:?}"), escape)
 }
 
 /// A value as a Rust literal of its own type.
@@ -20,35 +25,35 @@ pub fn value(value: &Literal) -> String {
     }
 }
 
-/// Lines of a doc comment, from Markdown that is safe in one. `marker` is `///` or `//!`.
-pub fn comment(markdown: &str, marker: &str, indent: usize) -> String {
-    let mut text = String::with_capacity(markdown.len() + 16);
-    for line in markdown.lines() {
-        let space = if line.is_empty() { "" } else { " " };
-        let _ = writeln!(text, "{:indent$}{marker}{space}{line}", "");
-    }
-    text
+/// The doc comment and attributes of an item. It starts and ends where the item's own first line would start.
+#[derive(Template)]
+#[template(path = "rust/header.rs.j2", escape = "none")]
+pub struct Header {
+    /// Markdown that is safe in a comment.
+    docs: String,
+    alias: Option<String>,
+    /// Markdown, in which rustdoc resolves links.
+    deprecation: Option<String>,
+    indentation: &'static str,
 }
 
-/// The line that makes an item searchable by its name in the schema, if that differs and rustdoc allows it.
-pub fn alias(wire: &str, name: &str, indent: usize) -> String {
-    let allowed = wire.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'\\".contains(&byte));
-    if wire.is_empty() || !allowed || wire == bare(name) {
-        return String::new();
+impl Header {
+    pub fn new(docs: String) -> Self {
+        Self { docs, alias: None, deprecation: None, indentation: "" }
     }
-    format!("{:indent$}#[doc(alias = \"{wire}\")]\n", "")
-}
 
-/// The line that marks an item as deprecated, if it is. Rustdoc reads the note as Markdown, and resolves its links.
-pub fn deprecated(message: Option<&str>, indent: usize) -> String {
-    let line = |message: &str| format!("{:indent$}#[deprecated(note = {})]\n", "", literal(&prose::markdown(message)));
-    message.map(line).unwrap_or_default()
-}
-
-/// A tuple, as `spell` writes one. It nests where it would be longer than those that the runtimes implement traits for.
-pub fn tuple(mut items: Vec<String>, spell: impl Fn(&[String]) -> String) -> String {
-    while items.len() > LONGEST_TUPLE {
-        items = items.chunks(LONGEST_TUPLE).map(&spell).collect();
+    /// Makes the item `name` searchable by `other`, if that differs and rustdoc allows it.
+    pub fn alias(self, other: &str, name: &str) -> Self {
+        let allowed = other.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"'\\".contains(&byte));
+        Self { alias: (allowed && !other.is_empty() && other != bare(name)).then(|| other.to_owned()), ..self }
     }
-    spell(&items)
+
+    pub fn deprecated(self, message: Option<&str>) -> Self {
+        Self { deprecation: message.map(prose::markdown), ..self }
+    }
+
+    /// For an item within a struct, an enum or an `impl`.
+    pub fn indented(self) -> Self {
+        Self { indentation: "    ", ..self }
+    }
 }

@@ -1,132 +1,185 @@
-//! The items that differ in a Terraform crate. Argument structs, projections and modules are those of any crate.
+//! The items of a Terraform crate.
 
 use askama::Template;
 
-use super::docs::Member;
-use super::file::File;
-use super::syntax::{alias, deprecated, literal};
-use super::{append, rendered};
+use super::append;
+use super::file::{File, Method};
+use super::layout::Content;
+use super::structs::{self, Projection};
+use super::syntax::{Header, literal};
 use crate::model::{Property, ResourceKind, Syntax};
-use crate::plan::{self, Field, Object, Side, Spelling, Ty};
+use crate::plan::api::Purpose;
+use crate::plan::{self, Field, ObjectId, Side, Ty};
+
+pub fn render(text: &mut String, file: &File<'_>) {
+    match &file.unit.content {
+        Content::Resource(item) => resource(text, file, item),
+        Content::Function(item) => function(text, file, item),
+        Content::Config(_) | Content::Types(_) => {}
+    }
+    file.objects.iter().for_each(|id| object(text, file, *id));
+}
 
 #[derive(Template)]
 #[template(path = "terraform/resource.rs.j2", escape = "none")]
-struct Resource<'t, 'p, 'a> {
-    file: &'t File<'p, 'a>,
-    item: &'t plan::Resource<'a>,
-    name: &'t str,
-    args: String,
-    outputs: &'t Object<'a>,
-    shape: String,
-}
-
-pub fn resource<'a>(text: &mut String, file: &File<'_, 'a>, item: &plan::Resource<'a>) {
-    let (inputs, outputs) = (&file.plan[item.inputs], &file.plan[item.outputs]);
-    let read_only = outputs.fields.iter().filter(|field| !field.property.is_written());
-    let shape = shape(file, inputs.fields.iter().chain(read_only));
-    append(text, &Resource { file, item, name: &item.path.name, args: file.args(&item.inputs), outputs, shape });
-}
-
-impl Resource<'_, '_, '_> {
-    fn kind(&self) -> &'static str {
-        match self.item.model.kind {
-            ResourceKind::Custom | ResourceKind::Component => "Resource",
-            ResourceKind::DataSource => "DataSource",
-            ResourceKind::Ephemeral => "Ephemeral",
-            ResourceKind::Provider => "Provider",
-        }
-    }
-
+struct Resource<'p> {
+    name: &'p str,
+    header: Header,
+    kind: Kind,
     /// Its token without the section in front.
-    fn type_name(&self) -> &str {
-        self.item.token.rsplit('.').next().unwrap_or_default()
-    }
+    type_name: &'p str,
+    shape: Shape<'p>,
+    args: String,
+    constructors: Vec<Method<'p>>,
+    getters: Vec<Method<'p>>,
+}
+
+/// The runtime has the same names.
+#[derive(Debug)]
+enum Kind {
+    Resource,
+    DataSource,
+    Ephemeral,
+    Provider,
+}
+
+fn resource<'p>(text: &mut String, file: &File<'p>, item: &'p plan::Resource<'p>) {
+    let read_only = file.plan[item.outputs].fields.iter().filter(|field| !field.property.is_written());
+    let type_name = item.token.rsplit('.').next().unwrap_or_default();
+    let template = Resource {
+        name: &item.path.name,
+        header: file.resource_header(item, type_name),
+        kind: match item.model.kind {
+            ResourceKind::Custom | ResourceKind::Component => Kind::Resource,
+            ResourceKind::DataSource => Kind::DataSource,
+            ResourceKind::Ephemeral => Kind::Ephemeral,
+            ResourceKind::Provider => Kind::Provider,
+        },
+        type_name,
+        shape: Shape::new(file, file.plan[item.inputs].fields.iter().chain(read_only)),
+        args: file.args(item.inputs),
+        constructors: file.api.constructors(item).iter().map(|constructor| file.built_in(constructor)).collect(),
+        getters: file.getters(item.outputs).collect(),
+    };
+    append(text, &template);
 }
 
 #[derive(Template)]
 #[template(path = "terraform/function.rs.j2", escape = "none")]
-struct Function<'t, 'p, 'a> {
-    file: &'t File<'p, 'a>,
-    item: &'t plan::Function<'a>,
-    parameters: Vec<&'t Field<'a>>,
+struct Function<'t> {
+    item: &'t plan::Function<'t>,
+    form: Method<'t>,
+    parameters: Vec<&'t str>,
 }
 
-pub fn function<'a>(text: &mut String, file: &File<'_, 'a>, item: &plan::Function<'a>) {
-    let parameters = item.positional.iter().flatten().map(|&index| &file.plan[item.inputs].fields[index]).collect();
-    append(text, &Function { file, item, parameters });
-}
-
-/// The Terraform type of an argument struct, and the expression for its shape.
-pub fn type_and_shape(file: &File<'_, '_>, object: &Object<'_>) -> (String, String) {
-    match object.output.as_ref().map(|output| file.item(output)) {
-        Some(output) => (output.clone(), format!("<{output} as rt::Object>::SHAPE")),
-        None => ("rt::ResourceArgs".to_owned(), "SPEC.shape".to_owned()),
+fn function<'p>(text: &mut String, file: &File<'p>, item: &'p plan::Function<'p>) {
+    for call in file.api.calls(item) {
+        let parameters = call.properties().map(|(name, _)| name).collect();
+        append(text, &Function { item, form: file.call(item, &call), parameters });
     }
+}
+
+/// The traits of an argument struct.
+#[derive(Template)]
+#[template(path = "terraform/args.rs.j2", escape = "none")]
+struct Args<'t> {
+    name: &'t str,
+    /// The type that the object is read as. The arguments of a resource have none.
+    output: Option<String>,
 }
 
 /// No Rust program ever holds such an object, so its type is only a name for references to carry.
 #[derive(Template)]
 #[template(path = "terraform/object.rs.j2", escape = "none")]
-struct Marker<'t, 'p, 'a> {
-    file: &'t File<'p, 'a>,
-    object: &'t Object<'a>,
-    name: &'t str,
-    projection: &'t str,
-    shape: String,
+struct Marker<'t, 'p> {
+    name: &'p str,
+    header: Header,
+    shape: Shape<'p>,
+    projection: Projection<'t, 'p>,
 }
 
-pub fn output<'a>(text: &mut String, file: &File<'_, 'a>, object: &Object<'a>) {
-    if let (Some(output), Some(projection)) = (&object.output, &object.projection) {
-        let shape = shape(file, object.fields.iter().filter(|field| object.args.is_some() || is_special(field)));
-        append(text, &Marker { file, object, name: &output.name, projection: &projection.name, shape });
+fn object(text: &mut String, file: &File<'_>, id: ObjectId) {
+    let object = &file.plan[id];
+    if let Some(name) = structs::args(text, file, id) {
+        append(text, &Args { name, output: object.output.as_ref().map(|path| file.name(path)) });
+    }
+    if let Some(projection) = Projection::new(file, id) {
+        let shape = Shape::new(file, object.fields.iter().filter(|field| object.args.is_some() || is_special(field)));
+        let header = Header::new(file.docs.object(id, Side::Output)).deprecated(object.deprecation);
+        append(text, &Marker { name: projection.of, header, shape, projection });
     }
 }
 
+/// The table from which the runtime knows how to write some properties, and how to refer to them.
 #[derive(Template)]
 #[template(path = "terraform/shape.rs.j2", escape = "none")]
-struct Shape<'a> {
-    lists: [(&'static str, Vec<&'a str>); 5],
-    nested: Vec<(&'a str, &'static str, String)>,
+struct Shape<'p> {
+    /// The lists of wire names that are not empty, by their field.
+    lists: Vec<(&'static str, Vec<&'p str>)>,
+    /// The wire name of each property that holds objects, how it does, and their type.
+    nested: Vec<(&'p str, Nesting, String)>,
     every_key: bool,
 }
 
-/// The table from which the runtime knows how to write these properties, and how to refer to them.
-fn shape<'f, 'a: 'f>(file: &File<'_, 'a>, fields: impl Iterator<Item = &'f Field<'a>> + Clone) -> String {
-    let names =
-        |test: fn(&Property) -> bool| fields.clone().filter(|field| test(field.property)).map(Field::wire).collect();
-    let lists = [
-        ("required", names(|property| property.required)),
-        ("optional", names(|property| property.is_written() && !property.required)),
-        ("read_only", names(|property| !property.is_written())),
-        ("secret", names(|property| property.secret)),
-        ("write_only", names(|property| !property.is_read())),
-    ];
-    let nested = fields.clone().filter_map(|field| {
-        let (nesting, object) = nesting(field)?;
-        Some((field.wire(), nesting, file.item(file.plan.path_of(object, Side::Output)?)))
-    });
-    let every_key = fields.clone().any(|field| field.property.syntax == Syntax::Member);
-    rendered(&Shape { lists, nested: nested.collect(), every_key })
+impl<'p> Shape<'p> {
+    fn new(file: &File<'p>, fields: impl Iterator<Item = &'p Field<'p>> + Clone) -> Self {
+        let names = |test: fn(&Property) -> bool| {
+            Vec::from_iter(fields.clone().filter(|field| test(field.property)).map(Field::wire))
+        };
+        let lists = [
+            ("required", names(|property| property.required)),
+            ("optional", names(|property| property.is_written() && !property.required)),
+            ("read_only", names(|property| !property.is_written())),
+            ("secret", names(|property| property.secret)),
+            ("write_only", names(|property| !property.is_read())),
+        ];
+        let nested = fields.clone().filter_map(|field| {
+            let (nesting, object) = Nesting::of(field)?;
+            Some((field.wire(), nesting, file.name(file.plan.path_of(object, Side::Output)?)))
+        });
+        Self {
+            lists: lists.into_iter().filter(|(_, names)| !names.is_empty()).collect(),
+            nested: nested.collect(),
+            every_key: fields.clone().any(|field| field.property.syntax == Syntax::Member),
+        }
+    }
 }
 
 /// Whether the runtime has to know of a field even to refer to it.
 fn is_special(field: &Field<'_>) -> bool {
-    field.property.secret || nesting(field).is_some()
+    field.property.secret || Nesting::of(field).is_some()
 }
 
-/// The runtime's name for the way that a field holds its objects, and their type.
-fn nesting<'f>(field: &'f Field<'_>) -> Option<(&'static str, &'f Ty)> {
-    Some(match (field.property.syntax, &field.ty) {
-        (Syntax::Attribute | Syntax::Member, _) => return None,
-        (Syntax::BlockInList, object) => ("BlockInList", object),
-        (Syntax::BlockInSet, object) => ("BlockInSet", object),
-        (Syntax::Block, Ty::List(object)) => ("BlockList", object),
-        (Syntax::Block, Ty::Set(object)) => ("BlockSet", object),
-        (Syntax::Block, Ty::Map(object)) => ("BlockMap", object),
-        (Syntax::Block, object) => ("Block", object),
-        (Syntax::Nested, Ty::List(object)) => ("ObjectList", object),
-        (Syntax::Nested, Ty::Set(object)) => ("ObjectSet", object),
-        (Syntax::Nested, Ty::Map(object)) => ("ObjectMap", object),
-        (Syntax::Nested, object) => ("Object", object),
-    })
+/// How a property holds its objects. The runtime has the same names.
+#[derive(Debug)]
+enum Nesting {
+    Block,
+    BlockInList,
+    BlockInSet,
+    BlockList,
+    BlockSet,
+    BlockMap,
+    Object,
+    ObjectList,
+    ObjectSet,
+    ObjectMap,
+}
+
+impl Nesting {
+    /// That of a field, with the type of the objects.
+    fn of<'f>(field: &'f Field<'_>) -> Option<(Self, &'f Ty)> {
+        Some(match (field.property.syntax, &field.ty) {
+            (Syntax::Attribute | Syntax::Member, _) => return None,
+            (Syntax::BlockInList, object) => (Self::BlockInList, object),
+            (Syntax::BlockInSet, object) => (Self::BlockInSet, object),
+            (Syntax::Block, Ty::List(object)) => (Self::BlockList, object),
+            (Syntax::Block, Ty::Set(object)) => (Self::BlockSet, object),
+            (Syntax::Block, Ty::Map(object)) => (Self::BlockMap, object),
+            (Syntax::Block, object) => (Self::Block, object),
+            (Syntax::Nested, Ty::List(object)) => (Self::ObjectList, object),
+            (Syntax::Nested, Ty::Set(object)) => (Self::ObjectSet, object),
+            (Syntax::Nested, Ty::Map(object)) => (Self::ObjectMap, object),
+            (Syntax::Nested, object) => (Self::Object, object),
+        })
+    }
 }

@@ -1,5 +1,6 @@
 //! The generated API: the text of crates and reference pages, and the names that the plan keeps clear of.
 
+mod layout;
 mod reference;
 mod reserved;
 

@@ -49,7 +49,7 @@
 // A schema may nest its types deeper than the compiler follows by default.
 #![recursion_limit = "65536"]
 // Names and shapes follow the schema, which has reasons of its own.
-#![allow(deprecated, non_camel_case_types, non_snake_case, special_module_name)]
+#![allow(dead_code, deprecated, non_camel_case_types, non_snake_case, special_module_name)]
 #![allow(
     clippy::enum_variant_names,
     clippy::approx_constant,

@@ -4,21 +4,22 @@ use ::pulumi::rt;
 use crate::types;
 
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
-    package: &crate::PACKAGE,
-    token: "pulumi:providers:gcp",
-    kind: rt::Kind::Provider,
     inputs: &rt::Rules(&[
         ("accessToken", rt::Rule::Secret),
-        ("project", rt::Rule::Env(rt::Scalar::String, &["GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"])),
+        (
+            "project",
+            rt::Rule::Env(
+                rt::Scalar::String,
+                &["GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"],
+            ),
+        ),
         ("region", rt::Rule::Env(rt::Scalar::String, &["GOOGLE_REGION", "GCLOUD_REGION", "CLOUDSDK_COMPUTE_REGION"])),
         ("zone", rt::Rule::Env(rt::Scalar::String, &["GOOGLE_ZONE", "GCLOUD_ZONE", "CLOUDSDK_COMPUTE_ZONE"])),
     ]),
     outputs: &rt::Rules(&[
         ("accessToken", rt::Rule::Secret),
     ]),
-    state: &rt::Rules(&[]),
-    aliases: &[],
-    replace_on_changes: &[],
+    ..rt::ResourceSpec::new(&crate::PACKAGE, "pulumi:providers:gcp", rt::Kind::Provider)
 };
 
 /// Settings for reaching Google Cloud. Resources use the stack's `gcp:` configuration unless they are given one of these.
@@ -45,12 +46,21 @@ pub struct Provider(rt::Resource);
 
 impl Provider {
     /// Declares the resource under a logical `name`, which identifies it from one deployment to the next.
-    pub fn new(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ProviderArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: ProviderArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(ctx, name, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ProviderArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: ProviderArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(ctx, &SPEC, <ProviderArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
@@ -1185,7 +1195,7 @@ impl rt::Data for Provider {
     }
 }
 
-impl rt::Leaf for Provider {
+impl rt::SingleValue for Provider {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1195,7 +1205,11 @@ impl rt::Leaf for Provider {
 
 /// The arguments of [`Provider`](type@crate::Provider).
 #[must_use]
-pub struct ProviderArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ProviderArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ProviderArgs_Unset = ProviderArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ProviderArgs<S> {
     fn clone(&self) -> Self {
@@ -1203,7 +1217,7 @@ impl<S> ::std::clone::Clone for ProviderArgs<S> {
     }
 }
 
-impl ProviderArgs<()> {
+impl ProviderArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1294,8 +1308,10 @@ impl ProviderArgs<()> {
     }
 
     /// Adds to [`batching`](Self::batching()): the closure is given what is set so far.
-    #[doc(alias = "add_batching")]
-    pub fn with_batching<V: rt::IntoOptional<types::ProviderBatchingArgs>>(self, build: impl FnOnce(types::ProviderBatchingArgs) -> V) -> Self {
+    pub fn with_batching<V: rt::IntoOptional<types::ProviderBatchingArgs>>(
+        self,
+        build: impl FnOnce(types::ProviderBatchingArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::ProviderBatchingArgs(rt::open(&self.0, "batching")));
         self.batching(built)
     }
@@ -2308,7 +2324,11 @@ impl rt::Shaped for ProviderArgs {
             ("iapCustomEndpoint", "iap_custom_endpoint", rt::Holds::Scalar),
             ("identityPlatformCustomEndpoint", "identity_platform_custom_endpoint", rt::Holds::Scalar),
             ("impersonateServiceAccount", "impersonate_service_account", rt::Holds::Scalar),
-            ("impersonateServiceAccountDelegates", "impersonate_service_account_delegates", rt::Holds::List(&rt::Holds::Scalar)),
+            (
+                "impersonateServiceAccountDelegates",
+                "impersonate_service_account_delegates",
+                rt::Holds::List(&rt::Holds::Scalar),
+            ),
             ("integrationConnectorsCustomEndpoint", "integration_connectors_custom_endpoint", rt::Holds::Scalar),
             ("kmsCustomEndpoint", "kms_custom_endpoint", rt::Holds::Scalar),
             ("loggingCustomEndpoint", "logging_custom_endpoint", rt::Holds::Scalar),
@@ -2358,7 +2378,11 @@ impl rt::Shaped for ProviderArgs {
             ("storageTransferCustomEndpoint", "storage_transfer_custom_endpoint", rt::Holds::Scalar),
             ("tagsCustomEndpoint", "tags_custom_endpoint", rt::Holds::Scalar),
             ("tagsLocationCustomEndpoint", "tags_location_custom_endpoint", rt::Holds::Scalar),
-            ("terraformAttributionLabelAdditionStrategy", "terraform_attribution_label_addition_strategy", rt::Holds::Scalar),
+            (
+                "terraformAttributionLabelAdditionStrategy",
+                "terraform_attribution_label_addition_strategy",
+                rt::Holds::Scalar,
+            ),
             ("tpuCustomEndpoint", "tpu_custom_endpoint", rt::Holds::Scalar),
             ("tpuV2CustomEndpoint", "tpu_v2_custom_endpoint", rt::Holds::Scalar),
             ("universeDomain", "universe_domain", rt::Holds::Scalar),

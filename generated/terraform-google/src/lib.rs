@@ -47,7 +47,7 @@
 // A schema may nest its types deeper than the compiler follows by default.
 #![recursion_limit = "65536"]
 // Names and shapes follow the schema, which has reasons of its own.
-#![allow(deprecated, non_camel_case_types, non_snake_case, special_module_name)]
+#![allow(dead_code, deprecated, non_camel_case_types, non_snake_case, special_module_name)]
 #![allow(
     clippy::enum_variant_names,
     clippy::approx_constant,
@@ -83,7 +83,10 @@ mod items;
 mod types;
 
 pub use self::items::compute_disk::{ComputeDisk, ComputeDiskArgs};
-pub use self::items::compute_disk_resource_policy_attachment::{ComputeDiskResourcePolicyAttachment, ComputeDiskResourcePolicyAttachmentArgs};
+pub use self::items::compute_disk_resource_policy_attachment::{
+    ComputeDiskResourcePolicyAttachment,
+    ComputeDiskResourcePolicyAttachmentArgs,
+};
 pub use self::items::compute_resource_policy::{ComputeResourcePolicy, ComputeResourcePolicyArgs};
 pub use self::items::provider::{Provider, ProviderArgs};
 pub use self::items::region_from_zone::region_from_zone;

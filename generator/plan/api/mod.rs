@@ -10,7 +10,7 @@ mod spelling;
 
 pub use self::items::{Form, Item};
 pub use self::signature::{Call, Gives, Parameter, Presence, Purpose, Reading, Receiver, Signature, Takes, Wrapper};
-pub use self::spelling::{ByName, Readable, Spelling};
+pub use self::spelling::{ByName, Readable, Spelling, State};
 use super::Plan;
 use crate::model::Engine;
 

@@ -9,7 +9,6 @@ use crate::model::Engine;
 use crate::plan::{Module, Plan};
 use crate::prose;
 use crate::render::rendered;
-use crate::render::syntax::comment;
 
 /// How many names the first line of a module's page gives. The crate's page shows that line.
 const NAMES_IN_SUMMARY: usize = 3;
@@ -40,7 +39,7 @@ impl<'p, 'a> Docs<'p, 'a> {
         let contents = self.text.contents(module);
         let home = contents.home().filter(|home| is_whole && home.feature == module.feature);
         let at = Rustdoc { plan: self.plan, home, arguments: None, links_setters: false };
-        let page = if module.path.is_empty() {
+        if module.path.is_empty() {
             crate_page(&self.text, contents, &at)
         } else {
             rendered(&ModulePage {
@@ -49,8 +48,7 @@ impl<'p, 'a> Docs<'p, 'a> {
                 feature: module.feature.as_deref().filter(|_| module.gated),
                 contents: listed(contents, &at),
             })
-        };
-        comment(page.trim_end(), "//!", 0)
+        }
     }
 
     pub fn readme(&self) -> String {

@@ -1,11 +1,21 @@
 //! Links that rustdoc resolves, whichever features are enabled.
 
+use askama::Template;
+
 use crate::docs::{Item, Medium, bare};
 use crate::plan::{Field, Home, Object, Path, Plan};
 use crate::program::Example;
 use crate::prose;
+use crate::render::rendered;
 
 const UNFOLDED_LINES: usize = 30;
+
+#[derive(Template)]
+#[template(path = "docs/program.rs.j2", escape = "none")]
+struct Program<'t> {
+    features: Vec<&'t str>,
+    code: &'t str,
+}
 
 /// One doc comment.
 pub struct Rustdoc<'p> {
@@ -45,10 +55,8 @@ impl Medium for Rustdoc<'_> {
 
     /// A front page is tested with any features, so hidden lines gate the program on those that it needs.
     fn program(&self, example: &Example) -> String {
-        let features: Vec<_> = example.features.iter().map(|feature| format!("feature = {feature:?}")).collect();
-        let gate = format!("# fn main() {{}} #[cfg(all({}))] mod example {{", features.join(", "));
-        let is_gated = !features.is_empty();
-        prose::fenced("no_run", &if is_gated { format!("{gate}\n{}# }}", example.code) } else { example.code.clone() })
+        let features = example.features.iter().map(String::as_str).collect();
+        prose::fenced("no_run", &rendered(&Program { features, code: &example.code }))
     }
 
     fn first_program(&self) -> Option<String> {

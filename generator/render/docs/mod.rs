@@ -1,47 +1,53 @@
-//! The doc comment of each item. Every method gives whole lines, or nothing.
+//! The doc comment of each item, as Markdown. It is empty where there is nothing to say.
 
 mod front;
+mod holders;
 mod links;
 
+use self::holders::Holders;
 use self::links::Rustdoc;
-use super::syntax::comment;
-use crate::docs::{self, Item, Medium, Text, bare, linked, paragraphs};
-use crate::plan::{self, Enum, Field, Function, Object, ObjectId, Path, Plan, Resource, Role, Side, Union, Variant};
+use crate::docs::{Item, Medium, Text, bare, linked, paragraphs};
+use crate::model::Engine;
+use crate::plan::api::Call;
+use crate::plan::{
+    EnumId, Field, Function, Helper, Member, Object, ObjectId, Path, Plan, Resource, Role, Side, Ty, Union, UnionId,
+    Variant,
+};
 use crate::program::Examples;
 use crate::prose;
-
-/// The item that stands for a property.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Member {
-    Setter,
-    /// A field of an output struct.
-    Field,
-    Getter,
-    /// A function of the module `config`.
-    Variable,
-}
 
 pub struct Docs<'p, 'a> {
     plan: &'p Plan<'a>,
     text: Text<'p, 'a>,
+    holders: Holders<'p, 'a>,
 }
 
 impl<'p, 'a> Docs<'p, 'a> {
     pub fn new(plan: &'p Plan<'a>, examples: &'p Examples<'p>) -> Self {
-        Self { plan, text: Text::new(plan, examples) }
+        Self { plan, text: Text::new(plan, examples), holders: Holders::new(plan) }
     }
 
     pub fn resource(&self, resource: &Resource<'_>) -> String {
-        let at = self.at(&resource.path);
-        let guide = format!("Declare it with [`new`](Self::new()) and {}.", self.arguments(resource.inputs, &at));
-        outer(&self.text.resource(resource, &guide, &at), 0)
+        let (at, inputs) = (self.at(&resource.path), &self.plan[resource.inputs]);
+        let args = inputs.args.as_ref().map(|path| linked(&path.name, at.item(Item::Type(path)))).unwrap_or_default();
+        let guide = paragraphs([format!("Declare it with [`new`](Self::new()) and {args}."), required(inputs, &at)]);
+        self.text.resource(resource, &guide, &at)
     }
 
-    pub fn function(&self, function: &Function<'_>, indent: usize) -> String {
-        outer(&self.text.function(function, "", &self.at(&function.path)), indent)
+    pub fn function(&self, function: &Function<'_>, call: Call) -> String {
+        let usual = bare(&function.path.name);
+        match call {
+            Call::Usual | Call::Method => self.text.function(function, "", &self.at(&function.path)),
+            Call::WithOptions => format!("Like [`{usual}()`], with options."),
+            Call::Blocking => {
+                format!("Like [`{usual}()`], but waits for the result. It fails if that is unknown or secret.")
+            }
+        }
     }
 
-    pub fn object(&self, object: &Object<'_>, side: Side) -> String {
+    /// The argument struct of an object, or the type that it is read as.
+    pub fn object(&self, id: ObjectId, side: Side) -> String {
+        let object = &self.plan[id];
         let Some(path) = object.path(side) else { return String::new() };
         let at = Rustdoc { arguments: (side == Side::Input).then_some(path), ..self.at(path) };
         let owner = || self.owner(object, &at);
@@ -50,14 +56,22 @@ impl<'p, 'a> Docs<'p, 'a> {
             Role::ResourceInputs | Role::FunctionInputs => format!("The arguments of {}.", owner()),
             Role::ResourceState => format!("What is known of an existing {}.", owner()),
             Role::FunctionResult => paragraphs([format!("The result of {}.", owner()), described()]),
-            Role::Type | Role::ResourceOutputs | Role::Config => described(),
+            Role::Type | Role::ResourceOutputs | Role::Config => {
+                paragraphs([described(), self.holders.of(&Ty::Object(id), side, &at)])
+            }
         };
-        let required = at.arguments.map(|_| required(object, &at)).filter(|names| !names.is_empty());
-        outer(&paragraphs([text].into_iter().chain(required.map(|names| format!("It requires {names}.")))), 0)
+        let usage = match (side, &object.projection) {
+            (Side::Input, _) => required(object, &at),
+            (Side::Output, Some(projection)) if !self.plan.api().has_fields() => {
+                format!("A reference to one has the methods of [`{}`].", projection.name)
+            }
+            (Side::Output, _) => String::new(),
+        };
+        paragraphs([text, usage])
     }
 
-    pub fn field(&self, object: &Object<'_>, field: &Field<'_>, member: Member, indent: usize) -> String {
-        let side = if member == Member::Setter { Side::Input } else { Side::Output };
+    /// A property's setter, or else its getter or field.
+    pub fn field(&self, object: &Object<'_>, field: &Field<'_>, side: Side) -> String {
         let resource = || self.plan.resource(object.token).map(|resource| &resource.path);
         let home = object.path(side).or_else(resource).map(|path| &*path.home);
         let at = Rustdoc {
@@ -66,40 +80,44 @@ impl<'p, 'a> Docs<'p, 'a> {
             arguments: object.args.as_ref().filter(|_| side == Side::Input),
             links_setters: side == Side::Input,
         };
-        outer(&self.text.field(object, field, side, &at), indent)
+        self.text.field(object, field, side, &at)
     }
 
-    pub fn enumeration(&self, item: &Enum<'_>) -> String {
-        outer(&self.text.description(&item.docs.description, &[], &self.at(&item.path)), 0)
+    pub fn helper(&self, field: &Field<'_>, helper: &Helper) -> String {
+        let setter = format!("[`{0}`](Self::{0}())", bare(&field.name));
+        match self.plan.package.engine {
+            _ if helper.appends => format!("Appends to {setter} an item that the closure builds."),
+            Engine::Pulumi => format!("Adds to {setter}: the closure is given what is set so far."),
+            Engine::Terraform => format!("Adds to {setter} what the closure builds."),
+        }
+    }
+
+    pub fn enumeration(&self, id: EnumId) -> String {
+        let at = self.at(&self.plan[id].path);
+        paragraphs([
+            self.text.description(&self.plan[id].docs.description, &[], &at),
+            self.holders.of_either(&Ty::Enum(id), &at),
+        ])
     }
 
     pub fn variant(&self, variant: &Variant<'_>) -> String {
         let at = Rustdoc { plan: self.plan, home: None, arguments: None, links_setters: false };
-        outer(&self.text.description(&variant.model.docs.description, &[], &at), 4)
+        self.text.description(&variant.model.docs.description, &[], &at)
     }
 
-    pub fn union(&self) -> String {
-        outer("One of several types. A setter also takes any of them as it is.", 0)
+    pub fn union(&self, id: UnionId) -> String {
+        let text = "One of several types. A setter also takes any of them as it is.";
+        paragraphs([text.to_owned(), self.holders.of_either(&Ty::Union(id), &self.at(&self.plan[id].path))])
     }
 
-    pub fn member(&self, union: &Union<'_>, member: &plan::Member<'_>) -> String {
+    pub fn member(&self, union: &Union<'_>, member: &Member<'_>) -> String {
         let text = |(property, tag)| format!("Its {} is {}.", prose::code(property), prose::code(tag));
-        outer(&union.tags(member).next().map(text).unwrap_or_default(), 4)
+        union.tags(member).next().map(text).unwrap_or_default()
     }
 
     /// The doc comment of the item at `path`.
     fn at<'s>(&'s self, path: &'s Path) -> Rustdoc<'s> {
         Rustdoc { plan: self.plan, home: Some(&path.home), arguments: None, links_setters: true }
-    }
-
-    /// An argument struct, and what has to be set in it.
-    fn arguments(&self, id: ObjectId, at: &Rustdoc<'_>) -> String {
-        let object = &self.plan[id];
-        let args = object.args.as_ref().map(|path| linked(&path.name, at.item(Item::Type(path)))).unwrap_or_default();
-        match required(object, at) {
-            names if names.is_empty() => args,
-            names => format!("{args}, which requires {names}"),
-        }
     }
 
     /// The resource or function that a list of properties belongs to.
@@ -114,10 +132,9 @@ impl<'p, 'a> Docs<'p, 'a> {
     }
 }
 
+/// The required properties, each on a line of its own so that a new one changes no other.
 fn required(object: &Object<'_>, at: &Rustdoc<'_>) -> String {
-    docs::enumerate(object.required().map(|field| linked(bare(&field.name), at.field(object, field))).collect())
-}
-
-fn outer(markdown: &str, indent: usize) -> String {
-    comment(markdown, "///", indent)
+    let items = object.required().map(|field| format!("\n* {}", linked(bare(&field.name), at.field(object, field))));
+    let items: String = items.collect();
+    if items.is_empty() { items } else { format!("It requires:{items}") }
 }

@@ -94,7 +94,7 @@ impl Writer<'_> {
     }
 
     fn implementation(&mut self, block: &ItemImpl) {
-        let Some(owner) = implemented(block).and_then(|name| self.owner(name)) else { return };
+        let Some(owner) = implemented(block).and_then(|name| self.owner(&name)) else { return };
         if let Some((bound, _)) = &block.trait_ {
             let bound = self.spell(bound);
             let code = format!("() {{ fn check<T: {bound}>() {{}} check::<{}>() }}", owner.ty);
@@ -181,8 +181,11 @@ impl Writer<'_> {
     }
 }
 
-fn implemented(block: &ItemImpl) -> Option<&syn::Ident> {
-    if let Type::Path(ty) = &*block.self_ty { Some(&ty.path.segments.last()?.ident) } else { None }
+/// The type that a block is for. An argument struct's `new` is in a block for its alias.
+fn implemented(block: &ItemImpl) -> Option<syn::Ident> {
+    let Type::Path(ty) = &*block.self_ty else { return None };
+    let name = ty.path.segments.last()?.ident.to_string();
+    Some(quote::format_ident!("{}", name.trim_end_matches("_Unset")))
 }
 
 fn methods(block: &ItemImpl) -> impl Iterator<Item = &ImplItemFn> {

@@ -4,10 +4,6 @@ use ::pulumi::rt;
 use crate::compute::types;
 
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
-    package: &crate::PACKAGE,
-    token: "gcp:compute/forwardingRule:ForwardingRule",
-    kind: rt::Kind::Custom,
-    inputs: &rt::Rules(&[]),
     outputs: &rt::Rules(&[
         ("effectiveLabels", rt::Rule::Secret),
         ("pulumiLabels", rt::Rule::Secret),
@@ -16,8 +12,7 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
         ("effectiveLabels", rt::Rule::Secret),
         ("pulumiLabels", rt::Rule::Secret),
     ]),
-    aliases: &[],
-    replace_on_changes: &[],
+    ..rt::ResourceSpec::new(&crate::PACKAGE, "gcp:compute/forwardingRule:ForwardingRule", rt::Kind::Custom)
 };
 
 /// The front of a regional load balancer: an address and ports, and where their traffic goes.
@@ -59,22 +54,42 @@ pub struct ForwardingRule(rt::Resource);
 
 impl ForwardingRule {
     /// Declares the resource under a logical `name`, which identifies it from one deployment to the next.
-    pub fn new(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ForwardingRuleArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: ForwardingRuleArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(ctx, name, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ForwardingRuleArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: ForwardingRuleArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(ctx, &SPEC, <ForwardingRuleArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
-    pub fn get(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: ForwardingRuleState) -> Self {
+    pub fn get(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: ForwardingRuleState,
+    ) -> Self {
         Self::get_with(ctx, name, id, state, rt::ResourceOptions::new())
     }
 
     /// Like [`get`](Self::get), with options.
-    pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: ForwardingRuleState, options: rt::ResourceOptions) -> Self {
+    pub fn get_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: ForwardingRuleState,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::read(ctx, &SPEC, <ForwardingRuleArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
@@ -343,7 +358,7 @@ impl rt::Data for ForwardingRule {
     }
 }
 
-impl rt::Leaf for ForwardingRule {
+impl rt::SingleValue for ForwardingRule {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -353,7 +368,11 @@ impl rt::Leaf for ForwardingRule {
 
 /// The arguments of [`ForwardingRule`](type@crate::compute::ForwardingRule).
 #[must_use]
-pub struct ForwardingRuleArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ForwardingRuleArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ForwardingRuleArgs_Unset = ForwardingRuleArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ForwardingRuleArgs<S> {
     fn clone(&self) -> Self {
@@ -361,7 +380,7 @@ impl<S> ::std::clone::Clone for ForwardingRuleArgs<S> {
     }
 }
 
-impl ForwardingRuleArgs<()> {
+impl ForwardingRuleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -483,14 +502,23 @@ impl ForwardingRuleArgs<()> {
 
     /// Where to list it in Service Directory.
     #[doc(alias = "serviceDirectoryRegistrations")]
-    pub fn service_directory_registrations(self, value: impl rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>) -> Self {
+    pub fn service_directory_registrations(
+        self,
+        value: impl rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "serviceDirectoryRegistrations", value))
     }
 
     /// Adds to [`service_directory_registrations`](Self::service_directory_registrations()): the closure is given what is set so far.
-    #[doc(alias = "add_service_directory_registrations")]
-    pub fn with_service_directory_registrations<V: rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>>(self, build: impl FnOnce(types::ForwardingRuleServiceDirectoryRegistrationsArgs) -> V) -> Self {
-        let built = build(types::ForwardingRuleServiceDirectoryRegistrationsArgs(rt::open(&self.0, "serviceDirectoryRegistrations")));
+    pub fn with_service_directory_registrations<
+        V: rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>
+    >(
+        self,
+        build: impl FnOnce(types::ForwardingRuleServiceDirectoryRegistrationsArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::ForwardingRuleServiceDirectoryRegistrationsArgs(rt::open(&self.0, "serviceDirectoryRegistrations"))
+        );
         self.service_directory_registrations(built)
     }
 
@@ -555,7 +583,11 @@ impl rt::Shaped for ForwardingRuleArgs {
             ("recreateClosedPsc", "recreate_closed_psc", rt::Holds::Scalar),
             ("region", "region", rt::Holds::Scalar),
             ("selfLink", "self_link", rt::Holds::Scalar),
-            ("serviceDirectoryRegistrations", "service_directory_registrations", rt::Holds::Object(<types::ForwardingRuleServiceDirectoryRegistrationsArgs as rt::Shaped>::shape)),
+            (
+                "serviceDirectoryRegistrations",
+                "service_directory_registrations",
+                rt::Holds::Object(<types::ForwardingRuleServiceDirectoryRegistrationsArgs as rt::Shaped>::shape),
+            ),
             ("serviceLabel", "service_label", rt::Holds::Scalar),
             ("serviceName", "service_name", rt::Holds::Scalar),
             ("sourceIpRanges", "source_ip_ranges", rt::Holds::List(&rt::Holds::Scalar)),
@@ -567,7 +599,11 @@ impl rt::Shaped for ForwardingRuleArgs {
 
 /// What is known of an existing [`ForwardingRule`](type@crate::compute::ForwardingRule).
 #[must_use]
-pub struct ForwardingRuleState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ForwardingRuleState<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ForwardingRuleState_Unset = ForwardingRuleState<(
+)>;
 
 impl<S> ::std::clone::Clone for ForwardingRuleState<S> {
     fn clone(&self) -> Self {
@@ -575,7 +611,7 @@ impl<S> ::std::clone::Clone for ForwardingRuleState<S> {
     }
 }
 
-impl ForwardingRuleState<()> {
+impl ForwardingRuleState_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -745,14 +781,23 @@ impl ForwardingRuleState<()> {
 
     /// Where to list it in Service Directory.
     #[doc(alias = "serviceDirectoryRegistrations")]
-    pub fn service_directory_registrations(self, value: impl rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>) -> Self {
+    pub fn service_directory_registrations(
+        self,
+        value: impl rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "serviceDirectoryRegistrations", value))
     }
 
     /// Adds to [`service_directory_registrations`](Self::service_directory_registrations()): the closure is given what is set so far.
-    #[doc(alias = "add_service_directory_registrations")]
-    pub fn with_service_directory_registrations<V: rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>>(self, build: impl FnOnce(types::ForwardingRuleServiceDirectoryRegistrationsArgs) -> V) -> Self {
-        let built = build(types::ForwardingRuleServiceDirectoryRegistrationsArgs(rt::open(&self.0, "serviceDirectoryRegistrations")));
+    pub fn with_service_directory_registrations<
+        V: rt::IntoOptional<types::ForwardingRuleServiceDirectoryRegistrationsArgs>
+    >(
+        self,
+        build: impl FnOnce(types::ForwardingRuleServiceDirectoryRegistrationsArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::ForwardingRuleServiceDirectoryRegistrationsArgs(rt::open(&self.0, "serviceDirectoryRegistrations"))
+        );
         self.service_directory_registrations(built)
     }
 

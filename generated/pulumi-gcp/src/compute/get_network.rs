@@ -4,11 +4,7 @@ use ::pulumi::rt;
 use crate::compute::missing;
 
 static SPEC: rt::FunctionSpec = rt::FunctionSpec {
-    package: &crate::PACKAGE,
-    token: "gcp:compute/getNetwork:getNetwork",
-    inputs: &rt::Rules(&[]),
-    outputs: &rt::Rules(&[]),
-    result: rt::Returns::Object,
+    ..rt::FunctionSpec::new(&crate::PACKAGE, "gcp:compute/getNetwork:getNetwork", rt::Returns::Object)
 };
 
 /// Looks up a network that exists already.
@@ -34,20 +30,35 @@ pub fn get_network(ctx: &rt::Context, args: GetNetworkArgs<impl rt::Complete>) -
 }
 
 /// Like [`get_network()`], with options.
-pub fn get_network_with(ctx: &rt::Context, args: GetNetworkArgs<impl rt::Complete>, options: rt::InvokeOptions) -> rt::Output<GetNetworkResult> {
+pub fn get_network_with(
+    ctx: &rt::Context,
+    args: GetNetworkArgs<impl rt::Complete>,
+    options: rt::InvokeOptions,
+) -> rt::Output<GetNetworkResult> {
     rt::invoke(ctx, &SPEC, args.0, options)
 }
 
 /// Like [`get_network()`], but waits for the result. It fails if that is unknown or secret.
-pub fn get_network_blocking(ctx: &rt::Context, args: GetNetworkArgs<impl rt::Complete>, options: rt::InvokeOptions) -> rt::Result<GetNetworkResult> {
+pub fn get_network_blocking(
+    ctx: &rt::Context,
+    args: GetNetworkArgs<impl rt::Complete>,
+    options: rt::InvokeOptions,
+) -> rt::Result<GetNetworkResult> {
     rt::invoke_blocking(ctx, &SPEC, args.0, options)
 }
 
 /// The arguments of [`get_network`](fn@crate::compute::get_network).
 ///
-/// It requires [`name`](Self::name()).
+/// It requires:
+/// * [`name`](Self::name())
 #[must_use]
-pub struct GetNetworkArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct GetNetworkArgs<S = (
+    rt::Set, // name
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type GetNetworkArgs_Unset = GetNetworkArgs<(
+    missing::name,
+)>;
 
 impl<S> ::std::clone::Clone for GetNetworkArgs<S> {
     fn clone(&self) -> Self {
@@ -55,7 +66,7 @@ impl<S> ::std::clone::Clone for GetNetworkArgs<S> {
     }
 }
 
-impl GetNetworkArgs<(missing::name,)> {
+impl GetNetworkArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -63,9 +74,15 @@ impl GetNetworkArgs<(missing::name,)> {
     }
 }
 
-impl<S0> GetNetworkArgs<(S0,)> {
+impl<
+    S_name,
+> GetNetworkArgs<(
+    S_name,
+)> {
     /// The name of the network.
-    pub fn name(self, value: impl rt::IntoInput<String>) -> GetNetworkArgs<(rt::Set,)> {
+    pub fn name(self, value: impl rt::IntoInput<String>) -> GetNetworkArgs<(
+        rt::Set,
+    )> {
         GetNetworkArgs(rt::require(self.0, "name", value))
     }
 }
@@ -153,7 +170,7 @@ impl rt::Object for GetNetworkResult {
     }
 }
 
-impl rt::Leaf for GetNetworkResult {
+impl rt::SingleValue for GetNetworkResult {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {

@@ -5,19 +5,16 @@ use crate::compute::missing;
 use crate::compute::types;
 
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
-    package: &crate::PACKAGE,
-    token: "gcp:compute/instanceGroupManager:InstanceGroupManager",
-    kind: rt::Kind::Custom,
-    inputs: &rt::Rules(&[]),
-    outputs: &rt::Rules(&[]),
-    state: &rt::Rules(&[]),
-    aliases: &[],
-    replace_on_changes: &[],
+    ..rt::ResourceSpec::new(&crate::PACKAGE, "gcp:compute/instanceGroupManager:InstanceGroupManager", rt::Kind::Custom)
 };
 
 /// Keeps a number of VMs running in one zone, all made from templates.
 ///
-/// Declare it with [`new`](Self::new()) and [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs), which requires [`base_instance_name`](crate::compute::InstanceGroupManagerArgs::base_instance_name()) and [`versions`](crate::compute::InstanceGroupManagerArgs::versions()).
+/// Declare it with [`new`](Self::new()) and [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
+///
+/// It requires:
+/// * [`base_instance_name`](crate::compute::InstanceGroupManagerArgs::base_instance_name())
+/// * [`versions`](crate::compute::InstanceGroupManagerArgs::versions())
 ///
 /// # Examples
 ///
@@ -55,22 +52,42 @@ pub struct InstanceGroupManager(rt::Resource);
 
 impl InstanceGroupManager {
     /// Declares the resource under a logical `name`, which identifies it from one deployment to the next.
-    pub fn new(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: InstanceGroupManagerArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: InstanceGroupManagerArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(ctx, name, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: InstanceGroupManagerArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: InstanceGroupManagerArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(ctx, &SPEC, <InstanceGroupManagerArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
-    pub fn get(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: InstanceGroupManagerState) -> Self {
+    pub fn get(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: InstanceGroupManagerState,
+    ) -> Self {
         Self::get_with(ctx, name, id, state, rt::ResourceOptions::new())
     }
 
     /// Like [`get`](Self::get), with options.
-    pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: InstanceGroupManagerState, options: rt::ResourceOptions) -> Self {
+    pub fn get_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: InstanceGroupManagerState,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::read(ctx, &SPEC, <InstanceGroupManagerArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
@@ -277,7 +294,7 @@ impl rt::Data for InstanceGroupManager {
     }
 }
 
-impl rt::Leaf for InstanceGroupManager {
+impl rt::SingleValue for InstanceGroupManager {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -287,9 +304,19 @@ impl rt::Leaf for InstanceGroupManager {
 
 /// The arguments of [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 ///
-/// It requires [`base_instance_name`](Self::base_instance_name()) and [`versions`](Self::versions()).
+/// It requires:
+/// * [`base_instance_name`](Self::base_instance_name())
+/// * [`versions`](Self::versions())
 #[must_use]
-pub struct InstanceGroupManagerArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerArgs<S = (
+    rt::Set, // base_instance_name
+    rt::Set, // versions
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerArgs_Unset = InstanceGroupManagerArgs<(
+    missing::base_instance_name,
+    missing::versions,
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerArgs<S> {
     fn clone(&self) -> Self {
@@ -297,7 +324,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerArgs<S> {
     }
 }
 
-impl InstanceGroupManagerArgs<(missing::base_instance_name, missing::versions)> {
+impl InstanceGroupManagerArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -305,21 +332,41 @@ impl InstanceGroupManagerArgs<(missing::base_instance_name, missing::versions)> 
     }
 }
 
-impl<S0, S1> InstanceGroupManagerArgs<(S0, S1)> {
+impl<
+    S_base_instance_name,
+    S_versions,
+> InstanceGroupManagerArgs<(
+    S_base_instance_name,
+    S_versions,
+)> {
     /// What the name of each VM starts with.
     #[doc(alias = "baseInstanceName")]
-    pub fn base_instance_name(self, value: impl rt::IntoInput<String>) -> InstanceGroupManagerArgs<(rt::Set, S1)> {
+    pub fn base_instance_name(self, value: impl rt::IntoInput<String>) -> InstanceGroupManagerArgs<(
+        rt::Set,
+        S_versions,
+    )> {
         InstanceGroupManagerArgs(rt::require(self.0, "baseInstanceName", value))
     }
 
     /// The templates to run, each with its share of the VMs.
-    pub fn versions(self, value: impl rt::IntoInput<Vec<types::InstanceGroupManagerVersionArgs>>) -> InstanceGroupManagerArgs<(S0, rt::Set)> {
+    pub fn versions(
+        self,
+        value: impl rt::IntoInput<Vec<types::InstanceGroupManagerVersionArgs>>,
+    ) -> InstanceGroupManagerArgs<(
+        S_base_instance_name,
+        rt::Set,
+    )> {
         InstanceGroupManagerArgs(rt::require(self.0, "versions", value))
     }
 
     /// Appends to [`versions`](Self::versions()) an item that the closure builds.
-    #[doc(alias = "with_versions")]
-    pub fn add_versions<V: rt::IntoInput<types::InstanceGroupManagerVersionArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerVersionArgs<(missing::instance_template,)>) -> V) -> InstanceGroupManagerArgs<(S0, rt::Set)> {
+    pub fn add_versions<V: rt::IntoInput<types::InstanceGroupManagerVersionArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerVersionArgs_Unset) -> V,
+    ) -> InstanceGroupManagerArgs<(
+        S_base_instance_name,
+        rt::Set,
+    )> {
         InstanceGroupManagerArgs(rt::push(self.0, "versions", build(types::InstanceGroupManagerVersionArgs::new())))
     }
 }
@@ -327,26 +374,36 @@ impl<S0, S1> InstanceGroupManagerArgs<(S0, S1)> {
 impl<S> InstanceGroupManagerArgs<S> {
     /// Labels and metadata for every VM, on top of those from the template.
     #[doc(alias = "allInstancesConfig")]
-    pub fn all_instances_config(self, value: impl rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>) -> Self {
+    pub fn all_instances_config(
+        self,
+        value: impl rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "allInstancesConfig", value))
     }
 
     /// Adds to [`all_instances_config`](Self::all_instances_config()): the closure is given what is set so far.
-    #[doc(alias = "add_all_instances_config")]
-    pub fn with_all_instances_config<V: rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerAllInstancesConfigArgs) -> V) -> Self {
+    pub fn with_all_instances_config<V: rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerAllInstancesConfigArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::InstanceGroupManagerAllInstancesConfigArgs(rt::open(&self.0, "allInstancesConfig")));
         self.all_instances_config(built)
     }
 
     /// How unhealthy VMs are found and remade.
     #[doc(alias = "autoHealingPolicies")]
-    pub fn auto_healing_policies(self, value: impl rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>) -> Self {
+    pub fn auto_healing_policies(
+        self,
+        value: impl rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "autoHealingPolicies", value))
     }
 
     /// Adds to [`auto_healing_policies`](Self::auto_healing_policies()): the closure is given what is set so far.
-    #[doc(alias = "add_auto_healing_policies")]
-    pub fn with_auto_healing_policies<V: rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerAutoHealingPoliciesArgs<(missing::health_check, missing::initial_delay_sec)>) -> V) -> Self {
+    pub fn with_auto_healing_policies<V: rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerAutoHealingPoliciesArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::InstanceGroupManagerAutoHealingPoliciesArgs(rt::open(&self.0, "autoHealingPolicies")));
         self.auto_healing_policies(built)
     }
@@ -358,14 +415,21 @@ impl<S> InstanceGroupManagerArgs<S> {
 
     /// What happens to a VM that fails.
     #[doc(alias = "instanceLifecyclePolicy")]
-    pub fn instance_lifecycle_policy(self, value: impl rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>) -> Self {
+    pub fn instance_lifecycle_policy(
+        self,
+        value: impl rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "instanceLifecyclePolicy", value))
     }
 
     /// Adds to [`instance_lifecycle_policy`](Self::instance_lifecycle_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_instance_lifecycle_policy")]
-    pub fn with_instance_lifecycle_policy<V: rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerInstanceLifecyclePolicyArgs) -> V) -> Self {
-        let built = build(types::InstanceGroupManagerInstanceLifecyclePolicyArgs(rt::open(&self.0, "instanceLifecyclePolicy")));
+    pub fn with_instance_lifecycle_policy<V: rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerInstanceLifecyclePolicyArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::InstanceGroupManagerInstanceLifecyclePolicyArgs(rt::open(&self.0, "instanceLifecyclePolicy"))
+        );
         self.instance_lifecycle_policy(built)
     }
 
@@ -387,8 +451,10 @@ impl<S> InstanceGroupManagerArgs<S> {
     }
 
     /// Appends to [`named_ports`](Self::named_ports()) an item that the closure builds.
-    #[doc(alias = "with_named_ports")]
-    pub fn add_named_ports<V: rt::IntoInput<types::InstanceGroupManagerNamedPortArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerNamedPortArgs<(missing::name, missing::port)>) -> V) -> Self {
+    pub fn add_named_ports<V: rt::IntoInput<types::InstanceGroupManagerNamedPortArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerNamedPortArgs_Unset) -> V,
+    ) -> Self {
         InstanceGroupManagerArgs(rt::push(self.0, "namedPorts", build(types::InstanceGroupManagerNamedPortArgs::new())))
     }
 
@@ -399,38 +465,59 @@ impl<S> InstanceGroupManagerArgs<S> {
 
     /// Disks that are kept when a VM is remade.
     #[doc(alias = "statefulDisks")]
-    pub fn stateful_disks(self, value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulDiskArgs>>) -> Self {
+    pub fn stateful_disks(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulDiskArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "statefulDisks", value))
     }
 
     /// Appends to [`stateful_disks`](Self::stateful_disks()) an item that the closure builds.
-    #[doc(alias = "with_stateful_disks")]
-    pub fn add_stateful_disks<V: rt::IntoInput<types::InstanceGroupManagerStatefulDiskArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs<(missing::device_name,)>) -> V) -> Self {
-        InstanceGroupManagerArgs(rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new())))
+    pub fn add_stateful_disks<V: rt::IntoInput<types::InstanceGroupManagerStatefulDiskArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerArgs(
+            rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new()))
+        )
     }
 
     /// External addresses that are kept when a VM is remade.
     #[doc(alias = "statefulExternalIps")]
-    pub fn stateful_external_ips(self, value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulExternalIpArgs>>) -> Self {
+    pub fn stateful_external_ips(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulExternalIpArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "statefulExternalIps", value))
     }
 
     /// Appends to [`stateful_external_ips`](Self::stateful_external_ips()) an item that the closure builds.
-    #[doc(alias = "with_stateful_external_ips")]
-    pub fn add_stateful_external_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulExternalIpArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs) -> V) -> Self {
-        InstanceGroupManagerArgs(rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new())))
+    pub fn add_stateful_external_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulExternalIpArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerArgs(
+            rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new()))
+        )
     }
 
     /// Internal addresses that are kept when a VM is remade.
     #[doc(alias = "statefulInternalIps")]
-    pub fn stateful_internal_ips(self, value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulInternalIpArgs>>) -> Self {
+    pub fn stateful_internal_ips(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulInternalIpArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "statefulInternalIps", value))
     }
 
     /// Appends to [`stateful_internal_ips`](Self::stateful_internal_ips()) an item that the closure builds.
-    #[doc(alias = "with_stateful_internal_ips")]
-    pub fn add_stateful_internal_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulInternalIpArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs) -> V) -> Self {
-        InstanceGroupManagerArgs(rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new())))
+    pub fn add_stateful_internal_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulInternalIpArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerArgs(
+            rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new()))
+        )
     }
 
     /// Target pools that each new VM joins.
@@ -452,8 +539,10 @@ impl<S> InstanceGroupManagerArgs<S> {
     }
 
     /// Adds to [`update_policy`](Self::update_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_update_policy")]
-    pub fn with_update_policy<V: rt::IntoOptional<types::InstanceGroupManagerUpdatePolicyArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerUpdatePolicyArgs<(missing::minimal_action, missing::r#type)>) -> V) -> Self {
+    pub fn with_update_policy<V: rt::IntoOptional<types::InstanceGroupManagerUpdatePolicyArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerUpdatePolicyArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::InstanceGroupManagerUpdatePolicyArgs(rt::open(&self.0, "updatePolicy")));
         self.update_policy(built)
     }
@@ -486,28 +575,72 @@ impl rt::Shaped for InstanceGroupManagerArgs {
     #[inline]
     fn shape() -> rt::Shape {
         &[
-            ("allInstancesConfig", "all_instances_config", rt::Holds::Object(<types::InstanceGroupManagerAllInstancesConfigArgs as rt::Shaped>::shape)),
-            ("autoHealingPolicies", "auto_healing_policies", rt::Holds::Object(<types::InstanceGroupManagerAutoHealingPoliciesArgs as rt::Shaped>::shape)),
+            (
+                "allInstancesConfig",
+                "all_instances_config",
+                rt::Holds::Object(<types::InstanceGroupManagerAllInstancesConfigArgs as rt::Shaped>::shape),
+            ),
+            (
+                "autoHealingPolicies",
+                "auto_healing_policies",
+                rt::Holds::Object(<types::InstanceGroupManagerAutoHealingPoliciesArgs as rt::Shaped>::shape),
+            ),
             ("baseInstanceName", "base_instance_name", rt::Holds::Scalar),
             ("creationTimestamp", "creation_timestamp", rt::Holds::Scalar),
             ("description", "description", rt::Holds::Scalar),
             ("fingerprint", "fingerprint", rt::Holds::Scalar),
             ("instanceGroup", "instance_group", rt::Holds::Scalar),
-            ("instanceLifecyclePolicy", "instance_lifecycle_policy", rt::Holds::Object(<types::InstanceGroupManagerInstanceLifecyclePolicyArgs as rt::Shaped>::shape)),
+            (
+                "instanceLifecyclePolicy",
+                "instance_lifecycle_policy",
+                rt::Holds::Object(<types::InstanceGroupManagerInstanceLifecyclePolicyArgs as rt::Shaped>::shape),
+            ),
             ("listManagedInstancesResults", "list_managed_instances_results", rt::Holds::Scalar),
             ("name", "name", rt::Holds::Scalar),
-            ("namedPorts", "named_ports", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerNamedPortArgs as rt::Shaped>::shape))),
+            (
+                "namedPorts",
+                "named_ports",
+                rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerNamedPortArgs as rt::Shaped>::shape)),
+            ),
             ("operation", "operation", rt::Holds::Scalar),
             ("project", "project", rt::Holds::Scalar),
             ("selfLink", "self_link", rt::Holds::Scalar),
-            ("statefulDisks", "stateful_disks", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatefulDiskArgs as rt::Shaped>::shape))),
-            ("statefulExternalIps", "stateful_external_ips", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatefulExternalIpArgs as rt::Shaped>::shape))),
-            ("statefulInternalIps", "stateful_internal_ips", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatefulInternalIpArgs as rt::Shaped>::shape))),
-            ("statuses", "statuses", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusArgs as rt::Shaped>::shape))),
+            (
+                "statefulDisks",
+                "stateful_disks",
+                rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatefulDiskArgs as rt::Shaped>::shape)),
+            ),
+            (
+                "statefulExternalIps",
+                "stateful_external_ips",
+                rt::Holds::List(
+                    &rt::Holds::Object(<types::InstanceGroupManagerStatefulExternalIpArgs as rt::Shaped>::shape)
+                ),
+            ),
+            (
+                "statefulInternalIps",
+                "stateful_internal_ips",
+                rt::Holds::List(
+                    &rt::Holds::Object(<types::InstanceGroupManagerStatefulInternalIpArgs as rt::Shaped>::shape)
+                ),
+            ),
+            (
+                "statuses",
+                "statuses",
+                rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusArgs as rt::Shaped>::shape)),
+            ),
             ("targetPools", "target_pools", rt::Holds::List(&rt::Holds::Scalar)),
             ("targetSize", "target_size", rt::Holds::Scalar),
-            ("updatePolicy", "update_policy", rt::Holds::Object(<types::InstanceGroupManagerUpdatePolicyArgs as rt::Shaped>::shape)),
-            ("versions", "versions", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerVersionArgs as rt::Shaped>::shape))),
+            (
+                "updatePolicy",
+                "update_policy",
+                rt::Holds::Object(<types::InstanceGroupManagerUpdatePolicyArgs as rt::Shaped>::shape),
+            ),
+            (
+                "versions",
+                "versions",
+                rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerVersionArgs as rt::Shaped>::shape)),
+            ),
             ("waitForInstances", "wait_for_instances", rt::Holds::Scalar),
             ("waitForInstancesStatus", "wait_for_instances_status", rt::Holds::Scalar),
             ("zone", "zone", rt::Holds::Scalar),
@@ -517,7 +650,11 @@ impl rt::Shaped for InstanceGroupManagerArgs {
 
 /// What is known of an existing [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[must_use]
-pub struct InstanceGroupManagerState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerState<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerState_Unset = InstanceGroupManagerState<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerState<S> {
     fn clone(&self) -> Self {
@@ -525,7 +662,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerState<S> {
     }
 }
 
-impl InstanceGroupManagerState<()> {
+impl InstanceGroupManagerState_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -534,26 +671,36 @@ impl InstanceGroupManagerState<()> {
 
     /// Labels and metadata for every VM, on top of those from the template.
     #[doc(alias = "allInstancesConfig")]
-    pub fn all_instances_config(self, value: impl rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>) -> Self {
+    pub fn all_instances_config(
+        self,
+        value: impl rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "allInstancesConfig", value))
     }
 
     /// Adds to [`all_instances_config`](Self::all_instances_config()): the closure is given what is set so far.
-    #[doc(alias = "add_all_instances_config")]
-    pub fn with_all_instances_config<V: rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerAllInstancesConfigArgs) -> V) -> Self {
+    pub fn with_all_instances_config<V: rt::IntoOptional<types::InstanceGroupManagerAllInstancesConfigArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerAllInstancesConfigArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::InstanceGroupManagerAllInstancesConfigArgs(rt::open(&self.0, "allInstancesConfig")));
         self.all_instances_config(built)
     }
 
     /// How unhealthy VMs are found and remade.
     #[doc(alias = "autoHealingPolicies")]
-    pub fn auto_healing_policies(self, value: impl rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>) -> Self {
+    pub fn auto_healing_policies(
+        self,
+        value: impl rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "autoHealingPolicies", value))
     }
 
     /// Adds to [`auto_healing_policies`](Self::auto_healing_policies()): the closure is given what is set so far.
-    #[doc(alias = "add_auto_healing_policies")]
-    pub fn with_auto_healing_policies<V: rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerAutoHealingPoliciesArgs<(missing::health_check, missing::initial_delay_sec)>) -> V) -> Self {
+    pub fn with_auto_healing_policies<V: rt::IntoOptional<types::InstanceGroupManagerAutoHealingPoliciesArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerAutoHealingPoliciesArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::InstanceGroupManagerAutoHealingPoliciesArgs(rt::open(&self.0, "autoHealingPolicies")));
         self.auto_healing_policies(built)
     }
@@ -588,14 +735,21 @@ impl InstanceGroupManagerState<()> {
 
     /// What happens to a VM that fails.
     #[doc(alias = "instanceLifecyclePolicy")]
-    pub fn instance_lifecycle_policy(self, value: impl rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>) -> Self {
+    pub fn instance_lifecycle_policy(
+        self,
+        value: impl rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "instanceLifecyclePolicy", value))
     }
 
     /// Adds to [`instance_lifecycle_policy`](Self::instance_lifecycle_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_instance_lifecycle_policy")]
-    pub fn with_instance_lifecycle_policy<V: rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerInstanceLifecyclePolicyArgs) -> V) -> Self {
-        let built = build(types::InstanceGroupManagerInstanceLifecyclePolicyArgs(rt::open(&self.0, "instanceLifecyclePolicy")));
+    pub fn with_instance_lifecycle_policy<V: rt::IntoOptional<types::InstanceGroupManagerInstanceLifecyclePolicyArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerInstanceLifecyclePolicyArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::InstanceGroupManagerInstanceLifecyclePolicyArgs(rt::open(&self.0, "instanceLifecyclePolicy"))
+        );
         self.instance_lifecycle_policy(built)
     }
 
@@ -617,9 +771,13 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Appends to [`named_ports`](Self::named_ports()) an item that the closure builds.
-    #[doc(alias = "with_named_ports")]
-    pub fn add_named_ports<V: rt::IntoInput<types::InstanceGroupManagerNamedPortArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerNamedPortArgs<(missing::name, missing::port)>) -> V) -> Self {
-        InstanceGroupManagerState(rt::push(self.0, "namedPorts", build(types::InstanceGroupManagerNamedPortArgs::new())))
+    pub fn add_named_ports<V: rt::IntoInput<types::InstanceGroupManagerNamedPortArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerNamedPortArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerState(
+            rt::push(self.0, "namedPorts", build(types::InstanceGroupManagerNamedPortArgs::new()))
+        )
     }
 
     /// The operation that is still creating it, if any.
@@ -640,38 +798,59 @@ impl InstanceGroupManagerState<()> {
 
     /// Disks that are kept when a VM is remade.
     #[doc(alias = "statefulDisks")]
-    pub fn stateful_disks(self, value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulDiskArgs>>) -> Self {
+    pub fn stateful_disks(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulDiskArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "statefulDisks", value))
     }
 
     /// Appends to [`stateful_disks`](Self::stateful_disks()) an item that the closure builds.
-    #[doc(alias = "with_stateful_disks")]
-    pub fn add_stateful_disks<V: rt::IntoInput<types::InstanceGroupManagerStatefulDiskArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs<(missing::device_name,)>) -> V) -> Self {
-        InstanceGroupManagerState(rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new())))
+    pub fn add_stateful_disks<V: rt::IntoInput<types::InstanceGroupManagerStatefulDiskArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerState(
+            rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new()))
+        )
     }
 
     /// External addresses that are kept when a VM is remade.
     #[doc(alias = "statefulExternalIps")]
-    pub fn stateful_external_ips(self, value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulExternalIpArgs>>) -> Self {
+    pub fn stateful_external_ips(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulExternalIpArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "statefulExternalIps", value))
     }
 
     /// Appends to [`stateful_external_ips`](Self::stateful_external_ips()) an item that the closure builds.
-    #[doc(alias = "with_stateful_external_ips")]
-    pub fn add_stateful_external_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulExternalIpArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs) -> V) -> Self {
-        InstanceGroupManagerState(rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new())))
+    pub fn add_stateful_external_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulExternalIpArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerState(
+            rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new()))
+        )
     }
 
     /// Internal addresses that are kept when a VM is remade.
     #[doc(alias = "statefulInternalIps")]
-    pub fn stateful_internal_ips(self, value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulInternalIpArgs>>) -> Self {
+    pub fn stateful_internal_ips(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatefulInternalIpArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "statefulInternalIps", value))
     }
 
     /// Appends to [`stateful_internal_ips`](Self::stateful_internal_ips()) an item that the closure builds.
-    #[doc(alias = "with_stateful_internal_ips")]
-    pub fn add_stateful_internal_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulInternalIpArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs) -> V) -> Self {
-        InstanceGroupManagerState(rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new())))
+    pub fn add_stateful_internal_ips<V: rt::IntoInput<types::InstanceGroupManagerStatefulInternalIpArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerState(
+            rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new()))
+        )
     }
 
     /// How far the group is from its target.
@@ -680,8 +859,10 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Appends to [`statuses`](Self::statuses()) an item that the closure builds.
-    #[doc(alias = "with_statuses")]
-    pub fn add_statuses<V: rt::IntoInput<types::InstanceGroupManagerStatusArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusArgs) -> V) -> Self {
+    pub fn add_statuses<V: rt::IntoInput<types::InstanceGroupManagerStatusArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatusArgs_Unset) -> V,
+    ) -> Self {
         InstanceGroupManagerState(rt::push(self.0, "statuses", build(types::InstanceGroupManagerStatusArgs::new())))
     }
 
@@ -704,8 +885,10 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Adds to [`update_policy`](Self::update_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_update_policy")]
-    pub fn with_update_policy<V: rt::IntoOptional<types::InstanceGroupManagerUpdatePolicyArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerUpdatePolicyArgs<(missing::minimal_action, missing::r#type)>) -> V) -> Self {
+    pub fn with_update_policy<V: rt::IntoOptional<types::InstanceGroupManagerUpdatePolicyArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerUpdatePolicyArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::InstanceGroupManagerUpdatePolicyArgs(rt::open(&self.0, "updatePolicy")));
         self.update_policy(built)
     }
@@ -716,8 +899,10 @@ impl InstanceGroupManagerState<()> {
     }
 
     /// Appends to [`versions`](Self::versions()) an item that the closure builds.
-    #[doc(alias = "with_versions")]
-    pub fn add_versions<V: rt::IntoInput<types::InstanceGroupManagerVersionArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerVersionArgs<(missing::instance_template,)>) -> V) -> Self {
+    pub fn add_versions<V: rt::IntoInput<types::InstanceGroupManagerVersionArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerVersionArgs_Unset) -> V,
+    ) -> Self {
         InstanceGroupManagerState(rt::push(self.0, "versions", build(types::InstanceGroupManagerVersionArgs::new())))
     }
 

@@ -5,19 +5,19 @@ use crate::compute::missing;
 use crate::compute::types;
 
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
-    package: &crate::PACKAGE,
-    token: "gcp:compute/interconnectAttachment:InterconnectAttachment",
-    kind: rt::Kind::Custom,
-    inputs: &rt::Rules(&[]),
-    outputs: &rt::Rules(&[]),
-    state: &rt::Rules(&[]),
-    aliases: &[],
-    replace_on_changes: &[],
+    ..rt::ResourceSpec::new(
+        &crate::PACKAGE,
+        "gcp:compute/interconnectAttachment:InterconnectAttachment",
+        rt::Kind::Custom,
+    )
 };
 
 /// A VLAN that joins a network to your own over Cloud Interconnect.
 ///
-/// Declare it with [`new`](Self::new()) and [`InterconnectAttachmentArgs`](type@crate::compute::InterconnectAttachmentArgs), which requires [`router`](crate::compute::InterconnectAttachmentArgs::router()).
+/// Declare it with [`new`](Self::new()) and [`InterconnectAttachmentArgs`](type@crate::compute::InterconnectAttachmentArgs).
+///
+/// It requires:
+/// * [`router`](crate::compute::InterconnectAttachmentArgs::router())
 ///
 /// # Examples
 ///
@@ -54,22 +54,42 @@ pub struct InterconnectAttachment(rt::Resource);
 
 impl InterconnectAttachment {
     /// Declares the resource under a logical `name`, which identifies it from one deployment to the next.
-    pub fn new(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: InterconnectAttachmentArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: InterconnectAttachmentArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(ctx, name, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: InterconnectAttachmentArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: InterconnectAttachmentArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(ctx, &SPEC, <InterconnectAttachmentArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
-    pub fn get(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: InterconnectAttachmentState) -> Self {
+    pub fn get(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: InterconnectAttachmentState,
+    ) -> Self {
         Self::get_with(ctx, name, id, state, rt::ResourceOptions::new())
     }
 
     /// Like [`get`](Self::get), with options.
-    pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: InterconnectAttachmentState, options: rt::ResourceOptions) -> Self {
+    pub fn get_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: InterconnectAttachmentState,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::read(ctx, &SPEC, <InterconnectAttachmentArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
@@ -273,7 +293,7 @@ impl rt::Data for InterconnectAttachment {
     }
 }
 
-impl rt::Leaf for InterconnectAttachment {
+impl rt::SingleValue for InterconnectAttachment {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -283,9 +303,16 @@ impl rt::Leaf for InterconnectAttachment {
 
 /// The arguments of [`InterconnectAttachment`](type@crate::compute::InterconnectAttachment).
 ///
-/// It requires [`router`](Self::router()).
+/// It requires:
+/// * [`router`](Self::router())
 #[must_use]
-pub struct InterconnectAttachmentArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InterconnectAttachmentArgs<S = (
+    rt::Set, // router
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InterconnectAttachmentArgs_Unset = InterconnectAttachmentArgs<(
+    missing::router,
+)>;
 
 impl<S> ::std::clone::Clone for InterconnectAttachmentArgs<S> {
     fn clone(&self) -> Self {
@@ -293,7 +320,7 @@ impl<S> ::std::clone::Clone for InterconnectAttachmentArgs<S> {
     }
 }
 
-impl InterconnectAttachmentArgs<(missing::router,)> {
+impl InterconnectAttachmentArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -301,9 +328,15 @@ impl InterconnectAttachmentArgs<(missing::router,)> {
     }
 }
 
-impl<S0> InterconnectAttachmentArgs<(S0,)> {
+impl<
+    S_router,
+> InterconnectAttachmentArgs<(
+    S_router,
+)> {
     /// The Cloud Router that exchanges routes over it.
-    pub fn router(self, value: impl rt::IntoInput<String>) -> InterconnectAttachmentArgs<(rt::Set,)> {
+    pub fn router(self, value: impl rt::IntoInput<String>) -> InterconnectAttachmentArgs<(
+        rt::Set,
+    )> {
         InterconnectAttachmentArgs(rt::require(self.0, "router", value))
     }
 }
@@ -417,7 +450,13 @@ impl rt::Shaped for InterconnectAttachmentArgs {
             ("name", "name", rt::Holds::Scalar),
             ("pairingKey", "pairing_key", rt::Holds::Scalar),
             ("partnerAsn", "partner_asn", rt::Holds::Scalar),
-            ("privateInterconnectInfos", "private_interconnect_infos", rt::Holds::List(&rt::Holds::Object(<types::InterconnectAttachmentPrivateInterconnectInfoArgs as rt::Shaped>::shape))),
+            (
+                "privateInterconnectInfos",
+                "private_interconnect_infos",
+                rt::Holds::List(
+                    &rt::Holds::Object(<types::InterconnectAttachmentPrivateInterconnectInfoArgs as rt::Shaped>::shape)
+                ),
+            ),
             ("project", "project", rt::Holds::Scalar),
             ("region", "region", rt::Holds::Scalar),
             ("router", "router", rt::Holds::Scalar),
@@ -432,7 +471,11 @@ impl rt::Shaped for InterconnectAttachmentArgs {
 
 /// What is known of an existing [`InterconnectAttachment`](type@crate::compute::InterconnectAttachment).
 #[must_use]
-pub struct InterconnectAttachmentState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InterconnectAttachmentState<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InterconnectAttachmentState_Unset = InterconnectAttachmentState<(
+)>;
 
 impl<S> ::std::clone::Clone for InterconnectAttachmentState<S> {
     fn clone(&self) -> Self {
@@ -440,7 +483,7 @@ impl<S> ::std::clone::Clone for InterconnectAttachmentState<S> {
     }
 }
 
-impl InterconnectAttachmentState<()> {
+impl InterconnectAttachmentState_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -539,14 +582,25 @@ impl InterconnectAttachmentState<()> {
 
     /// Details of a dedicated attachment.
     #[doc(alias = "privateInterconnectInfos")]
-    pub fn private_interconnect_infos(self, value: impl rt::IntoOptional<Vec<types::InterconnectAttachmentPrivateInterconnectInfoArgs>>) -> Self {
+    pub fn private_interconnect_infos(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InterconnectAttachmentPrivateInterconnectInfoArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "privateInterconnectInfos", value))
     }
 
     /// Appends to [`private_interconnect_infos`](Self::private_interconnect_infos()) an item that the closure builds.
-    #[doc(alias = "with_private_interconnect_infos")]
-    pub fn add_private_interconnect_infos<V: rt::IntoInput<types::InterconnectAttachmentPrivateInterconnectInfoArgs>>(self, build: impl FnOnce(types::InterconnectAttachmentPrivateInterconnectInfoArgs) -> V) -> Self {
-        InterconnectAttachmentState(rt::push(self.0, "privateInterconnectInfos", build(types::InterconnectAttachmentPrivateInterconnectInfoArgs::new())))
+    pub fn add_private_interconnect_infos<V: rt::IntoInput<types::InterconnectAttachmentPrivateInterconnectInfoArgs>>(
+        self,
+        build: impl FnOnce(types::InterconnectAttachmentPrivateInterconnectInfoArgs_Unset) -> V,
+    ) -> Self {
+        InterconnectAttachmentState(
+            rt::push(
+                self.0,
+                "privateInterconnectInfos",
+                build(types::InterconnectAttachmentPrivateInterconnectInfoArgs::new()),
+            )
+        )
     }
 
     /// The project that it belongs to. The provider's project is used if this is not set.

@@ -54,7 +54,14 @@ pub use self::network::{Network, NetworkArgs};
 pub use self::resource_policy::{ResourcePolicy, ResourcePolicyArgs};
 pub use self::service_attachment::{ServiceAttachment, ServiceAttachmentArgs};
 pub use self::subnetwork::{Subnetwork, SubnetworkArgs};
-pub use self::get_network::{get_network, get_network_with, get_network_blocking, GetNetworkArgs, GetNetworkResult, GetNetworkResultFields};
+pub use self::get_network::{
+    GetNetworkArgs,
+    GetNetworkResult,
+    GetNetworkResultFields,
+    get_network,
+    get_network_blocking,
+    get_network_with,
+};
 
 pub mod types;
 // A name that this module has too stays the module's own.

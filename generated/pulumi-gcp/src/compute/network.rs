@@ -3,14 +3,7 @@
 use ::pulumi::rt;
 
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
-    package: &crate::PACKAGE,
-    token: "gcp:compute/network:Network",
-    kind: rt::Kind::Custom,
-    inputs: &rt::Rules(&[]),
-    outputs: &rt::Rules(&[]),
-    state: &rt::Rules(&[]),
-    aliases: &[],
-    replace_on_changes: &[],
+    ..rt::ResourceSpec::new(&crate::PACKAGE, "gcp:compute/network:Network", rt::Kind::Custom)
 };
 
 /// A private network that spans all regions.
@@ -48,17 +41,33 @@ impl Network {
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: NetworkArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: NetworkArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(ctx, &SPEC, <NetworkArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
-    pub fn get(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: NetworkState) -> Self {
+    pub fn get(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: NetworkState,
+    ) -> Self {
         Self::get_with(ctx, name, id, state, rt::ResourceOptions::new())
     }
 
     /// Like [`get`](Self::get), with options.
-    pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: NetworkState, options: rt::ResourceOptions) -> Self {
+    pub fn get_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: NetworkState,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::read(ctx, &SPEC, <NetworkArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
@@ -185,7 +194,7 @@ impl rt::Data for Network {
     }
 }
 
-impl rt::Leaf for Network {
+impl rt::SingleValue for Network {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -195,7 +204,11 @@ impl rt::Leaf for Network {
 
 /// The arguments of [`Network`](type@crate::compute::Network).
 #[must_use]
-pub struct NetworkArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct NetworkArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type NetworkArgs_Unset = NetworkArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for NetworkArgs<S> {
     fn clone(&self) -> Self {
@@ -203,7 +216,7 @@ impl<S> ::std::clone::Clone for NetworkArgs<S> {
     }
 }
 
-impl NetworkArgs<()> {
+impl NetworkArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -296,7 +309,11 @@ impl rt::Shaped for NetworkArgs {
 
 /// What is known of an existing [`Network`](type@crate::compute::Network).
 #[must_use]
-pub struct NetworkState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct NetworkState<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type NetworkState_Unset = NetworkState<(
+)>;
 
 impl<S> ::std::clone::Clone for NetworkState<S> {
     fn clone(&self) -> Self {
@@ -304,7 +321,7 @@ impl<S> ::std::clone::Clone for NetworkState<S> {
     }
 }
 
-impl NetworkState<()> {
+impl NetworkState_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {

@@ -5,19 +5,18 @@ use crate::compute::missing;
 use crate::compute::types;
 
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
-    package: &crate::PACKAGE,
-    token: "gcp:compute/serviceAttachment:ServiceAttachment",
-    kind: rt::Kind::Custom,
-    inputs: &rt::Rules(&[]),
-    outputs: &rt::Rules(&[]),
-    state: &rt::Rules(&[]),
-    aliases: &[],
-    replace_on_changes: &[],
+    ..rt::ResourceSpec::new(&crate::PACKAGE, "gcp:compute/serviceAttachment:ServiceAttachment", rt::Kind::Custom)
 };
 
 /// Publishes a load balancer to other networks through Private Service Connect.
 ///
-/// Declare it with [`new`](Self::new()) and [`ServiceAttachmentArgs`](type@crate::compute::ServiceAttachmentArgs), which requires [`connection_preference`](crate::compute::ServiceAttachmentArgs::connection_preference()), [`enable_proxy_protocol`](crate::compute::ServiceAttachmentArgs::enable_proxy_protocol()), [`nat_subnets`](crate::compute::ServiceAttachmentArgs::nat_subnets()) and [`target_service`](crate::compute::ServiceAttachmentArgs::target_service()).
+/// Declare it with [`new`](Self::new()) and [`ServiceAttachmentArgs`](type@crate::compute::ServiceAttachmentArgs).
+///
+/// It requires:
+/// * [`connection_preference`](crate::compute::ServiceAttachmentArgs::connection_preference())
+/// * [`enable_proxy_protocol`](crate::compute::ServiceAttachmentArgs::enable_proxy_protocol())
+/// * [`nat_subnets`](crate::compute::ServiceAttachmentArgs::nat_subnets())
+/// * [`target_service`](crate::compute::ServiceAttachmentArgs::target_service())
 ///
 /// # Examples
 ///
@@ -74,22 +73,42 @@ pub struct ServiceAttachment(rt::Resource);
 
 impl ServiceAttachment {
     /// Declares the resource under a logical `name`, which identifies it from one deployment to the next.
-    pub fn new(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ServiceAttachmentArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: ServiceAttachmentArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(ctx, name, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: ServiceAttachmentArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: ServiceAttachmentArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(ctx, &SPEC, <ServiceAttachmentArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
-    pub fn get(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: ServiceAttachmentState) -> Self {
+    pub fn get(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: ServiceAttachmentState,
+    ) -> Self {
         Self::get_with(ctx, name, id, state, rt::ResourceOptions::new())
     }
 
     /// Like [`get`](Self::get), with options.
-    pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: ServiceAttachmentState, options: rt::ResourceOptions) -> Self {
+    pub fn get_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: ServiceAttachmentState,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::read(ctx, &SPEC, <ServiceAttachmentArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
@@ -229,7 +248,7 @@ impl rt::Data for ServiceAttachment {
     }
 }
 
-impl rt::Leaf for ServiceAttachment {
+impl rt::SingleValue for ServiceAttachment {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -239,9 +258,25 @@ impl rt::Leaf for ServiceAttachment {
 
 /// The arguments of [`ServiceAttachment`](type@crate::compute::ServiceAttachment).
 ///
-/// It requires [`connection_preference`](Self::connection_preference()), [`enable_proxy_protocol`](Self::enable_proxy_protocol()), [`nat_subnets`](Self::nat_subnets()) and [`target_service`](Self::target_service()).
+/// It requires:
+/// * [`connection_preference`](Self::connection_preference())
+/// * [`enable_proxy_protocol`](Self::enable_proxy_protocol())
+/// * [`nat_subnets`](Self::nat_subnets())
+/// * [`target_service`](Self::target_service())
 #[must_use]
-pub struct ServiceAttachmentArgs<S = (rt::Set, rt::Set, rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ServiceAttachmentArgs<S = (
+    rt::Set, // connection_preference
+    rt::Set, // enable_proxy_protocol
+    rt::Set, // nat_subnets
+    rt::Set, // target_service
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ServiceAttachmentArgs_Unset = ServiceAttachmentArgs<(
+    missing::connection_preference,
+    missing::enable_proxy_protocol,
+    missing::nat_subnets,
+    missing::target_service,
+)>;
 
 impl<S> ::std::clone::Clone for ServiceAttachmentArgs<S> {
     fn clone(&self) -> Self {
@@ -249,7 +284,7 @@ impl<S> ::std::clone::Clone for ServiceAttachmentArgs<S> {
     }
 }
 
-impl ServiceAttachmentArgs<(missing::connection_preference, missing::enable_proxy_protocol, missing::nat_subnets, missing::target_service)> {
+impl ServiceAttachmentArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -257,28 +292,58 @@ impl ServiceAttachmentArgs<(missing::connection_preference, missing::enable_prox
     }
 }
 
-impl<S0, S1, S2, S3> ServiceAttachmentArgs<(S0, S1, S2, S3)> {
+impl<
+    S_connection_preference,
+    S_enable_proxy_protocol,
+    S_nat_subnets,
+    S_target_service,
+> ServiceAttachmentArgs<(
+    S_connection_preference,
+    S_enable_proxy_protocol,
+    S_nat_subnets,
+    S_target_service,
+)> {
     /// `ACCEPT_AUTOMATIC` admits any consumer, and `ACCEPT_MANUAL` only those in [`consumer_accept_lists`](Self::consumer_accept_lists()).
     #[doc(alias = "connectionPreference")]
-    pub fn connection_preference(self, value: impl rt::IntoInput<String>) -> ServiceAttachmentArgs<(rt::Set, S1, S2, S3)> {
+    pub fn connection_preference(self, value: impl rt::IntoInput<String>) -> ServiceAttachmentArgs<(
+        rt::Set,
+        S_enable_proxy_protocol,
+        S_nat_subnets,
+        S_target_service,
+    )> {
         ServiceAttachmentArgs(rt::require(self.0, "connectionPreference", value))
     }
 
     /// Passes each client's own address on in a PROXY header.
     #[doc(alias = "enableProxyProtocol")]
-    pub fn enable_proxy_protocol(self, value: impl rt::IntoInput<bool>) -> ServiceAttachmentArgs<(S0, rt::Set, S2, S3)> {
+    pub fn enable_proxy_protocol(self, value: impl rt::IntoInput<bool>) -> ServiceAttachmentArgs<(
+        S_connection_preference,
+        rt::Set,
+        S_nat_subnets,
+        S_target_service,
+    )> {
         ServiceAttachmentArgs(rt::require(self.0, "enableProxyProtocol", value))
     }
 
     /// Subnetworks from which consumers' traffic gets its source addresses.
     #[doc(alias = "natSubnets")]
-    pub fn nat_subnets(self, value: impl rt::IntoInput<Vec<String>>) -> ServiceAttachmentArgs<(S0, S1, rt::Set, S3)> {
+    pub fn nat_subnets(self, value: impl rt::IntoInput<Vec<String>>) -> ServiceAttachmentArgs<(
+        S_connection_preference,
+        S_enable_proxy_protocol,
+        rt::Set,
+        S_target_service,
+    )> {
         ServiceAttachmentArgs(rt::require(self.0, "natSubnets", value))
     }
 
     /// The forwarding rule of the service to publish.
     #[doc(alias = "targetService")]
-    pub fn target_service(self, value: impl rt::IntoInput<String>) -> ServiceAttachmentArgs<(S0, S1, S2, rt::Set)> {
+    pub fn target_service(self, value: impl rt::IntoInput<String>) -> ServiceAttachmentArgs<(
+        S_connection_preference,
+        S_enable_proxy_protocol,
+        S_nat_subnets,
+        rt::Set,
+    )> {
         ServiceAttachmentArgs(rt::require(self.0, "targetService", value))
     }
 }
@@ -286,14 +351,21 @@ impl<S0, S1, S2, S3> ServiceAttachmentArgs<(S0, S1, S2, S3)> {
 impl<S> ServiceAttachmentArgs<S> {
     /// The consumers that may connect.
     #[doc(alias = "consumerAcceptLists")]
-    pub fn consumer_accept_lists(self, value: impl rt::IntoOptional<Vec<types::ServiceAttachmentConsumerAcceptListArgs>>) -> Self {
+    pub fn consumer_accept_lists(
+        self,
+        value: impl rt::IntoOptional<Vec<types::ServiceAttachmentConsumerAcceptListArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "consumerAcceptLists", value))
     }
 
     /// Appends to [`consumer_accept_lists`](Self::consumer_accept_lists()) an item that the closure builds.
-    #[doc(alias = "with_consumer_accept_lists")]
-    pub fn add_consumer_accept_lists<V: rt::IntoInput<types::ServiceAttachmentConsumerAcceptListArgs>>(self, build: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs<(missing::connection_limit,)>) -> V) -> Self {
-        ServiceAttachmentArgs(rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new())))
+    pub fn add_consumer_accept_lists<V: rt::IntoInput<types::ServiceAttachmentConsumerAcceptListArgs>>(
+        self,
+        build: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs_Unset) -> V,
+    ) -> Self {
+        ServiceAttachmentArgs(
+            rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new()))
+        )
     }
 
     /// Projects that may not connect.
@@ -345,9 +417,21 @@ impl rt::Shaped for ServiceAttachmentArgs {
     #[inline]
     fn shape() -> rt::Shape {
         &[
-            ("connectedEndpoints", "connected_endpoints", rt::Holds::List(&rt::Holds::Object(<types::ServiceAttachmentConnectedEndpointArgs as rt::Shaped>::shape))),
+            (
+                "connectedEndpoints",
+                "connected_endpoints",
+                rt::Holds::List(
+                    &rt::Holds::Object(<types::ServiceAttachmentConnectedEndpointArgs as rt::Shaped>::shape)
+                ),
+            ),
             ("connectionPreference", "connection_preference", rt::Holds::Scalar),
-            ("consumerAcceptLists", "consumer_accept_lists", rt::Holds::List(&rt::Holds::Object(<types::ServiceAttachmentConsumerAcceptListArgs as rt::Shaped>::shape))),
+            (
+                "consumerAcceptLists",
+                "consumer_accept_lists",
+                rt::Holds::List(
+                    &rt::Holds::Object(<types::ServiceAttachmentConsumerAcceptListArgs as rt::Shaped>::shape)
+                ),
+            ),
             ("consumerRejectLists", "consumer_reject_lists", rt::Holds::List(&rt::Holds::Scalar)),
             ("description", "description", rt::Holds::Scalar),
             ("domainNames", "domain_names", rt::Holds::List(&rt::Holds::Scalar)),
@@ -366,7 +450,11 @@ impl rt::Shaped for ServiceAttachmentArgs {
 
 /// What is known of an existing [`ServiceAttachment`](type@crate::compute::ServiceAttachment).
 #[must_use]
-pub struct ServiceAttachmentState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ServiceAttachmentState<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ServiceAttachmentState_Unset = ServiceAttachmentState<(
+)>;
 
 impl<S> ::std::clone::Clone for ServiceAttachmentState<S> {
     fn clone(&self) -> Self {
@@ -374,7 +462,7 @@ impl<S> ::std::clone::Clone for ServiceAttachmentState<S> {
     }
 }
 
-impl ServiceAttachmentState<()> {
+impl ServiceAttachmentState_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -383,14 +471,21 @@ impl ServiceAttachmentState<()> {
 
     /// The consumers' endpoints that point at it.
     #[doc(alias = "connectedEndpoints")]
-    pub fn connected_endpoints(self, value: impl rt::IntoOptional<Vec<types::ServiceAttachmentConnectedEndpointArgs>>) -> Self {
+    pub fn connected_endpoints(
+        self,
+        value: impl rt::IntoOptional<Vec<types::ServiceAttachmentConnectedEndpointArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "connectedEndpoints", value))
     }
 
     /// Appends to [`connected_endpoints`](Self::connected_endpoints()) an item that the closure builds.
-    #[doc(alias = "with_connected_endpoints")]
-    pub fn add_connected_endpoints<V: rt::IntoInput<types::ServiceAttachmentConnectedEndpointArgs>>(self, build: impl FnOnce(types::ServiceAttachmentConnectedEndpointArgs) -> V) -> Self {
-        ServiceAttachmentState(rt::push(self.0, "connectedEndpoints", build(types::ServiceAttachmentConnectedEndpointArgs::new())))
+    pub fn add_connected_endpoints<V: rt::IntoInput<types::ServiceAttachmentConnectedEndpointArgs>>(
+        self,
+        build: impl FnOnce(types::ServiceAttachmentConnectedEndpointArgs_Unset) -> V,
+    ) -> Self {
+        ServiceAttachmentState(
+            rt::push(self.0, "connectedEndpoints", build(types::ServiceAttachmentConnectedEndpointArgs::new()))
+        )
     }
 
     /// `ACCEPT_AUTOMATIC` admits any consumer, and `ACCEPT_MANUAL` only those in [`consumer_accept_lists`](Self::consumer_accept_lists()).
@@ -401,14 +496,21 @@ impl ServiceAttachmentState<()> {
 
     /// The consumers that may connect.
     #[doc(alias = "consumerAcceptLists")]
-    pub fn consumer_accept_lists(self, value: impl rt::IntoOptional<Vec<types::ServiceAttachmentConsumerAcceptListArgs>>) -> Self {
+    pub fn consumer_accept_lists(
+        self,
+        value: impl rt::IntoOptional<Vec<types::ServiceAttachmentConsumerAcceptListArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "consumerAcceptLists", value))
     }
 
     /// Appends to [`consumer_accept_lists`](Self::consumer_accept_lists()) an item that the closure builds.
-    #[doc(alias = "with_consumer_accept_lists")]
-    pub fn add_consumer_accept_lists<V: rt::IntoInput<types::ServiceAttachmentConsumerAcceptListArgs>>(self, build: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs<(missing::connection_limit,)>) -> V) -> Self {
-        ServiceAttachmentState(rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new())))
+    pub fn add_consumer_accept_lists<V: rt::IntoInput<types::ServiceAttachmentConsumerAcceptListArgs>>(
+        self,
+        build: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs_Unset) -> V,
+    ) -> Self {
+        ServiceAttachmentState(
+            rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new()))
+        )
     }
 
     /// Projects that may not connect.

@@ -5,19 +5,16 @@ use crate::compute::missing;
 use crate::compute::types;
 
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
-    package: &crate::PACKAGE,
-    token: "gcp:compute/subnetwork:Subnetwork",
-    kind: rt::Kind::Custom,
-    inputs: &rt::Rules(&[]),
-    outputs: &rt::Rules(&[]),
-    state: &rt::Rules(&[]),
-    aliases: &[],
-    replace_on_changes: &[],
+    ..rt::ResourceSpec::new(&crate::PACKAGE, "gcp:compute/subnetwork:Subnetwork", rt::Kind::Custom)
 };
 
 /// A range of addresses within a network, in one region.
 ///
-/// Declare it with [`new`](Self::new()) and [`SubnetworkArgs`](type@crate::compute::SubnetworkArgs), which requires [`ip_cidr_range`](crate::compute::SubnetworkArgs::ip_cidr_range()) and [`network`](crate::compute::SubnetworkArgs::network()).
+/// Declare it with [`new`](Self::new()) and [`SubnetworkArgs`](type@crate::compute::SubnetworkArgs).
+///
+/// It requires:
+/// * [`ip_cidr_range`](crate::compute::SubnetworkArgs::ip_cidr_range())
+/// * [`network`](crate::compute::SubnetworkArgs::network())
 ///
 /// # Examples
 ///
@@ -60,22 +57,42 @@ pub struct Subnetwork(rt::Resource);
 
 impl Subnetwork {
     /// Declares the resource under a logical `name`, which identifies it from one deployment to the next.
-    pub fn new(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: SubnetworkArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: SubnetworkArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(ctx, name, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: SubnetworkArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: SubnetworkArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(ctx, &SPEC, <SubnetworkArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
-    pub fn get(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: SubnetworkState) -> Self {
+    pub fn get(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: SubnetworkState,
+    ) -> Self {
         Self::get_with(ctx, name, id, state, rt::ResourceOptions::new())
     }
 
     /// Like [`get`](Self::get), with options.
-    pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: SubnetworkState, options: rt::ResourceOptions) -> Self {
+    pub fn get_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: SubnetworkState,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::read(ctx, &SPEC, <SubnetworkArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
@@ -262,7 +279,7 @@ impl rt::Data for Subnetwork {
     }
 }
 
-impl rt::Leaf for Subnetwork {
+impl rt::SingleValue for Subnetwork {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -272,9 +289,19 @@ impl rt::Leaf for Subnetwork {
 
 /// The arguments of [`Subnetwork`](type@crate::compute::Subnetwork).
 ///
-/// It requires [`ip_cidr_range`](Self::ip_cidr_range()) and [`network`](Self::network()).
+/// It requires:
+/// * [`ip_cidr_range`](Self::ip_cidr_range())
+/// * [`network`](Self::network())
 #[must_use]
-pub struct SubnetworkArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SubnetworkArgs<S = (
+    rt::Set, // ip_cidr_range
+    rt::Set, // network
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type SubnetworkArgs_Unset = SubnetworkArgs<(
+    missing::ip_cidr_range,
+    missing::network,
+)>;
 
 impl<S> ::std::clone::Clone for SubnetworkArgs<S> {
     fn clone(&self) -> Self {
@@ -282,7 +309,7 @@ impl<S> ::std::clone::Clone for SubnetworkArgs<S> {
     }
 }
 
-impl SubnetworkArgs<(missing::ip_cidr_range, missing::network)> {
+impl SubnetworkArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -290,15 +317,27 @@ impl SubnetworkArgs<(missing::ip_cidr_range, missing::network)> {
     }
 }
 
-impl<S0, S1> SubnetworkArgs<(S0, S1)> {
+impl<
+    S_ip_cidr_range,
+    S_network,
+> SubnetworkArgs<(
+    S_ip_cidr_range,
+    S_network,
+)> {
     /// Its main range of addresses, such as `10.0.0.0/24`.
     #[doc(alias = "ipCidrRange")]
-    pub fn ip_cidr_range(self, value: impl rt::IntoInput<String>) -> SubnetworkArgs<(rt::Set, S1)> {
+    pub fn ip_cidr_range(self, value: impl rt::IntoInput<String>) -> SubnetworkArgs<(
+        rt::Set,
+        S_network,
+    )> {
         SubnetworkArgs(rt::require(self.0, "ipCidrRange", value))
     }
 
     /// The network that it is part of.
-    pub fn network(self, value: impl rt::IntoInput<String>) -> SubnetworkArgs<(S0, rt::Set)> {
+    pub fn network(self, value: impl rt::IntoInput<String>) -> SubnetworkArgs<(
+        S_ip_cidr_range,
+        rt::Set,
+    )> {
         SubnetworkArgs(rt::require(self.0, "network", value))
     }
 }
@@ -334,8 +373,10 @@ impl<S> SubnetworkArgs<S> {
     }
 
     /// Adds to [`log_config`](Self::log_config()): the closure is given what is set so far.
-    #[doc(alias = "add_log_config")]
-    pub fn with_log_config<V: rt::IntoOptional<types::SubnetworkLogConfigArgs>>(self, build: impl FnOnce(types::SubnetworkLogConfigArgs) -> V) -> Self {
+    pub fn with_log_config<V: rt::IntoOptional<types::SubnetworkLogConfigArgs>>(
+        self,
+        build: impl FnOnce(types::SubnetworkLogConfigArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::SubnetworkLogConfigArgs(rt::open(&self.0, "logConfig")));
         self.log_config(built)
     }
@@ -384,8 +425,10 @@ impl<S> SubnetworkArgs<S> {
     }
 
     /// Appends to [`secondary_ip_ranges`](Self::secondary_ip_ranges()) an item that the closure builds.
-    #[doc(alias = "with_secondary_ip_ranges")]
-    pub fn add_secondary_ip_ranges<V: rt::IntoInput<types::SubnetworkSecondaryIpRangeArgs>>(self, build: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs<(missing::ip_cidr_range, missing::range_name)>) -> V) -> Self {
+    pub fn add_secondary_ip_ranges<V: rt::IntoInput<types::SubnetworkSecondaryIpRangeArgs>>(
+        self,
+        build: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs_Unset) -> V,
+    ) -> Self {
         SubnetworkArgs(rt::push(self.0, "secondaryIpRanges", build(types::SubnetworkSecondaryIpRangeArgs::new())))
     }
 
@@ -425,7 +468,11 @@ impl rt::Shaped for SubnetworkArgs {
             ("purpose", "purpose", rt::Holds::Scalar),
             ("region", "region", rt::Holds::Scalar),
             ("role", "role", rt::Holds::Scalar),
-            ("secondaryIpRanges", "secondary_ip_ranges", rt::Holds::List(&rt::Holds::Object(<types::SubnetworkSecondaryIpRangeArgs as rt::Shaped>::shape))),
+            (
+                "secondaryIpRanges",
+                "secondary_ip_ranges",
+                rt::Holds::List(&rt::Holds::Object(<types::SubnetworkSecondaryIpRangeArgs as rt::Shaped>::shape)),
+            ),
             ("selfLink", "self_link", rt::Holds::Scalar),
             ("stackType", "stack_type", rt::Holds::Scalar),
         ]
@@ -434,7 +481,11 @@ impl rt::Shaped for SubnetworkArgs {
 
 /// What is known of an existing [`Subnetwork`](type@crate::compute::Subnetwork).
 #[must_use]
-pub struct SubnetworkState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SubnetworkState<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type SubnetworkState_Unset = SubnetworkState<(
+)>;
 
 impl<S> ::std::clone::Clone for SubnetworkState<S> {
     fn clone(&self) -> Self {
@@ -442,7 +493,7 @@ impl<S> ::std::clone::Clone for SubnetworkState<S> {
     }
 }
 
-impl SubnetworkState<()> {
+impl SubnetworkState_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -515,8 +566,10 @@ impl SubnetworkState<()> {
     }
 
     /// Adds to [`log_config`](Self::log_config()): the closure is given what is set so far.
-    #[doc(alias = "add_log_config")]
-    pub fn with_log_config<V: rt::IntoOptional<types::SubnetworkLogConfigArgs>>(self, build: impl FnOnce(types::SubnetworkLogConfigArgs) -> V) -> Self {
+    pub fn with_log_config<V: rt::IntoOptional<types::SubnetworkLogConfigArgs>>(
+        self,
+        build: impl FnOnce(types::SubnetworkLogConfigArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::SubnetworkLogConfigArgs(rt::open(&self.0, "logConfig")));
         self.log_config(built)
     }
@@ -570,8 +623,10 @@ impl SubnetworkState<()> {
     }
 
     /// Appends to [`secondary_ip_ranges`](Self::secondary_ip_ranges()) an item that the closure builds.
-    #[doc(alias = "with_secondary_ip_ranges")]
-    pub fn add_secondary_ip_ranges<V: rt::IntoInput<types::SubnetworkSecondaryIpRangeArgs>>(self, build: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs<(missing::ip_cidr_range, missing::range_name)>) -> V) -> Self {
+    pub fn add_secondary_ip_ranges<V: rt::IntoInput<types::SubnetworkSecondaryIpRangeArgs>>(
+        self,
+        build: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs_Unset) -> V,
+    ) -> Self {
         SubnetworkState(rt::push(self.0, "secondaryIpRanges", build(types::SubnetworkSecondaryIpRangeArgs::new())))
     }
 

@@ -5,7 +5,13 @@ use crate::config::types;
 
 static RULES: rt::Rules = rt::Rules(&[
     ("accessToken", rt::Rule::Secret),
-    ("project", rt::Rule::Env(rt::Scalar::String, &["GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"])),
+    (
+        "project",
+        rt::Rule::Env(
+            rt::Scalar::String,
+            &["GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"],
+        ),
+    ),
     ("region", rt::Rule::Env(rt::Scalar::String, &["GOOGLE_REGION", "GCLOUD_REGION", "CLOUDSDK_COMPUTE_REGION"])),
     ("skipRegionValidation", rt::Rule::Env(rt::Scalar::Bool, &["PULUMI_GCP_SKIP_REGION_VALIDATION"])),
     ("skipRegionValidation", rt::Rule::Default(rt::Literal::Bool(false))),

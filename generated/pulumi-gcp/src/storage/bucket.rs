@@ -5,10 +5,6 @@ use crate::storage::missing;
 use crate::storage::types;
 
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
-    package: &crate::PACKAGE,
-    token: "gcp:storage/bucket:Bucket",
-    kind: rt::Kind::Custom,
-    inputs: &rt::Rules(&[]),
     outputs: &rt::Rules(&[
         ("effectiveLabels", rt::Rule::Secret),
         ("pulumiLabels", rt::Rule::Secret),
@@ -17,13 +13,15 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
         ("effectiveLabels", rt::Rule::Secret),
         ("pulumiLabels", rt::Rule::Secret),
     ]),
-    aliases: &[],
-    replace_on_changes: &[],
+    ..rt::ResourceSpec::new(&crate::PACKAGE, "gcp:storage/bucket:Bucket", rt::Kind::Custom)
 };
 
 /// A container for objects in Cloud Storage.
 ///
-/// Declare it with [`new`](Self::new()) and [`BucketArgs`](type@crate::storage::BucketArgs), which requires [`location`](crate::storage::BucketArgs::location()).
+/// Declare it with [`new`](Self::new()) and [`BucketArgs`](type@crate::storage::BucketArgs).
+///
+/// It requires:
+/// * [`location`](crate::storage::BucketArgs::location())
 ///
 /// # Examples
 ///
@@ -65,17 +63,33 @@ impl Bucket {
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, args: BucketArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        args: BucketArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(ctx, &SPEC, <BucketArgs as rt::Shaped>::shape, name, args.0, options))
     }
 
     /// Reads a resource that exists already, without managing it.
-    pub fn get(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: BucketState) -> Self {
+    pub fn get(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: BucketState,
+    ) -> Self {
         Self::get_with(ctx, name, id, state, rt::ResourceOptions::new())
     }
 
     /// Like [`get`](Self::get), with options.
-    pub fn get_with(ctx: &rt::Context, name: impl ::std::convert::AsRef<str>, id: impl rt::IntoInput<String>, state: BucketState, options: rt::ResourceOptions) -> Self {
+    pub fn get_with(
+        ctx: &rt::Context,
+        name: impl ::std::convert::AsRef<str>,
+        id: impl rt::IntoInput<String>,
+        state: BucketState,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::read(ctx, &SPEC, <BucketArgs as rt::Shaped>::shape, name, id, state.0, options))
     }
 
@@ -278,7 +292,7 @@ impl rt::Data for Bucket {
     }
 }
 
-impl rt::Leaf for Bucket {
+impl rt::SingleValue for Bucket {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -288,9 +302,16 @@ impl rt::Leaf for Bucket {
 
 /// The arguments of [`Bucket`](type@crate::storage::Bucket).
 ///
-/// It requires [`location`](Self::location()).
+/// It requires:
+/// * [`location`](Self::location())
 #[must_use]
-pub struct BucketArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketArgs<S = (
+    rt::Set, // location
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketArgs_Unset = BucketArgs<(
+    missing::location,
+)>;
 
 impl<S> ::std::clone::Clone for BucketArgs<S> {
     fn clone(&self) -> Self {
@@ -298,7 +319,7 @@ impl<S> ::std::clone::Clone for BucketArgs<S> {
     }
 }
 
-impl BucketArgs<(missing::location,)> {
+impl BucketArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -306,9 +327,15 @@ impl BucketArgs<(missing::location,)> {
     }
 }
 
-impl<S0> BucketArgs<(S0,)> {
+impl<
+    S_location,
+> BucketArgs<(
+    S_location,
+)> {
     /// The region or multi-region that stores it, such as `EU`.
-    pub fn location(self, value: impl rt::IntoInput<String>) -> BucketArgs<(rt::Set,)> {
+    pub fn location(self, value: impl rt::IntoInput<String>) -> BucketArgs<(
+        rt::Set,
+    )> {
         BucketArgs(rt::require(self.0, "location", value))
     }
 }
@@ -320,8 +347,10 @@ impl<S> BucketArgs<S> {
     }
 
     /// Adds to [`autoclass`](Self::autoclass()): the closure is given what is set so far.
-    #[doc(alias = "add_autoclass")]
-    pub fn with_autoclass<V: rt::IntoOptional<types::BucketAutoclassArgs>>(self, build: impl FnOnce(types::BucketAutoclassArgs<(missing::enabled,)>) -> V) -> Self {
+    pub fn with_autoclass<V: rt::IntoOptional<types::BucketAutoclassArgs>>(
+        self,
+        build: impl FnOnce(types::BucketAutoclassArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketAutoclassArgs(rt::open(&self.0, "autoclass")));
         self.autoclass(built)
     }
@@ -332,8 +361,10 @@ impl<S> BucketArgs<S> {
     }
 
     /// Appends to [`cors`](Self::cors()) an item that the closure builds.
-    #[doc(alias = "with_cors")]
-    pub fn add_cors<V: rt::IntoInput<types::BucketCorArgs>>(self, build: impl FnOnce(types::BucketCorArgs) -> V) -> Self {
+    pub fn add_cors<V: rt::IntoInput<types::BucketCorArgs>>(
+        self,
+        build: impl FnOnce(types::BucketCorArgs_Unset) -> V,
+    ) -> Self {
         BucketArgs(rt::push(self.0, "cors", build(types::BucketCorArgs::new())))
     }
 
@@ -344,8 +375,10 @@ impl<S> BucketArgs<S> {
     }
 
     /// Adds to [`custom_placement_config`](Self::custom_placement_config()): the closure is given what is set so far.
-    #[doc(alias = "add_custom_placement_config")]
-    pub fn with_custom_placement_config<V: rt::IntoOptional<types::BucketCustomPlacementConfigArgs>>(self, build: impl FnOnce(types::BucketCustomPlacementConfigArgs<(missing::data_locations,)>) -> V) -> Self {
+    pub fn with_custom_placement_config<V: rt::IntoOptional<types::BucketCustomPlacementConfigArgs>>(
+        self,
+        build: impl FnOnce(types::BucketCustomPlacementConfigArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketCustomPlacementConfigArgs(rt::open(&self.0, "customPlacementConfig")));
         self.custom_placement_config(built)
     }
@@ -368,8 +401,10 @@ impl<S> BucketArgs<S> {
     }
 
     /// Adds to [`encryption`](Self::encryption()): the closure is given what is set so far.
-    #[doc(alias = "add_encryption")]
-    pub fn with_encryption<V: rt::IntoOptional<types::BucketEncryptionArgs>>(self, build: impl FnOnce(types::BucketEncryptionArgs<(missing::default_kms_key_name,)>) -> V) -> Self {
+    pub fn with_encryption<V: rt::IntoOptional<types::BucketEncryptionArgs>>(
+        self,
+        build: impl FnOnce(types::BucketEncryptionArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketEncryptionArgs(rt::open(&self.0, "encryption")));
         self.encryption(built)
     }
@@ -392,8 +427,10 @@ impl<S> BucketArgs<S> {
     }
 
     /// Appends to [`lifecycle_rules`](Self::lifecycle_rules()) an item that the closure builds.
-    #[doc(alias = "with_lifecycle_rules")]
-    pub fn add_lifecycle_rules<V: rt::IntoInput<types::BucketLifecycleRuleArgs>>(self, build: impl FnOnce(types::BucketLifecycleRuleArgs<(missing::action, missing::condition)>) -> V) -> Self {
+    pub fn add_lifecycle_rules<V: rt::IntoInput<types::BucketLifecycleRuleArgs>>(
+        self,
+        build: impl FnOnce(types::BucketLifecycleRuleArgs_Unset) -> V,
+    ) -> Self {
         BucketArgs(rt::push(self.0, "lifecycleRules", build(types::BucketLifecycleRuleArgs::new())))
     }
 
@@ -403,8 +440,10 @@ impl<S> BucketArgs<S> {
     }
 
     /// Adds to [`logging`](Self::logging()): the closure is given what is set so far.
-    #[doc(alias = "add_logging")]
-    pub fn with_logging<V: rt::IntoOptional<types::BucketLoggingArgs>>(self, build: impl FnOnce(types::BucketLoggingArgs<(missing::log_bucket,)>) -> V) -> Self {
+    pub fn with_logging<V: rt::IntoOptional<types::BucketLoggingArgs>>(
+        self,
+        build: impl FnOnce(types::BucketLoggingArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketLoggingArgs(rt::open(&self.0, "logging")));
         self.logging(built)
     }
@@ -438,8 +477,10 @@ impl<S> BucketArgs<S> {
     }
 
     /// Adds to [`retention_policy`](Self::retention_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_retention_policy")]
-    pub fn with_retention_policy<V: rt::IntoOptional<types::BucketRetentionPolicyArgs>>(self, build: impl FnOnce(types::BucketRetentionPolicyArgs<(missing::retention_period,)>) -> V) -> Self {
+    pub fn with_retention_policy<V: rt::IntoOptional<types::BucketRetentionPolicyArgs>>(
+        self,
+        build: impl FnOnce(types::BucketRetentionPolicyArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketRetentionPolicyArgs(rt::open(&self.0, "retentionPolicy")));
         self.retention_policy(built)
     }
@@ -467,8 +508,10 @@ impl<S> BucketArgs<S> {
     }
 
     /// Adds to [`versioning`](Self::versioning()): the closure is given what is set so far.
-    #[doc(alias = "add_versioning")]
-    pub fn with_versioning<V: rt::IntoOptional<types::BucketVersioningArgs>>(self, build: impl FnOnce(types::BucketVersioningArgs<(missing::enabled,)>) -> V) -> Self {
+    pub fn with_versioning<V: rt::IntoOptional<types::BucketVersioningArgs>>(
+        self,
+        build: impl FnOnce(types::BucketVersioningArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketVersioningArgs(rt::open(&self.0, "versioning")));
         self.versioning(built)
     }
@@ -479,8 +522,10 @@ impl<S> BucketArgs<S> {
     }
 
     /// Adds to [`website`](Self::website()): the closure is given what is set so far.
-    #[doc(alias = "add_website")]
-    pub fn with_website<V: rt::IntoOptional<types::BucketWebsiteArgs>>(self, build: impl FnOnce(types::BucketWebsiteArgs) -> V) -> Self {
+    pub fn with_website<V: rt::IntoOptional<types::BucketWebsiteArgs>>(
+        self,
+        build: impl FnOnce(types::BucketWebsiteArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketWebsiteArgs(rt::open(&self.0, "website")));
         self.website(built)
     }
@@ -498,14 +543,22 @@ impl rt::Shaped for BucketArgs {
         &[
             ("autoclass", "autoclass", rt::Holds::Object(<types::BucketAutoclassArgs as rt::Shaped>::shape)),
             ("cors", "cors", rt::Holds::List(&rt::Holds::Object(<types::BucketCorArgs as rt::Shaped>::shape))),
-            ("customPlacementConfig", "custom_placement_config", rt::Holds::Object(<types::BucketCustomPlacementConfigArgs as rt::Shaped>::shape)),
+            (
+                "customPlacementConfig",
+                "custom_placement_config",
+                rt::Holds::Object(<types::BucketCustomPlacementConfigArgs as rt::Shaped>::shape),
+            ),
             ("defaultEventBasedHold", "default_event_based_hold", rt::Holds::Scalar),
             ("effectiveLabels", "effective_labels", rt::Holds::Secret(&rt::Holds::Map(&rt::Holds::Scalar))),
             ("enableObjectRetention", "enable_object_retention", rt::Holds::Scalar),
             ("encryption", "encryption", rt::Holds::Object(<types::BucketEncryptionArgs as rt::Shaped>::shape)),
             ("forceDestroy", "force_destroy", rt::Holds::Scalar),
             ("labels", "labels", rt::Holds::Map(&rt::Holds::Scalar)),
-            ("lifecycleRules", "lifecycle_rules", rt::Holds::List(&rt::Holds::Object(<types::BucketLifecycleRuleArgs as rt::Shaped>::shape))),
+            (
+                "lifecycleRules",
+                "lifecycle_rules",
+                rt::Holds::List(&rt::Holds::Object(<types::BucketLifecycleRuleArgs as rt::Shaped>::shape)),
+            ),
             ("location", "location", rt::Holds::Scalar),
             ("logging", "logging", rt::Holds::Object(<types::BucketLoggingArgs as rt::Shaped>::shape)),
             ("name", "name", rt::Holds::Scalar),
@@ -513,7 +566,11 @@ impl rt::Shaped for BucketArgs {
             ("publicAccessPrevention", "public_access_prevention", rt::Holds::Scalar),
             ("pulumiLabels", "pulumi_labels", rt::Holds::Secret(&rt::Holds::Map(&rt::Holds::Scalar))),
             ("requesterPays", "requester_pays", rt::Holds::Scalar),
-            ("retentionPolicy", "retention_policy", rt::Holds::Object(<types::BucketRetentionPolicyArgs as rt::Shaped>::shape)),
+            (
+                "retentionPolicy",
+                "retention_policy",
+                rt::Holds::Object(<types::BucketRetentionPolicyArgs as rt::Shaped>::shape),
+            ),
             ("rpo", "rpo", rt::Holds::Scalar),
             ("selfLink", "self_link", rt::Holds::Scalar),
             ("storageClass", "storage_class", rt::Holds::Scalar),
@@ -527,7 +584,11 @@ impl rt::Shaped for BucketArgs {
 
 /// What is known of an existing [`Bucket`](type@crate::storage::Bucket).
 #[must_use]
-pub struct BucketState<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketState<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketState_Unset = BucketState<(
+)>;
 
 impl<S> ::std::clone::Clone for BucketState<S> {
     fn clone(&self) -> Self {
@@ -535,7 +596,7 @@ impl<S> ::std::clone::Clone for BucketState<S> {
     }
 }
 
-impl BucketState<()> {
+impl BucketState_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -548,8 +609,10 @@ impl BucketState<()> {
     }
 
     /// Adds to [`autoclass`](Self::autoclass()): the closure is given what is set so far.
-    #[doc(alias = "add_autoclass")]
-    pub fn with_autoclass<V: rt::IntoOptional<types::BucketAutoclassArgs>>(self, build: impl FnOnce(types::BucketAutoclassArgs<(missing::enabled,)>) -> V) -> Self {
+    pub fn with_autoclass<V: rt::IntoOptional<types::BucketAutoclassArgs>>(
+        self,
+        build: impl FnOnce(types::BucketAutoclassArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketAutoclassArgs(rt::open(&self.0, "autoclass")));
         self.autoclass(built)
     }
@@ -560,8 +623,10 @@ impl BucketState<()> {
     }
 
     /// Appends to [`cors`](Self::cors()) an item that the closure builds.
-    #[doc(alias = "with_cors")]
-    pub fn add_cors<V: rt::IntoInput<types::BucketCorArgs>>(self, build: impl FnOnce(types::BucketCorArgs) -> V) -> Self {
+    pub fn add_cors<V: rt::IntoInput<types::BucketCorArgs>>(
+        self,
+        build: impl FnOnce(types::BucketCorArgs_Unset) -> V,
+    ) -> Self {
         BucketState(rt::push(self.0, "cors", build(types::BucketCorArgs::new())))
     }
 
@@ -572,8 +637,10 @@ impl BucketState<()> {
     }
 
     /// Adds to [`custom_placement_config`](Self::custom_placement_config()): the closure is given what is set so far.
-    #[doc(alias = "add_custom_placement_config")]
-    pub fn with_custom_placement_config<V: rt::IntoOptional<types::BucketCustomPlacementConfigArgs>>(self, build: impl FnOnce(types::BucketCustomPlacementConfigArgs<(missing::data_locations,)>) -> V) -> Self {
+    pub fn with_custom_placement_config<V: rt::IntoOptional<types::BucketCustomPlacementConfigArgs>>(
+        self,
+        build: impl FnOnce(types::BucketCustomPlacementConfigArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketCustomPlacementConfigArgs(rt::open(&self.0, "customPlacementConfig")));
         self.custom_placement_config(built)
     }
@@ -602,8 +669,10 @@ impl BucketState<()> {
     }
 
     /// Adds to [`encryption`](Self::encryption()): the closure is given what is set so far.
-    #[doc(alias = "add_encryption")]
-    pub fn with_encryption<V: rt::IntoOptional<types::BucketEncryptionArgs>>(self, build: impl FnOnce(types::BucketEncryptionArgs<(missing::default_kms_key_name,)>) -> V) -> Self {
+    pub fn with_encryption<V: rt::IntoOptional<types::BucketEncryptionArgs>>(
+        self,
+        build: impl FnOnce(types::BucketEncryptionArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketEncryptionArgs(rt::open(&self.0, "encryption")));
         self.encryption(built)
     }
@@ -626,8 +695,10 @@ impl BucketState<()> {
     }
 
     /// Appends to [`lifecycle_rules`](Self::lifecycle_rules()) an item that the closure builds.
-    #[doc(alias = "with_lifecycle_rules")]
-    pub fn add_lifecycle_rules<V: rt::IntoInput<types::BucketLifecycleRuleArgs>>(self, build: impl FnOnce(types::BucketLifecycleRuleArgs<(missing::action, missing::condition)>) -> V) -> Self {
+    pub fn add_lifecycle_rules<V: rt::IntoInput<types::BucketLifecycleRuleArgs>>(
+        self,
+        build: impl FnOnce(types::BucketLifecycleRuleArgs_Unset) -> V,
+    ) -> Self {
         BucketState(rt::push(self.0, "lifecycleRules", build(types::BucketLifecycleRuleArgs::new())))
     }
 
@@ -642,8 +713,10 @@ impl BucketState<()> {
     }
 
     /// Adds to [`logging`](Self::logging()): the closure is given what is set so far.
-    #[doc(alias = "add_logging")]
-    pub fn with_logging<V: rt::IntoOptional<types::BucketLoggingArgs>>(self, build: impl FnOnce(types::BucketLoggingArgs<(missing::log_bucket,)>) -> V) -> Self {
+    pub fn with_logging<V: rt::IntoOptional<types::BucketLoggingArgs>>(
+        self,
+        build: impl FnOnce(types::BucketLoggingArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketLoggingArgs(rt::open(&self.0, "logging")));
         self.logging(built)
     }
@@ -683,8 +756,10 @@ impl BucketState<()> {
     }
 
     /// Adds to [`retention_policy`](Self::retention_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_retention_policy")]
-    pub fn with_retention_policy<V: rt::IntoOptional<types::BucketRetentionPolicyArgs>>(self, build: impl FnOnce(types::BucketRetentionPolicyArgs<(missing::retention_period,)>) -> V) -> Self {
+    pub fn with_retention_policy<V: rt::IntoOptional<types::BucketRetentionPolicyArgs>>(
+        self,
+        build: impl FnOnce(types::BucketRetentionPolicyArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketRetentionPolicyArgs(rt::open(&self.0, "retentionPolicy")));
         self.retention_policy(built)
     }
@@ -723,8 +798,10 @@ impl BucketState<()> {
     }
 
     /// Adds to [`versioning`](Self::versioning()): the closure is given what is set so far.
-    #[doc(alias = "add_versioning")]
-    pub fn with_versioning<V: rt::IntoOptional<types::BucketVersioningArgs>>(self, build: impl FnOnce(types::BucketVersioningArgs<(missing::enabled,)>) -> V) -> Self {
+    pub fn with_versioning<V: rt::IntoOptional<types::BucketVersioningArgs>>(
+        self,
+        build: impl FnOnce(types::BucketVersioningArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketVersioningArgs(rt::open(&self.0, "versioning")));
         self.versioning(built)
     }
@@ -735,8 +812,10 @@ impl BucketState<()> {
     }
 
     /// Adds to [`website`](Self::website()): the closure is given what is set so far.
-    #[doc(alias = "add_website")]
-    pub fn with_website<V: rt::IntoOptional<types::BucketWebsiteArgs>>(self, build: impl FnOnce(types::BucketWebsiteArgs) -> V) -> Self {
+    pub fn with_website<V: rt::IntoOptional<types::BucketWebsiteArgs>>(
+        self,
+        build: impl FnOnce(types::BucketWebsiteArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::BucketWebsiteArgs(rt::open(&self.0, "website")));
         self.website(built)
     }

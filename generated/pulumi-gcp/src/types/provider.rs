@@ -3,8 +3,13 @@
 use ::pulumi::rt;
 use crate::types;
 
+/// The type of `batching` in [`ProviderArgs`](type@crate::ProviderArgs).
 #[must_use]
-pub struct ProviderBatchingArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ProviderBatchingArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ProviderBatchingArgs_Unset = ProviderBatchingArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ProviderBatchingArgs<S> {
     fn clone(&self) -> Self {
@@ -12,7 +17,7 @@ impl<S> ::std::clone::Clone for ProviderBatchingArgs<S> {
     }
 }
 
-impl ProviderBatchingArgs<()> {
+impl ProviderBatchingArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -38,7 +43,7 @@ impl<S> rt::fmt::Debug for ProviderBatchingArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ProviderBatchingArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ProviderBatchingArgs<S> {
     type Kind = ProviderBatchingArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()

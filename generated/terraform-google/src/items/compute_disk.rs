@@ -31,7 +31,11 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
             "users",
         ],
         nested: &[
-            ("disk_encryption_key", rt::Nesting::BlockInList, <types::compute_disk::DiskEncryptionKey as rt::Object>::SHAPE),
+            (
+                "disk_encryption_key",
+                rt::Nesting::BlockInList,
+                <types::compute_disk::DiskEncryptionKey as rt::Object>::SHAPE,
+            ),
             ("guest_os_features", rt::Nesting::BlockSet, <types::compute_disk::GuestOsFeatures as rt::Object>::SHAPE),
             ("timeouts", rt::Nesting::Block, <types::compute_disk::Timeouts as rt::Object>::SHAPE),
         ],
@@ -41,7 +45,10 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A persistent disk in one zone.
 ///
-/// Declare it with [`new`](Self::new()) and [`ComputeDiskArgs`](type@crate::ComputeDiskArgs), which requires [`name`](crate::ComputeDiskArgs::name()).
+/// Declare it with [`new`](Self::new()) and [`ComputeDiskArgs`](type@crate::ComputeDiskArgs).
+///
+/// It requires:
+/// * [`name`](crate::ComputeDiskArgs::name())
 ///
 /// # Example
 ///
@@ -63,12 +70,21 @@ pub struct ComputeDisk(rt::Resource);
 
 impl ComputeDisk {
     /// Adds it to the stack under a `label`, which identifies it from one apply to the next.
-    pub fn new(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ComputeDiskArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ComputeDiskArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(stack, label, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ComputeDiskArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ComputeDiskArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(stack, &SPEC, label, args.0, options))
     }
 
@@ -190,9 +206,16 @@ impl rt::TypedResource for ComputeDisk {
 
 /// The arguments of [`ComputeDisk`](type@crate::ComputeDisk).
 ///
-/// It requires [`name`](Self::name()).
+/// It requires:
+/// * [`name`](Self::name())
 #[must_use]
-pub struct ComputeDiskArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ComputeDiskArgs<S = (
+    rt::Set, // name
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ComputeDiskArgs_Unset = ComputeDiskArgs<(
+    missing::name,
+)>;
 
 impl<S> ::std::clone::Clone for ComputeDiskArgs<S> {
     fn clone(&self) -> Self {
@@ -200,7 +223,7 @@ impl<S> ::std::clone::Clone for ComputeDiskArgs<S> {
     }
 }
 
-impl ComputeDiskArgs<(missing::name,)> {
+impl ComputeDiskArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -208,9 +231,15 @@ impl ComputeDiskArgs<(missing::name,)> {
     }
 }
 
-impl<S0> ComputeDiskArgs<(S0,)> {
+impl<
+    S_name,
+> ComputeDiskArgs<(
+    S_name,
+)> {
     /// Its name.
-    pub fn name(self, value: impl rt::IntoInput<String>) -> ComputeDiskArgs<(rt::Set,)> {
+    pub fn name(self, value: impl rt::IntoInput<String>) -> ComputeDiskArgs<(
+        rt::Set,
+    )> {
         ComputeDiskArgs(rt::require(self.0, "name", value))
     }
 }
@@ -231,20 +260,29 @@ impl<S> ComputeDiskArgs<S> {
         Self(rt::set(self.0, "disk_encryption_key", value))
     }
 
-    /// Adds to [`disk_encryption_key`](Self::disk_encryption_key()): the closure is given what is set so far.
-    #[doc(alias = "add_disk_encryption_key")]
-    pub fn with_disk_encryption_key<V: rt::IntoOptional<types::compute_disk::DiskEncryptionKeyArgs>>(self, build: impl FnOnce(types::compute_disk::DiskEncryptionKeyArgs) -> V) -> Self {
-        ComputeDiskArgs(rt::with(self.0, "disk_encryption_key", build(types::compute_disk::DiskEncryptionKeyArgs::new())))
+    /// Adds to [`disk_encryption_key`](Self::disk_encryption_key()) what the closure builds.
+    pub fn with_disk_encryption_key<V: rt::IntoOptional<types::compute_disk::DiskEncryptionKeyArgs>>(
+        self,
+        build: impl FnOnce(types::compute_disk::DiskEncryptionKeyArgs_Unset) -> V,
+    ) -> Self {
+        ComputeDiskArgs(
+            rt::with(self.0, "disk_encryption_key", build(types::compute_disk::DiskEncryptionKeyArgs::new()))
+        )
     }
 
     /// What the system on a boot disk supports.
-    pub fn guest_os_features(self, value: impl rt::IntoOptional<Vec<types::compute_disk::GuestOsFeaturesArgs>>) -> Self {
+    pub fn guest_os_features(
+        self,
+        value: impl rt::IntoOptional<Vec<types::compute_disk::GuestOsFeaturesArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "guest_os_features", value))
     }
 
     /// Appends to [`guest_os_features`](Self::guest_os_features()) an item that the closure builds.
-    #[doc(alias = "with_guest_os_features")]
-    pub fn add_guest_os_features<V: rt::IntoInput<types::compute_disk::GuestOsFeaturesArgs>>(self, build: impl FnOnce(types::compute_disk::GuestOsFeaturesArgs<(missing::r#type,)>) -> V) -> Self {
+    pub fn add_guest_os_features<V: rt::IntoInput<types::compute_disk::GuestOsFeaturesArgs>>(
+        self,
+        build: impl FnOnce(types::compute_disk::GuestOsFeaturesArgs_Unset) -> V,
+    ) -> Self {
         ComputeDiskArgs(rt::push(self.0, "guest_os_features", build(types::compute_disk::GuestOsFeaturesArgs::new())))
     }
 
@@ -273,9 +311,11 @@ impl<S> ComputeDiskArgs<S> {
         Self(rt::set(self.0, "timeouts", value))
     }
 
-    /// Adds to [`timeouts`](Self::timeouts()): the closure is given what is set so far.
-    #[doc(alias = "add_timeouts")]
-    pub fn with_timeouts<V: rt::IntoOptional<types::compute_disk::TimeoutsArgs>>(self, build: impl FnOnce(types::compute_disk::TimeoutsArgs) -> V) -> Self {
+    /// Adds to [`timeouts`](Self::timeouts()) what the closure builds.
+    pub fn with_timeouts<V: rt::IntoOptional<types::compute_disk::TimeoutsArgs>>(
+        self,
+        build: impl FnOnce(types::compute_disk::TimeoutsArgs_Unset) -> V,
+    ) -> Self {
         ComputeDiskArgs(rt::with(self.0, "timeouts", build(types::compute_disk::TimeoutsArgs::new())))
     }
 

@@ -23,7 +23,11 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
             "id",
         ],
         nested: &[
-            ("timeouts", rt::Nesting::Block, <types::compute_disk_resource_policy_attachment::Timeouts as rt::Object>::SHAPE),
+            (
+                "timeouts",
+                rt::Nesting::Block,
+                <types::compute_disk_resource_policy_attachment::Timeouts as rt::Object>::SHAPE,
+            ),
         ],
         ..rt::Shape::EMPTY
     },
@@ -31,7 +35,11 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// Attaches a resource policy to a disk.
 ///
-/// Declare it with [`new`](Self::new()) and [`ComputeDiskResourcePolicyAttachmentArgs`](type@crate::ComputeDiskResourcePolicyAttachmentArgs), which requires [`disk`](crate::ComputeDiskResourcePolicyAttachmentArgs::disk()) and [`name`](crate::ComputeDiskResourcePolicyAttachmentArgs::name()).
+/// Declare it with [`new`](Self::new()) and [`ComputeDiskResourcePolicyAttachmentArgs`](type@crate::ComputeDiskResourcePolicyAttachmentArgs).
+///
+/// It requires:
+/// * [`disk`](crate::ComputeDiskResourcePolicyAttachmentArgs::disk())
+/// * [`name`](crate::ComputeDiskResourcePolicyAttachmentArgs::name())
 ///
 /// # Example
 ///
@@ -59,12 +67,21 @@ pub struct ComputeDiskResourcePolicyAttachment(rt::Resource);
 
 impl ComputeDiskResourcePolicyAttachment {
     /// Adds it to the stack under a `label`, which identifies it from one apply to the next.
-    pub fn new(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ComputeDiskResourcePolicyAttachmentArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ComputeDiskResourcePolicyAttachmentArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(stack, label, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ComputeDiskResourcePolicyAttachmentArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ComputeDiskResourcePolicyAttachmentArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(stack, &SPEC, label, args.0, options))
     }
 
@@ -138,9 +155,19 @@ impl rt::TypedResource for ComputeDiskResourcePolicyAttachment {
 
 /// The arguments of [`ComputeDiskResourcePolicyAttachment`](type@crate::ComputeDiskResourcePolicyAttachment).
 ///
-/// It requires [`disk`](Self::disk()) and [`name`](Self::name()).
+/// It requires:
+/// * [`disk`](Self::disk())
+/// * [`name`](Self::name())
 #[must_use]
-pub struct ComputeDiskResourcePolicyAttachmentArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ComputeDiskResourcePolicyAttachmentArgs<S = (
+    rt::Set, // disk
+    rt::Set, // name
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ComputeDiskResourcePolicyAttachmentArgs_Unset = ComputeDiskResourcePolicyAttachmentArgs<(
+    missing::disk,
+    missing::name,
+)>;
 
 impl<S> ::std::clone::Clone for ComputeDiskResourcePolicyAttachmentArgs<S> {
     fn clone(&self) -> Self {
@@ -148,7 +175,7 @@ impl<S> ::std::clone::Clone for ComputeDiskResourcePolicyAttachmentArgs<S> {
     }
 }
 
-impl ComputeDiskResourcePolicyAttachmentArgs<(missing::disk, missing::name)> {
+impl ComputeDiskResourcePolicyAttachmentArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -156,14 +183,26 @@ impl ComputeDiskResourcePolicyAttachmentArgs<(missing::disk, missing::name)> {
     }
 }
 
-impl<S0, S1> ComputeDiskResourcePolicyAttachmentArgs<(S0, S1)> {
+impl<
+    S_disk,
+    S_name,
+> ComputeDiskResourcePolicyAttachmentArgs<(
+    S_disk,
+    S_name,
+)> {
     /// The disk's name.
-    pub fn disk(self, value: impl rt::IntoInput<String>) -> ComputeDiskResourcePolicyAttachmentArgs<(rt::Set, S1)> {
+    pub fn disk(self, value: impl rt::IntoInput<String>) -> ComputeDiskResourcePolicyAttachmentArgs<(
+        rt::Set,
+        S_name,
+    )> {
         ComputeDiskResourcePolicyAttachmentArgs(rt::require(self.0, "disk", value))
     }
 
     /// The policy's name.
-    pub fn name(self, value: impl rt::IntoInput<String>) -> ComputeDiskResourcePolicyAttachmentArgs<(S0, rt::Set)> {
+    pub fn name(self, value: impl rt::IntoInput<String>) -> ComputeDiskResourcePolicyAttachmentArgs<(
+        S_disk,
+        rt::Set,
+    )> {
         ComputeDiskResourcePolicyAttachmentArgs(rt::require(self.0, "name", value))
     }
 }
@@ -180,14 +219,21 @@ impl<S> ComputeDiskResourcePolicyAttachmentArgs<S> {
     }
 
     /// How long each operation may take.
-    pub fn timeouts(self, value: impl rt::IntoOptional<types::compute_disk_resource_policy_attachment::TimeoutsArgs>) -> Self {
+    pub fn timeouts(
+        self,
+        value: impl rt::IntoOptional<types::compute_disk_resource_policy_attachment::TimeoutsArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "timeouts", value))
     }
 
-    /// Adds to [`timeouts`](Self::timeouts()): the closure is given what is set so far.
-    #[doc(alias = "add_timeouts")]
-    pub fn with_timeouts<V: rt::IntoOptional<types::compute_disk_resource_policy_attachment::TimeoutsArgs>>(self, build: impl FnOnce(types::compute_disk_resource_policy_attachment::TimeoutsArgs) -> V) -> Self {
-        ComputeDiskResourcePolicyAttachmentArgs(rt::with(self.0, "timeouts", build(types::compute_disk_resource_policy_attachment::TimeoutsArgs::new())))
+    /// Adds to [`timeouts`](Self::timeouts()) what the closure builds.
+    pub fn with_timeouts<V: rt::IntoOptional<types::compute_disk_resource_policy_attachment::TimeoutsArgs>>(
+        self,
+        build: impl FnOnce(types::compute_disk_resource_policy_attachment::TimeoutsArgs_Unset) -> V,
+    ) -> Self {
+        ComputeDiskResourcePolicyAttachmentArgs(
+            rt::with(self.0, "timeouts", build(types::compute_disk_resource_policy_attachment::TimeoutsArgs::new()))
+        )
     }
 
     /// The disk's zone. If not set, the provider's.

@@ -29,12 +29,32 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
             "self_link",
         ],
         nested: &[
-            ("disk_consistency_group_policy", rt::Nesting::BlockInList, <types::compute_resource_policy::DiskConsistencyGroupPolicy as rt::Object>::SHAPE),
-            ("group_placement_policy", rt::Nesting::BlockInList, <types::compute_resource_policy::GroupPlacementPolicy as rt::Object>::SHAPE),
-            ("instance_schedule_policy", rt::Nesting::BlockInList, <types::compute_resource_policy::InstanceSchedulePolicy as rt::Object>::SHAPE),
-            ("snapshot_schedule_policy", rt::Nesting::BlockInList, <types::compute_resource_policy::SnapshotSchedulePolicy as rt::Object>::SHAPE),
+            (
+                "disk_consistency_group_policy",
+                rt::Nesting::BlockInList,
+                <types::compute_resource_policy::DiskConsistencyGroupPolicy as rt::Object>::SHAPE,
+            ),
+            (
+                "group_placement_policy",
+                rt::Nesting::BlockInList,
+                <types::compute_resource_policy::GroupPlacementPolicy as rt::Object>::SHAPE,
+            ),
+            (
+                "instance_schedule_policy",
+                rt::Nesting::BlockInList,
+                <types::compute_resource_policy::InstanceSchedulePolicy as rt::Object>::SHAPE,
+            ),
+            (
+                "snapshot_schedule_policy",
+                rt::Nesting::BlockInList,
+                <types::compute_resource_policy::SnapshotSchedulePolicy as rt::Object>::SHAPE,
+            ),
             ("timeouts", rt::Nesting::Block, <types::compute_resource_policy::Timeouts as rt::Object>::SHAPE),
-            ("workload_policy", rt::Nesting::BlockInList, <types::compute_resource_policy::WorkloadPolicy as rt::Object>::SHAPE),
+            (
+                "workload_policy",
+                rt::Nesting::BlockInList,
+                <types::compute_resource_policy::WorkloadPolicy as rt::Object>::SHAPE,
+            ),
         ],
         ..rt::Shape::EMPTY
     },
@@ -42,7 +62,10 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A policy that is attached to disks or instances: a snapshot schedule, a start and stop schedule, or a placement rule. It holds exactly one of these.
 ///
-/// Declare it with [`new`](Self::new()) and [`ComputeResourcePolicyArgs`](type@crate::ComputeResourcePolicyArgs), which requires [`name`](crate::ComputeResourcePolicyArgs::name()).
+/// Declare it with [`new`](Self::new()) and [`ComputeResourcePolicyArgs`](type@crate::ComputeResourcePolicyArgs).
+///
+/// It requires:
+/// * [`name`](crate::ComputeResourcePolicyArgs::name())
 ///
 /// # Example
 ///
@@ -68,12 +91,21 @@ pub struct ComputeResourcePolicy(rt::Resource);
 
 impl ComputeResourcePolicy {
     /// Adds it to the stack under a `label`, which identifies it from one apply to the next.
-    pub fn new(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ComputeResourcePolicyArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ComputeResourcePolicyArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(stack, label, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ComputeResourcePolicyArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ComputeResourcePolicyArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(stack, &SPEC, label, args.0, options))
     }
 
@@ -91,7 +123,9 @@ impl ComputeResourcePolicy {
 
     /// Makes the attached disks one group for replication.
     #[inline]
-    pub fn disk_consistency_group_policy(&self) -> rt::Ref<Option<types::compute_resource_policy::DiskConsistencyGroupPolicy>> {
+    pub fn disk_consistency_group_policy(
+        &self,
+    ) -> rt::Ref<Option<types::compute_resource_policy::DiskConsistencyGroupPolicy>> {
         self.0.output("disk_consistency_group_policy")
     }
 
@@ -183,9 +217,16 @@ impl rt::TypedResource for ComputeResourcePolicy {
 
 /// The arguments of [`ComputeResourcePolicy`](type@crate::ComputeResourcePolicy).
 ///
-/// It requires [`name`](Self::name()).
+/// It requires:
+/// * [`name`](Self::name())
 #[must_use]
-pub struct ComputeResourcePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ComputeResourcePolicyArgs<S = (
+    rt::Set, // name
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ComputeResourcePolicyArgs_Unset = ComputeResourcePolicyArgs<(
+    missing::name,
+)>;
 
 impl<S> ::std::clone::Clone for ComputeResourcePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -193,7 +234,7 @@ impl<S> ::std::clone::Clone for ComputeResourcePolicyArgs<S> {
     }
 }
 
-impl ComputeResourcePolicyArgs<(missing::name,)> {
+impl ComputeResourcePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -201,9 +242,15 @@ impl ComputeResourcePolicyArgs<(missing::name,)> {
     }
 }
 
-impl<S0> ComputeResourcePolicyArgs<(S0,)> {
+impl<
+    S_name,
+> ComputeResourcePolicyArgs<(
+    S_name,
+)> {
     /// Its name: up to 63 lower-case letters, digits and hyphens.
-    pub fn name(self, value: impl rt::IntoInput<String>) -> ComputeResourcePolicyArgs<(rt::Set,)> {
+    pub fn name(self, value: impl rt::IntoInput<String>) -> ComputeResourcePolicyArgs<(
+        rt::Set,
+    )> {
         ComputeResourcePolicyArgs(rt::require(self.0, "name", value))
     }
 }
@@ -220,36 +267,73 @@ impl<S> ComputeResourcePolicyArgs<S> {
     }
 
     /// Makes the attached disks one group for replication.
-    pub fn disk_consistency_group_policy(self, value: impl rt::IntoOptional<types::compute_resource_policy::DiskConsistencyGroupPolicyArgs>) -> Self {
+    pub fn disk_consistency_group_policy(
+        self,
+        value: impl rt::IntoOptional<types::compute_resource_policy::DiskConsistencyGroupPolicyArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "disk_consistency_group_policy", value))
     }
 
-    /// Adds to [`disk_consistency_group_policy`](Self::disk_consistency_group_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_disk_consistency_group_policy")]
-    pub fn with_disk_consistency_group_policy<V: rt::IntoOptional<types::compute_resource_policy::DiskConsistencyGroupPolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs<(missing::enabled,)>) -> V) -> Self {
-        ComputeResourcePolicyArgs(rt::with(self.0, "disk_consistency_group_policy", build(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs::new())))
+    /// Adds to [`disk_consistency_group_policy`](Self::disk_consistency_group_policy()) what the closure builds.
+    pub fn with_disk_consistency_group_policy<
+        V: rt::IntoOptional<types::compute_resource_policy::DiskConsistencyGroupPolicyArgs>
+    >(
+        self,
+        build: impl FnOnce(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs_Unset) -> V,
+    ) -> Self {
+        ComputeResourcePolicyArgs(
+            rt::with(
+                self.0,
+                "disk_consistency_group_policy",
+                build(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs::new()),
+            )
+        )
     }
 
     /// Keeps instances together, or apart.
-    pub fn group_placement_policy(self, value: impl rt::IntoOptional<types::compute_resource_policy::GroupPlacementPolicyArgs>) -> Self {
+    pub fn group_placement_policy(
+        self,
+        value: impl rt::IntoOptional<types::compute_resource_policy::GroupPlacementPolicyArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "group_placement_policy", value))
     }
 
-    /// Adds to [`group_placement_policy`](Self::group_placement_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_group_placement_policy")]
-    pub fn with_group_placement_policy<V: rt::IntoOptional<types::compute_resource_policy::GroupPlacementPolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::GroupPlacementPolicyArgs) -> V) -> Self {
-        ComputeResourcePolicyArgs(rt::with(self.0, "group_placement_policy", build(types::compute_resource_policy::GroupPlacementPolicyArgs::new())))
+    /// Adds to [`group_placement_policy`](Self::group_placement_policy()) what the closure builds.
+    pub fn with_group_placement_policy<V: rt::IntoOptional<types::compute_resource_policy::GroupPlacementPolicyArgs>>(
+        self,
+        build: impl FnOnce(types::compute_resource_policy::GroupPlacementPolicyArgs_Unset) -> V,
+    ) -> Self {
+        ComputeResourcePolicyArgs(
+            rt::with(
+                self.0,
+                "group_placement_policy",
+                build(types::compute_resource_policy::GroupPlacementPolicyArgs::new()),
+            )
+        )
     }
 
     /// Starts and stops instances by the clock.
-    pub fn instance_schedule_policy(self, value: impl rt::IntoOptional<types::compute_resource_policy::InstanceSchedulePolicyArgs>) -> Self {
+    pub fn instance_schedule_policy(
+        self,
+        value: impl rt::IntoOptional<types::compute_resource_policy::InstanceSchedulePolicyArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "instance_schedule_policy", value))
     }
 
-    /// Adds to [`instance_schedule_policy`](Self::instance_schedule_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_instance_schedule_policy")]
-    pub fn with_instance_schedule_policy<V: rt::IntoOptional<types::compute_resource_policy::InstanceSchedulePolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::InstanceSchedulePolicyArgs<(missing::time_zone,)>) -> V) -> Self {
-        ComputeResourcePolicyArgs(rt::with(self.0, "instance_schedule_policy", build(types::compute_resource_policy::InstanceSchedulePolicyArgs::new())))
+    /// Adds to [`instance_schedule_policy`](Self::instance_schedule_policy()) what the closure builds.
+    pub fn with_instance_schedule_policy<
+        V: rt::IntoOptional<types::compute_resource_policy::InstanceSchedulePolicyArgs>
+    >(
+        self,
+        build: impl FnOnce(types::compute_resource_policy::InstanceSchedulePolicyArgs_Unset) -> V,
+    ) -> Self {
+        ComputeResourcePolicyArgs(
+            rt::with(
+                self.0,
+                "instance_schedule_policy",
+                build(types::compute_resource_policy::InstanceSchedulePolicyArgs::new()),
+            )
+        )
     }
 
     /// The project that it belongs to. If not set, the provider's.
@@ -263,14 +347,27 @@ impl<S> ComputeResourcePolicyArgs<S> {
     }
 
     /// Takes snapshots of the attached disks.
-    pub fn snapshot_schedule_policy(self, value: impl rt::IntoOptional<types::compute_resource_policy::SnapshotSchedulePolicyArgs>) -> Self {
+    pub fn snapshot_schedule_policy(
+        self,
+        value: impl rt::IntoOptional<types::compute_resource_policy::SnapshotSchedulePolicyArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "snapshot_schedule_policy", value))
     }
 
-    /// Adds to [`snapshot_schedule_policy`](Self::snapshot_schedule_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_snapshot_schedule_policy")]
-    pub fn with_snapshot_schedule_policy<V: rt::IntoOptional<types::compute_resource_policy::SnapshotSchedulePolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::SnapshotSchedulePolicyArgs<(missing::schedule,)>) -> V) -> Self {
-        ComputeResourcePolicyArgs(rt::with(self.0, "snapshot_schedule_policy", build(types::compute_resource_policy::SnapshotSchedulePolicyArgs::new())))
+    /// Adds to [`snapshot_schedule_policy`](Self::snapshot_schedule_policy()) what the closure builds.
+    pub fn with_snapshot_schedule_policy<
+        V: rt::IntoOptional<types::compute_resource_policy::SnapshotSchedulePolicyArgs>
+    >(
+        self,
+        build: impl FnOnce(types::compute_resource_policy::SnapshotSchedulePolicyArgs_Unset) -> V,
+    ) -> Self {
+        ComputeResourcePolicyArgs(
+            rt::with(
+                self.0,
+                "snapshot_schedule_policy",
+                build(types::compute_resource_policy::SnapshotSchedulePolicyArgs::new()),
+            )
+        )
     }
 
     /// How long each operation may take.
@@ -278,21 +375,32 @@ impl<S> ComputeResourcePolicyArgs<S> {
         Self(rt::set(self.0, "timeouts", value))
     }
 
-    /// Adds to [`timeouts`](Self::timeouts()): the closure is given what is set so far.
-    #[doc(alias = "add_timeouts")]
-    pub fn with_timeouts<V: rt::IntoOptional<types::compute_resource_policy::TimeoutsArgs>>(self, build: impl FnOnce(types::compute_resource_policy::TimeoutsArgs) -> V) -> Self {
-        ComputeResourcePolicyArgs(rt::with(self.0, "timeouts", build(types::compute_resource_policy::TimeoutsArgs::new())))
+    /// Adds to [`timeouts`](Self::timeouts()) what the closure builds.
+    pub fn with_timeouts<V: rt::IntoOptional<types::compute_resource_policy::TimeoutsArgs>>(
+        self,
+        build: impl FnOnce(types::compute_resource_policy::TimeoutsArgs_Unset) -> V,
+    ) -> Self {
+        ComputeResourcePolicyArgs(
+            rt::with(self.0, "timeouts", build(types::compute_resource_policy::TimeoutsArgs::new()))
+        )
     }
 
     /// Places the instances of a managed group to suit their work.
-    pub fn workload_policy(self, value: impl rt::IntoOptional<types::compute_resource_policy::WorkloadPolicyArgs>) -> Self {
+    pub fn workload_policy(
+        self,
+        value: impl rt::IntoOptional<types::compute_resource_policy::WorkloadPolicyArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "workload_policy", value))
     }
 
-    /// Adds to [`workload_policy`](Self::workload_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_workload_policy")]
-    pub fn with_workload_policy<V: rt::IntoOptional<types::compute_resource_policy::WorkloadPolicyArgs>>(self, build: impl FnOnce(types::compute_resource_policy::WorkloadPolicyArgs<(missing::r#type,)>) -> V) -> Self {
-        ComputeResourcePolicyArgs(rt::with(self.0, "workload_policy", build(types::compute_resource_policy::WorkloadPolicyArgs::new())))
+    /// Adds to [`workload_policy`](Self::workload_policy()) what the closure builds.
+    pub fn with_workload_policy<V: rt::IntoOptional<types::compute_resource_policy::WorkloadPolicyArgs>>(
+        self,
+        build: impl FnOnce(types::compute_resource_policy::WorkloadPolicyArgs_Unset) -> V,
+    ) -> Self {
+        ComputeResourcePolicyArgs(
+            rt::with(self.0, "workload_policy", build(types::compute_resource_policy::WorkloadPolicyArgs::new()))
+        )
     }
 }
 

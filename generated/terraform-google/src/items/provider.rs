@@ -49,7 +49,11 @@ impl Provider {
     }
 
     /// Adds a further configuration, for [`ResourceOptions::provider`](rt::ResourceOptions::provider).
-    pub fn aliased(stack: &rt::Stack, alias: impl ::std::convert::AsRef<str>, args: ProviderArgs<impl rt::Complete>) -> Self {
+    pub fn aliased(
+        stack: &rt::Stack,
+        alias: impl ::std::convert::AsRef<str>,
+        args: ProviderArgs<impl rt::Complete>,
+    ) -> Self {
         Self(rt::register(stack, &SPEC, alias, args.0, rt::ResourceOptions::new()))
     }
 }
@@ -75,7 +79,11 @@ impl rt::TypedResource for Provider {
 
 /// The arguments of [`Provider`](type@crate::Provider).
 #[must_use]
-pub struct ProviderArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ProviderArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ProviderArgs_Unset = ProviderArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ProviderArgs<S> {
     fn clone(&self) -> Self {
@@ -83,7 +91,7 @@ impl<S> ::std::clone::Clone for ProviderArgs<S> {
     }
 }
 
-impl ProviderArgs<()> {
+impl ProviderArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {

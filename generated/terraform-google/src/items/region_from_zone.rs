@@ -3,9 +3,7 @@
 use ::terraform::rt;
 
 /// The region that a zone is in.
-pub fn region_from_zone(
-    zone: impl rt::IntoInput<String>,
-) -> rt::Ref<String> {
+pub fn region_from_zone(zone: impl rt::IntoInput<String>) -> rt::Ref<String> {
     rt::call_provider(
         &crate::PACKAGE,
         "region_from_zone",

@@ -4,8 +4,14 @@ use ::terraform::rt;
 use crate::missing;
 
 /// Encrypts it with a key of yours.
+///
+/// The type of `disk_encryption_key` in [`ComputeDiskArgs`](type@crate::ComputeDiskArgs).
 #[must_use]
-pub struct DiskEncryptionKeyArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct DiskEncryptionKeyArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type DiskEncryptionKeyArgs_Unset = DiskEncryptionKeyArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for DiskEncryptionKeyArgs<S> {
     fn clone(&self) -> Self {
@@ -13,7 +19,7 @@ impl<S> ::std::clone::Clone for DiskEncryptionKeyArgs<S> {
     }
 }
 
-impl DiskEncryptionKeyArgs<()> {
+impl DiskEncryptionKeyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -46,6 +52,8 @@ impl<S> rt::fmt::Debug for DiskEncryptionKeyArgs<S> {
 }
 
 /// Encrypts it with a key of yours.
+///
+/// The type of `disk_encryption_key` in [`ComputeDisk`](type@crate::ComputeDisk).
 ///
 /// A reference to one has the methods of [`DiskEncryptionKeyFields`].
 pub enum DiskEncryptionKey {}
@@ -94,9 +102,18 @@ impl<M: rt::Presence> DiskEncryptionKeyFields<M> {
 
 /// What the system on a boot disk supports.
 ///
-/// It requires [`type`](Self::type()).
+/// An item of `guest_os_features` in [`ComputeDiskArgs`](type@crate::ComputeDiskArgs).
+///
+/// It requires:
+/// * [`type`](Self::type())
 #[must_use]
-pub struct GuestOsFeaturesArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct GuestOsFeaturesArgs<S = (
+    rt::Set, // r#type
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type GuestOsFeaturesArgs_Unset = GuestOsFeaturesArgs<(
+    missing::r#type,
+)>;
 
 impl<S> ::std::clone::Clone for GuestOsFeaturesArgs<S> {
     fn clone(&self) -> Self {
@@ -104,7 +121,7 @@ impl<S> ::std::clone::Clone for GuestOsFeaturesArgs<S> {
     }
 }
 
-impl GuestOsFeaturesArgs<(missing::r#type,)> {
+impl GuestOsFeaturesArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -112,9 +129,15 @@ impl GuestOsFeaturesArgs<(missing::r#type,)> {
     }
 }
 
-impl<S0> GuestOsFeaturesArgs<(S0,)> {
+impl<
+    S_type,
+> GuestOsFeaturesArgs<(
+    S_type,
+)> {
     /// One feature, such as `GVNIC`.
-    pub fn r#type(self, value: impl rt::IntoInput<String>) -> GuestOsFeaturesArgs<(rt::Set,)> {
+    pub fn r#type(self, value: impl rt::IntoInput<String>) -> self::GuestOsFeaturesArgs<(
+        rt::Set,
+    )> {
         GuestOsFeaturesArgs(rt::require(self.0, "type", value))
     }
 }
@@ -134,6 +157,8 @@ impl<S> rt::fmt::Debug for GuestOsFeaturesArgs<S> {
 }
 
 /// What the system on a boot disk supports.
+///
+/// An item of `guest_os_features` in [`ComputeDisk`](type@crate::ComputeDisk).
 ///
 /// A reference to one has the methods of [`GuestOsFeaturesFields`].
 pub enum GuestOsFeatures {}
@@ -164,8 +189,14 @@ impl<M: rt::Presence> GuestOsFeaturesFields<M> {
 }
 
 /// How long each operation may take.
+///
+/// The type of `timeouts` in [`ComputeDiskArgs`](type@crate::ComputeDiskArgs).
 #[must_use]
-pub struct TimeoutsArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct TimeoutsArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type TimeoutsArgs_Unset = TimeoutsArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
     fn clone(&self) -> Self {
@@ -173,7 +204,7 @@ impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
     }
 }
 
-impl TimeoutsArgs<()> {
+impl TimeoutsArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -211,6 +242,8 @@ impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
 }
 
 /// How long each operation may take.
+///
+/// The type of `timeouts` in [`ComputeDisk`](type@crate::ComputeDisk).
 ///
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}

@@ -3,8 +3,14 @@
 use ::terraform::rt;
 
 /// How long each operation may take.
+///
+/// The type of `timeouts` in [`ComputeDiskResourcePolicyAttachmentArgs`](type@crate::ComputeDiskResourcePolicyAttachmentArgs).
 #[must_use]
-pub struct TimeoutsArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct TimeoutsArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type TimeoutsArgs_Unset = TimeoutsArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
     fn clone(&self) -> Self {
@@ -12,7 +18,7 @@ impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
     }
 }
 
-impl TimeoutsArgs<()> {
+impl TimeoutsArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -45,6 +51,8 @@ impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
 }
 
 /// How long each operation may take.
+///
+/// The type of `timeouts` in [`ComputeDiskResourcePolicyAttachment`](type@crate::ComputeDiskResourcePolicyAttachment).
 ///
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}

@@ -5,9 +5,18 @@ use crate::missing;
 
 /// Makes the attached disks one group for replication.
 ///
-/// It requires [`enabled`](Self::enabled()).
+/// The type of `disk_consistency_group_policy` in [`ComputeResourcePolicyArgs`](type@crate::ComputeResourcePolicyArgs).
+///
+/// It requires:
+/// * [`enabled`](Self::enabled())
 #[must_use]
-pub struct DiskConsistencyGroupPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct DiskConsistencyGroupPolicyArgs<S = (
+    rt::Set, // enabled
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type DiskConsistencyGroupPolicyArgs_Unset = DiskConsistencyGroupPolicyArgs<(
+    missing::enabled,
+)>;
 
 impl<S> ::std::clone::Clone for DiskConsistencyGroupPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -15,7 +24,7 @@ impl<S> ::std::clone::Clone for DiskConsistencyGroupPolicyArgs<S> {
     }
 }
 
-impl DiskConsistencyGroupPolicyArgs<(missing::enabled,)> {
+impl DiskConsistencyGroupPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -23,9 +32,15 @@ impl DiskConsistencyGroupPolicyArgs<(missing::enabled,)> {
     }
 }
 
-impl<S0> DiskConsistencyGroupPolicyArgs<(S0,)> {
+impl<
+    S_enabled,
+> DiskConsistencyGroupPolicyArgs<(
+    S_enabled,
+)> {
     /// Whether the group is on.
-    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> DiskConsistencyGroupPolicyArgs<(rt::Set,)> {
+    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> self::DiskConsistencyGroupPolicyArgs<(
+        rt::Set,
+    )> {
         DiskConsistencyGroupPolicyArgs(rt::require(self.0, "enabled", value))
     }
 }
@@ -45,6 +60,8 @@ impl<S> rt::fmt::Debug for DiskConsistencyGroupPolicyArgs<S> {
 }
 
 /// Makes the attached disks one group for replication.
+///
+/// The type of `disk_consistency_group_policy` in [`ComputeResourcePolicy`](type@crate::ComputeResourcePolicy).
 ///
 /// A reference to one has the methods of [`DiskConsistencyGroupPolicyFields`].
 pub enum DiskConsistencyGroupPolicy {}
@@ -75,8 +92,14 @@ impl<M: rt::Presence> DiskConsistencyGroupPolicyFields<M> {
 }
 
 /// Keeps instances together, or apart.
+///
+/// The type of `group_placement_policy` in [`ComputeResourcePolicyArgs`](type@crate::ComputeResourcePolicyArgs).
 #[must_use]
-pub struct GroupPlacementPolicyArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct GroupPlacementPolicyArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type GroupPlacementPolicyArgs_Unset = GroupPlacementPolicyArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for GroupPlacementPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -84,7 +107,7 @@ impl<S> ::std::clone::Clone for GroupPlacementPolicyArgs<S> {
     }
 }
 
-impl GroupPlacementPolicyArgs<()> {
+impl GroupPlacementPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -127,6 +150,8 @@ impl<S> rt::fmt::Debug for GroupPlacementPolicyArgs<S> {
 }
 
 /// Keeps instances together, or apart.
+///
+/// The type of `group_placement_policy` in [`ComputeResourcePolicy`](type@crate::ComputeResourcePolicy).
 ///
 /// A reference to one has the methods of [`GroupPlacementPolicyFields`].
 pub enum GroupPlacementPolicy {}
@@ -176,9 +201,18 @@ impl<M: rt::Presence> GroupPlacementPolicyFields<M> {
 
 /// Starts and stops instances by the clock.
 ///
-/// It requires [`time_zone`](Self::time_zone()).
+/// The type of `instance_schedule_policy` in [`ComputeResourcePolicyArgs`](type@crate::ComputeResourcePolicyArgs).
+///
+/// It requires:
+/// * [`time_zone`](Self::time_zone())
 #[must_use]
-pub struct InstanceSchedulePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceSchedulePolicyArgs<S = (
+    rt::Set, // time_zone
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceSchedulePolicyArgs_Unset = InstanceSchedulePolicyArgs<(
+    missing::time_zone,
+)>;
 
 impl<S> ::std::clone::Clone for InstanceSchedulePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -186,7 +220,7 @@ impl<S> ::std::clone::Clone for InstanceSchedulePolicyArgs<S> {
     }
 }
 
-impl InstanceSchedulePolicyArgs<(missing::time_zone,)> {
+impl InstanceSchedulePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -194,9 +228,15 @@ impl InstanceSchedulePolicyArgs<(missing::time_zone,)> {
     }
 }
 
-impl<S0> InstanceSchedulePolicyArgs<(S0,)> {
+impl<
+    S_time_zone,
+> InstanceSchedulePolicyArgs<(
+    S_time_zone,
+)> {
     /// The zone that its times are in, such as `Europe/Paris`.
-    pub fn time_zone(self, value: impl rt::IntoInput<String>) -> InstanceSchedulePolicyArgs<(rt::Set,)> {
+    pub fn time_zone(self, value: impl rt::IntoInput<String>) -> self::InstanceSchedulePolicyArgs<(
+        rt::Set,
+    )> {
         InstanceSchedulePolicyArgs(rt::require(self.0, "time_zone", value))
     }
 }
@@ -213,25 +253,39 @@ impl<S> InstanceSchedulePolicyArgs<S> {
     }
 
     /// When instances start.
-    pub fn vm_start_schedule(self, value: impl rt::IntoOptional<self::InstanceSchedulePolicyVmStartScheduleArgs>) -> Self {
+    pub fn vm_start_schedule(
+        self,
+        value: impl rt::IntoOptional<self::InstanceSchedulePolicyVmStartScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "vm_start_schedule", value))
     }
 
-    /// Adds to [`vm_start_schedule`](Self::vm_start_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_vm_start_schedule")]
-    pub fn with_vm_start_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStartScheduleArgs>>(self, build: impl FnOnce(self::InstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)>) -> V) -> Self {
-        InstanceSchedulePolicyArgs(rt::with(self.0, "vm_start_schedule", build(self::InstanceSchedulePolicyVmStartScheduleArgs::new())))
+    /// Adds to [`vm_start_schedule`](Self::vm_start_schedule()) what the closure builds.
+    pub fn with_vm_start_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStartScheduleArgs>>(
+        self,
+        build: impl FnOnce(self::InstanceSchedulePolicyVmStartScheduleArgs_Unset) -> V,
+    ) -> Self {
+        InstanceSchedulePolicyArgs(
+            rt::with(self.0, "vm_start_schedule", build(self::InstanceSchedulePolicyVmStartScheduleArgs::new()))
+        )
     }
 
     /// When instances stop.
-    pub fn vm_stop_schedule(self, value: impl rt::IntoOptional<self::InstanceSchedulePolicyVmStopScheduleArgs>) -> Self {
+    pub fn vm_stop_schedule(
+        self,
+        value: impl rt::IntoOptional<self::InstanceSchedulePolicyVmStopScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "vm_stop_schedule", value))
     }
 
-    /// Adds to [`vm_stop_schedule`](Self::vm_stop_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_vm_stop_schedule")]
-    pub fn with_vm_stop_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStopScheduleArgs>>(self, build: impl FnOnce(self::InstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)>) -> V) -> Self {
-        InstanceSchedulePolicyArgs(rt::with(self.0, "vm_stop_schedule", build(self::InstanceSchedulePolicyVmStopScheduleArgs::new())))
+    /// Adds to [`vm_stop_schedule`](Self::vm_stop_schedule()) what the closure builds.
+    pub fn with_vm_stop_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStopScheduleArgs>>(
+        self,
+        build: impl FnOnce(self::InstanceSchedulePolicyVmStopScheduleArgs_Unset) -> V,
+    ) -> Self {
+        InstanceSchedulePolicyArgs(
+            rt::with(self.0, "vm_stop_schedule", build(self::InstanceSchedulePolicyVmStopScheduleArgs::new()))
+        )
     }
 }
 
@@ -251,6 +305,8 @@ impl<S> rt::fmt::Debug for InstanceSchedulePolicyArgs<S> {
 
 /// Starts and stops instances by the clock.
 ///
+/// The type of `instance_schedule_policy` in [`ComputeResourcePolicy`](type@crate::ComputeResourcePolicy).
+///
 /// A reference to one has the methods of [`InstanceSchedulePolicyFields`].
 pub enum InstanceSchedulePolicy {}
 
@@ -269,8 +325,16 @@ impl rt::Object for InstanceSchedulePolicy {
             "vm_stop_schedule",
         ],
         nested: &[
-            ("vm_start_schedule", rt::Nesting::BlockInList, <self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE),
-            ("vm_stop_schedule", rt::Nesting::BlockInList, <self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE),
+            (
+                "vm_start_schedule",
+                rt::Nesting::BlockInList,
+                <self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE,
+            ),
+            (
+                "vm_stop_schedule",
+                rt::Nesting::BlockInList,
+                <self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE,
+            ),
         ],
         ..rt::Shape::EMPTY
     };
@@ -311,9 +375,18 @@ impl<M: rt::Presence> InstanceSchedulePolicyFields<M> {
 
 /// When instances start.
 ///
-/// It requires [`schedule`](Self::schedule()).
+/// The type of `vm_start_schedule` in [`InstanceSchedulePolicyArgs`](type@crate::compute_resource_policy::InstanceSchedulePolicyArgs).
+///
+/// It requires:
+/// * [`schedule`](Self::schedule())
 #[must_use]
-pub struct InstanceSchedulePolicyVmStartScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceSchedulePolicyVmStartScheduleArgs<S = (
+    rt::Set, // schedule
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceSchedulePolicyVmStartScheduleArgs_Unset = InstanceSchedulePolicyVmStartScheduleArgs<(
+    missing::schedule,
+)>;
 
 impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStartScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -321,7 +394,7 @@ impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStartScheduleArgs<S> {
     }
 }
 
-impl InstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)> {
+impl InstanceSchedulePolicyVmStartScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -329,9 +402,15 @@ impl InstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)> {
     }
 }
 
-impl<S0> InstanceSchedulePolicyVmStartScheduleArgs<(S0,)> {
+impl<
+    S_schedule,
+> InstanceSchedulePolicyVmStartScheduleArgs<(
+    S_schedule,
+)> {
     /// A cron expression.
-    pub fn schedule(self, value: impl rt::IntoInput<String>) -> InstanceSchedulePolicyVmStartScheduleArgs<(rt::Set,)> {
+    pub fn schedule(self, value: impl rt::IntoInput<String>) -> self::InstanceSchedulePolicyVmStartScheduleArgs<(
+        rt::Set,
+    )> {
         InstanceSchedulePolicyVmStartScheduleArgs(rt::require(self.0, "schedule", value))
     }
 }
@@ -346,11 +425,17 @@ impl<S> rt::SingleValue for InstanceSchedulePolicyVmStartScheduleArgs<S> {
 
 impl<S> rt::fmt::Debug for InstanceSchedulePolicyVmStartScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("InstanceSchedulePolicyVmStartScheduleArgs", <self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE, f)
+        self.0.show(
+            "InstanceSchedulePolicyVmStartScheduleArgs",
+            <self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE,
+            f,
+        )
     }
 }
 
 /// When instances start.
+///
+/// The type of `vm_start_schedule` in [`InstanceSchedulePolicy`](type@crate::compute_resource_policy::InstanceSchedulePolicy).
 ///
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStartScheduleFields`].
 pub enum InstanceSchedulePolicyVmStartSchedule {}
@@ -382,9 +467,18 @@ impl<M: rt::Presence> InstanceSchedulePolicyVmStartScheduleFields<M> {
 
 /// When instances stop.
 ///
-/// It requires [`schedule`](Self::schedule()).
+/// The type of `vm_stop_schedule` in [`InstanceSchedulePolicyArgs`](type@crate::compute_resource_policy::InstanceSchedulePolicyArgs).
+///
+/// It requires:
+/// * [`schedule`](Self::schedule())
 #[must_use]
-pub struct InstanceSchedulePolicyVmStopScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceSchedulePolicyVmStopScheduleArgs<S = (
+    rt::Set, // schedule
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceSchedulePolicyVmStopScheduleArgs_Unset = InstanceSchedulePolicyVmStopScheduleArgs<(
+    missing::schedule,
+)>;
 
 impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStopScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -392,7 +486,7 @@ impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStopScheduleArgs<S> {
     }
 }
 
-impl InstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)> {
+impl InstanceSchedulePolicyVmStopScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -400,9 +494,15 @@ impl InstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)> {
     }
 }
 
-impl<S0> InstanceSchedulePolicyVmStopScheduleArgs<(S0,)> {
+impl<
+    S_schedule,
+> InstanceSchedulePolicyVmStopScheduleArgs<(
+    S_schedule,
+)> {
     /// A cron expression.
-    pub fn schedule(self, value: impl rt::IntoInput<String>) -> InstanceSchedulePolicyVmStopScheduleArgs<(rt::Set,)> {
+    pub fn schedule(self, value: impl rt::IntoInput<String>) -> self::InstanceSchedulePolicyVmStopScheduleArgs<(
+        rt::Set,
+    )> {
         InstanceSchedulePolicyVmStopScheduleArgs(rt::require(self.0, "schedule", value))
     }
 }
@@ -417,11 +517,17 @@ impl<S> rt::SingleValue for InstanceSchedulePolicyVmStopScheduleArgs<S> {
 
 impl<S> rt::fmt::Debug for InstanceSchedulePolicyVmStopScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("InstanceSchedulePolicyVmStopScheduleArgs", <self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE, f)
+        self.0.show(
+            "InstanceSchedulePolicyVmStopScheduleArgs",
+            <self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE,
+            f,
+        )
     }
 }
 
 /// When instances stop.
+///
+/// The type of `vm_stop_schedule` in [`InstanceSchedulePolicy`](type@crate::compute_resource_policy::InstanceSchedulePolicy).
 ///
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStopScheduleFields`].
 pub enum InstanceSchedulePolicyVmStopSchedule {}
@@ -453,9 +559,18 @@ impl<M: rt::Presence> InstanceSchedulePolicyVmStopScheduleFields<M> {
 
 /// Takes snapshots of the attached disks.
 ///
-/// It requires [`schedule`](Self::schedule()).
+/// The type of `snapshot_schedule_policy` in [`ComputeResourcePolicyArgs`](type@crate::ComputeResourcePolicyArgs).
+///
+/// It requires:
+/// * [`schedule`](Self::schedule())
 #[must_use]
-pub struct SnapshotSchedulePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SnapshotSchedulePolicyArgs<S = (
+    rt::Set, // schedule
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type SnapshotSchedulePolicyArgs_Unset = SnapshotSchedulePolicyArgs<(
+    missing::schedule,
+)>;
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -463,7 +578,7 @@ impl<S> ::std::clone::Clone for SnapshotSchedulePolicyArgs<S> {
     }
 }
 
-impl SnapshotSchedulePolicyArgs<(missing::schedule,)> {
+impl SnapshotSchedulePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -471,40 +586,67 @@ impl SnapshotSchedulePolicyArgs<(missing::schedule,)> {
     }
 }
 
-impl<S0> SnapshotSchedulePolicyArgs<(S0,)> {
+impl<
+    S_schedule,
+> SnapshotSchedulePolicyArgs<(
+    S_schedule,
+)> {
     /// When snapshots are taken. Set exactly one of its blocks.
-    pub fn schedule(self, value: impl rt::IntoInput<self::SnapshotSchedulePolicyScheduleArgs>) -> SnapshotSchedulePolicyArgs<(rt::Set,)> {
+    pub fn schedule(
+        self,
+        value: impl rt::IntoInput<self::SnapshotSchedulePolicyScheduleArgs>,
+    ) -> self::SnapshotSchedulePolicyArgs<(
+        rt::Set,
+    )> {
         SnapshotSchedulePolicyArgs(rt::require(self.0, "schedule", value))
     }
 
-    /// Adds to [`schedule`](Self::schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_schedule")]
-    pub fn with_schedule<V: rt::IntoInput<self::SnapshotSchedulePolicyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleArgs) -> V) -> SnapshotSchedulePolicyArgs<(rt::Set,)> {
+    /// Adds to [`schedule`](Self::schedule()) what the closure builds.
+    pub fn with_schedule<V: rt::IntoInput<self::SnapshotSchedulePolicyScheduleArgs>>(
+        self,
+        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleArgs_Unset) -> V,
+    ) -> self::SnapshotSchedulePolicyArgs<(
+        rt::Set,
+    )> {
         SnapshotSchedulePolicyArgs(rt::with(self.0, "schedule", build(self::SnapshotSchedulePolicyScheduleArgs::new())))
     }
 }
 
 impl<S> SnapshotSchedulePolicyArgs<S> {
     /// How long snapshots last.
-    pub fn retention_policy(self, value: impl rt::IntoOptional<self::SnapshotSchedulePolicyRetentionPolicyArgs>) -> Self {
+    pub fn retention_policy(
+        self,
+        value: impl rt::IntoOptional<self::SnapshotSchedulePolicyRetentionPolicyArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "retention_policy", value))
     }
 
-    /// Adds to [`retention_policy`](Self::retention_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_retention_policy")]
-    pub fn with_retention_policy<V: rt::IntoOptional<self::SnapshotSchedulePolicyRetentionPolicyArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)>) -> V) -> Self {
-        SnapshotSchedulePolicyArgs(rt::with(self.0, "retention_policy", build(self::SnapshotSchedulePolicyRetentionPolicyArgs::new())))
+    /// Adds to [`retention_policy`](Self::retention_policy()) what the closure builds.
+    pub fn with_retention_policy<V: rt::IntoOptional<self::SnapshotSchedulePolicyRetentionPolicyArgs>>(
+        self,
+        build: impl FnOnce(self::SnapshotSchedulePolicyRetentionPolicyArgs_Unset) -> V,
+    ) -> Self {
+        SnapshotSchedulePolicyArgs(
+            rt::with(self.0, "retention_policy", build(self::SnapshotSchedulePolicyRetentionPolicyArgs::new()))
+        )
     }
 
     /// What each snapshot is given.
-    pub fn snapshot_properties(self, value: impl rt::IntoOptional<self::SnapshotSchedulePolicySnapshotPropertiesArgs>) -> Self {
+    pub fn snapshot_properties(
+        self,
+        value: impl rt::IntoOptional<self::SnapshotSchedulePolicySnapshotPropertiesArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "snapshot_properties", value))
     }
 
-    /// Adds to [`snapshot_properties`](Self::snapshot_properties()): the closure is given what is set so far.
-    #[doc(alias = "add_snapshot_properties")]
-    pub fn with_snapshot_properties<V: rt::IntoOptional<self::SnapshotSchedulePolicySnapshotPropertiesArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicySnapshotPropertiesArgs) -> V) -> Self {
-        SnapshotSchedulePolicyArgs(rt::with(self.0, "snapshot_properties", build(self::SnapshotSchedulePolicySnapshotPropertiesArgs::new())))
+    /// Adds to [`snapshot_properties`](Self::snapshot_properties()) what the closure builds.
+    pub fn with_snapshot_properties<V: rt::IntoOptional<self::SnapshotSchedulePolicySnapshotPropertiesArgs>>(
+        self,
+        build: impl FnOnce(self::SnapshotSchedulePolicySnapshotPropertiesArgs_Unset) -> V,
+    ) -> Self {
+        SnapshotSchedulePolicyArgs(
+            rt::with(self.0, "snapshot_properties", build(self::SnapshotSchedulePolicySnapshotPropertiesArgs::new()))
+        )
     }
 }
 
@@ -524,6 +666,8 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicyArgs<S> {
 
 /// Takes snapshots of the attached disks.
 ///
+/// The type of `snapshot_schedule_policy` in [`ComputeResourcePolicy`](type@crate::ComputeResourcePolicy).
+///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyFields`].
 pub enum SnapshotSchedulePolicy {}
 
@@ -540,9 +684,17 @@ impl rt::Object for SnapshotSchedulePolicy {
             "snapshot_properties",
         ],
         nested: &[
-            ("retention_policy", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE),
+            (
+                "retention_policy",
+                rt::Nesting::BlockInList,
+                <self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE,
+            ),
             ("schedule", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicySchedule as rt::Object>::SHAPE),
-            ("snapshot_properties", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicySnapshotProperties as rt::Object>::SHAPE),
+            (
+                "snapshot_properties",
+                rt::Nesting::BlockInList,
+                <self::SnapshotSchedulePolicySnapshotProperties as rt::Object>::SHAPE,
+            ),
         ],
         ..rt::Shape::EMPTY
     };
@@ -573,9 +725,18 @@ impl<M: rt::Presence> SnapshotSchedulePolicyFields<M> {
 
 /// How long snapshots last.
 ///
-/// It requires [`max_retention_days`](Self::max_retention_days()).
+/// The type of `retention_policy` in [`SnapshotSchedulePolicyArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyArgs).
+///
+/// It requires:
+/// * [`max_retention_days`](Self::max_retention_days())
 #[must_use]
-pub struct SnapshotSchedulePolicyRetentionPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SnapshotSchedulePolicyRetentionPolicyArgs<S = (
+    rt::Set, // max_retention_days
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type SnapshotSchedulePolicyRetentionPolicyArgs_Unset = SnapshotSchedulePolicyRetentionPolicyArgs<(
+    missing::max_retention_days,
+)>;
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -583,7 +744,7 @@ impl<S> ::std::clone::Clone for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
     }
 }
 
-impl SnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)> {
+impl SnapshotSchedulePolicyRetentionPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -591,9 +752,15 @@ impl SnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)> {
     }
 }
 
-impl<S0> SnapshotSchedulePolicyRetentionPolicyArgs<(S0,)> {
+impl<
+    S_max_retention_days,
+> SnapshotSchedulePolicyRetentionPolicyArgs<(
+    S_max_retention_days,
+)> {
     /// After how many days a snapshot is deleted.
-    pub fn max_retention_days(self, value: impl rt::IntoInput<f64>) -> SnapshotSchedulePolicyRetentionPolicyArgs<(rt::Set,)> {
+    pub fn max_retention_days(self, value: impl rt::IntoInput<f64>) -> self::SnapshotSchedulePolicyRetentionPolicyArgs<(
+        rt::Set,
+    )> {
         SnapshotSchedulePolicyRetentionPolicyArgs(rt::require(self.0, "max_retention_days", value))
     }
 }
@@ -615,11 +782,17 @@ impl<S> rt::SingleValue for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
 
 impl<S> rt::fmt::Debug for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("SnapshotSchedulePolicyRetentionPolicyArgs", <self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE, f)
+        self.0.show(
+            "SnapshotSchedulePolicyRetentionPolicyArgs",
+            <self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE,
+            f,
+        )
     }
 }
 
 /// How long snapshots last.
+///
+/// The type of `retention_policy` in [`SnapshotSchedulePolicy`](type@crate::compute_resource_policy::SnapshotSchedulePolicy).
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyRetentionPolicyFields`].
 pub enum SnapshotSchedulePolicyRetentionPolicy {}
@@ -658,8 +831,14 @@ impl<M: rt::Presence> SnapshotSchedulePolicyRetentionPolicyFields<M> {
 }
 
 /// When snapshots are taken. Set exactly one of its blocks.
+///
+/// The type of `schedule` in [`SnapshotSchedulePolicyArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyArgs).
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type SnapshotSchedulePolicyScheduleArgs_Unset = SnapshotSchedulePolicyScheduleArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -667,7 +846,7 @@ impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleArgs<S> {
     }
 }
 
-impl SnapshotSchedulePolicyScheduleArgs<()> {
+impl SnapshotSchedulePolicyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -675,36 +854,57 @@ impl SnapshotSchedulePolicyScheduleArgs<()> {
     }
 
     /// Once a day.
-    pub fn daily_schedule(self, value: impl rt::IntoOptional<self::SnapshotSchedulePolicyScheduleDailyScheduleArgs>) -> Self {
+    pub fn daily_schedule(
+        self,
+        value: impl rt::IntoOptional<self::SnapshotSchedulePolicyScheduleDailyScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "daily_schedule", value))
     }
 
-    /// Adds to [`daily_schedule`](Self::daily_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_daily_schedule")]
-    pub fn with_daily_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleDailyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, missing::start_time)>) -> V) -> Self {
-        SnapshotSchedulePolicyScheduleArgs(rt::with(self.0, "daily_schedule", build(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs::new())))
+    /// Adds to [`daily_schedule`](Self::daily_schedule()) what the closure builds.
+    pub fn with_daily_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleDailyScheduleArgs>>(
+        self,
+        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset) -> V,
+    ) -> Self {
+        SnapshotSchedulePolicyScheduleArgs(
+            rt::with(self.0, "daily_schedule", build(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs::new()))
+        )
     }
 
     /// Every few hours.
-    pub fn hourly_schedule(self, value: impl rt::IntoOptional<self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs>) -> Self {
+    pub fn hourly_schedule(
+        self,
+        value: impl rt::IntoOptional<self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "hourly_schedule", value))
     }
 
-    /// Adds to [`hourly_schedule`](Self::hourly_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_hourly_schedule")]
-    pub fn with_hourly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, missing::start_time)>) -> V) -> Self {
-        SnapshotSchedulePolicyScheduleArgs(rt::with(self.0, "hourly_schedule", build(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs::new())))
+    /// Adds to [`hourly_schedule`](Self::hourly_schedule()) what the closure builds.
+    pub fn with_hourly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs>>(
+        self,
+        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset) -> V,
+    ) -> Self {
+        SnapshotSchedulePolicyScheduleArgs(
+            rt::with(self.0, "hourly_schedule", build(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs::new()))
+        )
     }
 
     /// On chosen days of the week.
-    pub fn weekly_schedule(self, value: impl rt::IntoOptional<self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>) -> Self {
+    pub fn weekly_schedule(
+        self,
+        value: impl rt::IntoOptional<self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "weekly_schedule", value))
     }
 
-    /// Adds to [`weekly_schedule`](Self::weekly_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_weekly_schedule")]
-    pub fn with_weekly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)>) -> V) -> Self {
-        SnapshotSchedulePolicyScheduleArgs(rt::with(self.0, "weekly_schedule", build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs::new())))
+    /// Adds to [`weekly_schedule`](Self::weekly_schedule()) what the closure builds.
+    pub fn with_weekly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>>(
+        self,
+        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset) -> V,
+    ) -> Self {
+        SnapshotSchedulePolicyScheduleArgs(
+            rt::with(self.0, "weekly_schedule", build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs::new()))
+        )
     }
 }
 
@@ -718,11 +918,17 @@ impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleArgs<S> {
 
 impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("SnapshotSchedulePolicyScheduleArgs", <self::SnapshotSchedulePolicySchedule as rt::Object>::SHAPE, f)
+        self.0.show(
+            "SnapshotSchedulePolicyScheduleArgs",
+            <self::SnapshotSchedulePolicySchedule as rt::Object>::SHAPE,
+            f,
+        )
     }
 }
 
 /// When snapshots are taken. Set exactly one of its blocks.
+///
+/// The type of `schedule` in [`SnapshotSchedulePolicy`](type@crate::compute_resource_policy::SnapshotSchedulePolicy).
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleFields`].
 pub enum SnapshotSchedulePolicySchedule {}
@@ -738,9 +944,21 @@ impl rt::Object for SnapshotSchedulePolicySchedule {
             "weekly_schedule",
         ],
         nested: &[
-            ("daily_schedule", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE),
-            ("hourly_schedule", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE),
-            ("weekly_schedule", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicyScheduleWeeklySchedule as rt::Object>::SHAPE),
+            (
+                "daily_schedule",
+                rt::Nesting::BlockInList,
+                <self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE,
+            ),
+            (
+                "hourly_schedule",
+                rt::Nesting::BlockInList,
+                <self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE,
+            ),
+            (
+                "weekly_schedule",
+                rt::Nesting::BlockInList,
+                <self::SnapshotSchedulePolicyScheduleWeeklySchedule as rt::Object>::SHAPE,
+            ),
         ],
         ..rt::Shape::EMPTY
     };
@@ -771,9 +989,22 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleFields<M> {
 
 /// Once a day.
 ///
-/// It requires [`days_in_cycle`](Self::days_in_cycle()) and [`start_time`](Self::start_time()).
+/// The type of `daily_schedule` in [`SnapshotSchedulePolicyScheduleArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleArgs).
+///
+/// It requires:
+/// * [`days_in_cycle`](Self::days_in_cycle())
+/// * [`start_time`](Self::start_time())
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (
+    rt::Set, // days_in_cycle
+    rt::Set, // start_time
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    SnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset = SnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+    missing::days_in_cycle,
+    missing::start_time,
+)>;
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -781,7 +1012,7 @@ impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleDailyScheduleArgs<
     }
 }
 
-impl SnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, missing::start_time)> {
+impl SnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -789,14 +1020,32 @@ impl SnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, mi
     }
 }
 
-impl<S0, S1> SnapshotSchedulePolicyScheduleDailyScheduleArgs<(S0, S1)> {
+impl<
+    S_days_in_cycle,
+    S_start_time,
+> SnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+    S_days_in_cycle,
+    S_start_time,
+)> {
     /// Days from one snapshot to the next. It has to be 1.
-    pub fn days_in_cycle(self, value: impl rt::IntoInput<f64>) -> SnapshotSchedulePolicyScheduleDailyScheduleArgs<(rt::Set, S1)> {
+    pub fn days_in_cycle(
+        self,
+        value: impl rt::IntoInput<f64>,
+    ) -> self::SnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+        rt::Set,
+        S_start_time,
+    )> {
         SnapshotSchedulePolicyScheduleDailyScheduleArgs(rt::require(self.0, "days_in_cycle", value))
     }
 
     /// When it starts, as `HH:MM` in UTC, on the hour.
-    pub fn start_time(self, value: impl rt::IntoInput<String>) -> SnapshotSchedulePolicyScheduleDailyScheduleArgs<(S0, rt::Set)> {
+    pub fn start_time(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> self::SnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+        S_days_in_cycle,
+        rt::Set,
+    )> {
         SnapshotSchedulePolicyScheduleDailyScheduleArgs(rt::require(self.0, "start_time", value))
     }
 }
@@ -811,11 +1060,17 @@ impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
 
 impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("SnapshotSchedulePolicyScheduleDailyScheduleArgs", <self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE, f)
+        self.0.show(
+            "SnapshotSchedulePolicyScheduleDailyScheduleArgs",
+            <self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE,
+            f,
+        )
     }
 }
 
 /// Once a day.
+///
+/// The type of `daily_schedule` in [`SnapshotSchedulePolicySchedule`](type@crate::compute_resource_policy::SnapshotSchedulePolicySchedule).
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleDailyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleDailySchedule {}
@@ -853,9 +1108,22 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
 
 /// Every few hours.
 ///
-/// It requires [`hours_in_cycle`](Self::hours_in_cycle()) and [`start_time`](Self::start_time()).
+/// The type of `hourly_schedule` in [`SnapshotSchedulePolicyScheduleArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleArgs).
+///
+/// It requires:
+/// * [`hours_in_cycle`](Self::hours_in_cycle())
+/// * [`start_time`](Self::start_time())
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (
+    rt::Set, // hours_in_cycle
+    rt::Set, // start_time
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    SnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset = SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+    missing::hours_in_cycle,
+    missing::start_time,
+)>;
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -863,7 +1131,7 @@ impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleHourlyScheduleArgs
     }
 }
 
-impl SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, missing::start_time)> {
+impl SnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -871,14 +1139,32 @@ impl SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, 
     }
 }
 
-impl<S0, S1> SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(S0, S1)> {
+impl<
+    S_hours_in_cycle,
+    S_start_time,
+> SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+    S_hours_in_cycle,
+    S_start_time,
+)> {
     /// Hours from one snapshot to the next.
-    pub fn hours_in_cycle(self, value: impl rt::IntoInput<f64>) -> SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(rt::Set, S1)> {
+    pub fn hours_in_cycle(
+        self,
+        value: impl rt::IntoInput<f64>,
+    ) -> self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+        rt::Set,
+        S_start_time,
+    )> {
         SnapshotSchedulePolicyScheduleHourlyScheduleArgs(rt::require(self.0, "hours_in_cycle", value))
     }
 
     /// When it starts, as `HH:MM` in UTC, on the hour.
-    pub fn start_time(self, value: impl rt::IntoInput<String>) -> SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(S0, rt::Set)> {
+    pub fn start_time(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+        S_hours_in_cycle,
+        rt::Set,
+    )> {
         SnapshotSchedulePolicyScheduleHourlyScheduleArgs(rt::require(self.0, "start_time", value))
     }
 }
@@ -893,11 +1179,17 @@ impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> 
 
 impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("SnapshotSchedulePolicyScheduleHourlyScheduleArgs", <self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE, f)
+        self.0.show(
+            "SnapshotSchedulePolicyScheduleHourlyScheduleArgs",
+            <self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE,
+            f,
+        )
     }
 }
 
 /// Every few hours.
+///
+/// The type of `hourly_schedule` in [`SnapshotSchedulePolicySchedule`](type@crate::compute_resource_policy::SnapshotSchedulePolicySchedule).
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleHourlyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleHourlySchedule {}
@@ -913,7 +1205,9 @@ impl rt::Object for SnapshotSchedulePolicyScheduleHourlySchedule {
         ],
         ..rt::Shape::EMPTY
     };
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
+    fn project<M: rt::Presence>(
+        projection: rt::Projection<M>,
+    ) -> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
         SnapshotSchedulePolicyScheduleHourlyScheduleFields(projection)
     }
 }
@@ -935,9 +1229,19 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
 
 /// On chosen days of the week.
 ///
-/// It requires [`day_of_weeks`](Self::day_of_weeks()).
+/// The type of `weekly_schedule` in [`SnapshotSchedulePolicyScheduleArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleArgs).
+///
+/// It requires:
+/// * [`day_of_weeks`](Self::day_of_weeks())
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (
+    rt::Set, // day_of_weeks
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    SnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset = SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+    missing::day_of_weeks,
+)>;
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -945,7 +1249,7 @@ impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs
     }
 }
 
-impl SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)> {
+impl SnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -953,16 +1257,35 @@ impl SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)> 
     }
 }
 
-impl<S0> SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(S0,)> {
+impl<
+    S_day_of_weeks,
+> SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+    S_day_of_weeks,
+)> {
     /// One to seven days, each with its time.
-    pub fn day_of_weeks(self, value: impl rt::IntoInput<Vec<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs>>) -> SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(rt::Set,)> {
+    pub fn day_of_weeks(
+        self,
+        value: impl rt::IntoInput<Vec<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs>>,
+    ) -> self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+        rt::Set,
+    )> {
         SnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::require(self.0, "day_of_weeks", value))
     }
 
     /// Appends to [`day_of_weeks`](Self::day_of_weeks()) an item that the closure builds.
-    #[doc(alias = "with_day_of_weeks")]
-    pub fn add_day_of_weeks<V: rt::IntoInput<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs>>(self, build: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(missing::day, missing::start_time)>) -> V) -> SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(rt::Set,)> {
-        SnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::push(self.0, "day_of_weeks", build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs::new())))
+    pub fn add_day_of_weeks<V: rt::IntoInput<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs>>(
+        self,
+        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs_Unset) -> V,
+    ) -> self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+        rt::Set,
+    )> {
+        SnapshotSchedulePolicyScheduleWeeklyScheduleArgs(
+            rt::push(
+                self.0,
+                "day_of_weeks",
+                build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs::new()),
+            )
+        )
     }
 }
 
@@ -976,11 +1299,17 @@ impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> 
 
 impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("SnapshotSchedulePolicyScheduleWeeklyScheduleArgs", <self::SnapshotSchedulePolicyScheduleWeeklySchedule as rt::Object>::SHAPE, f)
+        self.0.show(
+            "SnapshotSchedulePolicyScheduleWeeklyScheduleArgs",
+            <self::SnapshotSchedulePolicyScheduleWeeklySchedule as rt::Object>::SHAPE,
+            f,
+        )
     }
 }
 
 /// On chosen days of the week.
+///
+/// The type of `weekly_schedule` in [`SnapshotSchedulePolicySchedule`](type@crate::compute_resource_policy::SnapshotSchedulePolicySchedule).
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklySchedule {}
@@ -994,11 +1323,17 @@ impl rt::Object for SnapshotSchedulePolicyScheduleWeeklySchedule {
             "day_of_weeks",
         ],
         nested: &[
-            ("day_of_weeks", rt::Nesting::BlockSet, <self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE),
+            (
+                "day_of_weeks",
+                rt::Nesting::BlockSet,
+                <self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE,
+            ),
         ],
         ..rt::Shape::EMPTY
     };
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
+    fn project<M: rt::Presence>(
+        projection: rt::Projection<M>,
+    ) -> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
         SnapshotSchedulePolicyScheduleWeeklyScheduleFields(projection)
     }
 }
@@ -1008,16 +1343,32 @@ pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>(rt::Projection<
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
     /// One to seven days, each with its time.
-    pub fn day_of_weeks(&self) -> rt::Ref<M::Of<rt::SetOf<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks>>> {
+    pub fn day_of_weeks(
+        &self,
+    ) -> rt::Ref<M::Of<rt::SetOf<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks>>> {
         self.0.get("day_of_weeks")
     }
 }
 
 /// One to seven days, each with its time.
 ///
-/// It requires [`day`](Self::day()) and [`start_time`](Self::start_time()).
+/// An item of `day_of_weeks` in [`SnapshotSchedulePolicyScheduleWeeklyScheduleArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs).
+///
+/// It requires:
+/// * [`day`](Self::day())
+/// * [`start_time`](Self::start_time())
 #[must_use]
-pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S = (
+    rt::Set, // day
+    rt::Set, // start_time
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs_Unset =
+        SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(
+    missing::day,
+    missing::start_time,
+)>;
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
     fn clone(&self) -> Self {
@@ -1025,7 +1376,7 @@ impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleDayO
     }
 }
 
-impl SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(missing::day, missing::start_time)> {
+impl SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1033,14 +1384,32 @@ impl SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(missing::day, m
     }
 }
 
-impl<S0, S1> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(S0, S1)> {
+impl<
+    S_day,
+    S_start_time,
+> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(
+    S_day,
+    S_start_time,
+)> {
     /// The day in capitals, such as `MONDAY`.
-    pub fn day(self, value: impl rt::IntoInput<String>) -> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(rt::Set, S1)> {
+    pub fn day(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(
+        rt::Set,
+        S_start_time,
+    )> {
         SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs(rt::require(self.0, "day", value))
     }
 
     /// When it starts, as `HH:MM` in UTC, on the hour.
-    pub fn start_time(self, value: impl rt::IntoInput<String>) -> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(S0, rt::Set)> {
+    pub fn start_time(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(
+        S_day,
+        rt::Set,
+    )> {
         SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs(rt::require(self.0, "start_time", value))
     }
 }
@@ -1055,11 +1424,17 @@ impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWee
 
 impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs", <self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE, f)
+        self.0.show(
+            "SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs",
+            <self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE,
+            f,
+        )
     }
 }
 
 /// One to seven days, each with its time.
+///
+/// An item of `day_of_weeks` in [`SnapshotSchedulePolicyScheduleWeeklySchedule`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleWeeklySchedule).
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {}
@@ -1075,7 +1450,9 @@ impl rt::Object for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {
         ],
         ..rt::Shape::EMPTY
     };
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M> {
+    fn project<M: rt::Presence>(
+        projection: rt::Projection<M>,
+    ) -> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M> {
         SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields(projection)
     }
 }
@@ -1096,8 +1473,14 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFiel
 }
 
 /// What each snapshot is given.
+///
+/// The type of `snapshot_properties` in [`SnapshotSchedulePolicyArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyArgs).
 #[must_use]
-pub struct SnapshotSchedulePolicySnapshotPropertiesArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SnapshotSchedulePolicySnapshotPropertiesArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type SnapshotSchedulePolicySnapshotPropertiesArgs_Unset = SnapshotSchedulePolicySnapshotPropertiesArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
     fn clone(&self) -> Self {
@@ -1105,7 +1488,7 @@ impl<S> ::std::clone::Clone for SnapshotSchedulePolicySnapshotPropertiesArgs<S> 
     }
 }
 
-impl SnapshotSchedulePolicySnapshotPropertiesArgs<()> {
+impl SnapshotSchedulePolicySnapshotPropertiesArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1143,11 +1526,17 @@ impl<S> rt::SingleValue for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
 
 impl<S> rt::fmt::Debug for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("SnapshotSchedulePolicySnapshotPropertiesArgs", <self::SnapshotSchedulePolicySnapshotProperties as rt::Object>::SHAPE, f)
+        self.0.show(
+            "SnapshotSchedulePolicySnapshotPropertiesArgs",
+            <self::SnapshotSchedulePolicySnapshotProperties as rt::Object>::SHAPE,
+            f,
+        )
     }
 }
 
 /// What each snapshot is given.
+///
+/// The type of `snapshot_properties` in [`SnapshotSchedulePolicy`](type@crate::compute_resource_policy::SnapshotSchedulePolicy).
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicySnapshotPropertiesFields`].
 pub enum SnapshotSchedulePolicySnapshotProperties {}
@@ -1196,8 +1585,14 @@ impl<M: rt::Presence> SnapshotSchedulePolicySnapshotPropertiesFields<M> {
 }
 
 /// How long each operation may take.
+///
+/// The type of `timeouts` in [`ComputeResourcePolicyArgs`](type@crate::ComputeResourcePolicyArgs).
 #[must_use]
-pub struct TimeoutsArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct TimeoutsArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type TimeoutsArgs_Unset = TimeoutsArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
     fn clone(&self) -> Self {
@@ -1205,7 +1600,7 @@ impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
     }
 }
 
-impl TimeoutsArgs<()> {
+impl TimeoutsArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1243,6 +1638,8 @@ impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
 }
 
 /// How long each operation may take.
+///
+/// The type of `timeouts` in [`ComputeResourcePolicy`](type@crate::ComputeResourcePolicy).
 ///
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
@@ -1286,9 +1683,18 @@ impl<M: rt::Presence> TimeoutsFields<M> {
 
 /// Places the instances of a managed group to suit their work.
 ///
-/// It requires [`type`](Self::type()).
+/// The type of `workload_policy` in [`ComputeResourcePolicyArgs`](type@crate::ComputeResourcePolicyArgs).
+///
+/// It requires:
+/// * [`type`](Self::type())
 #[must_use]
-pub struct WorkloadPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct WorkloadPolicyArgs<S = (
+    rt::Set, // r#type
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type WorkloadPolicyArgs_Unset = WorkloadPolicyArgs<(
+    missing::r#type,
+)>;
 
 impl<S> ::std::clone::Clone for WorkloadPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -1296,7 +1702,7 @@ impl<S> ::std::clone::Clone for WorkloadPolicyArgs<S> {
     }
 }
 
-impl WorkloadPolicyArgs<(missing::r#type,)> {
+impl WorkloadPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1304,9 +1710,15 @@ impl WorkloadPolicyArgs<(missing::r#type,)> {
     }
 }
 
-impl<S0> WorkloadPolicyArgs<(S0,)> {
+impl<
+    S_type,
+> WorkloadPolicyArgs<(
+    S_type,
+)> {
     /// `HIGH_AVAILABILITY` or `HIGH_THROUGHPUT`.
-    pub fn r#type(self, value: impl rt::IntoInput<String>) -> WorkloadPolicyArgs<(rt::Set,)> {
+    pub fn r#type(self, value: impl rt::IntoInput<String>) -> self::WorkloadPolicyArgs<(
+        rt::Set,
+    )> {
         WorkloadPolicyArgs(rt::require(self.0, "type", value))
     }
 }
@@ -1338,6 +1750,8 @@ impl<S> rt::fmt::Debug for WorkloadPolicyArgs<S> {
 }
 
 /// Places the instances of a managed group to suit their work.
+///
+/// The type of `workload_policy` in [`ComputeResourcePolicy`](type@crate::ComputeResourcePolicy).
 ///
 /// A reference to one has the methods of [`WorkloadPolicyFields`].
 pub enum WorkloadPolicy {}

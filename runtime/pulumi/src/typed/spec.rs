@@ -3,6 +3,8 @@
 use super::rules::Rules;
 use crate::Resource;
 
+const NONE: &Rules = &Rules(&[]);
+
 /// A package, and the plugin that serves it.
 pub struct Package {
     /// The first part of its tokens.
@@ -66,6 +68,13 @@ pub struct ResourceSpec {
     pub replace_on_changes: &'static [&'static str],
 }
 
+impl ResourceSpec {
+    /// One with no rules, aliases or paths. Generated code adds those that there are.
+    pub const fn new(package: &'static Package, token: &'static str, kind: Kind) -> Self {
+        Self { package, token, kind, inputs: NONE, outputs: NONE, state: NONE, aliases: &[], replace_on_changes: &[] }
+    }
+}
+
 /// A function or method.
 pub struct FunctionSpec {
     /// Its package.
@@ -78,6 +87,13 @@ pub struct FunctionSpec {
     pub outputs: &'static Rules,
     /// The shape of its result.
     pub result: Returns,
+}
+
+impl FunctionSpec {
+    /// One with no rules. Generated code adds those that there are.
+    pub const fn new(package: &'static Package, token: &'static str, result: Returns) -> Self {
+        Self { package, token, inputs: NONE, outputs: NONE, result }
+    }
 }
 
 /// The shape of a function's result.

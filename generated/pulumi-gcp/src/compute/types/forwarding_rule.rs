@@ -3,8 +3,14 @@
 use ::pulumi::rt;
 use crate::compute::types;
 
+/// The type of `service_directory_registrations` in [`ForwardingRuleArgs`](type@crate::compute::ForwardingRuleArgs).
 #[must_use]
-pub struct ForwardingRuleServiceDirectoryRegistrationsArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ForwardingRuleServiceDirectoryRegistrationsArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ForwardingRuleServiceDirectoryRegistrationsArgs_Unset = ForwardingRuleServiceDirectoryRegistrationsArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
     fn clone(&self) -> Self {
@@ -12,7 +18,7 @@ impl<S> ::std::clone::Clone for ForwardingRuleServiceDirectoryRegistrationsArgs<
     }
 }
 
-impl ForwardingRuleServiceDirectoryRegistrationsArgs<()> {
+impl ForwardingRuleServiceDirectoryRegistrationsArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -32,17 +38,23 @@ impl ForwardingRuleServiceDirectoryRegistrationsArgs<()> {
 
 impl<S> rt::fmt::Debug for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ForwardingRuleServiceDirectoryRegistrationsArgs", <types::ForwardingRuleServiceDirectoryRegistrationsArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ForwardingRuleServiceDirectoryRegistrationsArgs",
+            <types::ForwardingRuleServiceDirectoryRegistrationsArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
     type Kind = ForwardingRuleServiceDirectoryRegistrationsArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `service_directory_registrations` in [`ForwardingRule`](type@crate::compute::ForwardingRule).
 #[non_exhaustive]
 pub struct ForwardingRuleServiceDirectoryRegistrations {
     /// The namespace to list it in.
@@ -74,7 +86,7 @@ impl rt::Object for ForwardingRuleServiceDirectoryRegistrations {
     }
 }
 
-impl rt::Leaf for ForwardingRuleServiceDirectoryRegistrations {
+impl rt::SingleValue for ForwardingRuleServiceDirectoryRegistrations {
     type Kind = types::ForwardingRuleServiceDirectoryRegistrationsArgs;
     #[inline]
     fn into_value(self) -> rt::Value {

@@ -4,8 +4,13 @@ use ::pulumi::rt;
 use crate::compute::missing;
 use crate::compute::types;
 
+/// The type of `all_instances_config` in [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
 #[must_use]
-pub struct InstanceGroupManagerAllInstancesConfigArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerAllInstancesConfigArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerAllInstancesConfigArgs_Unset = InstanceGroupManagerAllInstancesConfigArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerAllInstancesConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -13,7 +18,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerAllInstancesConfigArgs<S> {
     }
 }
 
-impl InstanceGroupManagerAllInstancesConfigArgs<()> {
+impl InstanceGroupManagerAllInstancesConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -33,17 +38,23 @@ impl InstanceGroupManagerAllInstancesConfigArgs<()> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerAllInstancesConfigArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerAllInstancesConfigArgs", <types::InstanceGroupManagerAllInstancesConfigArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerAllInstancesConfigArgs",
+            <types::InstanceGroupManagerAllInstancesConfigArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerAllInstancesConfigArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerAllInstancesConfigArgs<S> {
     type Kind = InstanceGroupManagerAllInstancesConfigArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `all_instances_config` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerAllInstancesConfig {
     /// Labels for every VM.
@@ -75,7 +86,7 @@ impl rt::Object for InstanceGroupManagerAllInstancesConfig {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerAllInstancesConfig {
+impl rt::SingleValue for InstanceGroupManagerAllInstancesConfig {
     type Kind = types::InstanceGroupManagerAllInstancesConfigArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -136,9 +147,21 @@ impl rt::Shaped for InstanceGroupManagerAllInstancesConfigArgs {
     }
 }
 
-/// It requires [`health_check`](Self::health_check()) and [`initial_delay_sec`](Self::initial_delay_sec()).
+/// The type of `auto_healing_policies` in [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
+///
+/// It requires:
+/// * [`health_check`](Self::health_check())
+/// * [`initial_delay_sec`](Self::initial_delay_sec())
 #[must_use]
-pub struct InstanceGroupManagerAutoHealingPoliciesArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerAutoHealingPoliciesArgs<S = (
+    rt::Set, // health_check
+    rt::Set, // initial_delay_sec
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerAutoHealingPoliciesArgs_Unset = InstanceGroupManagerAutoHealingPoliciesArgs<(
+    missing::health_check,
+    missing::initial_delay_sec,
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
     fn clone(&self) -> Self {
@@ -146,7 +169,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
     }
 }
 
-impl InstanceGroupManagerAutoHealingPoliciesArgs<(missing::health_check, missing::initial_delay_sec)> {
+impl InstanceGroupManagerAutoHealingPoliciesArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -154,33 +177,54 @@ impl InstanceGroupManagerAutoHealingPoliciesArgs<(missing::health_check, missing
     }
 }
 
-impl<S0, S1> InstanceGroupManagerAutoHealingPoliciesArgs<(S0, S1)> {
+impl<
+    S_health_check,
+    S_initial_delay_sec,
+> InstanceGroupManagerAutoHealingPoliciesArgs<(
+    S_health_check,
+    S_initial_delay_sec,
+)> {
     /// The health check that decides whether a VM is remade.
     #[doc(alias = "healthCheck")]
-    pub fn health_check(self, value: impl rt::IntoInput<String>) -> InstanceGroupManagerAutoHealingPoliciesArgs<(rt::Set, S1)> {
+    pub fn health_check(self, value: impl rt::IntoInput<String>) -> types::InstanceGroupManagerAutoHealingPoliciesArgs<(
+        rt::Set,
+        S_initial_delay_sec,
+    )> {
         InstanceGroupManagerAutoHealingPoliciesArgs(rt::require(self.0, "healthCheck", value))
     }
 
     /// Seconds that a new VM has to become healthy.
     #[doc(alias = "initialDelaySec")]
-    pub fn initial_delay_sec(self, value: impl rt::IntoInput<i64>) -> InstanceGroupManagerAutoHealingPoliciesArgs<(S0, rt::Set)> {
+    pub fn initial_delay_sec(
+        self,
+        value: impl rt::IntoInput<i64>,
+    ) -> types::InstanceGroupManagerAutoHealingPoliciesArgs<(
+        S_health_check,
+        rt::Set,
+    )> {
         InstanceGroupManagerAutoHealingPoliciesArgs(rt::require(self.0, "initialDelaySec", value))
     }
 }
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerAutoHealingPoliciesArgs", <types::InstanceGroupManagerAutoHealingPoliciesArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerAutoHealingPoliciesArgs",
+            <types::InstanceGroupManagerAutoHealingPoliciesArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
     type Kind = InstanceGroupManagerAutoHealingPoliciesArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `auto_healing_policies` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerAutoHealingPolicies {
     /// The health check that decides whether a VM is remade.
@@ -214,7 +258,7 @@ impl rt::Object for InstanceGroupManagerAutoHealingPolicies {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerAutoHealingPolicies {
+impl rt::SingleValue for InstanceGroupManagerAutoHealingPolicies {
     type Kind = types::InstanceGroupManagerAutoHealingPoliciesArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -277,8 +321,14 @@ impl rt::Shaped for InstanceGroupManagerAutoHealingPoliciesArgs {
     }
 }
 
+/// The type of `instance_lifecycle_policy` in [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
 #[must_use]
-pub struct InstanceGroupManagerInstanceLifecyclePolicyArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerInstanceLifecyclePolicyArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    InstanceGroupManagerInstanceLifecyclePolicyArgs_Unset = InstanceGroupManagerInstanceLifecyclePolicyArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -286,7 +336,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerInstanceLifecyclePolicyArgs<
     }
 }
 
-impl InstanceGroupManagerInstanceLifecyclePolicyArgs<()> {
+impl InstanceGroupManagerInstanceLifecyclePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -308,17 +358,23 @@ impl InstanceGroupManagerInstanceLifecyclePolicyArgs<()> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerInstanceLifecyclePolicyArgs", <types::InstanceGroupManagerInstanceLifecyclePolicyArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerInstanceLifecyclePolicyArgs",
+            <types::InstanceGroupManagerInstanceLifecyclePolicyArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
     type Kind = InstanceGroupManagerInstanceLifecyclePolicyArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `instance_lifecycle_policy` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerInstanceLifecyclePolicy {
     /// `REPAIR` to remake a failed VM, or `DO_NOTHING`.
@@ -352,7 +408,7 @@ impl rt::Object for InstanceGroupManagerInstanceLifecyclePolicy {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerInstanceLifecyclePolicy {
+impl rt::SingleValue for InstanceGroupManagerInstanceLifecyclePolicy {
     type Kind = types::InstanceGroupManagerInstanceLifecyclePolicyArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -415,9 +471,21 @@ impl rt::Shaped for InstanceGroupManagerInstanceLifecyclePolicyArgs {
     }
 }
 
-/// It requires [`name`](Self::name()) and [`port`](Self::port()).
+/// An item of `named_ports` in [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
+///
+/// It requires:
+/// * [`name`](Self::name())
+/// * [`port`](Self::port())
 #[must_use]
-pub struct InstanceGroupManagerNamedPortArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerNamedPortArgs<S = (
+    rt::Set, // name
+    rt::Set, // port
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerNamedPortArgs_Unset = InstanceGroupManagerNamedPortArgs<(
+    missing::name,
+    missing::port,
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerNamedPortArgs<S> {
     fn clone(&self) -> Self {
@@ -425,7 +493,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerNamedPortArgs<S> {
     }
 }
 
-impl InstanceGroupManagerNamedPortArgs<(missing::name, missing::port)> {
+impl InstanceGroupManagerNamedPortArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -433,31 +501,49 @@ impl InstanceGroupManagerNamedPortArgs<(missing::name, missing::port)> {
     }
 }
 
-impl<S0, S1> InstanceGroupManagerNamedPortArgs<(S0, S1)> {
+impl<
+    S_name,
+    S_port,
+> InstanceGroupManagerNamedPortArgs<(
+    S_name,
+    S_port,
+)> {
     /// What the port is called.
-    pub fn name(self, value: impl rt::IntoInput<String>) -> InstanceGroupManagerNamedPortArgs<(rt::Set, S1)> {
+    pub fn name(self, value: impl rt::IntoInput<String>) -> types::InstanceGroupManagerNamedPortArgs<(
+        rt::Set,
+        S_port,
+    )> {
         InstanceGroupManagerNamedPortArgs(rt::require(self.0, "name", value))
     }
 
     /// The port's number.
-    pub fn port(self, value: impl rt::IntoInput<i64>) -> InstanceGroupManagerNamedPortArgs<(S0, rt::Set)> {
+    pub fn port(self, value: impl rt::IntoInput<i64>) -> types::InstanceGroupManagerNamedPortArgs<(
+        S_name,
+        rt::Set,
+    )> {
         InstanceGroupManagerNamedPortArgs(rt::require(self.0, "port", value))
     }
 }
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerNamedPortArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerNamedPortArgs", <types::InstanceGroupManagerNamedPortArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerNamedPortArgs",
+            <types::InstanceGroupManagerNamedPortArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerNamedPortArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerNamedPortArgs<S> {
     type Kind = InstanceGroupManagerNamedPortArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `named_ports` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerNamedPort {
     /// What the port is called.
@@ -489,7 +575,7 @@ impl rt::Object for InstanceGroupManagerNamedPort {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerNamedPort {
+impl rt::SingleValue for InstanceGroupManagerNamedPort {
     type Kind = types::InstanceGroupManagerNamedPortArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -550,9 +636,18 @@ impl rt::Shaped for InstanceGroupManagerNamedPortArgs {
     }
 }
 
-/// It requires [`device_name`](Self::device_name()).
+/// An item of `stateful_disks` in [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
+///
+/// It requires:
+/// * [`device_name`](Self::device_name())
 #[must_use]
-pub struct InstanceGroupManagerStatefulDiskArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerStatefulDiskArgs<S = (
+    rt::Set, // device_name
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerStatefulDiskArgs_Unset = InstanceGroupManagerStatefulDiskArgs<(
+    missing::device_name,
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulDiskArgs<S> {
     fn clone(&self) -> Self {
@@ -560,7 +655,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulDiskArgs<S> {
     }
 }
 
-impl InstanceGroupManagerStatefulDiskArgs<(missing::device_name,)> {
+impl InstanceGroupManagerStatefulDiskArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -568,10 +663,16 @@ impl InstanceGroupManagerStatefulDiskArgs<(missing::device_name,)> {
     }
 }
 
-impl<S0> InstanceGroupManagerStatefulDiskArgs<(S0,)> {
+impl<
+    S_device_name,
+> InstanceGroupManagerStatefulDiskArgs<(
+    S_device_name,
+)> {
     /// The disk's device name in the template.
     #[doc(alias = "deviceName")]
-    pub fn device_name(self, value: impl rt::IntoInput<String>) -> InstanceGroupManagerStatefulDiskArgs<(rt::Set,)> {
+    pub fn device_name(self, value: impl rt::IntoInput<String>) -> types::InstanceGroupManagerStatefulDiskArgs<(
+        rt::Set,
+    )> {
         InstanceGroupManagerStatefulDiskArgs(rt::require(self.0, "deviceName", value))
     }
 }
@@ -586,17 +687,23 @@ impl<S> InstanceGroupManagerStatefulDiskArgs<S> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerStatefulDiskArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerStatefulDiskArgs", <types::InstanceGroupManagerStatefulDiskArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerStatefulDiskArgs",
+            <types::InstanceGroupManagerStatefulDiskArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatefulDiskArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerStatefulDiskArgs<S> {
     type Kind = InstanceGroupManagerStatefulDiskArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `stateful_disks` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatefulDisk {
     /// Whether it goes when its VM is deleted for good: `NEVER` or `ON_PERMANENT_INSTANCE_DELETION`.
@@ -630,7 +737,7 @@ impl rt::Object for InstanceGroupManagerStatefulDisk {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerStatefulDisk {
+impl rt::SingleValue for InstanceGroupManagerStatefulDisk {
     type Kind = types::InstanceGroupManagerStatefulDiskArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -693,8 +800,13 @@ impl rt::Shaped for InstanceGroupManagerStatefulDiskArgs {
     }
 }
 
+/// An item of `stateful_external_ips` in [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
 #[must_use]
-pub struct InstanceGroupManagerStatefulExternalIpArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerStatefulExternalIpArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerStatefulExternalIpArgs_Unset = InstanceGroupManagerStatefulExternalIpArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulExternalIpArgs<S> {
     fn clone(&self) -> Self {
@@ -702,7 +814,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulExternalIpArgs<S> {
     }
 }
 
-impl InstanceGroupManagerStatefulExternalIpArgs<()> {
+impl InstanceGroupManagerStatefulExternalIpArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -724,17 +836,23 @@ impl InstanceGroupManagerStatefulExternalIpArgs<()> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerStatefulExternalIpArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerStatefulExternalIpArgs", <types::InstanceGroupManagerStatefulExternalIpArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerStatefulExternalIpArgs",
+            <types::InstanceGroupManagerStatefulExternalIpArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatefulExternalIpArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerStatefulExternalIpArgs<S> {
     type Kind = InstanceGroupManagerStatefulExternalIpArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `stateful_external_ips` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatefulExternalIp {
     /// Whether it goes when its VM is deleted for good: `NEVER` or `ON_PERMANENT_INSTANCE_DELETION`.
@@ -768,7 +886,7 @@ impl rt::Object for InstanceGroupManagerStatefulExternalIp {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerStatefulExternalIp {
+impl rt::SingleValue for InstanceGroupManagerStatefulExternalIp {
     type Kind = types::InstanceGroupManagerStatefulExternalIpArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -831,8 +949,13 @@ impl rt::Shaped for InstanceGroupManagerStatefulExternalIpArgs {
     }
 }
 
+/// An item of `stateful_internal_ips` in [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
 #[must_use]
-pub struct InstanceGroupManagerStatefulInternalIpArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerStatefulInternalIpArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerStatefulInternalIpArgs_Unset = InstanceGroupManagerStatefulInternalIpArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulInternalIpArgs<S> {
     fn clone(&self) -> Self {
@@ -840,7 +963,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulInternalIpArgs<S> {
     }
 }
 
-impl InstanceGroupManagerStatefulInternalIpArgs<()> {
+impl InstanceGroupManagerStatefulInternalIpArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -862,17 +985,23 @@ impl InstanceGroupManagerStatefulInternalIpArgs<()> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerStatefulInternalIpArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerStatefulInternalIpArgs", <types::InstanceGroupManagerStatefulInternalIpArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerStatefulInternalIpArgs",
+            <types::InstanceGroupManagerStatefulInternalIpArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatefulInternalIpArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerStatefulInternalIpArgs<S> {
     type Kind = InstanceGroupManagerStatefulInternalIpArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `stateful_internal_ips` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatefulInternalIp {
     /// Whether it goes when its VM is deleted for good: `NEVER` or `ON_PERMANENT_INSTANCE_DELETION`.
@@ -906,7 +1035,7 @@ impl rt::Object for InstanceGroupManagerStatefulInternalIp {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerStatefulInternalIp {
+impl rt::SingleValue for InstanceGroupManagerStatefulInternalIp {
     type Kind = types::InstanceGroupManagerStatefulInternalIpArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -969,8 +1098,13 @@ impl rt::Shaped for InstanceGroupManagerStatefulInternalIpArgs {
     }
 }
 
+/// An item of `statuses` in [`InstanceGroupManagerState`](type@crate::compute::state::InstanceGroupManagerState).
 #[must_use]
-pub struct InstanceGroupManagerStatusArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerStatusArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerStatusArgs_Unset = InstanceGroupManagerStatusArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusArgs<S> {
     fn clone(&self) -> Self {
@@ -978,7 +1112,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerStatusArgs<S> {
     }
 }
 
-impl InstanceGroupManagerStatusArgs<()> {
+impl InstanceGroupManagerStatusArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -987,14 +1121,25 @@ impl InstanceGroupManagerStatusArgs<()> {
 
     /// How far the settings for all VMs have been applied.
     #[doc(alias = "allInstancesConfigs")]
-    pub fn all_instances_configs(self, value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatusAllInstancesConfigArgs>>) -> Self {
+    pub fn all_instances_configs(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatusAllInstancesConfigArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "allInstancesConfigs", value))
     }
 
     /// Appends to [`all_instances_configs`](Self::all_instances_configs()) an item that the closure builds.
-    #[doc(alias = "with_all_instances_configs")]
-    pub fn add_all_instances_configs<V: rt::IntoInput<types::InstanceGroupManagerStatusAllInstancesConfigArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusAllInstancesConfigArgs) -> V) -> Self {
-        InstanceGroupManagerStatusArgs(rt::push(self.0, "allInstancesConfigs", build(types::InstanceGroupManagerStatusAllInstancesConfigArgs::new())))
+    pub fn add_all_instances_configs<V: rt::IntoInput<types::InstanceGroupManagerStatusAllInstancesConfigArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatusAllInstancesConfigArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerStatusArgs(
+            rt::push(
+                self.0,
+                "allInstancesConfigs",
+                build(types::InstanceGroupManagerStatusAllInstancesConfigArgs::new()),
+            )
+        )
     }
 
     /// No VM is being created, changed or deleted.
@@ -1009,37 +1154,54 @@ impl InstanceGroupManagerStatusArgs<()> {
     }
 
     /// Appends to [`statefuls`](Self::statefuls()) an item that the closure builds.
-    #[doc(alias = "with_statefuls")]
-    pub fn add_statefuls<V: rt::IntoInput<types::InstanceGroupManagerStatusStatefulArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusStatefulArgs) -> V) -> Self {
-        InstanceGroupManagerStatusArgs(rt::push(self.0, "statefuls", build(types::InstanceGroupManagerStatusStatefulArgs::new())))
+    pub fn add_statefuls<V: rt::IntoInput<types::InstanceGroupManagerStatusStatefulArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatusStatefulArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerStatusArgs(
+            rt::push(self.0, "statefuls", build(types::InstanceGroupManagerStatusStatefulArgs::new()))
+        )
     }
 
     /// How far the VMs have moved to their templates.
     #[doc(alias = "versionTargets")]
-    pub fn version_targets(self, value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatusVersionTargetArgs>>) -> Self {
+    pub fn version_targets(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatusVersionTargetArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "versionTargets", value))
     }
 
     /// Appends to [`version_targets`](Self::version_targets()) an item that the closure builds.
-    #[doc(alias = "with_version_targets")]
-    pub fn add_version_targets<V: rt::IntoInput<types::InstanceGroupManagerStatusVersionTargetArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusVersionTargetArgs) -> V) -> Self {
-        InstanceGroupManagerStatusArgs(rt::push(self.0, "versionTargets", build(types::InstanceGroupManagerStatusVersionTargetArgs::new())))
+    pub fn add_version_targets<V: rt::IntoInput<types::InstanceGroupManagerStatusVersionTargetArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatusVersionTargetArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerStatusArgs(
+            rt::push(self.0, "versionTargets", build(types::InstanceGroupManagerStatusVersionTargetArgs::new()))
+        )
     }
 }
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerStatusArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerStatusArgs", <types::InstanceGroupManagerStatusArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerStatusArgs",
+            <types::InstanceGroupManagerStatusArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerStatusArgs<S> {
     type Kind = InstanceGroupManagerStatusArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `statuses` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatus {
     /// How far the settings for all VMs have been applied.
@@ -1082,7 +1244,7 @@ impl rt::Object for InstanceGroupManagerStatus {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerStatus {
+impl rt::SingleValue for InstanceGroupManagerStatus {
     type Kind = types::InstanceGroupManagerStatusArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1124,7 +1286,9 @@ pub struct InstanceGroupManagerStatusFields<M>(rt::Projection<M>);
 impl<M: rt::Presence> InstanceGroupManagerStatusFields<M> {
     /// How far the settings for all VMs have been applied.
     #[doc(alias = "allInstancesConfigs")]
-    pub fn all_instances_configs(&self) -> rt::Output<Option<Vec<types::InstanceGroupManagerStatusAllInstancesConfig>>> {
+    pub fn all_instances_configs(
+        &self,
+    ) -> rt::Output<Option<Vec<types::InstanceGroupManagerStatusAllInstancesConfig>>> {
         self.0.get("allInstancesConfigs")
     }
 
@@ -1150,16 +1314,40 @@ impl rt::Shaped for InstanceGroupManagerStatusArgs {
     #[inline]
     fn shape() -> rt::Shape {
         &[
-            ("allInstancesConfigs", "all_instances_configs", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusAllInstancesConfigArgs as rt::Shaped>::shape))),
+            (
+                "allInstancesConfigs",
+                "all_instances_configs",
+                rt::Holds::List(
+                    &rt::Holds::Object(<types::InstanceGroupManagerStatusAllInstancesConfigArgs as rt::Shaped>::shape)
+                ),
+            ),
             ("isStable", "is_stable", rt::Holds::Scalar),
-            ("statefuls", "statefuls", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusStatefulArgs as rt::Shaped>::shape))),
-            ("versionTargets", "version_targets", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusVersionTargetArgs as rt::Shaped>::shape))),
+            (
+                "statefuls",
+                "statefuls",
+                rt::Holds::List(
+                    &rt::Holds::Object(<types::InstanceGroupManagerStatusStatefulArgs as rt::Shaped>::shape)
+                ),
+            ),
+            (
+                "versionTargets",
+                "version_targets",
+                rt::Holds::List(
+                    &rt::Holds::Object(<types::InstanceGroupManagerStatusVersionTargetArgs as rt::Shaped>::shape)
+                ),
+            ),
         ]
     }
 }
 
+/// An item of `all_instances_configs` in [`InstanceGroupManagerStatusArgs`](type@crate::compute::types::InstanceGroupManagerStatusArgs).
 #[must_use]
-pub struct InstanceGroupManagerStatusAllInstancesConfigArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerStatusAllInstancesConfigArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    InstanceGroupManagerStatusAllInstancesConfigArgs_Unset = InstanceGroupManagerStatusAllInstancesConfigArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -1167,7 +1355,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerStatusAllInstancesConfigArgs
     }
 }
 
-impl InstanceGroupManagerStatusAllInstancesConfigArgs<()> {
+impl InstanceGroupManagerStatusAllInstancesConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1182,17 +1370,23 @@ impl InstanceGroupManagerStatusAllInstancesConfigArgs<()> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerStatusAllInstancesConfigArgs", <types::InstanceGroupManagerStatusAllInstancesConfigArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerStatusAllInstancesConfigArgs",
+            <types::InstanceGroupManagerStatusAllInstancesConfigArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
     type Kind = InstanceGroupManagerStatusAllInstancesConfigArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `all_instances_configs` in [`InstanceGroupManagerStatus`](type@crate::compute::types::InstanceGroupManagerStatus).
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatusAllInstancesConfig {
     /// Every VM has the settings.
@@ -1220,7 +1414,7 @@ impl rt::Object for InstanceGroupManagerStatusAllInstancesConfig {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerStatusAllInstancesConfig {
+impl rt::SingleValue for InstanceGroupManagerStatusAllInstancesConfig {
     type Kind = types::InstanceGroupManagerStatusAllInstancesConfigArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1275,8 +1469,13 @@ impl rt::Shaped for InstanceGroupManagerStatusAllInstancesConfigArgs {
     }
 }
 
+/// An item of `statefuls` in [`InstanceGroupManagerStatusArgs`](type@crate::compute::types::InstanceGroupManagerStatusArgs).
 #[must_use]
-pub struct InstanceGroupManagerStatusStatefulArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerStatusStatefulArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerStatusStatefulArgs_Unset = InstanceGroupManagerStatusStatefulArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulArgs<S> {
     fn clone(&self) -> Self {
@@ -1284,7 +1483,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulArgs<S> {
     }
 }
 
-impl InstanceGroupManagerStatusStatefulArgs<()> {
+impl InstanceGroupManagerStatusStatefulArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1299,30 +1498,47 @@ impl InstanceGroupManagerStatusStatefulArgs<()> {
 
     /// How far the settings for single VMs have been applied.
     #[doc(alias = "perInstanceConfigs")]
-    pub fn per_instance_configs(self, value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs>>) -> Self {
+    pub fn per_instance_configs(
+        self,
+        value: impl rt::IntoOptional<Vec<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs>>,
+    ) -> Self {
         Self(rt::set(self.0, "perInstanceConfigs", value))
     }
 
     /// Appends to [`per_instance_configs`](Self::per_instance_configs()) an item that the closure builds.
-    #[doc(alias = "with_per_instance_configs")]
-    pub fn add_per_instance_configs<V: rt::IntoInput<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs) -> V) -> Self {
-        InstanceGroupManagerStatusStatefulArgs(rt::push(self.0, "perInstanceConfigs", build(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs::new())))
+    pub fn add_per_instance_configs<V: rt::IntoInput<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs_Unset) -> V,
+    ) -> Self {
+        InstanceGroupManagerStatusStatefulArgs(
+            rt::push(
+                self.0,
+                "perInstanceConfigs",
+                build(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs::new()),
+            )
+        )
     }
 }
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerStatusStatefulArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerStatusStatefulArgs", <types::InstanceGroupManagerStatusStatefulArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerStatusStatefulArgs",
+            <types::InstanceGroupManagerStatusStatefulArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusStatefulArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerStatusStatefulArgs<S> {
     type Kind = InstanceGroupManagerStatusStatefulArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `statefuls` in [`InstanceGroupManagerStatus`](type@crate::compute::types::InstanceGroupManagerStatus).
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatusStateful {
     /// The group keeps something for at least one VM.
@@ -1356,7 +1572,7 @@ impl rt::Object for InstanceGroupManagerStatusStateful {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerStatusStateful {
+impl rt::SingleValue for InstanceGroupManagerStatusStateful {
     type Kind = types::InstanceGroupManagerStatusStatefulArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1404,7 +1620,9 @@ impl<M: rt::Presence> InstanceGroupManagerStatusStatefulFields<M> {
 
     /// How far the settings for single VMs have been applied.
     #[doc(alias = "perInstanceConfigs")]
-    pub fn per_instance_configs(&self) -> rt::Output<Option<Vec<types::InstanceGroupManagerStatusStatefulPerInstanceConfig>>> {
+    pub fn per_instance_configs(
+        &self,
+    ) -> rt::Output<Option<Vec<types::InstanceGroupManagerStatusStatefulPerInstanceConfig>>> {
         self.0.get("perInstanceConfigs")
     }
 }
@@ -1414,13 +1632,28 @@ impl rt::Shaped for InstanceGroupManagerStatusStatefulArgs {
     fn shape() -> rt::Shape {
         &[
             ("hasStatefulConfig", "has_stateful_config", rt::Holds::Scalar),
-            ("perInstanceConfigs", "per_instance_configs", rt::Holds::List(&rt::Holds::Object(<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape))),
+            (
+                "perInstanceConfigs",
+                "per_instance_configs",
+                rt::Holds::List(
+                    &rt::Holds::Object(
+                        <types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape
+                    )
+                ),
+            ),
         ]
     }
 }
 
+/// An item of `per_instance_configs` in [`InstanceGroupManagerStatusStatefulArgs`](type@crate::compute::types::InstanceGroupManagerStatusStatefulArgs).
 #[must_use]
-pub struct InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    InstanceGroupManagerStatusStatefulPerInstanceConfigArgs_Unset =
+        InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -1428,7 +1661,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulPerInstanceCon
     }
 }
 
-impl InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<()> {
+impl InstanceGroupManagerStatusStatefulPerInstanceConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1444,17 +1677,23 @@ impl InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<()> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerStatusStatefulPerInstanceConfigArgs", <types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerStatusStatefulPerInstanceConfigArgs",
+            <types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
     type Kind = InstanceGroupManagerStatusStatefulPerInstanceConfigArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `per_instance_configs` in [`InstanceGroupManagerStatusStateful`](type@crate::compute::types::InstanceGroupManagerStatusStateful).
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatusStatefulPerInstanceConfig {
     /// Each such setting is in force.
@@ -1474,7 +1713,8 @@ impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
     }
     #[inline]
     fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+        visit(<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.all_effective,
         ]);
     }
@@ -1483,7 +1723,7 @@ impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerStatusStatefulPerInstanceConfig {
+impl rt::SingleValue for InstanceGroupManagerStatusStatefulPerInstanceConfig {
     type Kind = types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1539,8 +1779,13 @@ impl rt::Shaped for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs {
     }
 }
 
+/// An item of `version_targets` in [`InstanceGroupManagerStatusArgs`](type@crate::compute::types::InstanceGroupManagerStatusArgs).
 #[must_use]
-pub struct InstanceGroupManagerStatusVersionTargetArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerStatusVersionTargetArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerStatusVersionTargetArgs_Unset = InstanceGroupManagerStatusVersionTargetArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerStatusVersionTargetArgs<S> {
     fn clone(&self) -> Self {
@@ -1548,7 +1793,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerStatusVersionTargetArgs<S> {
     }
 }
 
-impl InstanceGroupManagerStatusVersionTargetArgs<()> {
+impl InstanceGroupManagerStatusVersionTargetArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1564,17 +1809,23 @@ impl InstanceGroupManagerStatusVersionTargetArgs<()> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerStatusVersionTargetArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerStatusVersionTargetArgs", <types::InstanceGroupManagerStatusVersionTargetArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerStatusVersionTargetArgs",
+            <types::InstanceGroupManagerStatusVersionTargetArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerStatusVersionTargetArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerStatusVersionTargetArgs<S> {
     type Kind = InstanceGroupManagerStatusVersionTargetArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `version_targets` in [`InstanceGroupManagerStatus`](type@crate::compute::types::InstanceGroupManagerStatus).
 #[non_exhaustive]
 pub struct InstanceGroupManagerStatusVersionTarget {
     /// Every VM runs the template that it should.
@@ -1603,7 +1854,7 @@ impl rt::Object for InstanceGroupManagerStatusVersionTarget {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerStatusVersionTarget {
+impl rt::SingleValue for InstanceGroupManagerStatusVersionTarget {
     type Kind = types::InstanceGroupManagerStatusVersionTargetArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1659,9 +1910,21 @@ impl rt::Shaped for InstanceGroupManagerStatusVersionTargetArgs {
     }
 }
 
-/// It requires [`minimal_action`](Self::minimal_action()) and [`type`](Self::type()).
+/// The type of `update_policy` in [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
+///
+/// It requires:
+/// * [`minimal_action`](Self::minimal_action())
+/// * [`type`](Self::type())
 #[must_use]
-pub struct InstanceGroupManagerUpdatePolicyArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerUpdatePolicyArgs<S = (
+    rt::Set, // minimal_action
+    rt::Set, // r#type
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerUpdatePolicyArgs_Unset = InstanceGroupManagerUpdatePolicyArgs<(
+    missing::minimal_action,
+    missing::r#type,
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerUpdatePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -1669,7 +1932,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerUpdatePolicyArgs<S> {
     }
 }
 
-impl InstanceGroupManagerUpdatePolicyArgs<(missing::minimal_action, missing::r#type)> {
+impl InstanceGroupManagerUpdatePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1677,15 +1940,27 @@ impl InstanceGroupManagerUpdatePolicyArgs<(missing::minimal_action, missing::r#t
     }
 }
 
-impl<S0, S1> InstanceGroupManagerUpdatePolicyArgs<(S0, S1)> {
+impl<
+    S_minimal_action,
+    S_type,
+> InstanceGroupManagerUpdatePolicyArgs<(
+    S_minimal_action,
+    S_type,
+)> {
     /// The least that is done to a VM: `REFRESH`, `RESTART` or `REPLACE`.
     #[doc(alias = "minimalAction")]
-    pub fn minimal_action(self, value: impl rt::IntoInput<String>) -> InstanceGroupManagerUpdatePolicyArgs<(rt::Set, S1)> {
+    pub fn minimal_action(self, value: impl rt::IntoInput<String>) -> types::InstanceGroupManagerUpdatePolicyArgs<(
+        rt::Set,
+        S_type,
+    )> {
         InstanceGroupManagerUpdatePolicyArgs(rt::require(self.0, "minimalAction", value))
     }
 
     /// `PROACTIVE` updates VMs now, and `OPPORTUNISTIC` when they are next remade.
-    pub fn r#type(self, value: impl rt::IntoInput<String>) -> InstanceGroupManagerUpdatePolicyArgs<(S0, rt::Set)> {
+    pub fn r#type(self, value: impl rt::IntoInput<String>) -> types::InstanceGroupManagerUpdatePolicyArgs<(
+        S_minimal_action,
+        rt::Set,
+    )> {
         InstanceGroupManagerUpdatePolicyArgs(rt::require(self.0, "type", value))
     }
 }
@@ -1736,17 +2011,23 @@ impl<S> InstanceGroupManagerUpdatePolicyArgs<S> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerUpdatePolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerUpdatePolicyArgs", <types::InstanceGroupManagerUpdatePolicyArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerUpdatePolicyArgs",
+            <types::InstanceGroupManagerUpdatePolicyArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerUpdatePolicyArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerUpdatePolicyArgs<S> {
     type Kind = InstanceGroupManagerUpdatePolicyArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `update_policy` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerUpdatePolicy {
     /// How many extra VMs may run during an update.
@@ -1814,7 +2095,7 @@ impl rt::Object for InstanceGroupManagerUpdatePolicy {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerUpdatePolicy {
+impl rt::SingleValue for InstanceGroupManagerUpdatePolicy {
     type Kind = types::InstanceGroupManagerUpdatePolicyArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1925,9 +2206,18 @@ impl rt::Shaped for InstanceGroupManagerUpdatePolicyArgs {
     }
 }
 
-/// It requires [`instance_template`](Self::instance_template()).
+/// An item of `versions` in [`InstanceGroupManagerArgs`](type@crate::compute::InstanceGroupManagerArgs).
+///
+/// It requires:
+/// * [`instance_template`](Self::instance_template())
 #[must_use]
-pub struct InstanceGroupManagerVersionArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerVersionArgs<S = (
+    rt::Set, // instance_template
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerVersionArgs_Unset = InstanceGroupManagerVersionArgs<(
+    missing::instance_template,
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerVersionArgs<S> {
     fn clone(&self) -> Self {
@@ -1935,7 +2225,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerVersionArgs<S> {
     }
 }
 
-impl InstanceGroupManagerVersionArgs<(missing::instance_template,)> {
+impl InstanceGroupManagerVersionArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1943,10 +2233,16 @@ impl InstanceGroupManagerVersionArgs<(missing::instance_template,)> {
     }
 }
 
-impl<S0> InstanceGroupManagerVersionArgs<(S0,)> {
+impl<
+    S_instance_template,
+> InstanceGroupManagerVersionArgs<(
+    S_instance_template,
+)> {
     /// The URL of the template.
     #[doc(alias = "instanceTemplate")]
-    pub fn instance_template(self, value: impl rt::IntoInput<String>) -> InstanceGroupManagerVersionArgs<(rt::Set,)> {
+    pub fn instance_template(self, value: impl rt::IntoInput<String>) -> types::InstanceGroupManagerVersionArgs<(
+        rt::Set,
+    )> {
         InstanceGroupManagerVersionArgs(rt::require(self.0, "instanceTemplate", value))
     }
 }
@@ -1964,8 +2260,10 @@ impl<S> InstanceGroupManagerVersionArgs<S> {
     }
 
     /// Adds to [`target_size`](Self::target_size()): the closure is given what is set so far.
-    #[doc(alias = "add_target_size")]
-    pub fn with_target_size<V: rt::IntoOptional<types::InstanceGroupManagerVersionTargetSizeArgs>>(self, build: impl FnOnce(types::InstanceGroupManagerVersionTargetSizeArgs) -> V) -> Self {
+    pub fn with_target_size<V: rt::IntoOptional<types::InstanceGroupManagerVersionTargetSizeArgs>>(
+        self,
+        build: impl FnOnce(types::InstanceGroupManagerVersionTargetSizeArgs_Unset) -> V,
+    ) -> Self {
         let built = build(types::InstanceGroupManagerVersionTargetSizeArgs(rt::open(&self.0, "targetSize")));
         self.target_size(built)
     }
@@ -1973,17 +2271,23 @@ impl<S> InstanceGroupManagerVersionArgs<S> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerVersionArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerVersionArgs", <types::InstanceGroupManagerVersionArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerVersionArgs",
+            <types::InstanceGroupManagerVersionArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerVersionArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerVersionArgs<S> {
     type Kind = InstanceGroupManagerVersionArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `versions` in [`InstanceGroupManager`](type@crate::compute::InstanceGroupManager).
 #[non_exhaustive]
 pub struct InstanceGroupManagerVersion {
     /// The URL of the template.
@@ -2021,7 +2325,7 @@ impl rt::Object for InstanceGroupManagerVersion {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerVersion {
+impl rt::SingleValue for InstanceGroupManagerVersion {
     type Kind = types::InstanceGroupManagerVersionArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -2085,13 +2389,22 @@ impl rt::Shaped for InstanceGroupManagerVersionArgs {
         &[
             ("instanceTemplate", "instance_template", rt::Holds::Scalar),
             ("name", "name", rt::Holds::Scalar),
-            ("targetSize", "target_size", rt::Holds::Object(<types::InstanceGroupManagerVersionTargetSizeArgs as rt::Shaped>::shape)),
+            (
+                "targetSize",
+                "target_size",
+                rt::Holds::Object(<types::InstanceGroupManagerVersionTargetSizeArgs as rt::Shaped>::shape),
+            ),
         ]
     }
 }
 
+/// The type of `target_size` in [`InstanceGroupManagerVersionArgs`](type@crate::compute::types::InstanceGroupManagerVersionArgs).
 #[must_use]
-pub struct InstanceGroupManagerVersionTargetSizeArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InstanceGroupManagerVersionTargetSizeArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type InstanceGroupManagerVersionTargetSizeArgs_Unset = InstanceGroupManagerVersionTargetSizeArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InstanceGroupManagerVersionTargetSizeArgs<S> {
     fn clone(&self) -> Self {
@@ -2099,7 +2412,7 @@ impl<S> ::std::clone::Clone for InstanceGroupManagerVersionTargetSizeArgs<S> {
     }
 }
 
-impl InstanceGroupManagerVersionTargetSizeArgs<()> {
+impl InstanceGroupManagerVersionTargetSizeArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -2119,17 +2432,23 @@ impl InstanceGroupManagerVersionTargetSizeArgs<()> {
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerVersionTargetSizeArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InstanceGroupManagerVersionTargetSizeArgs", <types::InstanceGroupManagerVersionTargetSizeArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InstanceGroupManagerVersionTargetSizeArgs",
+            <types::InstanceGroupManagerVersionTargetSizeArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InstanceGroupManagerVersionTargetSizeArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InstanceGroupManagerVersionTargetSizeArgs<S> {
     type Kind = InstanceGroupManagerVersionTargetSizeArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `target_size` in [`InstanceGroupManagerVersion`](type@crate::compute::types::InstanceGroupManagerVersion).
 #[non_exhaustive]
 pub struct InstanceGroupManagerVersionTargetSize {
     /// A number of VMs.
@@ -2161,7 +2480,7 @@ impl rt::Object for InstanceGroupManagerVersionTargetSize {
     }
 }
 
-impl rt::Leaf for InstanceGroupManagerVersionTargetSize {
+impl rt::SingleValue for InstanceGroupManagerVersionTargetSize {
     type Kind = types::InstanceGroupManagerVersionTargetSizeArgs;
     #[inline]
     fn into_value(self) -> rt::Value {

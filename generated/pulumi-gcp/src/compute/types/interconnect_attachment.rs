@@ -3,8 +3,14 @@
 use ::pulumi::rt;
 use crate::compute::types;
 
+/// An item of `private_interconnect_infos` in [`InterconnectAttachmentState`](type@crate::compute::state::InterconnectAttachmentState).
 #[must_use]
-pub struct InterconnectAttachmentPrivateInterconnectInfoArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct InterconnectAttachmentPrivateInterconnectInfoArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    InterconnectAttachmentPrivateInterconnectInfoArgs_Unset = InterconnectAttachmentPrivateInterconnectInfoArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for InterconnectAttachmentPrivateInterconnectInfoArgs<S> {
     fn clone(&self) -> Self {
@@ -12,7 +18,7 @@ impl<S> ::std::clone::Clone for InterconnectAttachmentPrivateInterconnectInfoArg
     }
 }
 
-impl InterconnectAttachmentPrivateInterconnectInfoArgs<()> {
+impl InterconnectAttachmentPrivateInterconnectInfoArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -27,17 +33,23 @@ impl InterconnectAttachmentPrivateInterconnectInfoArgs<()> {
 
 impl<S> rt::fmt::Debug for InterconnectAttachmentPrivateInterconnectInfoArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "InterconnectAttachmentPrivateInterconnectInfoArgs", <types::InterconnectAttachmentPrivateInterconnectInfoArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "InterconnectAttachmentPrivateInterconnectInfoArgs",
+            <types::InterconnectAttachmentPrivateInterconnectInfoArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for InterconnectAttachmentPrivateInterconnectInfoArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for InterconnectAttachmentPrivateInterconnectInfoArgs<S> {
     type Kind = InterconnectAttachmentPrivateInterconnectInfoArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `private_interconnect_infos` in [`InterconnectAttachment`](type@crate::compute::InterconnectAttachment).
 #[non_exhaustive]
 pub struct InterconnectAttachmentPrivateInterconnectInfo {
     /// The VLAN tag on traffic in both directions.
@@ -65,7 +77,7 @@ impl rt::Object for InterconnectAttachmentPrivateInterconnectInfo {
     }
 }
 
-impl rt::Leaf for InterconnectAttachmentPrivateInterconnectInfo {
+impl rt::SingleValue for InterconnectAttachmentPrivateInterconnectInfo {
     type Kind = types::InterconnectAttachmentPrivateInterconnectInfoArgs;
     #[inline]
     fn into_value(self) -> rt::Value {

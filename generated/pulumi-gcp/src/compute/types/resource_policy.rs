@@ -4,9 +4,18 @@ use ::pulumi::rt;
 use crate::compute::missing;
 use crate::compute::types;
 
-/// It requires [`enabled`](Self::enabled()).
+/// The type of `disk_consistency_group_policy` in [`ResourcePolicyArgs`](type@crate::compute::ResourcePolicyArgs).
+///
+/// It requires:
+/// * [`enabled`](Self::enabled())
 #[must_use]
-pub struct ResourcePolicyDiskConsistencyGroupPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicyDiskConsistencyGroupPolicyArgs<S = (
+    rt::Set, // enabled
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ResourcePolicyDiskConsistencyGroupPolicyArgs_Unset = ResourcePolicyDiskConsistencyGroupPolicyArgs<(
+    missing::enabled,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -14,7 +23,7 @@ impl<S> ::std::clone::Clone for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> 
     }
 }
 
-impl ResourcePolicyDiskConsistencyGroupPolicyArgs<(missing::enabled,)> {
+impl ResourcePolicyDiskConsistencyGroupPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -22,26 +31,38 @@ impl ResourcePolicyDiskConsistencyGroupPolicyArgs<(missing::enabled,)> {
     }
 }
 
-impl<S0> ResourcePolicyDiskConsistencyGroupPolicyArgs<(S0,)> {
+impl<
+    S_enabled,
+> ResourcePolicyDiskConsistencyGroupPolicyArgs<(
+    S_enabled,
+)> {
     /// Whether the disks form such a group.
-    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> ResourcePolicyDiskConsistencyGroupPolicyArgs<(rt::Set,)> {
+    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> types::ResourcePolicyDiskConsistencyGroupPolicyArgs<(
+        rt::Set,
+    )> {
         ResourcePolicyDiskConsistencyGroupPolicyArgs(rt::require(self.0, "enabled", value))
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicyDiskConsistencyGroupPolicyArgs", <types::ResourcePolicyDiskConsistencyGroupPolicyArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicyDiskConsistencyGroupPolicyArgs",
+            <types::ResourcePolicyDiskConsistencyGroupPolicyArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
     type Kind = ResourcePolicyDiskConsistencyGroupPolicyArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `disk_consistency_group_policy` in [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
 #[non_exhaustive]
 pub struct ResourcePolicyDiskConsistencyGroupPolicy {
     /// Whether the disks form such a group.
@@ -69,7 +90,7 @@ impl rt::Object for ResourcePolicyDiskConsistencyGroupPolicy {
     }
 }
 
-impl rt::Leaf for ResourcePolicyDiskConsistencyGroupPolicy {
+impl rt::SingleValue for ResourcePolicyDiskConsistencyGroupPolicy {
     type Kind = types::ResourcePolicyDiskConsistencyGroupPolicyArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -124,8 +145,13 @@ impl rt::Shaped for ResourcePolicyDiskConsistencyGroupPolicyArgs {
     }
 }
 
+/// The type of `group_placement_policy` in [`ResourcePolicyArgs`](type@crate::compute::ResourcePolicyArgs).
 #[must_use]
-pub struct ResourcePolicyGroupPlacementPolicyArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicyGroupPlacementPolicyArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ResourcePolicyGroupPlacementPolicyArgs_Unset = ResourcePolicyGroupPlacementPolicyArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicyGroupPlacementPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -133,7 +159,7 @@ impl<S> ::std::clone::Clone for ResourcePolicyGroupPlacementPolicyArgs<S> {
     }
 }
 
-impl ResourcePolicyGroupPlacementPolicyArgs<()> {
+impl ResourcePolicyGroupPlacementPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -166,17 +192,23 @@ impl ResourcePolicyGroupPlacementPolicyArgs<()> {
 
 impl<S> rt::fmt::Debug for ResourcePolicyGroupPlacementPolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicyGroupPlacementPolicyArgs", <types::ResourcePolicyGroupPlacementPolicyArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicyGroupPlacementPolicyArgs",
+            <types::ResourcePolicyGroupPlacementPolicyArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicyGroupPlacementPolicyArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicyGroupPlacementPolicyArgs<S> {
     type Kind = ResourcePolicyGroupPlacementPolicyArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `group_placement_policy` in [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
 #[non_exhaustive]
 pub struct ResourcePolicyGroupPlacementPolicy {
     /// How many failure domains the VMs are spread over.
@@ -219,7 +251,7 @@ impl rt::Object for ResourcePolicyGroupPlacementPolicy {
     }
 }
 
-impl rt::Leaf for ResourcePolicyGroupPlacementPolicy {
+impl rt::SingleValue for ResourcePolicyGroupPlacementPolicy {
     type Kind = types::ResourcePolicyGroupPlacementPolicyArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -295,9 +327,18 @@ impl rt::Shaped for ResourcePolicyGroupPlacementPolicyArgs {
     }
 }
 
-/// It requires [`time_zone`](Self::time_zone()).
+/// The type of `instance_schedule_policy` in [`ResourcePolicyArgs`](type@crate::compute::ResourcePolicyArgs).
+///
+/// It requires:
+/// * [`time_zone`](Self::time_zone())
 #[must_use]
-pub struct ResourcePolicyInstanceSchedulePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicyInstanceSchedulePolicyArgs<S = (
+    rt::Set, // time_zone
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ResourcePolicyInstanceSchedulePolicyArgs_Unset = ResourcePolicyInstanceSchedulePolicyArgs<(
+    missing::time_zone,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -305,7 +346,7 @@ impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyArgs<S> {
     }
 }
 
-impl ResourcePolicyInstanceSchedulePolicyArgs<(missing::time_zone,)> {
+impl ResourcePolicyInstanceSchedulePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -313,10 +354,16 @@ impl ResourcePolicyInstanceSchedulePolicyArgs<(missing::time_zone,)> {
     }
 }
 
-impl<S0> ResourcePolicyInstanceSchedulePolicyArgs<(S0,)> {
+impl<
+    S_time_zone,
+> ResourcePolicyInstanceSchedulePolicyArgs<(
+    S_time_zone,
+)> {
     /// The time zone of the schedule, such as `Europe/Oslo`.
     #[doc(alias = "timeZone")]
-    pub fn time_zone(self, value: impl rt::IntoInput<String>) -> ResourcePolicyInstanceSchedulePolicyArgs<(rt::Set,)> {
+    pub fn time_zone(self, value: impl rt::IntoInput<String>) -> types::ResourcePolicyInstanceSchedulePolicyArgs<(
+        rt::Set,
+    )> {
         ResourcePolicyInstanceSchedulePolicyArgs(rt::require(self.0, "timeZone", value))
     }
 }
@@ -336,44 +383,64 @@ impl<S> ResourcePolicyInstanceSchedulePolicyArgs<S> {
 
     /// When VMs start.
     #[doc(alias = "vmStartSchedule")]
-    pub fn vm_start_schedule(self, value: impl rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs>) -> Self {
+    pub fn vm_start_schedule(
+        self,
+        value: impl rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "vmStartSchedule", value))
     }
 
     /// Adds to [`vm_start_schedule`](Self::vm_start_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_vm_start_schedule")]
-    pub fn with_vm_start_schedule<V: rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)>) -> V) -> Self {
-        let built = build(types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs(rt::open(&self.0, "vmStartSchedule")));
+    pub fn with_vm_start_schedule<V: rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs>>(
+        self,
+        build: impl FnOnce(types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs(rt::open(&self.0, "vmStartSchedule"))
+        );
         self.vm_start_schedule(built)
     }
 
     /// When VMs stop.
     #[doc(alias = "vmStopSchedule")]
-    pub fn vm_stop_schedule(self, value: impl rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs>) -> Self {
+    pub fn vm_stop_schedule(
+        self,
+        value: impl rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "vmStopSchedule", value))
     }
 
     /// Adds to [`vm_stop_schedule`](Self::vm_stop_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_vm_stop_schedule")]
-    pub fn with_vm_stop_schedule<V: rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)>) -> V) -> Self {
-        let built = build(types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs(rt::open(&self.0, "vmStopSchedule")));
+    pub fn with_vm_stop_schedule<V: rt::IntoOptional<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs>>(
+        self,
+        build: impl FnOnce(types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs(rt::open(&self.0, "vmStopSchedule"))
+        );
         self.vm_stop_schedule(built)
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicyInstanceSchedulePolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicyInstanceSchedulePolicyArgs", <types::ResourcePolicyInstanceSchedulePolicyArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicyInstanceSchedulePolicyArgs",
+            <types::ResourcePolicyInstanceSchedulePolicyArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicyInstanceSchedulePolicyArgs<S> {
     type Kind = ResourcePolicyInstanceSchedulePolicyArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `instance_schedule_policy` in [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
 #[non_exhaustive]
 pub struct ResourcePolicyInstanceSchedulePolicy {
     /// When the schedule ends, in RFC 3339 form.
@@ -422,7 +489,7 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicy {
     }
 }
 
-impl rt::Leaf for ResourcePolicyInstanceSchedulePolicy {
+impl rt::SingleValue for ResourcePolicyInstanceSchedulePolicy {
     type Kind = types::ResourcePolicyInstanceSchedulePolicyArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -500,15 +567,36 @@ impl rt::Shaped for ResourcePolicyInstanceSchedulePolicyArgs {
             ("expirationTime", "expiration_time", rt::Holds::Scalar),
             ("startTime", "start_time", rt::Holds::Scalar),
             ("timeZone", "time_zone", rt::Holds::Scalar),
-            ("vmStartSchedule", "vm_start_schedule", rt::Holds::Object(<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape)),
-            ("vmStopSchedule", "vm_stop_schedule", rt::Holds::Object(<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape)),
+            (
+                "vmStartSchedule",
+                "vm_start_schedule",
+                rt::Holds::Object(
+                    <types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape
+                ),
+            ),
+            (
+                "vmStopSchedule",
+                "vm_stop_schedule",
+                rt::Holds::Object(<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape),
+            ),
         ]
     }
 }
 
-/// It requires [`schedule`](Self::schedule()).
+/// The type of `vm_start_schedule` in [`ResourcePolicyInstanceSchedulePolicyArgs`](type@crate::compute::types::ResourcePolicyInstanceSchedulePolicyArgs).
+///
+/// It requires:
+/// * [`schedule`](Self::schedule())
 #[must_use]
-pub struct ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S = (
+    rt::Set, // schedule
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs_Unset =
+        ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(
+    missing::schedule,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -516,7 +604,7 @@ impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStartSched
     }
 }
 
-impl ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,)> {
+impl ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -524,26 +612,41 @@ impl ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(missing::schedule,
     }
 }
 
-impl<S0> ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(S0,)> {
+impl<
+    S_schedule,
+> ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(
+    S_schedule,
+)> {
     /// A cron expression.
-    pub fn schedule(self, value: impl rt::IntoInput<String>) -> ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(rt::Set,)> {
+    pub fn schedule(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<(
+        rt::Set,
+    )> {
         ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs(rt::require(self.0, "schedule", value))
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs", <types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs",
+            <types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
     type Kind = ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `vm_start_schedule` in [`ResourcePolicyInstanceSchedulePolicy`](type@crate::compute::types::ResourcePolicyInstanceSchedulePolicy).
 #[non_exhaustive]
 pub struct ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
     /// A cron expression.
@@ -562,7 +665,8 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
     }
     #[inline]
     fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+        visit(<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.schedule,
         ]);
     }
@@ -571,7 +675,7 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
     }
 }
 
-impl rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
+impl rt::SingleValue for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
     type Kind = types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -626,9 +730,20 @@ impl rt::Shaped for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs {
     }
 }
 
-/// It requires [`schedule`](Self::schedule()).
+/// The type of `vm_stop_schedule` in [`ResourcePolicyInstanceSchedulePolicyArgs`](type@crate::compute::types::ResourcePolicyInstanceSchedulePolicyArgs).
+///
+/// It requires:
+/// * [`schedule`](Self::schedule())
 #[must_use]
-pub struct ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S = (
+    rt::Set, // schedule
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs_Unset =
+        ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(
+    missing::schedule,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -636,7 +751,7 @@ impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStopSchedu
     }
 }
 
-impl ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)> {
+impl ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -644,26 +759,41 @@ impl ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(missing::schedule,)
     }
 }
 
-impl<S0> ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(S0,)> {
+impl<
+    S_schedule,
+> ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(
+    S_schedule,
+)> {
     /// A cron expression.
-    pub fn schedule(self, value: impl rt::IntoInput<String>) -> ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(rt::Set,)> {
+    pub fn schedule(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<(
+        rt::Set,
+    )> {
         ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs(rt::require(self.0, "schedule", value))
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs", <types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs",
+            <types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
     type Kind = ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `vm_stop_schedule` in [`ResourcePolicyInstanceSchedulePolicy`](type@crate::compute::types::ResourcePolicyInstanceSchedulePolicy).
 #[non_exhaustive]
 pub struct ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
     /// A cron expression.
@@ -682,7 +812,8 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
     }
     #[inline]
     fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+        visit(<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.schedule,
         ]);
     }
@@ -691,7 +822,7 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
     }
 }
 
-impl rt::Leaf for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
+impl rt::SingleValue for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
     type Kind = types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -746,9 +877,18 @@ impl rt::Shaped for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs {
     }
 }
 
-/// It requires [`schedule`](Self::schedule()).
+/// The type of `snapshot_schedule_policy` in [`ResourcePolicyArgs`](type@crate::compute::ResourcePolicyArgs).
+///
+/// It requires:
+/// * [`schedule`](Self::schedule())
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyArgs<S = (
+    rt::Set, // schedule
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ResourcePolicySnapshotSchedulePolicyArgs_Unset = ResourcePolicySnapshotSchedulePolicyArgs<(
+    missing::schedule,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -756,7 +896,7 @@ impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyArgs<S> {
     }
 }
 
-impl ResourcePolicySnapshotSchedulePolicyArgs<(missing::schedule,)> {
+impl ResourcePolicySnapshotSchedulePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -764,15 +904,28 @@ impl ResourcePolicySnapshotSchedulePolicyArgs<(missing::schedule,)> {
     }
 }
 
-impl<S0> ResourcePolicySnapshotSchedulePolicyArgs<(S0,)> {
+impl<
+    S_schedule,
+> ResourcePolicySnapshotSchedulePolicyArgs<(
+    S_schedule,
+)> {
     /// When snapshots are taken. Set one of its three kinds.
-    pub fn schedule(self, value: impl rt::IntoInput<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs>) -> ResourcePolicySnapshotSchedulePolicyArgs<(rt::Set,)> {
+    pub fn schedule(
+        self,
+        value: impl rt::IntoInput<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs>,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyArgs<(
+        rt::Set,
+    )> {
         ResourcePolicySnapshotSchedulePolicyArgs(rt::require(self.0, "schedule", value))
     }
 
     /// Adds to [`schedule`](Self::schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_schedule")]
-    pub fn with_schedule<V: rt::IntoInput<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleArgs) -> V) -> ResourcePolicySnapshotSchedulePolicyArgs<(rt::Set,)> {
+    pub fn with_schedule<V: rt::IntoInput<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs>>(
+        self,
+        build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleArgs_Unset) -> V,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyArgs<(
+        rt::Set,
+    )> {
         let built = build(types::ResourcePolicySnapshotSchedulePolicyScheduleArgs(rt::open(&self.0, "schedule")));
         self.schedule(built)
     }
@@ -781,44 +934,66 @@ impl<S0> ResourcePolicySnapshotSchedulePolicyArgs<(S0,)> {
 impl<S> ResourcePolicySnapshotSchedulePolicyArgs<S> {
     /// How long snapshots are kept.
     #[doc(alias = "retentionPolicy")]
-    pub fn retention_policy(self, value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs>) -> Self {
+    pub fn retention_policy(
+        self,
+        value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "retentionPolicy", value))
     }
 
     /// Adds to [`retention_policy`](Self::retention_policy()): the closure is given what is set so far.
-    #[doc(alias = "add_retention_policy")]
-    pub fn with_retention_policy<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)>) -> V) -> Self {
-        let built = build(types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs(rt::open(&self.0, "retentionPolicy")));
+    pub fn with_retention_policy<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs>>(
+        self,
+        build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs(rt::open(&self.0, "retentionPolicy"))
+        );
         self.retention_policy(built)
     }
 
     /// Settings for each snapshot.
     #[doc(alias = "snapshotProperties")]
-    pub fn snapshot_properties(self, value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs>) -> Self {
+    pub fn snapshot_properties(
+        self,
+        value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "snapshotProperties", value))
     }
 
     /// Adds to [`snapshot_properties`](Self::snapshot_properties()): the closure is given what is set so far.
-    #[doc(alias = "add_snapshot_properties")]
-    pub fn with_snapshot_properties<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs) -> V) -> Self {
-        let built = build(types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs(rt::open(&self.0, "snapshotProperties")));
+    pub fn with_snapshot_properties<
+        V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs>
+    >(
+        self,
+        build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs(rt::open(&self.0, "snapshotProperties"))
+        );
         self.snapshot_properties(built)
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyArgs", <types::ResourcePolicySnapshotSchedulePolicyArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicySnapshotSchedulePolicyArgs",
+            <types::ResourcePolicySnapshotSchedulePolicyArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicySnapshotSchedulePolicyArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `snapshot_schedule_policy` in [`ResourcePolicy`](type@crate::compute::ResourcePolicy).
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicy {
     /// How long snapshots are kept.
@@ -856,7 +1031,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicy {
     }
 }
 
-impl rt::Leaf for ResourcePolicySnapshotSchedulePolicy {
+impl rt::SingleValue for ResourcePolicySnapshotSchedulePolicy {
     type Kind = types::ResourcePolicySnapshotSchedulePolicyArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -909,7 +1084,9 @@ impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyFields<M> {
 
     /// Settings for each snapshot.
     #[doc(alias = "snapshotProperties")]
-    pub fn snapshot_properties(&self) -> rt::Output<Option<types::ResourcePolicySnapshotSchedulePolicySnapshotProperties>> {
+    pub fn snapshot_properties(
+        &self,
+    ) -> rt::Output<Option<types::ResourcePolicySnapshotSchedulePolicySnapshotProperties>> {
         self.0.get("snapshotProperties")
     }
 }
@@ -918,16 +1095,43 @@ impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyArgs {
     #[inline]
     fn shape() -> rt::Shape {
         &[
-            ("retentionPolicy", "retention_policy", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape)),
-            ("schedule", "schedule", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs as rt::Shaped>::shape)),
-            ("snapshotProperties", "snapshot_properties", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape)),
+            (
+                "retentionPolicy",
+                "retention_policy",
+                rt::Holds::Object(
+                    <types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape
+                ),
+            ),
+            (
+                "schedule",
+                "schedule",
+                rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs as rt::Shaped>::shape),
+            ),
+            (
+                "snapshotProperties",
+                "snapshot_properties",
+                rt::Holds::Object(
+                    <types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape
+                ),
+            ),
         ]
     }
 }
 
-/// It requires [`max_retention_days`](Self::max_retention_days()).
+/// The type of `retention_policy` in [`ResourcePolicySnapshotSchedulePolicyArgs`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicyArgs).
+///
+/// It requires:
+/// * [`max_retention_days`](Self::max_retention_days())
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S = (
+    rt::Set, // max_retention_days
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs_Unset =
+        ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(
+    missing::max_retention_days,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -935,7 +1139,7 @@ impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyRetentionPol
     }
 }
 
-impl ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_retention_days,)> {
+impl ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -943,10 +1147,19 @@ impl ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(missing::max_reten
     }
 }
 
-impl<S0> ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(S0,)> {
+impl<
+    S_max_retention_days,
+> ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(
+    S_max_retention_days,
+)> {
     /// The age in days at which a snapshot is deleted.
     #[doc(alias = "maxRetentionDays")]
-    pub fn max_retention_days(self, value: impl rt::IntoInput<i64>) -> ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(rt::Set,)> {
+    pub fn max_retention_days(
+        self,
+        value: impl rt::IntoInput<i64>,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<(
+        rt::Set,
+    )> {
         ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs(rt::require(self.0, "maxRetentionDays", value))
     }
 }
@@ -961,17 +1174,23 @@ impl<S> ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
 
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs", <types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs",
+            <types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `retention_policy` in [`ResourcePolicySnapshotSchedulePolicy`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicy).
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
     /// The age in days at which a snapshot is deleted.
@@ -995,7 +1214,8 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
     }
     #[inline]
     fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+        visit(<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.max_retention_days,
             &self.on_source_disk_delete,
         ]);
@@ -1005,7 +1225,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
     }
 }
 
-impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
+impl rt::SingleValue for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
     type Kind = types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1068,8 +1288,14 @@ impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs {
     }
 }
 
+/// The type of `schedule` in [`ResourcePolicySnapshotSchedulePolicyArgs`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicyArgs).
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ResourcePolicySnapshotSchedulePolicyScheduleArgs_Unset = ResourcePolicySnapshotSchedulePolicyScheduleArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -1077,7 +1303,7 @@ impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleArgs
     }
 }
 
-impl ResourcePolicySnapshotSchedulePolicyScheduleArgs<()> {
+impl ResourcePolicySnapshotSchedulePolicyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1086,57 +1312,90 @@ impl ResourcePolicySnapshotSchedulePolicyScheduleArgs<()> {
 
     /// Takes a snapshot every day.
     #[doc(alias = "dailySchedule")]
-    pub fn daily_schedule(self, value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs>) -> Self {
+    pub fn daily_schedule(
+        self,
+        value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "dailySchedule", value))
     }
 
     /// Adds to [`daily_schedule`](Self::daily_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_daily_schedule")]
-    pub fn with_daily_schedule<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, missing::start_time)>) -> V) -> Self {
-        let built = build(types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs(rt::open(&self.0, "dailySchedule")));
+    pub fn with_daily_schedule<
+        V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs>
+    >(
+        self,
+        build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs(rt::open(&self.0, "dailySchedule"))
+        );
         self.daily_schedule(built)
     }
 
     /// Takes a snapshot every few hours.
     #[doc(alias = "hourlySchedule")]
-    pub fn hourly_schedule(self, value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs>) -> Self {
+    pub fn hourly_schedule(
+        self,
+        value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "hourlySchedule", value))
     }
 
     /// Adds to [`hourly_schedule`](Self::hourly_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_hourly_schedule")]
-    pub fn with_hourly_schedule<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, missing::start_time)>) -> V) -> Self {
-        let built = build(types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs(rt::open(&self.0, "hourlySchedule")));
+    pub fn with_hourly_schedule<
+        V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs>
+    >(
+        self,
+        build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs(rt::open(&self.0, "hourlySchedule"))
+        );
         self.hourly_schedule(built)
     }
 
     /// Takes a snapshot on chosen days.
     #[doc(alias = "weeklySchedule")]
-    pub fn weekly_schedule(self, value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs>) -> Self {
+    pub fn weekly_schedule(
+        self,
+        value: impl rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs>,
+    ) -> Self {
         Self(rt::set(self.0, "weeklySchedule", value))
     }
 
     /// Adds to [`weekly_schedule`](Self::weekly_schedule()): the closure is given what is set so far.
-    #[doc(alias = "add_weekly_schedule")]
-    pub fn with_weekly_schedule<V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)>) -> V) -> Self {
-        let built = build(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::open(&self.0, "weeklySchedule")));
+    pub fn with_weekly_schedule<
+        V: rt::IntoOptional<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs>
+    >(
+        self,
+        build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset) -> V,
+    ) -> Self {
+        let built = build(
+            types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::open(&self.0, "weeklySchedule"))
+        );
         self.weekly_schedule(built)
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicySnapshotSchedulePolicyScheduleArgs",
+            <types::ResourcePolicySnapshotSchedulePolicyScheduleArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyScheduleArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `schedule` in [`ResourcePolicySnapshotSchedulePolicy`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicy).
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicySchedule {
     /// Takes a snapshot every day.
@@ -1175,7 +1434,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySchedule {
     }
 }
 
-impl rt::Leaf for ResourcePolicySnapshotSchedulePolicySchedule {
+impl rt::SingleValue for ResourcePolicySnapshotSchedulePolicySchedule {
     type Kind = types::ResourcePolicySnapshotSchedulePolicyScheduleArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1217,19 +1476,25 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleFields<M>(rt::Projection<
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
     /// Takes a snapshot every day.
     #[doc(alias = "dailySchedule")]
-    pub fn daily_schedule(&self) -> rt::Output<Option<types::ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule>> {
+    pub fn daily_schedule(
+        &self,
+    ) -> rt::Output<Option<types::ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule>> {
         self.0.get("dailySchedule")
     }
 
     /// Takes a snapshot every few hours.
     #[doc(alias = "hourlySchedule")]
-    pub fn hourly_schedule(&self) -> rt::Output<Option<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule>> {
+    pub fn hourly_schedule(
+        &self,
+    ) -> rt::Output<Option<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule>> {
         self.0.get("hourlySchedule")
     }
 
     /// Takes a snapshot on chosen days.
     #[doc(alias = "weeklySchedule")]
-    pub fn weekly_schedule(&self) -> rt::Output<Option<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule>> {
+    pub fn weekly_schedule(
+        &self,
+    ) -> rt::Output<Option<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule>> {
         self.0.get("weeklySchedule")
     }
 }
@@ -1238,16 +1503,48 @@ impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleArgs {
     #[inline]
     fn shape() -> rt::Shape {
         &[
-            ("dailySchedule", "daily_schedule", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape)),
-            ("hourlySchedule", "hourly_schedule", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape)),
-            ("weeklySchedule", "weekly_schedule", rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape)),
+            (
+                "dailySchedule",
+                "daily_schedule",
+                rt::Holds::Object(
+                    <types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape
+                ),
+            ),
+            (
+                "hourlySchedule",
+                "hourly_schedule",
+                rt::Holds::Object(
+                    <types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape
+                ),
+            ),
+            (
+                "weeklySchedule",
+                "weekly_schedule",
+                rt::Holds::Object(
+                    <types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape
+                ),
+            ),
         ]
     }
 }
 
-/// It requires [`days_in_cycle`](Self::days_in_cycle()) and [`start_time`](Self::start_time()).
+/// The type of `daily_schedule` in [`ResourcePolicySnapshotSchedulePolicyScheduleArgs`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicyScheduleArgs).
+///
+/// It requires:
+/// * [`days_in_cycle`](Self::days_in_cycle())
+/// * [`start_time`](Self::start_time())
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S = (
+    rt::Set, // days_in_cycle
+    rt::Set, // start_time
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset =
+        ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+    missing::days_in_cycle,
+    missing::start_time,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -1255,7 +1552,7 @@ impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleDail
     }
 }
 
-impl ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::days_in_cycle, missing::start_time)> {
+impl ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1263,33 +1560,57 @@ impl ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(missing::day
     }
 }
 
-impl<S0, S1> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(S0, S1)> {
+impl<
+    S_days_in_cycle,
+    S_start_time,
+> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+    S_days_in_cycle,
+    S_start_time,
+)> {
     /// Days between snapshots. The API takes only 1.
     #[doc(alias = "daysInCycle")]
-    pub fn days_in_cycle(self, value: impl rt::IntoInput<i64>) -> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(rt::Set, S1)> {
+    pub fn days_in_cycle(
+        self,
+        value: impl rt::IntoInput<i64>,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+        rt::Set,
+        S_start_time,
+    )> {
         ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs(rt::require(self.0, "daysInCycle", value))
     }
 
     /// The hour at which the snapshot may start, as `HH:00` in UTC.
     #[doc(alias = "startTime")]
-    pub fn start_time(self, value: impl rt::IntoInput<String>) -> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(S0, rt::Set)> {
+    pub fn start_time(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+        S_days_in_cycle,
+        rt::Set,
+    )> {
         ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs(rt::require(self.0, "startTime", value))
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs",
+            <types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `daily_schedule` in [`ResourcePolicySnapshotSchedulePolicySchedule`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicySchedule).
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
     /// Days between snapshots. The API takes only 1.
@@ -1313,7 +1634,8 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
     }
     #[inline]
     fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.days_in_cycle,
             &self.start_time,
         ]);
@@ -1323,7 +1645,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
     }
 }
 
-impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
+impl rt::SingleValue for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
     type Kind = types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1386,9 +1708,23 @@ impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArg
     }
 }
 
-/// It requires [`hours_in_cycle`](Self::hours_in_cycle()) and [`start_time`](Self::start_time()).
+/// The type of `hourly_schedule` in [`ResourcePolicySnapshotSchedulePolicyScheduleArgs`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicyScheduleArgs).
+///
+/// It requires:
+/// * [`hours_in_cycle`](Self::hours_in_cycle())
+/// * [`start_time`](Self::start_time())
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S = (
+    rt::Set, // hours_in_cycle
+    rt::Set, // start_time
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset =
+        ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+    missing::hours_in_cycle,
+    missing::start_time,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -1396,7 +1732,7 @@ impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleHour
     }
 }
 
-impl ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::hours_in_cycle, missing::start_time)> {
+impl ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1404,33 +1740,57 @@ impl ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(missing::ho
     }
 }
 
-impl<S0, S1> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(S0, S1)> {
+impl<
+    S_hours_in_cycle,
+    S_start_time,
+> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+    S_hours_in_cycle,
+    S_start_time,
+)> {
     /// Hours between snapshots.
     #[doc(alias = "hoursInCycle")]
-    pub fn hours_in_cycle(self, value: impl rt::IntoInput<i64>) -> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(rt::Set, S1)> {
+    pub fn hours_in_cycle(
+        self,
+        value: impl rt::IntoInput<i64>,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+        rt::Set,
+        S_start_time,
+    )> {
         ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs(rt::require(self.0, "hoursInCycle", value))
     }
 
     /// The hour at which the snapshot may start, as `HH:00` in UTC.
     #[doc(alias = "startTime")]
-    pub fn start_time(self, value: impl rt::IntoInput<String>) -> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(S0, rt::Set)> {
+    pub fn start_time(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+        S_hours_in_cycle,
+        rt::Set,
+    )> {
         ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs(rt::require(self.0, "startTime", value))
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs",
+            <types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `hourly_schedule` in [`ResourcePolicySnapshotSchedulePolicySchedule`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicySchedule).
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
     /// Hours between snapshots.
@@ -1454,17 +1814,20 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
     }
     #[inline]
     fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.hours_in_cycle,
             &self.start_time,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
+    fn project<M>(
+        projection: rt::Projection<M>,
+    ) -> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields(projection)
     }
 }
 
-impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
+impl rt::SingleValue for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
     type Kind = types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1527,9 +1890,20 @@ impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleAr
     }
 }
 
-/// It requires [`day_of_weeks`](Self::day_of_weeks()).
+/// The type of `weekly_schedule` in [`ResourcePolicySnapshotSchedulePolicyScheduleArgs`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicyScheduleArgs).
+///
+/// It requires:
+/// * [`day_of_weeks`](Self::day_of_weeks())
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S = (
+    rt::Set, // day_of_weeks
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset =
+        ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+    missing::day_of_weeks,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
     fn clone(&self) -> Self {
@@ -1537,7 +1911,7 @@ impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeek
     }
 }
 
-impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::day_of_weeks,)> {
+impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1545,33 +1919,60 @@ impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(missing::da
     }
 }
 
-impl<S0> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(S0,)> {
+impl<
+    S_day_of_weeks,
+> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+    S_day_of_weeks,
+)> {
     /// The days, each with its hour.
     #[doc(alias = "dayOfWeeks")]
-    pub fn day_of_weeks(self, value: impl rt::IntoInput<Vec<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs>>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(rt::Set,)> {
+    pub fn day_of_weeks(
+        self,
+        value: impl rt::IntoInput<Vec<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs>>,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+        rt::Set,
+    )> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::require(self.0, "dayOfWeeks", value))
     }
 
     /// Appends to [`day_of_weeks`](Self::day_of_weeks()) an item that the closure builds.
-    #[doc(alias = "with_day_of_weeks")]
-    pub fn add_day_of_weeks<V: rt::IntoInput<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs>>(self, build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(missing::day, missing::start_time)>) -> V) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(rt::Set,)> {
-        ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::push(self.0, "dayOfWeeks", build(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs::new())))
+    pub fn add_day_of_weeks<
+        V: rt::IntoInput<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs>
+    >(
+        self,
+        build: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs_Unset) -> V,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+        rt::Set,
+    )> {
+        ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs(
+            rt::push(
+                self.0,
+                "dayOfWeeks",
+                build(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs::new()),
+            )
+        )
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs",
+            <types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `weekly_schedule` in [`ResourcePolicySnapshotSchedulePolicySchedule`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicySchedule).
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
     /// The days, each with its hour.
@@ -1591,16 +1992,19 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
     }
     #[inline]
     fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.day_of_weeks,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
+    fn project<M>(
+        projection: rt::Projection<M>,
+    ) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields(projection)
     }
 }
 
-impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
+impl rt::SingleValue for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
     type Kind = types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1642,7 +2046,9 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>(r
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
     /// The days, each with its hour.
     #[doc(alias = "dayOfWeeks")]
-    pub fn day_of_weeks(&self) -> rt::Output<M::Of<Vec<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek>>> {
+    pub fn day_of_weeks(
+        &self,
+    ) -> rt::Output<M::Of<Vec<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek>>> {
         self.0.get("dayOfWeeks")
     }
 }
@@ -1651,14 +2057,39 @@ impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleAr
     #[inline]
     fn shape() -> rt::Shape {
         &[
-            ("dayOfWeeks", "day_of_weeks", rt::Holds::List(&rt::Holds::Object(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as rt::Shaped>::shape))),
+            (
+                "dayOfWeeks",
+                "day_of_weeks",
+                rt::Holds::List(
+                    &rt::Holds::Object(
+                        <
+                            types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as
+                            rt::Shaped
+                        >::shape
+                    )
+                ),
+            ),
         ]
     }
 }
 
-/// It requires [`day`](Self::day()) and [`start_time`](Self::start_time()).
+/// An item of `day_of_weeks` in [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs).
+///
+/// It requires:
+/// * [`day`](Self::day())
+/// * [`start_time`](Self::start_time())
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S = (
+    rt::Set, // day
+    rt::Set, // start_time
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs_Unset =
+        ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(
+    missing::day,
+    missing::start_time,
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
     fn clone(&self) -> Self {
@@ -1666,7 +2097,7 @@ impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeek
     }
 }
 
-impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(missing::day, missing::start_time)> {
+impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1674,32 +2105,56 @@ impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(mi
     }
 }
 
-impl<S0, S1> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(S0, S1)> {
+impl<
+    S_day,
+    S_start_time,
+> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(
+    S_day,
+    S_start_time,
+)> {
     /// A weekday in capitals, such as `MONDAY`.
-    pub fn day(self, value: impl rt::IntoInput<String>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(rt::Set, S1)> {
+    pub fn day(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(
+        rt::Set,
+        S_start_time,
+    )> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs(rt::require(self.0, "day", value))
     }
 
     /// The hour at which the snapshot may start, as `HH:00` in UTC.
     #[doc(alias = "startTime")]
-    pub fn start_time(self, value: impl rt::IntoInput<String>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(S0, rt::Set)> {
+    pub fn start_time(
+        self,
+        value: impl rt::IntoInput<String>,
+    ) -> types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<(
+        S_day,
+        rt::Set,
+    )> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs(rt::require(self.0, "startTime", value))
     }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs", <types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs",
+            <types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `day_of_weeks` in [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule).
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
     /// A weekday in capitals, such as `MONDAY`.
@@ -1722,17 +2177,20 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDa
     }
     #[inline]
     fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as rt::Shaped>::shape(), &self.__deviations, &[
+        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.day,
             &self.start_time,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M> {
+    fn project<M>(
+        projection: rt::Projection<M>,
+    ) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields(projection)
     }
 }
 
-impl rt::Leaf for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
+impl rt::SingleValue for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek {
     type Kind = types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1794,8 +2252,15 @@ impl rt::Shaped for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDa
     }
 }
 
+/// The type of `snapshot_properties` in [`ResourcePolicySnapshotSchedulePolicyArgs`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicyArgs).
 #[must_use]
-pub struct ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type
+    ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs_Unset =
+        ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
     fn clone(&self) -> Self {
@@ -1803,7 +2268,7 @@ impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicySnapshotProp
     }
 }
 
-impl ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<()> {
+impl ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1836,17 +2301,23 @@ impl ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<()> {
 
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs", <types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs",
+            <types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
     type Kind = ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `snapshot_properties` in [`ResourcePolicySnapshotSchedulePolicy`](type@crate::compute::types::ResourcePolicySnapshotSchedulePolicy).
 #[non_exhaustive]
 pub struct ResourcePolicySnapshotSchedulePolicySnapshotProperties {
     /// The chain of snapshots to add to.
@@ -1877,7 +2348,8 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
     }
     #[inline]
     fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape(), &self.__deviations, &[
+        visit(<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.chain_name,
             &self.guest_flush,
             &self.labels,
@@ -1889,7 +2361,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
     }
 }
 
-impl rt::Leaf for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
+impl rt::SingleValue for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
     type Kind = types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs;
     #[inline]
     fn into_value(self) -> rt::Value {

@@ -4,8 +4,13 @@ use ::pulumi::rt;
 use crate::compute::missing;
 use crate::compute::types;
 
+/// An item of `connected_endpoints` in [`ServiceAttachmentState`](type@crate::compute::state::ServiceAttachmentState).
 #[must_use]
-pub struct ServiceAttachmentConnectedEndpointArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ServiceAttachmentConnectedEndpointArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ServiceAttachmentConnectedEndpointArgs_Unset = ServiceAttachmentConnectedEndpointArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ServiceAttachmentConnectedEndpointArgs<S> {
     fn clone(&self) -> Self {
@@ -13,7 +18,7 @@ impl<S> ::std::clone::Clone for ServiceAttachmentConnectedEndpointArgs<S> {
     }
 }
 
-impl ServiceAttachmentConnectedEndpointArgs<()> {
+impl ServiceAttachmentConnectedEndpointArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -33,17 +38,23 @@ impl ServiceAttachmentConnectedEndpointArgs<()> {
 
 impl<S> rt::fmt::Debug for ServiceAttachmentConnectedEndpointArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ServiceAttachmentConnectedEndpointArgs", <types::ServiceAttachmentConnectedEndpointArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ServiceAttachmentConnectedEndpointArgs",
+            <types::ServiceAttachmentConnectedEndpointArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ServiceAttachmentConnectedEndpointArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ServiceAttachmentConnectedEndpointArgs<S> {
     type Kind = ServiceAttachmentConnectedEndpointArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `connected_endpoints` in [`ServiceAttachment`](type@crate::compute::ServiceAttachment).
 #[non_exhaustive]
 pub struct ServiceAttachmentConnectedEndpoint {
     /// The URL of the consumer's forwarding rule.
@@ -75,7 +86,7 @@ impl rt::Object for ServiceAttachmentConnectedEndpoint {
     }
 }
 
-impl rt::Leaf for ServiceAttachmentConnectedEndpoint {
+impl rt::SingleValue for ServiceAttachmentConnectedEndpoint {
     type Kind = types::ServiceAttachmentConnectedEndpointArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -136,9 +147,18 @@ impl rt::Shaped for ServiceAttachmentConnectedEndpointArgs {
     }
 }
 
-/// It requires [`connection_limit`](Self::connection_limit()).
+/// An item of `consumer_accept_lists` in [`ServiceAttachmentArgs`](type@crate::compute::ServiceAttachmentArgs).
+///
+/// It requires:
+/// * [`connection_limit`](Self::connection_limit())
 #[must_use]
-pub struct ServiceAttachmentConsumerAcceptListArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ServiceAttachmentConsumerAcceptListArgs<S = (
+    rt::Set, // connection_limit
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ServiceAttachmentConsumerAcceptListArgs_Unset = ServiceAttachmentConsumerAcceptListArgs<(
+    missing::connection_limit,
+)>;
 
 impl<S> ::std::clone::Clone for ServiceAttachmentConsumerAcceptListArgs<S> {
     fn clone(&self) -> Self {
@@ -146,7 +166,7 @@ impl<S> ::std::clone::Clone for ServiceAttachmentConsumerAcceptListArgs<S> {
     }
 }
 
-impl ServiceAttachmentConsumerAcceptListArgs<(missing::connection_limit,)> {
+impl ServiceAttachmentConsumerAcceptListArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -154,10 +174,16 @@ impl ServiceAttachmentConsumerAcceptListArgs<(missing::connection_limit,)> {
     }
 }
 
-impl<S0> ServiceAttachmentConsumerAcceptListArgs<(S0,)> {
+impl<
+    S_connection_limit,
+> ServiceAttachmentConsumerAcceptListArgs<(
+    S_connection_limit,
+)> {
     /// How many endpoints this consumer may connect.
     #[doc(alias = "connectionLimit")]
-    pub fn connection_limit(self, value: impl rt::IntoInput<i64>) -> ServiceAttachmentConsumerAcceptListArgs<(rt::Set,)> {
+    pub fn connection_limit(self, value: impl rt::IntoInput<i64>) -> types::ServiceAttachmentConsumerAcceptListArgs<(
+        rt::Set,
+    )> {
         ServiceAttachmentConsumerAcceptListArgs(rt::require(self.0, "connectionLimit", value))
     }
 }
@@ -178,17 +204,23 @@ impl<S> ServiceAttachmentConsumerAcceptListArgs<S> {
 
 impl<S> rt::fmt::Debug for ServiceAttachmentConsumerAcceptListArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "ServiceAttachmentConsumerAcceptListArgs", <types::ServiceAttachmentConsumerAcceptListArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "ServiceAttachmentConsumerAcceptListArgs",
+            <types::ServiceAttachmentConsumerAcceptListArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for ServiceAttachmentConsumerAcceptListArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for ServiceAttachmentConsumerAcceptListArgs<S> {
     type Kind = ServiceAttachmentConsumerAcceptListArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `consumer_accept_lists` in [`ServiceAttachment`](type@crate::compute::ServiceAttachment).
 #[non_exhaustive]
 pub struct ServiceAttachmentConsumerAcceptList {
     /// How many endpoints this consumer may connect.
@@ -227,7 +259,7 @@ impl rt::Object for ServiceAttachmentConsumerAcceptList {
     }
 }
 
-impl rt::Leaf for ServiceAttachmentConsumerAcceptList {
+impl rt::SingleValue for ServiceAttachmentConsumerAcceptList {
     type Kind = types::ServiceAttachmentConsumerAcceptListArgs;
     #[inline]
     fn into_value(self) -> rt::Value {

@@ -4,8 +4,13 @@ use ::pulumi::rt;
 use crate::compute::missing;
 use crate::compute::types;
 
+/// The type of `log_config` in [`SubnetworkArgs`](type@crate::compute::SubnetworkArgs).
 #[must_use]
-pub struct SubnetworkLogConfigArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SubnetworkLogConfigArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type SubnetworkLogConfigArgs_Unset = SubnetworkLogConfigArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for SubnetworkLogConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -13,7 +18,7 @@ impl<S> ::std::clone::Clone for SubnetworkLogConfigArgs<S> {
     }
 }
 
-impl SubnetworkLogConfigArgs<()> {
+impl SubnetworkLogConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -56,13 +61,14 @@ impl<S> rt::fmt::Debug for SubnetworkLogConfigArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for SubnetworkLogConfigArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for SubnetworkLogConfigArgs<S> {
     type Kind = SubnetworkLogConfigArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `log_config` in [`Subnetwork`](type@crate::compute::Subnetwork).
 #[non_exhaustive]
 pub struct SubnetworkLogConfig {
     /// How long a flow is summed up for, such as `INTERVAL_5_SEC`.
@@ -110,7 +116,7 @@ impl rt::Object for SubnetworkLogConfig {
     }
 }
 
-impl rt::Leaf for SubnetworkLogConfig {
+impl rt::SingleValue for SubnetworkLogConfig {
     type Kind = types::SubnetworkLogConfigArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -193,9 +199,21 @@ impl rt::Shaped for SubnetworkLogConfigArgs {
     }
 }
 
-/// It requires [`ip_cidr_range`](Self::ip_cidr_range()) and [`range_name`](Self::range_name()).
+/// An item of `secondary_ip_ranges` in [`SubnetworkArgs`](type@crate::compute::SubnetworkArgs).
+///
+/// It requires:
+/// * [`ip_cidr_range`](Self::ip_cidr_range())
+/// * [`range_name`](Self::range_name())
 #[must_use]
-pub struct SubnetworkSecondaryIpRangeArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct SubnetworkSecondaryIpRangeArgs<S = (
+    rt::Set, // ip_cidr_range
+    rt::Set, // range_name
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type SubnetworkSecondaryIpRangeArgs_Unset = SubnetworkSecondaryIpRangeArgs<(
+    missing::ip_cidr_range,
+    missing::range_name,
+)>;
 
 impl<S> ::std::clone::Clone for SubnetworkSecondaryIpRangeArgs<S> {
     fn clone(&self) -> Self {
@@ -203,7 +221,7 @@ impl<S> ::std::clone::Clone for SubnetworkSecondaryIpRangeArgs<S> {
     }
 }
 
-impl SubnetworkSecondaryIpRangeArgs<(missing::ip_cidr_range, missing::range_name)> {
+impl SubnetworkSecondaryIpRangeArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -211,33 +229,51 @@ impl SubnetworkSecondaryIpRangeArgs<(missing::ip_cidr_range, missing::range_name
     }
 }
 
-impl<S0, S1> SubnetworkSecondaryIpRangeArgs<(S0, S1)> {
+impl<
+    S_ip_cidr_range,
+    S_range_name,
+> SubnetworkSecondaryIpRangeArgs<(
+    S_ip_cidr_range,
+    S_range_name,
+)> {
     /// The addresses, such as `10.4.0.0/16`.
     #[doc(alias = "ipCidrRange")]
-    pub fn ip_cidr_range(self, value: impl rt::IntoInput<String>) -> SubnetworkSecondaryIpRangeArgs<(rt::Set, S1)> {
+    pub fn ip_cidr_range(self, value: impl rt::IntoInput<String>) -> types::SubnetworkSecondaryIpRangeArgs<(
+        rt::Set,
+        S_range_name,
+    )> {
         SubnetworkSecondaryIpRangeArgs(rt::require(self.0, "ipCidrRange", value))
     }
 
     /// The name by which VMs and clusters ask for this range.
     #[doc(alias = "rangeName")]
-    pub fn range_name(self, value: impl rt::IntoInput<String>) -> SubnetworkSecondaryIpRangeArgs<(S0, rt::Set)> {
+    pub fn range_name(self, value: impl rt::IntoInput<String>) -> types::SubnetworkSecondaryIpRangeArgs<(
+        S_ip_cidr_range,
+        rt::Set,
+    )> {
         SubnetworkSecondaryIpRangeArgs(rt::require(self.0, "rangeName", value))
     }
 }
 
 impl<S> rt::fmt::Debug for SubnetworkSecondaryIpRangeArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "SubnetworkSecondaryIpRangeArgs", <types::SubnetworkSecondaryIpRangeArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "SubnetworkSecondaryIpRangeArgs",
+            <types::SubnetworkSecondaryIpRangeArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for SubnetworkSecondaryIpRangeArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for SubnetworkSecondaryIpRangeArgs<S> {
     type Kind = SubnetworkSecondaryIpRangeArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `secondary_ip_ranges` in [`Subnetwork`](type@crate::compute::Subnetwork).
 #[non_exhaustive]
 pub struct SubnetworkSecondaryIpRange {
     /// The addresses, such as `10.4.0.0/16`.
@@ -271,7 +307,7 @@ impl rt::Object for SubnetworkSecondaryIpRange {
     }
 }
 
-impl rt::Leaf for SubnetworkSecondaryIpRange {
+impl rt::SingleValue for SubnetworkSecondaryIpRange {
     type Kind = types::SubnetworkSecondaryIpRangeArgs;
     #[inline]
     fn into_value(self) -> rt::Value {

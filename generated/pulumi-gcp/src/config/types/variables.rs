@@ -3,6 +3,7 @@
 use ::pulumi::rt;
 use crate::config::types;
 
+/// The type of `batching` in `config`.
 #[non_exhaustive]
 pub struct Batching {
     /// Whether requests are combined at all.
@@ -36,7 +37,7 @@ impl rt::Object for Batching {
     }
 }
 
-impl rt::Leaf for Batching {
+impl rt::SingleValue for Batching {
     type Kind = Self;
     #[inline]
     fn into_value(self) -> rt::Value {

@@ -4,9 +4,18 @@ use ::pulumi::rt;
 use crate::storage::missing;
 use crate::storage::types;
 
-/// It requires [`enabled`](Self::enabled()).
+/// The type of `autoclass` in [`BucketArgs`](type@crate::storage::BucketArgs).
+///
+/// It requires:
+/// * [`enabled`](Self::enabled())
 #[must_use]
-pub struct BucketAutoclassArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketAutoclassArgs<S = (
+    rt::Set, // enabled
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketAutoclassArgs_Unset = BucketAutoclassArgs<(
+    missing::enabled,
+)>;
 
 impl<S> ::std::clone::Clone for BucketAutoclassArgs<S> {
     fn clone(&self) -> Self {
@@ -14,7 +23,7 @@ impl<S> ::std::clone::Clone for BucketAutoclassArgs<S> {
     }
 }
 
-impl BucketAutoclassArgs<(missing::enabled,)> {
+impl BucketAutoclassArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -22,9 +31,15 @@ impl BucketAutoclassArgs<(missing::enabled,)> {
     }
 }
 
-impl<S0> BucketAutoclassArgs<(S0,)> {
+impl<
+    S_enabled,
+> BucketAutoclassArgs<(
+    S_enabled,
+)> {
     /// Whether objects are moved.
-    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> BucketAutoclassArgs<(rt::Set,)> {
+    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> types::BucketAutoclassArgs<(
+        rt::Set,
+    )> {
         BucketAutoclassArgs(rt::require(self.0, "enabled", value))
     }
 }
@@ -43,13 +58,14 @@ impl<S> rt::fmt::Debug for BucketAutoclassArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketAutoclassArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketAutoclassArgs<S> {
     type Kind = BucketAutoclassArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `autoclass` in [`Bucket`](type@crate::storage::Bucket).
 #[non_exhaustive]
 pub struct BucketAutoclass {
     /// Whether objects are moved.
@@ -82,7 +98,7 @@ impl rt::Object for BucketAutoclass {
     }
 }
 
-impl rt::Leaf for BucketAutoclass {
+impl rt::SingleValue for BucketAutoclass {
     type Kind = types::BucketAutoclassArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -144,8 +160,13 @@ impl rt::Shaped for BucketAutoclassArgs {
     }
 }
 
+/// An item of `cors` in [`BucketArgs`](type@crate::storage::BucketArgs).
 #[must_use]
-pub struct BucketCorArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketCorArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketCorArgs_Unset = BucketCorArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for BucketCorArgs<S> {
     fn clone(&self) -> Self {
@@ -153,7 +174,7 @@ impl<S> ::std::clone::Clone for BucketCorArgs<S> {
     }
 }
 
-impl BucketCorArgs<()> {
+impl BucketCorArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -189,13 +210,14 @@ impl<S> rt::fmt::Debug for BucketCorArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketCorArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketCorArgs<S> {
     type Kind = BucketCorArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `cors` in [`Bucket`](type@crate::storage::Bucket).
 #[non_exhaustive]
 pub struct BucketCor {
     /// How long a browser may remember the answer.
@@ -237,7 +259,7 @@ impl rt::Object for BucketCor {
     }
 }
 
-impl rt::Leaf for BucketCor {
+impl rt::SingleValue for BucketCor {
     type Kind = types::BucketCorArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -312,9 +334,18 @@ impl rt::Shaped for BucketCorArgs {
     }
 }
 
-/// It requires [`data_locations`](Self::data_locations()).
+/// The type of `custom_placement_config` in [`BucketArgs`](type@crate::storage::BucketArgs).
+///
+/// It requires:
+/// * [`data_locations`](Self::data_locations())
 #[must_use]
-pub struct BucketCustomPlacementConfigArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketCustomPlacementConfigArgs<S = (
+    rt::Set, // data_locations
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketCustomPlacementConfigArgs_Unset = BucketCustomPlacementConfigArgs<(
+    missing::data_locations,
+)>;
 
 impl<S> ::std::clone::Clone for BucketCustomPlacementConfigArgs<S> {
     fn clone(&self) -> Self {
@@ -322,7 +353,7 @@ impl<S> ::std::clone::Clone for BucketCustomPlacementConfigArgs<S> {
     }
 }
 
-impl BucketCustomPlacementConfigArgs<(missing::data_locations,)> {
+impl BucketCustomPlacementConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -330,27 +361,39 @@ impl BucketCustomPlacementConfigArgs<(missing::data_locations,)> {
     }
 }
 
-impl<S0> BucketCustomPlacementConfigArgs<(S0,)> {
+impl<
+    S_data_locations,
+> BucketCustomPlacementConfigArgs<(
+    S_data_locations,
+)> {
     /// The regions.
     #[doc(alias = "dataLocations")]
-    pub fn data_locations(self, value: impl rt::IntoInput<Vec<String>>) -> BucketCustomPlacementConfigArgs<(rt::Set,)> {
+    pub fn data_locations(self, value: impl rt::IntoInput<Vec<String>>) -> types::BucketCustomPlacementConfigArgs<(
+        rt::Set,
+    )> {
         BucketCustomPlacementConfigArgs(rt::require(self.0, "dataLocations", value))
     }
 }
 
 impl<S> rt::fmt::Debug for BucketCustomPlacementConfigArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "BucketCustomPlacementConfigArgs", <types::BucketCustomPlacementConfigArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "BucketCustomPlacementConfigArgs",
+            <types::BucketCustomPlacementConfigArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketCustomPlacementConfigArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketCustomPlacementConfigArgs<S> {
     type Kind = BucketCustomPlacementConfigArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `custom_placement_config` in [`Bucket`](type@crate::storage::Bucket).
 #[non_exhaustive]
 pub struct BucketCustomPlacementConfig {
     /// The regions.
@@ -379,7 +422,7 @@ impl rt::Object for BucketCustomPlacementConfig {
     }
 }
 
-impl rt::Leaf for BucketCustomPlacementConfig {
+impl rt::SingleValue for BucketCustomPlacementConfig {
     type Kind = types::BucketCustomPlacementConfigArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -435,9 +478,18 @@ impl rt::Shaped for BucketCustomPlacementConfigArgs {
     }
 }
 
-/// It requires [`default_kms_key_name`](Self::default_kms_key_name()).
+/// The type of `encryption` in [`BucketArgs`](type@crate::storage::BucketArgs).
+///
+/// It requires:
+/// * [`default_kms_key_name`](Self::default_kms_key_name())
 #[must_use]
-pub struct BucketEncryptionArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketEncryptionArgs<S = (
+    rt::Set, // default_kms_key_name
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketEncryptionArgs_Unset = BucketEncryptionArgs<(
+    missing::default_kms_key_name,
+)>;
 
 impl<S> ::std::clone::Clone for BucketEncryptionArgs<S> {
     fn clone(&self) -> Self {
@@ -445,7 +497,7 @@ impl<S> ::std::clone::Clone for BucketEncryptionArgs<S> {
     }
 }
 
-impl BucketEncryptionArgs<(missing::default_kms_key_name,)> {
+impl BucketEncryptionArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -453,10 +505,16 @@ impl BucketEncryptionArgs<(missing::default_kms_key_name,)> {
     }
 }
 
-impl<S0> BucketEncryptionArgs<(S0,)> {
+impl<
+    S_default_kms_key_name,
+> BucketEncryptionArgs<(
+    S_default_kms_key_name,
+)> {
     /// The full name of a Cloud KMS key.
     #[doc(alias = "defaultKmsKeyName")]
-    pub fn default_kms_key_name(self, value: impl rt::IntoInput<String>) -> BucketEncryptionArgs<(rt::Set,)> {
+    pub fn default_kms_key_name(self, value: impl rt::IntoInput<String>) -> types::BucketEncryptionArgs<(
+        rt::Set,
+    )> {
         BucketEncryptionArgs(rt::require(self.0, "defaultKmsKeyName", value))
     }
 }
@@ -467,13 +525,14 @@ impl<S> rt::fmt::Debug for BucketEncryptionArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketEncryptionArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketEncryptionArgs<S> {
     type Kind = BucketEncryptionArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `encryption` in [`Bucket`](type@crate::storage::Bucket).
 #[non_exhaustive]
 pub struct BucketEncryption {
     /// The full name of a Cloud KMS key.
@@ -502,7 +561,7 @@ impl rt::Object for BucketEncryption {
     }
 }
 
-impl rt::Leaf for BucketEncryption {
+impl rt::SingleValue for BucketEncryption {
     type Kind = types::BucketEncryptionArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -558,9 +617,21 @@ impl rt::Shaped for BucketEncryptionArgs {
     }
 }
 
-/// It requires [`action`](Self::action()) and [`condition`](Self::condition()).
+/// An item of `lifecycle_rules` in [`BucketArgs`](type@crate::storage::BucketArgs).
+///
+/// It requires:
+/// * [`action`](Self::action())
+/// * [`condition`](Self::condition())
 #[must_use]
-pub struct BucketLifecycleRuleArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketLifecycleRuleArgs<S = (
+    rt::Set, // action
+    rt::Set, // condition
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketLifecycleRuleArgs_Unset = BucketLifecycleRuleArgs<(
+    missing::action,
+    missing::condition,
+)>;
 
 impl<S> ::std::clone::Clone for BucketLifecycleRuleArgs<S> {
     fn clone(&self) -> Self {
@@ -568,7 +639,7 @@ impl<S> ::std::clone::Clone for BucketLifecycleRuleArgs<S> {
     }
 }
 
-impl BucketLifecycleRuleArgs<(missing::action, missing::condition)> {
+impl BucketLifecycleRuleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -576,27 +647,55 @@ impl BucketLifecycleRuleArgs<(missing::action, missing::condition)> {
     }
 }
 
-impl<S0, S1> BucketLifecycleRuleArgs<(S0, S1)> {
+impl<
+    S_action,
+    S_condition,
+> BucketLifecycleRuleArgs<(
+    S_action,
+    S_condition,
+)> {
     /// What is done.
-    pub fn action(self, value: impl rt::IntoInput<types::BucketLifecycleRuleActionArgs>) -> BucketLifecycleRuleArgs<(rt::Set, S1)> {
+    pub fn action(
+        self,
+        value: impl rt::IntoInput<types::BucketLifecycleRuleActionArgs>,
+    ) -> types::BucketLifecycleRuleArgs<(
+        rt::Set,
+        S_condition,
+    )> {
         BucketLifecycleRuleArgs(rt::require(self.0, "action", value))
     }
 
     /// Adds to [`action`](Self::action()): the closure is given what is set so far.
-    #[doc(alias = "add_action")]
-    pub fn with_action<V: rt::IntoInput<types::BucketLifecycleRuleActionArgs>>(self, build: impl FnOnce(types::BucketLifecycleRuleActionArgs<(missing::r#type,)>) -> V) -> BucketLifecycleRuleArgs<(rt::Set, S1)> {
+    pub fn with_action<V: rt::IntoInput<types::BucketLifecycleRuleActionArgs>>(
+        self,
+        build: impl FnOnce(types::BucketLifecycleRuleActionArgs_Unset) -> V,
+    ) -> types::BucketLifecycleRuleArgs<(
+        rt::Set,
+        S_condition,
+    )> {
         let built = build(types::BucketLifecycleRuleActionArgs(rt::open(&self.0, "action")));
         self.action(built)
     }
 
     /// The objects that it is done to: those that meet every part of this.
-    pub fn condition(self, value: impl rt::IntoInput<types::BucketLifecycleRuleConditionArgs>) -> BucketLifecycleRuleArgs<(S0, rt::Set)> {
+    pub fn condition(
+        self,
+        value: impl rt::IntoInput<types::BucketLifecycleRuleConditionArgs>,
+    ) -> types::BucketLifecycleRuleArgs<(
+        S_action,
+        rt::Set,
+    )> {
         BucketLifecycleRuleArgs(rt::require(self.0, "condition", value))
     }
 
     /// Adds to [`condition`](Self::condition()): the closure is given what is set so far.
-    #[doc(alias = "add_condition")]
-    pub fn with_condition<V: rt::IntoInput<types::BucketLifecycleRuleConditionArgs>>(self, build: impl FnOnce(types::BucketLifecycleRuleConditionArgs) -> V) -> BucketLifecycleRuleArgs<(S0, rt::Set)> {
+    pub fn with_condition<V: rt::IntoInput<types::BucketLifecycleRuleConditionArgs>>(
+        self,
+        build: impl FnOnce(types::BucketLifecycleRuleConditionArgs_Unset) -> V,
+    ) -> types::BucketLifecycleRuleArgs<(
+        S_action,
+        rt::Set,
+    )> {
         let built = build(types::BucketLifecycleRuleConditionArgs(rt::open(&self.0, "condition")));
         self.condition(built)
     }
@@ -608,13 +707,14 @@ impl<S> rt::fmt::Debug for BucketLifecycleRuleArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketLifecycleRuleArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketLifecycleRuleArgs<S> {
     type Kind = BucketLifecycleRuleArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// An item of `lifecycle_rules` in [`Bucket`](type@crate::storage::Bucket).
 #[non_exhaustive]
 pub struct BucketLifecycleRule {
     /// What is done.
@@ -646,7 +746,7 @@ impl rt::Object for BucketLifecycleRule {
     }
 }
 
-impl rt::Leaf for BucketLifecycleRule {
+impl rt::SingleValue for BucketLifecycleRule {
     type Kind = types::BucketLifecycleRuleArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -702,14 +802,27 @@ impl rt::Shaped for BucketLifecycleRuleArgs {
     fn shape() -> rt::Shape {
         &[
             ("action", "action", rt::Holds::Object(<types::BucketLifecycleRuleActionArgs as rt::Shaped>::shape)),
-            ("condition", "condition", rt::Holds::Object(<types::BucketLifecycleRuleConditionArgs as rt::Shaped>::shape)),
+            (
+                "condition",
+                "condition",
+                rt::Holds::Object(<types::BucketLifecycleRuleConditionArgs as rt::Shaped>::shape),
+            ),
         ]
     }
 }
 
-/// It requires [`type`](Self::type()).
+/// The type of `action` in [`BucketLifecycleRuleArgs`](type@crate::storage::types::BucketLifecycleRuleArgs).
+///
+/// It requires:
+/// * [`type`](Self::type())
 #[must_use]
-pub struct BucketLifecycleRuleActionArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketLifecycleRuleActionArgs<S = (
+    rt::Set, // r#type
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketLifecycleRuleActionArgs_Unset = BucketLifecycleRuleActionArgs<(
+    missing::r#type,
+)>;
 
 impl<S> ::std::clone::Clone for BucketLifecycleRuleActionArgs<S> {
     fn clone(&self) -> Self {
@@ -717,7 +830,7 @@ impl<S> ::std::clone::Clone for BucketLifecycleRuleActionArgs<S> {
     }
 }
 
-impl BucketLifecycleRuleActionArgs<(missing::r#type,)> {
+impl BucketLifecycleRuleActionArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -725,9 +838,15 @@ impl BucketLifecycleRuleActionArgs<(missing::r#type,)> {
     }
 }
 
-impl<S0> BucketLifecycleRuleActionArgs<(S0,)> {
+impl<
+    S_type,
+> BucketLifecycleRuleActionArgs<(
+    S_type,
+)> {
     /// `Delete`, `SetStorageClass` or `AbortIncompleteMultipartUpload`.
-    pub fn r#type(self, value: impl rt::IntoInput<String>) -> BucketLifecycleRuleActionArgs<(rt::Set,)> {
+    pub fn r#type(self, value: impl rt::IntoInput<String>) -> types::BucketLifecycleRuleActionArgs<(
+        rt::Set,
+    )> {
         BucketLifecycleRuleActionArgs(rt::require(self.0, "type", value))
     }
 }
@@ -742,17 +861,23 @@ impl<S> BucketLifecycleRuleActionArgs<S> {
 
 impl<S> rt::fmt::Debug for BucketLifecycleRuleActionArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "BucketLifecycleRuleActionArgs", <types::BucketLifecycleRuleActionArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "BucketLifecycleRuleActionArgs",
+            <types::BucketLifecycleRuleActionArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketLifecycleRuleActionArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketLifecycleRuleActionArgs<S> {
     type Kind = BucketLifecycleRuleActionArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `action` in [`BucketLifecycleRule`](type@crate::storage::types::BucketLifecycleRule).
 #[non_exhaustive]
 pub struct BucketLifecycleRuleAction {
     /// The class to move to, for `SetStorageClass`.
@@ -785,7 +910,7 @@ impl rt::Object for BucketLifecycleRuleAction {
     }
 }
 
-impl rt::Leaf for BucketLifecycleRuleAction {
+impl rt::SingleValue for BucketLifecycleRuleAction {
     type Kind = types::BucketLifecycleRuleActionArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -847,8 +972,13 @@ impl rt::Shaped for BucketLifecycleRuleActionArgs {
     }
 }
 
+/// The type of `condition` in [`BucketLifecycleRuleArgs`](type@crate::storage::types::BucketLifecycleRuleArgs).
 #[must_use]
-pub struct BucketLifecycleRuleConditionArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketLifecycleRuleConditionArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketLifecycleRuleConditionArgs_Unset = BucketLifecycleRuleConditionArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for BucketLifecycleRuleConditionArgs<S> {
     fn clone(&self) -> Self {
@@ -856,7 +986,7 @@ impl<S> ::std::clone::Clone for BucketLifecycleRuleConditionArgs<S> {
     }
 }
 
-impl BucketLifecycleRuleConditionArgs<()> {
+impl BucketLifecycleRuleConditionArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -937,17 +1067,23 @@ impl BucketLifecycleRuleConditionArgs<()> {
 
 impl<S> rt::fmt::Debug for BucketLifecycleRuleConditionArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        rt::debug_args(&self.0, "BucketLifecycleRuleConditionArgs", <types::BucketLifecycleRuleConditionArgs as rt::Shaped>::shape, f)
+        rt::debug_args(
+            &self.0,
+            "BucketLifecycleRuleConditionArgs",
+            <types::BucketLifecycleRuleConditionArgs as rt::Shaped>::shape,
+            f,
+        )
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketLifecycleRuleConditionArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketLifecycleRuleConditionArgs<S> {
     type Kind = BucketLifecycleRuleConditionArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `condition` in [`BucketLifecycleRule`](type@crate::storage::types::BucketLifecycleRule).
 #[non_exhaustive]
 pub struct BucketLifecycleRuleCondition {
     /// Objects at least this many days old.
@@ -1030,7 +1166,7 @@ impl rt::Object for BucketLifecycleRuleCondition {
     }
 }
 
-impl rt::Leaf for BucketLifecycleRuleCondition {
+impl rt::SingleValue for BucketLifecycleRuleCondition {
     type Kind = types::BucketLifecycleRuleConditionArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1162,9 +1298,18 @@ impl rt::Shaped for BucketLifecycleRuleConditionArgs {
     }
 }
 
-/// It requires [`log_bucket`](Self::log_bucket()).
+/// The type of `logging` in [`BucketArgs`](type@crate::storage::BucketArgs).
+///
+/// It requires:
+/// * [`log_bucket`](Self::log_bucket())
 #[must_use]
-pub struct BucketLoggingArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketLoggingArgs<S = (
+    rt::Set, // log_bucket
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketLoggingArgs_Unset = BucketLoggingArgs<(
+    missing::log_bucket,
+)>;
 
 impl<S> ::std::clone::Clone for BucketLoggingArgs<S> {
     fn clone(&self) -> Self {
@@ -1172,7 +1317,7 @@ impl<S> ::std::clone::Clone for BucketLoggingArgs<S> {
     }
 }
 
-impl BucketLoggingArgs<(missing::log_bucket,)> {
+impl BucketLoggingArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1180,10 +1325,16 @@ impl BucketLoggingArgs<(missing::log_bucket,)> {
     }
 }
 
-impl<S0> BucketLoggingArgs<(S0,)> {
+impl<
+    S_log_bucket,
+> BucketLoggingArgs<(
+    S_log_bucket,
+)> {
     /// The bucket that gets the logs.
     #[doc(alias = "logBucket")]
-    pub fn log_bucket(self, value: impl rt::IntoInput<String>) -> BucketLoggingArgs<(rt::Set,)> {
+    pub fn log_bucket(self, value: impl rt::IntoInput<String>) -> types::BucketLoggingArgs<(
+        rt::Set,
+    )> {
         BucketLoggingArgs(rt::require(self.0, "logBucket", value))
     }
 }
@@ -1202,13 +1353,14 @@ impl<S> rt::fmt::Debug for BucketLoggingArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketLoggingArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketLoggingArgs<S> {
     type Kind = BucketLoggingArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `logging` in [`Bucket`](type@crate::storage::Bucket).
 #[non_exhaustive]
 pub struct BucketLogging {
     /// The bucket that gets the logs.
@@ -1242,7 +1394,7 @@ impl rt::Object for BucketLogging {
     }
 }
 
-impl rt::Leaf for BucketLogging {
+impl rt::SingleValue for BucketLogging {
     type Kind = types::BucketLoggingArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1305,9 +1457,18 @@ impl rt::Shaped for BucketLoggingArgs {
     }
 }
 
-/// It requires [`retention_period`](Self::retention_period()).
+/// The type of `retention_policy` in [`BucketArgs`](type@crate::storage::BucketArgs).
+///
+/// It requires:
+/// * [`retention_period`](Self::retention_period())
 #[must_use]
-pub struct BucketRetentionPolicyArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketRetentionPolicyArgs<S = (
+    rt::Set, // retention_period
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketRetentionPolicyArgs_Unset = BucketRetentionPolicyArgs<(
+    missing::retention_period,
+)>;
 
 impl<S> ::std::clone::Clone for BucketRetentionPolicyArgs<S> {
     fn clone(&self) -> Self {
@@ -1315,7 +1476,7 @@ impl<S> ::std::clone::Clone for BucketRetentionPolicyArgs<S> {
     }
 }
 
-impl BucketRetentionPolicyArgs<(missing::retention_period,)> {
+impl BucketRetentionPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1323,10 +1484,16 @@ impl BucketRetentionPolicyArgs<(missing::retention_period,)> {
     }
 }
 
-impl<S0> BucketRetentionPolicyArgs<(S0,)> {
+impl<
+    S_retention_period,
+> BucketRetentionPolicyArgs<(
+    S_retention_period,
+)> {
     /// Seconds for which each object is kept.
     #[doc(alias = "retentionPeriod")]
-    pub fn retention_period(self, value: impl rt::IntoInput<i64>) -> BucketRetentionPolicyArgs<(rt::Set,)> {
+    pub fn retention_period(self, value: impl rt::IntoInput<i64>) -> types::BucketRetentionPolicyArgs<(
+        rt::Set,
+    )> {
         BucketRetentionPolicyArgs(rt::require(self.0, "retentionPeriod", value))
     }
 }
@@ -1345,13 +1512,14 @@ impl<S> rt::fmt::Debug for BucketRetentionPolicyArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketRetentionPolicyArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketRetentionPolicyArgs<S> {
     type Kind = BucketRetentionPolicyArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `retention_policy` in [`Bucket`](type@crate::storage::Bucket).
 #[non_exhaustive]
 pub struct BucketRetentionPolicy {
     /// Makes the policy permanent. This cannot be undone.
@@ -1385,7 +1553,7 @@ impl rt::Object for BucketRetentionPolicy {
     }
 }
 
-impl rt::Leaf for BucketRetentionPolicy {
+impl rt::SingleValue for BucketRetentionPolicy {
     type Kind = types::BucketRetentionPolicyArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1448,9 +1616,18 @@ impl rt::Shaped for BucketRetentionPolicyArgs {
     }
 }
 
-/// It requires [`enabled`](Self::enabled()).
+/// The type of `versioning` in [`BucketArgs`](type@crate::storage::BucketArgs).
+///
+/// It requires:
+/// * [`enabled`](Self::enabled())
 #[must_use]
-pub struct BucketVersioningArgs<S = (rt::Set,)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketVersioningArgs<S = (
+    rt::Set, // enabled
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketVersioningArgs_Unset = BucketVersioningArgs<(
+    missing::enabled,
+)>;
 
 impl<S> ::std::clone::Clone for BucketVersioningArgs<S> {
     fn clone(&self) -> Self {
@@ -1458,7 +1635,7 @@ impl<S> ::std::clone::Clone for BucketVersioningArgs<S> {
     }
 }
 
-impl BucketVersioningArgs<(missing::enabled,)> {
+impl BucketVersioningArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1466,9 +1643,15 @@ impl BucketVersioningArgs<(missing::enabled,)> {
     }
 }
 
-impl<S0> BucketVersioningArgs<(S0,)> {
+impl<
+    S_enabled,
+> BucketVersioningArgs<(
+    S_enabled,
+)> {
     /// Whether old versions are kept.
-    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> BucketVersioningArgs<(rt::Set,)> {
+    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> types::BucketVersioningArgs<(
+        rt::Set,
+    )> {
         BucketVersioningArgs(rt::require(self.0, "enabled", value))
     }
 }
@@ -1479,13 +1662,14 @@ impl<S> rt::fmt::Debug for BucketVersioningArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketVersioningArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketVersioningArgs<S> {
     type Kind = BucketVersioningArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `versioning` in [`Bucket`](type@crate::storage::Bucket).
 #[non_exhaustive]
 pub struct BucketVersioning {
     /// Whether old versions are kept.
@@ -1513,7 +1697,7 @@ impl rt::Object for BucketVersioning {
     }
 }
 
-impl rt::Leaf for BucketVersioning {
+impl rt::SingleValue for BucketVersioning {
     type Kind = types::BucketVersioningArgs;
     #[inline]
     fn into_value(self) -> rt::Value {
@@ -1568,8 +1752,13 @@ impl rt::Shaped for BucketVersioningArgs {
     }
 }
 
+/// The type of `website` in [`BucketArgs`](type@crate::storage::BucketArgs).
 #[must_use]
-pub struct BucketWebsiteArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct BucketWebsiteArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type BucketWebsiteArgs_Unset = BucketWebsiteArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for BucketWebsiteArgs<S> {
     fn clone(&self) -> Self {
@@ -1577,7 +1766,7 @@ impl<S> ::std::clone::Clone for BucketWebsiteArgs<S> {
     }
 }
 
-impl BucketWebsiteArgs<()> {
+impl BucketWebsiteArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -1603,13 +1792,14 @@ impl<S> rt::fmt::Debug for BucketWebsiteArgs<S> {
     }
 }
 
-impl<S: rt::Complete> rt::Leaf for BucketWebsiteArgs<S> {
+impl<S: rt::Complete> rt::SingleValue for BucketWebsiteArgs<S> {
     type Kind = BucketWebsiteArgs;
     fn into_value(self) -> rt::Value {
         self.0.into_value()
     }
 }
 
+/// The type of `website` in [`Bucket`](type@crate::storage::Bucket).
 #[non_exhaustive]
 pub struct BucketWebsite {
     /// The object served for a folder, such as `index.html`.
@@ -1643,7 +1833,7 @@ impl rt::Object for BucketWebsite {
     }
 }
 
-impl rt::Leaf for BucketWebsite {
+impl rt::SingleValue for BucketWebsite {
     type Kind = types::BucketWebsiteArgs;
     #[inline]
     fn into_value(self) -> rt::Value {

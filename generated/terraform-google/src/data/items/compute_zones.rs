@@ -44,12 +44,21 @@ pub struct ComputeZones(rt::Resource);
 
 impl ComputeZones {
     /// Adds it to the stack under a `label`, which identifies it from one apply to the next.
-    pub fn new(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ComputeZonesArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ComputeZonesArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(stack, label, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ComputeZonesArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ComputeZonesArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(stack, &SPEC, label, args.0, options))
     }
 
@@ -111,7 +120,11 @@ impl rt::TypedResource for ComputeZones {
 
 /// The arguments of [`ComputeZones`](type@crate::data::ComputeZones).
 #[must_use]
-pub struct ComputeZonesArgs<S = ()>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ComputeZonesArgs<S = (
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ComputeZonesArgs_Unset = ComputeZonesArgs<(
+)>;
 
 impl<S> ::std::clone::Clone for ComputeZonesArgs<S> {
     fn clone(&self) -> Self {
@@ -119,7 +132,7 @@ impl<S> ::std::clone::Clone for ComputeZonesArgs<S> {
     }
 }
 
-impl ComputeZonesArgs<()> {
+impl ComputeZonesArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {

@@ -27,7 +27,11 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A short-lived token for a service account, which is not kept in the state.
 ///
-/// Declare it with [`new`](Self::new()) and [`ServiceAccountAccessTokenArgs`](type@crate::ephemeral::ServiceAccountAccessTokenArgs), which requires [`scopes`](crate::ephemeral::ServiceAccountAccessTokenArgs::scopes()) and [`target_service_account`](crate::ephemeral::ServiceAccountAccessTokenArgs::target_service_account()).
+/// Declare it with [`new`](Self::new()) and [`ServiceAccountAccessTokenArgs`](type@crate::ephemeral::ServiceAccountAccessTokenArgs).
+///
+/// It requires:
+/// * [`scopes`](crate::ephemeral::ServiceAccountAccessTokenArgs::scopes())
+/// * [`target_service_account`](crate::ephemeral::ServiceAccountAccessTokenArgs::target_service_account())
 ///
 /// # Example
 ///
@@ -57,12 +61,21 @@ pub struct ServiceAccountAccessToken(rt::Resource);
 
 impl ServiceAccountAccessToken {
     /// Adds it to the stack under a `label`, which identifies it from one apply to the next.
-    pub fn new(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ServiceAccountAccessTokenArgs<impl rt::Complete>) -> Self {
+    pub fn new(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ServiceAccountAccessTokenArgs<impl rt::Complete>,
+    ) -> Self {
         Self::new_with(stack, label, args, rt::ResourceOptions::new())
     }
 
     /// Like [`new`](Self::new), with options.
-    pub fn new_with(stack: &rt::Stack, label: impl ::std::convert::AsRef<str>, args: ServiceAccountAccessTokenArgs<impl rt::Complete>, options: rt::ResourceOptions) -> Self {
+    pub fn new_with(
+        stack: &rt::Stack,
+        label: impl ::std::convert::AsRef<str>,
+        args: ServiceAccountAccessTokenArgs<impl rt::Complete>,
+        options: rt::ResourceOptions,
+    ) -> Self {
         Self(rt::register(stack, &SPEC, label, args.0, options))
     }
 
@@ -119,9 +132,19 @@ impl rt::TypedResource for ServiceAccountAccessToken {
 
 /// The arguments of [`ServiceAccountAccessToken`](type@crate::ephemeral::ServiceAccountAccessToken).
 ///
-/// It requires [`scopes`](Self::scopes()) and [`target_service_account`](Self::target_service_account()).
+/// It requires:
+/// * [`scopes`](Self::scopes())
+/// * [`target_service_account`](Self::target_service_account())
 #[must_use]
-pub struct ServiceAccountAccessTokenArgs<S = (rt::Set, rt::Set)>(#[doc(hidden)] pub rt::Props<S>);
+pub struct ServiceAccountAccessTokenArgs<S = (
+    rt::Set, // scopes
+    rt::Set, // target_service_account
+)>(#[doc(hidden)] pub rt::Props<S>);
+
+pub(crate) type ServiceAccountAccessTokenArgs_Unset = ServiceAccountAccessTokenArgs<(
+    missing::scopes,
+    missing::target_service_account,
+)>;
 
 impl<S> ::std::clone::Clone for ServiceAccountAccessTokenArgs<S> {
     fn clone(&self) -> Self {
@@ -129,7 +152,7 @@ impl<S> ::std::clone::Clone for ServiceAccountAccessTokenArgs<S> {
     }
 }
 
-impl ServiceAccountAccessTokenArgs<(missing::scopes, missing::target_service_account)> {
+impl ServiceAccountAccessTokenArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
     pub fn new() -> Self {
@@ -137,14 +160,26 @@ impl ServiceAccountAccessTokenArgs<(missing::scopes, missing::target_service_acc
     }
 }
 
-impl<S0, S1> ServiceAccountAccessTokenArgs<(S0, S1)> {
+impl<
+    S_scopes,
+    S_target_service_account,
+> ServiceAccountAccessTokenArgs<(
+    S_scopes,
+    S_target_service_account,
+)> {
     /// What it may be used for.
-    pub fn scopes(self, value: impl rt::IntoInput<Vec<String>>) -> ServiceAccountAccessTokenArgs<(rt::Set, S1)> {
+    pub fn scopes(self, value: impl rt::IntoInput<Vec<String>>) -> ServiceAccountAccessTokenArgs<(
+        rt::Set,
+        S_target_service_account,
+    )> {
         ServiceAccountAccessTokenArgs(rt::require(self.0, "scopes", value))
     }
 
     /// The account's email address.
-    pub fn target_service_account(self, value: impl rt::IntoInput<String>) -> ServiceAccountAccessTokenArgs<(S0, rt::Set)> {
+    pub fn target_service_account(self, value: impl rt::IntoInput<String>) -> ServiceAccountAccessTokenArgs<(
+        S_scopes,
+        rt::Set,
+    )> {
         ServiceAccountAccessTokenArgs(rt::require(self.0, "target_service_account", value))
     }
 }
