@@ -4,6 +4,7 @@ mod spec;
 mod types;
 
 use rayon::prelude::*;
+use serde::Deserialize;
 
 use self::spec::Provider;
 use self::types::{Types, docs};
@@ -20,7 +21,7 @@ const BUILT_IN: &str = "terraform.io/builtin/terraform";
 
 /// Reads the output of `providers schema -json`.
 pub fn read(text: &str) -> Result<Package> {
-    let root: spec::Root = super::json(text)?;
+    let root = parse(text)?;
     if let Some(version) = root.format_version.as_ref().filter(|version| version.split('.').next() != Some("1")) {
         return Err(Error::new(format!("format {version:?} is not supported, only 1.x")).at("format_version"));
     }
@@ -57,6 +58,36 @@ pub fn read(text: &str) -> Result<Package> {
         package.types.extend(types);
     }
     Ok(package)
+}
+
+/// A nested block takes three levels of JSON, so the parser's own limit of 128 would allow only 40 of them.
+fn parse(text: &str) -> Result<spec::Root> {
+    const MOST_LEVELS: usize = 640;
+    super::json(text).or_else(|error| {
+        if !(128..=MOST_LEVELS).contains(&levels(text)) {
+            return Err(error);
+        }
+        let mut parser = serde_json::Deserializer::from_str(text);
+        parser.disable_recursion_limit();
+        spec::Root::deserialize(&mut parser).map_err(|cause| Error::new(cause.to_string()))
+    })
+}
+
+/// How deeply the arrays and objects of JSON text nest.
+fn levels(text: &str) -> usize {
+    let (mut level, mut deepest, mut in_string) = (0_usize, 0, false);
+    let mut bytes = text.bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string => level += 1,
+            b']' | b'}' if !in_string => level = level.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(level);
+    }
+    deepest
 }
 
 fn only_provider(root: spec::Root) -> Result<(String, Provider)> {

@@ -1,10 +1,10 @@
 //! Typed forms of the engine's common functions. [`call!`](crate::call) reaches all the others.
 
-use crate::input::types::SetOf;
+use crate::input::types::{Map, SetOf};
 use crate::input::{Input, IntoInput};
 use crate::reference::Ref;
-use crate::reference::collection::Collection;
-use crate::value::Value;
+use crate::reference::collection::{Collection, ListLike, MapLike};
+use crate::value::{Call, Node, Value};
 
 macro_rules! functions {
     ($($(#[$doc:meta])* $name:ident($($argument:ident: $expected:ty),*) -> $result:ty;)*) => {$(
@@ -20,6 +20,8 @@ functions! {
     base64decode(text: String) -> String;
     /// Encodes text as Base64.
     base64encode(text: String) -> String;
+    /// The address with the given number within `prefix`.
+    cidrhost(prefix: String, number: f64) -> String;
     /// The subnet of `prefix` that has `new_bits` more bits and the given number.
     cidrsubnet(prefix: String, new_bits: f64, number: f64) -> String;
     /// Whether a list or set has `value`.
@@ -28,6 +30,14 @@ functions! {
     endswith(text: String, suffix: String) -> bool;
     /// The text of a file, read when the engine runs.
     file(path: String) -> String;
+    /// The bytes of a file, as Base64.
+    filebase64(path: String) -> String;
+    /// The SHA-256 digest of a file, as Base64.
+    filebase64sha256(path: String) -> String;
+    /// The MD5 digest of a file, in hexadecimal.
+    filemd5(path: String) -> String;
+    /// The SHA-256 digest of a file, in hexadecimal.
+    filesha256(path: String) -> String;
     /// The items with `separator` between them.
     join(separator: String, items: Vec<String>) -> String;
     /// The value that JSON text describes.
@@ -46,6 +56,8 @@ functions! {
     startswith(text: String, prefix: String) -> bool;
     /// `length` characters from `offset` on.
     substr(text: String, offset: f64, length: f64) -> String;
+    /// The template in a file, filled in with `variables`.
+    templatefile(path: String, variables: Map<Value>) -> String;
     /// A string as a number.
     tonumber(value: Value) -> f64;
     /// A number or bool as a string.
@@ -56,6 +68,23 @@ functions! {
     upper(text: String) -> String;
     /// A value as YAML text.
     yamlencode(value: Value) -> String;
+}
+
+/// The items of all the lists, in order: `concat([names, list!["more"]])`.
+pub fn concat<L: ListLike>(lists: impl Input<Type = Vec<L>>) -> Ref<Vec<L::Item>> {
+    Ref::of(call_with_each("concat", lists.into_input()))
+}
+
+/// The entries of all the maps, of which a later one wins: `merge([tags, map! { "team" => "data" }])`.
+///
+/// To add to what a setter has been given already, use [`terraform::merge`](crate::merge).
+pub fn merge<M: MapLike>(maps: impl Input<Type = Vec<M>>) -> Ref<Map<M::Item>> {
+    Ref::of(call_with_each("merge", maps.into_input()))
+}
+
+/// A call with each item of `list` as an argument.
+fn call_with_each(name: &str, list: Value) -> Value {
+    Node::Call(Call { package: None, name: name.to_owned(), arguments: vec![list], expand: true }).into()
 }
 
 /// The distinct items of a list.

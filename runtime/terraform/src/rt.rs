@@ -10,7 +10,7 @@ pub use std::vec::Vec;
 pub use crate::input::items::{Items, SettleAlike, SettleMixed, SettleUnknown};
 pub use crate::input::json::{JsonFromSerde, JsonPart, json_array, json_entry, json_object};
 pub use crate::input::number::Number;
-pub use crate::input::types::{Comparable, Fits, Map, ResourceArgs, SetOf, Takes, TakesList, TakesMap};
+pub use crate::input::types::{Comparable, Fits, ListTakesAdd, Map, ResourceArgs, SetOf, Takes, TakesList, TakesMap};
 pub use crate::input::{Complete, IntoInput, IntoOptional, IntoValue, Set, SingleValue};
 pub use crate::patch::Mergeable;
 pub use crate::props::{Props, push, require, set, with};

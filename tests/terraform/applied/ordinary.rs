@@ -158,6 +158,24 @@ fn records_and_mixed_lists_can_be_read() {
 }
 
 #[test]
+fn lists_maps_and_files_have_typed_functions() {
+    let project = Project::new();
+    std::fs::write(project.path("hello.tftpl"), "Hello ${name}").unwrap();
+    evaluate(&project, |stack| {
+        let (tags, path) = (stack.local("tags", [("a", "1"), ("b", "2")]), std::path::Path::new("hello.tftpl"));
+        cases![
+            functions::merge([tags, map! { "b" => "3" }]) => { "a": "1", "b": "3" },
+            functions::concat([tags.keys(), list!["c"]]) => ["a", "b", "c"],
+            functions::templatefile(path, [("name", tags.get("a"))]) => "Hello 1",
+            functions::base64decode(functions::filebase64(path)) => "Hello ${name}",
+            functions::filesha256(path).equals(functions::sha256("Hello ${name}")) => true,
+            [functions::filemd5(path), functions::filebase64sha256(path)].map(|digest| terraform::call!("length", digest)) => [32, 44],
+            functions::cidrhost("10.0.0.0/8", 258) => "10.0.1.2",
+        ]
+    });
+}
+
+#[test]
 fn a_sum_of_two_thousand_references_is_evaluated() {
     evaluate(&Project::new(), |stack| {
         let one = stack.local("one", 1);

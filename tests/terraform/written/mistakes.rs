@@ -99,6 +99,8 @@ fn the_text_of_a_reference_is_never_written() {
     let env = |stack: &Stack| stack.variable("env", Variable::<String>::new());
     refused(|stack| stack.output("o", terraform::format!("acme-{:?}", env(stack))), "output.o: value: holds the debug");
     refused(|stack| stack.output("o", format!("{}", env(stack)).len()), "`var.env` was made into a Rust string");
+    let policy = |stack: &Stack| terraform::to_json(terraform::json!({ "env": env(stack) })).unwrap();
+    refused(|stack| stack.output("o", policy(stack)), "output.o: holds the text that `terraform::to_json` made");
 
     let stack = Stack::new();
     assert_eq!(format!("{:?}", env(&stack)), "CratewrightRef(var.env)");

@@ -106,6 +106,13 @@ pub trait TakesMap {
     type Item;
 }
 
+/// Nothing has this trait. It is the bound of the hidden `with_x` of a list, which exists to name the fix.
+#[diagnostic::on_unimplemented(
+    message = "the schema makes this property a list of blocks, so its method starts with `add_` and not `with_`",
+    label = "write `add_` in place of `with_`; each call adds one block"
+)]
+pub trait ListTakesAdd {}
+
 /// An expected type of items that may differ from one another.
 #[diagnostic::on_unimplemented(
     message = "expected each item to be a `{Self}`, but these differ in type",

@@ -2,7 +2,7 @@
 //!
 //! Such text would be written as a literal, so it starts with a marker, and a stack that holds the marker is refused.
 //! Debug text may still be printed. `Display` has no use outside our `format!`, so that fails the stack wherever the
-//! text goes, even into a hash.
+//! text goes, even into a hash. The text of `to_json` cannot have a marker, so it is remembered and looked for.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -14,6 +14,7 @@ use crate::deep::deeper;
 use crate::error::{Error, Result};
 use crate::render::Renderer;
 use crate::render::secrets::SecretLiterals;
+use crate::stack::Block;
 use crate::value::{Id, Node, Value};
 
 /// All letters, so that it outlasts escaping, a change of case, and the cleaning up of a name.
@@ -27,6 +28,30 @@ static MARKER_WRITTEN: AtomicBool = AtomicBool::new(false);
 thread_local! {
     /// When a reference was last displayed outside our `format!`, and its expression.
     static DISPLAYED: RefCell<Option<(Id, String)>> = const { RefCell::new(None) };
+    /// What `to_json` has made of values with references in them.
+    static JSON_TEXTS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Records the text that `to_json` has made of `value`.
+pub(crate) fn made_json(value: &Value, text: &str) {
+    if text.contains("${") && !value.is_literal() {
+        JSON_TEXTS.with_borrow_mut(|texts| texts.push(text.trim().to_owned()));
+    }
+}
+
+/// Fails if a literal in `block` holds such a text.
+pub(crate) fn check_no_json_text(block: &Block) -> Result<()> {
+    JSON_TEXTS.with_borrow(|texts| {
+        let holds_one =
+            |value: &&Value| matches!(value.node(), Node::String(own) if texts.iter().any(|text| own.contains(text)));
+        if texts.is_empty() || !Value::descendants(block.values()).iter().any(holds_one) {
+            return Ok(());
+        }
+        Err(Error::new(
+            "holds the text that `terraform::to_json` made of a reference, which is only for reading: for JSON that \
+             the engine fills in, use `functions::jsonencode`",
+        ))
+    })
 }
 
 /// Records that `value` was displayed outside our `format!`, and returns its expression.
@@ -65,6 +90,14 @@ pub(crate) fn check_no_marker(json: &Json) -> Result<()> {
 }
 
 impl Value {
+    /// Whether it has no expression in it.
+    pub(crate) fn is_literal(&self) -> bool {
+        Self::descendants(vec![self]).iter().all(|part| {
+            matches!(part.node(), Node::Null | Node::Bool(_) | Node::Number(_) | Node::String(_))
+                || matches!(part.node(), Node::List(_) | Node::Map(_) | Node::Object(..) | Node::Patch(..))
+        })
+    }
+
     /// The expression in Terraform's syntax, without its secrets, for a message.
     pub(crate) fn describe(&self) -> String {
         describe(self, &SecretLiterals::within(self))

@@ -9,14 +9,15 @@ use crate::reference::projection::members;
 use crate::shape::{Nesting, Shape};
 use crate::value::{Container, Fields, For, Loop, Node, Value};
 
-/// One block, or one for each item of a loop.
-struct Run {
+/// A part of the value of a block property: one block, or one for each item of a loop.
+struct BlockGroup {
     each: Option<Loop>,
+    /// The block's label, if the property is a map of blocks.
     label: Option<Value>,
     content: Value,
 }
 
-impl Run {
+impl BlockGroup {
     fn fixed(content: &Value) -> Self {
         Self { each: None, label: None, content: content.clone() }
     }
@@ -26,10 +27,12 @@ impl Run {
         Self { label: (container == Container::Map).then(|| each.key()), content: each.item(), each: Some(each) }
     }
 
+    /// The loop of a `dynamic` block. That of one fixed block runs once.
     fn looped(each: Option<Loop>) -> Loop {
         each.unwrap_or_else(|| Loop::new(Value::new([0]), Container::List))
     }
 
+    /// The same blocks if `test` holds, and otherwise none.
     fn only_if(self, test: &Value) -> Self {
         let each = Self::looped(self.each);
         let over = Node::Conditional(test.clone(), each.over, each.container.empty()).into();
@@ -38,49 +41,53 @@ impl Run {
 }
 
 /// Takes the value of a block property apart.
-fn runs(value: &Value, nesting: Nesting) -> Vec<Run> {
-    let all = |values: &[Value], nesting| values.iter().flat_map(|value| runs(value, nesting)).collect();
+fn groups(value: &Value, nesting: Nesting) -> Vec<BlockGroup> {
+    let all = |values: &[Value], nesting| values.iter().flat_map(|value| groups(value, nesting)).collect();
     match (value.node(), nesting) {
         (Node::Null, _) => Vec::new(),
-        (Node::Patch(_, value), _) => runs(value, nesting),
+        (Node::Patch(_, value), _) => groups(value, nesting),
         (Node::Conditional(test, yes, no), _) => {
-            let branch =
-                |value, test: Value| deeper(|| runs(value, nesting)).into_iter().map(move |run| run.only_if(&test));
+            let branch = |value, test: Value| {
+                deeper(|| groups(value, nesting)).into_iter().map(move |group| group.only_if(&test))
+            };
             branch(yes, test.clone()).chain(branch(no, Node::Not(test.clone()).into())).collect()
         }
         (Node::List(items), _) => all(items, Nesting::Block),
         (Node::Concat(lists), _) => all(lists, nesting),
         (Node::For(For { each, body, filter: None, keyed }), _) => {
-            vec![Run { label: keyed.then(|| each.key()), each: Some(each.clone()), content: body.clone() }]
+            vec![BlockGroup { label: keyed.then(|| each.key()), each: Some(each.clone()), content: body.clone() }]
         }
         (Node::Map(entries), Nesting::BlockMap) => {
             let labelled = |(label, value): (&String, _)| {
                 let label = Some(Value::new(label));
-                runs(value, Nesting::Block).into_iter().map(move |run| Run { label: label.clone(), ..run })
+                groups(value, Nesting::Block).into_iter().map(move |group| BlockGroup { label: label.clone(), ..group })
             };
             entries.iter().flat_map(labelled).collect()
         }
-        (Node::Map(_) | Node::Object(..), _) => vec![Run::fixed(value)],
-        (_, Nesting::BlockMap) => vec![Run::over(value.clone().or_empty(Container::Map), Container::Map)],
+        (Node::Map(_) | Node::Object(..), _) => vec![BlockGroup::fixed(value)],
+        (_, Nesting::BlockMap) => vec![BlockGroup::over(value.clone().or_empty(Container::Map), Container::Map)],
         (_, Nesting::BlockList | Nesting::BlockSet) => {
-            vec![Run::over(value.clone().or_empty(Container::List), Container::List)]
+            vec![BlockGroup::over(value.clone().or_empty(Container::List), Container::List)]
         }
-        _ => vec![Run::over(value.as_items(), Container::List)],
+        _ => vec![BlockGroup::over(value.as_items(), Container::List)],
     }
 }
 
 impl Renderer<'_> {
+    /// The attributes and nested blocks of one block.
     pub(super) fn body(&mut self, fields: &Fields, shape: &Shape) -> Result<JsonMap> {
         object::check_required(shape, fields)?;
         let (mut body, mut dynamic) = (JsonMap::new(), JsonMap::new());
         for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
             text::check_name(key)?;
             let (target, json) = match shape.nested(key) {
-                Some((nesting, shape)) if nesting.is_block() => match runs(value, nesting) {
-                    runs if runs.is_empty() => continue,
-                    runs if runs.iter().all(|run| run.each.is_none()) => (&mut body, self.fixed(&runs, nesting, shape)),
+                Some((nesting, shape)) if nesting.is_block() => match groups(value, nesting) {
+                    groups if groups.is_empty() => continue,
+                    groups if groups.iter().all(|group| group.each.is_none()) => {
+                        (&mut body, self.fixed(&groups, nesting, shape))
+                    }
                     // The engine orders blocks by their place in the file, so fixed ones among these are dynamic too.
-                    runs => (&mut dynamic, runs.into_iter().map(|run| self.dynamic(run, shape)).collect()),
+                    groups => (&mut dynamic, groups.into_iter().map(|group| self.dynamic(group, shape)).collect()),
                 },
                 Some((nesting, shape)) => {
                     let checked = object::check_keys(value, nesting, shape);
@@ -101,12 +108,13 @@ impl Renderer<'_> {
         Ok(deeper(|| self.body(&members(content, shape, false), shape))?.into())
     }
 
-    fn fixed(&mut self, runs: &[Run], nesting: Nesting, shape: &Shape) -> Result<Json> {
+    /// Blocks that depend on no loop or condition, in the form that their nesting wants.
+    fn fixed(&mut self, groups: &[BlockGroup], nesting: Nesting, shape: &Shape) -> Result<Json> {
         let mut blocks = Vec::new();
         let mut labelled = JsonMap::new();
-        for run in runs {
-            let content = self.content(&run.content, shape)?;
-            match run.label.as_ref().map(Value::node) {
+        for group in groups {
+            let content = self.content(&group.content, shape)?;
+            match group.label.as_ref().map(Value::node) {
                 // A label is not a template.
                 Some(Node::String(label)) => drop(labelled.insert(label.clone(), content)),
                 _ => blocks.push(content),
@@ -119,14 +127,14 @@ impl Renderer<'_> {
         })
     }
 
-    fn dynamic(&mut self, run: Run, shape: &Shape) -> Result<Json> {
-        let each = Run::looped(run.each);
+    fn dynamic(&mut self, group: BlockGroup, shape: &Shape) -> Result<Json> {
+        let each = BlockGroup::looped(group.each);
         // The default iterator is the block's name, which could hide `var`, `local` or an outer block of that name.
         let iterator = format!("it{}", self.depth());
         let mut block = json!({ "for_each": self.template(&each.over, Unset::Fill)?, "iterator": iterator });
         self.within(Scope { id: each.id, key: format!("{iterator}.key"), item: format!("{iterator}.value") }, |this| {
-            block["content"] = this.content(&run.content, shape)?;
-            if let Some(label) = &run.label {
+            block["content"] = this.content(&group.content, shape)?;
+            if let Some(label) = &group.label {
                 block["labels"] = json!([this.template(label, Unset::Omit)?]);
             }
             Ok(block)

@@ -56,7 +56,7 @@ pub(crate) fn render(state: &State, stem: &str) -> Result<Rendered> {
     };
     let (mut errors, mut warnings, mut blocks) = (state.errors.clone(), Vec::new(), BTreeMap::new());
     for (address, block) in &state.blocks {
-        match document.block(address, block) {
+        match stray::check_no_json_text(block).and_then(|()| document.block(address, block)) {
             Ok(rendered) => drop(blocks.insert(address.clone(), rendered)),
             Err(error) => errors.push(error.at(address)),
         }

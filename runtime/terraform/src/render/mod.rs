@@ -19,6 +19,7 @@ use self::secrets::{SecretLiterals, SecretsFile};
 use crate::deep::deeper;
 use crate::error::{Error, Result};
 use crate::input::Input;
+use crate::reference::stray;
 use crate::stack::resource::Package;
 use crate::value::{Fields, Id, Node, Value};
 
@@ -26,15 +27,18 @@ type JsonMap = serde_json::Map<String, Json>;
 
 /// The JSON that `value` is written as, without adding it to a stack. For arguments, that is the body of their block.
 ///
-/// Secrets are shown as they were given, where a stack would write a lookup.
+/// Secrets are shown as they were given, where a stack would write a lookup. This is for tests: for a property that
+/// takes JSON text, use [`jsonencode`](crate::functions::jsonencode).
 pub fn to_json(value: impl Input) -> Result<String> {
     let value = value.into_input();
     let no_secrets = SecretLiterals::default();
     let mut renderer = Renderer::new(None, &no_secrets);
-    Ok(print(match value.node() {
+    let text = print(match value.node() {
         Node::Object(shape, fields) if !shape.every_key => renderer.body(fields, shape)?.into(),
         _ => renderer.template(&value, Unset::Omit)?,
-    }))
+    });
+    stray::made_json(&value, &text);
+    Ok(text)
 }
 
 fn print(mut json: Json) -> String {

@@ -19,16 +19,17 @@ pub(crate) struct Repeat {
     pub each: Loop,
     /// The loop is over a number.
     pub counted: bool,
-    /// One of the blocks that it repeats, whose instances all have the same keys. An output cannot loop over an
-    /// ephemeral one.
-    guide: RefCell<Option<Root>>,
+    /// The block that `map` loops over to get the instances' keys. Any that is repeated would do, since all have the
+    /// same keys, but an output cannot loop over an ephemeral one.
+    key_source: RefCell<Option<Root>>,
 }
 
 impl Repeat {
-    /// Takes in a block, and returns the key of the instance at hand.
+    /// Adds a block to the loop, and returns the key of its current instance.
     pub(super) fn join(&self, block: &Root) -> Value {
         let rank = |root: &Root| (root.address.starts_with("ephemeral."), root.address.clone());
-        self.guide.replace_with(|guide| guide.take().into_iter().chain([block.clone()]).min_by_key(rank));
+        self.key_source
+            .replace_with(|key_source| key_source.take().into_iter().chain([block.clone()]).min_by_key(rank));
         self.each.key()
     }
 
@@ -40,7 +41,7 @@ impl Repeat {
             let indexes = Loop::new(Value::call("range", [over]), Container::List);
             over = indexes.clone().list(indexes.item());
         }
-        Self { each: Loop { over, ..self.each.clone() }, counted: false, guide: RefCell::default() }
+        Self { each: Loop { over, ..self.each.clone() }, counted: false, key_source: RefCell::default() }
     }
 }
 
@@ -113,10 +114,10 @@ impl Stack {
         if self.repeat.is_some() {
             self.fail(Error::new("`count` and `for_each` cannot be nested: loop over one map of all the pairs"));
         }
-        let repeat = Rc::new(Repeat { each, counted, guide: RefCell::default() });
+        let repeat = Rc::new(Repeat { each, counted, key_source: RefCell::default() });
         let before = self.state.borrow().repeatable_blocks;
         let inner = build(&Stack { state: self.state.clone(), repeat: Some(repeat.clone()) }, &repeat.each);
-        if repeat.guide.borrow().is_none() && self.state.borrow().repeatable_blocks > before {
+        if repeat.key_source.borrow().is_none() && self.state.borrow().repeatable_blocks > before {
             self.fail(Error::new(
                 "a `count` or `for_each` repeats nothing: its closure adds to the outer stack, and not to its parameter",
             ));
@@ -138,8 +139,8 @@ impl<R: Instance> Instances<R> {
 
     fn collect<V: Input>(&self, body: impl FnOnce(R) -> V, collect: fn(Loop, Value) -> Value) -> Value {
         let nothing = || Node::Invalid("this `count` or `for_each` added no resource or module".to_owned()).into();
-        let guide = self.repeat.guide.borrow().clone().map_or_else(nothing, |root| Node::Root(root).into());
-        let each = Loop::new(guide, Container::List);
+        let key_source = self.repeat.key_source.borrow().clone().map_or_else(nothing, |root| Node::Root(root).into());
+        let each = Loop::new(key_source, Container::List);
         let body = body(self.at(each.key())).into_input();
         collect(each, body)
     }
@@ -197,7 +198,7 @@ where
     }
 }
 
-/// Turns "the instance at hand" into the instance with a given key.
+/// Turns a reference to a loop's current instance into one to the instance with a given key.
 pub struct Rebind {
     from: Id,
     to: Value,
@@ -205,8 +206,8 @@ pub struct Rebind {
 
 impl Rebind {
     fn apply(&self, block: &Value) -> Value {
-        let at_hand = |key: &Value| matches!(key.node(), Node::Key(each) if each.id == self.from);
-        match block.root().filter(|root| root.key.as_ref().is_some_and(at_hand)) {
+        let is_current = |key: &Value| matches!(key.node(), Node::Key(each) if each.id == self.from);
+        match block.root().filter(|root| root.key.as_ref().is_some_and(is_current)) {
             Some(root) => Node::Root(Root { key: Some(self.to.clone()), ..root.clone() }).into(),
             None => block.clone(),
         }
