@@ -91,21 +91,21 @@ fn style(kind: ElementKind) -> Style {
     }
 }
 
-/// Of items that share a name, those whose module the source also names; if it names none of those, all.
+/// Of items that share a name, those that the source's paths lead to. If they lead to none, the name may have come
+/// through a library that was not read, and all count.
 fn named<'r>(inventory: &Inventory<'_>, usage: &'r Usage) -> HashMap<EntryId, Vec<&'r Location>> {
     let is_named = |name: &str| usage.mentions(name, Style::Unknown).next().is_some();
     let mut namesakes: HashMap<&str, Vec<EntryId>> = HashMap::new();
     for (id, item) in inventory.entries.iter().enumerate().filter(|(_, item)| is_named(item.name())) {
         namesakes.entry(item.name()).or_default().push(id);
     }
-    let in_named_module = |id: &EntryId| inventory.entries[*id].home.module.split_terminator("::").all(is_named);
+    let paths = inventory.plan.paths_named_by(usage);
+    let has_path = |id: &EntryId| paths.contains(&inventory.entries[*id].path.replace("r#", ""));
+    let is_method = |id: &EntryId| matches!(inventory.entries[*id].form, Form::Function(_, Call::Method));
     let mut named = HashMap::new();
     for (name, mut items) in namesakes {
-        let is_placed = |id: &EntryId| {
-            in_named_module(id) && !matches!(inventory.entries[*id].form, Form::Function(_, Call::Method))
-        };
-        if items.iter().any(|id| is_placed(id) && !inventory.entries[*id].home.module.is_empty()) {
-            items.retain(in_named_module);
+        if items.iter().any(has_path) {
+            items.retain(|id| has_path(id) || is_method(id));
         }
         named.extend(items.into_iter().map(|id| (id, usage.mentions(name, Style::Unknown).collect())));
     }

@@ -9,6 +9,7 @@ use super::api::{Form, Item};
 use super::select::{self, Selection};
 use super::{EnumId, Function, ObjectId, Path, Plan, Role, Source, Ty, UnionId, features};
 use crate::Result;
+use crate::usage::Usage;
 
 /// What has to be kept for a path to exist.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -52,6 +53,14 @@ impl<'a> Plan<'a> {
         plans
     }
 
+    /// The items that the source names, each by its full path below the crate and without `r#`.
+    pub(crate) fn paths_named_by(&self, usage: &Usage) -> BTreeSet<String> {
+        let mut paths = usage.named(&self.crate_name, &self.units()).items;
+        let shortened: Vec<_> = self.shortcuts().filter(|(_, short)| paths.contains(&key(short))).collect();
+        paths.extend(shortened.into_iter().map(|(path, _)| key(path)));
+        paths
+    }
+
     /// The length of its longest chain of dependencies.
     fn height(&self) -> usize {
         self.dependencies.iter().map(|plan| plan.height() + 1).max().unwrap_or_default()
@@ -73,7 +82,8 @@ impl<'a> Plan<'a> {
     fn keep_used(&mut self, source: Source<'a>, needed: &BTreeSet<String>) -> Result<()> {
         let Some(usage) = source.used_by else { return Ok(()) };
         let units = self.units();
-        let named = usage.named(&self.crate_name, &units)?;
+        self.warnings.extend(usage.check(&self.crate_name, &units)?);
+        let named = usage.named(&self.crate_name, &units);
         let mut kept = Kept::default();
         named.items.iter().chain(needed).filter_map(|path| units.get(path)).for_each(|unit| kept.add(self, unit));
         let Selection { resources, functions, types } = select::matched(source)?;
@@ -89,7 +99,6 @@ impl<'a> Plan<'a> {
                 within.into_iter().min_by_key(size).into_iter().for_each(|unit| kept.add(self, unit));
             }
         }
-        self.warnings.extend(named.warnings);
         self.retain(&kept);
         features::assign(self);
         self.dependencies.retain(|plan| self.uses.contains_key(&plan.crate_name));

@@ -16,8 +16,6 @@ pub(crate) struct Named {
     pub items: BTreeSet<String>,
     /// The modules that a path ends at. They have to exist, even if nothing in them is named.
     pub modules: BTreeSet<String>,
-    /// The paths that lead to nothing, if the usage is forgiving.
-    pub warnings: BTreeSet<Error>,
 }
 
 struct Resolver<'r, T> {
@@ -25,7 +23,7 @@ struct Resolver<'r, T> {
     /// Every item of the whole crate, by its path.
     items: &'r BTreeMap<String, T>,
     /// The modules that each name may stand for. The root's path is empty.
-    aliases: BTreeMap<&'r str, BTreeSet<String>>,
+    aliases: BTreeMap<String, BTreeSet<String>>,
     /// The modules whose contents can be named with no prefix.
     opened: BTreeSet<String>,
     /// Those of them that a macro may lead any way down from.
@@ -34,24 +32,19 @@ struct Resolver<'r, T> {
 }
 
 impl Usage {
-    /// What the source names of the crate `krate`, which has `items`. A path that surely leads into the crate, and to
-    /// nothing there, is an error.
-    pub(crate) fn named<T>(&self, krate: &str, items: &BTreeMap<String, T>) -> Result<Named> {
-        let library = krate.replace('-', "_");
-        let renames = self.renames.iter().filter(|(_, package)| package == krate).map(|(name, _)| name.as_str());
-        let roots: BTreeSet<_> = renames.chain([library.as_str()]).collect();
-        let mut resolver = Resolver {
-            usage: self,
-            items,
-            aliases: roots.iter().map(|name| (*name, BTreeSet::from([String::new()]))).collect(),
-            opened: BTreeSet::new(),
-            in_macros: BTreeSet::new(),
-            named: Named::default(),
-        };
+    /// What the source names of the crate `krate`, which has `items`.
+    pub(crate) fn named<T>(&self, krate: &str, items: &BTreeMap<String, T>) -> Named {
+        Resolver::new(self, krate, items).run()
+    }
+
+    /// Refuses a path that surely leads into the crate, and to nothing there. A forgiving usage gives them as warnings.
+    pub(crate) fn check<T>(&self, krate: &str, items: &BTreeMap<String, T>) -> Result<BTreeSet<Error>> {
+        let resolver = Resolver::new(self, krate, items);
         let is_another = |name: &str| self.renames.iter().any(|(other, package)| other == name && package != krate);
+        let mut warnings = BTreeSet::new();
         for (file, path) in self.paths() {
             if let Some([(first, _), rest @ ..]) = path.expanded.as_deref()
-                && roots.contains(first.as_str())
+                && resolver.aliases.contains_key(first)
                 && !is_another(first)
                 && ![first, &path.segments[0].0].into_iter().any(|name| self.modules.contains(name))
                 && let Err(error) = resolver.check(first, rest).map_err(|error| error.in_file(file))
@@ -59,14 +52,22 @@ impl Usage {
                 if !self.is_forgiving {
                     return Err(error);
                 }
-                resolver.named.warnings.insert(error);
+                warnings.insert(error);
             }
         }
-        Ok(resolver.run())
+        Ok(warnings)
     }
 }
 
 impl<'r, T> Resolver<'r, T> {
+    /// At first it knows only the names of the crate itself.
+    fn new(usage: &'r Usage, krate: &str, items: &'r BTreeMap<String, T>) -> Self {
+        let renames = usage.renames.iter().filter(|(_, package)| package == krate).map(|(name, _)| name.clone());
+        let aliases = renames.chain([krate.replace('-', "_")]).map(|name| (name, BTreeSet::from([String::new()])));
+        let (opened, in_macros, named) = Default::default();
+        Self { usage, items, aliases: aliases.collect(), opened, in_macros, named }
+    }
+
     fn run(mut self) -> Named {
         // An import may use a name that a later one gives.
         loop {
@@ -88,7 +89,7 @@ impl<'r, T> Resolver<'r, T> {
         self.opened.len() + self.in_macros.len() + self.aliases.values().map(BTreeSet::len).sum::<usize>()
     }
 
-    fn follow(&mut self, path: &'r Written) {
+    fn follow(&mut self, path: &Written) {
         // The modules that the segments so far may lead to.
         let mut modules = BTreeSet::new();
         for (name, _) in &path.segments {
@@ -107,7 +108,7 @@ impl<'r, T> Resolver<'r, T> {
         for module in modules {
             match &path.purpose {
                 Purpose::Plain => continue,
-                Purpose::Import(name) => drop(self.aliases.entry(name).or_default().insert(module.clone())),
+                Purpose::Import(name) => drop(self.aliases.entry(name.clone()).or_default().insert(module.clone())),
                 Purpose::Glob => drop(self.opened.insert(module.clone())),
                 Purpose::InMacro => self.open_to_macro(&module),
             }

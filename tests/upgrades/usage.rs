@@ -64,3 +64,24 @@ fn an_item_is_found_under_another_name_and_told_from_its_namesakes() {
     usage.add_source("main.rs", "use pulumi_clay::store::Kiln;");
     assert_eq!(compare(&package(&twin), &package(&patched(&twin, patch)), Some(&usage)).changes[0].uses, None);
 }
+
+#[test]
+fn a_terraform_block_is_told_from_those_of_other_resources_and_of_data_sources() {
+    let schema = |changed: &str| {
+        let item = |name: &str| {
+            let attributes =
+                json!({ "create": { "type": if name == changed { "bool" } else { "string" }, "optional": true } });
+            let timeouts = json!({ "nesting_mode": "single", "block": { "attributes": attributes } });
+            json!({ "block": { "block_types": { "timeouts": timeouts } } })
+        };
+        let resources = json!({ "box_lid": item("lid"), "box_tray": item("tray") });
+        let provider = json!({ "resource_schemas": resources, "data_source_schemas": { "box_lid": item("data") } });
+        package(&json!({ "provider_schemas": { "acme/box": provider } }))
+    };
+    let mut usage = Usage::default();
+    usage.add_source("main.rs", "use terraform_box::{Lid, lid::*};\nTimeoutsArgs::new().create(\"1m\")");
+    let touches = |changed| {
+        compare(&schema(""), &schema(changed), Some(&usage)).changes.iter().any(|change| change.uses.is_some())
+    };
+    assert_eq!(["lid", "tray", "data"].map(touches), [true, false, false]);
+}
