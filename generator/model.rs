@@ -10,9 +10,12 @@ pub const LONGEST_TUPLE: usize = 12;
 
 /// The engine that a schema is written for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[warn(missing_docs)]
 pub enum Engine {
+    /// Pulumi.
     #[default]
     Pulumi,
+    /// Terraform and OpenTofu.
     Terraform,
 }
 
@@ -28,10 +31,13 @@ impl Engine {
 
 /// A whole schema.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[warn(missing_docs)]
 pub struct Package {
+    /// The engine that it is written for.
     pub engine: Engine,
     /// The file or URL that it was read from, for messages.
     pub origin: String,
+    /// As tokens spell it: `gcp`.
     pub name: String,
     /// Who publishes it, unless that is Pulumi. Packages of different publishers can have one name.
     pub namespace: Option<String>,
@@ -39,8 +45,11 @@ pub struct Package {
     pub version: Option<semver::Version>,
     /// The licence that the schema gives its SDKs, if it is spelled as an SPDX expression.
     pub license: Option<String>,
+    /// Its name for people: "Google Cloud".
     pub display_name: Option<String>,
+    /// As the schema has it; empty if there is none.
     pub description: String,
+    /// Where the engine finds its provider.
     pub plugin: Plugin,
     /// Resources by token, the provider among them.
     pub resources: BTreeMap<String, Resource>,
@@ -48,6 +57,7 @@ pub struct Package {
     pub functions: BTreeMap<String, Function>,
     /// Objects and enums by token.
     pub types: BTreeMap<String, NamedType>,
+    /// The provider's configuration variables.
     pub config: Vec<Property>,
     /// The names that the schema asks SDKs to give its modules: `networking/v1` for `networking.k8s.io/v1`.
     pub module_names: BTreeMap<Vec<String>, Vec<String>>,
@@ -59,18 +69,16 @@ pub struct Package {
 
 impl Package {
     /// The segments of a module under the name that SDKs give it.
-    pub fn sdk_module<'p>(&'p self, module: &'p [String]) -> &'p [String] {
+    pub(crate) fn sdk_module<'p>(&'p self, module: &'p [String]) -> &'p [String] {
         self.module_names.get(module).map_or(module, Vec::as_slice)
     }
 
     /// The name of the resource or function that a Terraform type is nested in.
-    pub fn owner_of(&self, ty: &NamedType) -> Option<&ItemName> {
+    pub(crate) fn owner_of(&self, ty: &NamedType) -> Option<&ItemName> {
         let token = ty.owner.as_ref()?;
         self.resources.get(token).map(|item| &item.name).or_else(|| Some(&self.functions.get(token)?.name))
     }
-}
 
-impl Package {
     /// Its namespace, which is Pulumi's own if the schema names none.
     pub(crate) fn namespace(&self) -> &str {
         self.namespace.as_deref().unwrap_or("pulumi")

@@ -31,7 +31,8 @@ use crate::plan::{Plan, Source};
 const TERRAFORM_NOTE: &str = "Terraform schemas do not show defaults or forced replacement, so changes to those \
                               are not reported: read the provider's changelog and the next plan.";
 
-/// Plans the old package and the new one, each with the packages that it may refer to, and compares them.
+/// Plans the old package and the new one, each with the packages that it may refer to, and compares them. With a
+/// `usage`, each change also says whether it touches that source.
 ///
 /// A pattern has to match in only one of the two, since what it names may be what was added or removed.
 pub fn between(sources: [Source<'_>; 2], with: [&[Source<'_>]; 2], usage: Option<&Usage>) -> Result<CrateReport> {
@@ -54,8 +55,8 @@ pub fn between(sources: [Source<'_>; 2], with: [&[Source<'_>]; 2], usage: Option
     Ok(report)
 }
 
-/// The changes from one crate to another. With a `usage`, each also says whether it touches that source.
-pub fn compare(old: &Plan<'_>, new: &Plan<'_>, usage: Option<&Usage>) -> CrateReport {
+/// The changes from one crate to another.
+fn compare(old: &Plan<'_>, new: &Plan<'_>, usage: Option<&Usage>) -> CrateReport {
     let (before, after) = rayon::join(|| Inventory::new(old), || Inventory::new(new));
     let mut findings = Findings::default();
     let pairs = items::compare([&before, &after], &mut findings);
@@ -91,12 +92,12 @@ pub fn compare(old: &Plan<'_>, new: &Plan<'_>, usage: Option<&Usage>) -> CrateRe
 }
 
 /// The report on a crate that was not there before.
-pub fn added(new: &Plan<'_>) -> CrateReport {
+pub(crate) fn added(new: &Plan<'_>) -> CrateReport {
     CrateReport { changes: vec![whole_crate(Class::Added, Kind::Added, "is a new crate", None)], ..unchanged(new) }
 }
 
 /// The report on a crate that is no longer generated.
-pub fn removed(old: &Plan<'_>, usage: Option<&Usage>) -> CrateReport {
+pub(crate) fn removed(old: &Plan<'_>, usage: Option<&Usage>) -> CrateReport {
     let uses = usage.map(|usage| usage.lines_naming(&old.library())).filter(|lines| !lines.is_empty());
     CrateReport { changes: vec![whole_crate(Class::Build, Kind::Removed, "is removed", uses)], ..unchanged(old) }
 }

@@ -8,6 +8,7 @@ pub use crate::usage::Location;
 /// The changes to some crates.
 #[derive(Debug, Clone, Default)]
 pub struct Report {
+    /// One for each crate that was compared.
     pub crates: Vec<CrateReport>,
     /// The changes were held against a user's source, and each says whether it touches that.
     pub scanned: bool,
@@ -31,8 +32,9 @@ impl Report {
 pub struct CrateReport {
     /// As Cargo spells it.
     pub name: String,
-    /// The provider's versions.
+    /// The provider's version before.
     pub old_version: Option<Version>,
+    /// The provider's version after.
     pub new_version: Option<Version>,
     /// By class, then by path.
     pub changes: Vec<Change>,
@@ -46,6 +48,7 @@ impl CrateReport {
         self.changes.iter().map(|change| change.class).min()
     }
 
+    /// How many of its changes are of that class.
     pub fn count(&self, class: Class) -> usize {
         self.changes.iter().filter(|change| change.class == class).count()
     }
@@ -59,12 +62,16 @@ pub enum Class {
     Build,
     /// Some program still compiles, and deploys something else.
     Deployment,
+    /// Some program gets a warning.
     Deprecated,
+    /// Every program stays as it is, and can use more.
     Added,
+    /// Only documentation differs.
     Docs,
 }
 
 impl Class {
+    /// Every class, the most serious first.
     pub const ALL: [Self; 5] = [Self::Build, Self::Deployment, Self::Deprecated, Self::Added, Self::Docs];
 
     /// The step in a crate's version that such a change calls for.
@@ -81,6 +88,7 @@ impl Class {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
+    /// It is gone.
     Removed,
     /// The same thing has another Rust name.
     Moved,
@@ -88,31 +96,48 @@ pub enum Kind {
     Renamed,
     /// A new item takes the short path of a type, which keeps its path in `types`.
     Shadowed,
+    /// It has another type.
     Retyped,
+    /// An input now has to be set, or an output is now always there.
     Required,
+    /// An input no longer has to be set, or an output may now be absent.
     Optional,
+    /// A field gains or loses its `Box`.
     Boxed,
+    /// A Cargo feature is gone, or gates or enables something else.
     Feature,
     /// A Rust name stands for another token, wire name or value.
     Rebound,
+    /// An input that is left out gets another default.
     Default,
+    /// A value that is always sent is another.
     Const,
+    /// It becomes secret, or stops being so.
     Secret,
+    /// Whether the SDK asks for a replacement when it changes.
     ReplaceOnChanges,
+    /// Whether the provider replaces the resource when it changes.
     WillReplace,
     /// Terraform: the provider now supplies an input that is left out, or no longer does.
     Computed,
+    /// A resource's earlier tokens differ.
     Alias,
+    /// The package comes from another plugin or address.
     Plugin,
+    /// It is deprecated, or no longer is.
     Deprecated,
+    /// It is new.
     Added,
+    /// Its documentation differs.
     Docs,
 }
 
 /// One fact.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Change {
+    /// How serious it is.
     pub class: Class,
+    /// What happened.
     pub kind: Kind,
     /// The Rust path below the crate: the old one, unless the thing is new. Empty for the crate itself.
     pub path: String,
@@ -141,16 +166,21 @@ pub struct Change {
 /// Those who write a type, and those who read it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Sides {
+    /// Programs that set it.
     pub writers: bool,
+    /// Programs that read it.
     pub readers: bool,
 }
 
 impl Sides {
+    /// Writers alone.
     pub const WRITERS: Self = Self { writers: true, readers: false };
+    /// Readers alone.
     pub const READERS: Self = Self { writers: false, readers: true };
+    /// Writers and readers.
     pub const BOTH: Self = Self { writers: true, readers: true };
 
-    pub fn or(self, other: Self) -> Self {
+    pub(crate) fn or(self, other: Self) -> Self {
         Self { writers: self.writers || other.writers, readers: self.readers || other.readers }
     }
 }
@@ -164,11 +194,12 @@ pub struct Phrase {
 }
 
 impl Phrase {
-    pub fn new<const N: usize>(words: &'static str, values: [&str; N]) -> Self {
+    pub(crate) fn new<const N: usize>(words: &'static str, values: [&str; N]) -> Self {
         debug_assert_eq!(words.matches("{}").count(), N, "{words}");
         Self { words, values: values.map(str::to_owned).into() }
     }
 
+    /// The text, with each of the schema's values as `quote` spells it.
     pub fn quoted(&self, quote: impl Fn(&str) -> String) -> String {
         let values = self.values.iter().map(|value| quote(value)).chain([String::new()]);
         self.words.split("{}").zip(values).map(|(words, value)| format!("{words}{value}")).collect()

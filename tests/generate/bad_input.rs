@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cratewright::model::Type;
+use cratewright::internal::model::Type;
 use cratewright::read;
 use serde_json::{Value, json};
 

@@ -12,8 +12,8 @@ mod writing;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use cratewright::Package;
 use cratewright::generate::{Crate, Generated, Job, Supply};
-use cratewright::model::Package;
 use cratewright::read;
 use testkit::tree;
 

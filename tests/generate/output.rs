@@ -1,6 +1,6 @@
 //! The text that is rendered.
 
-use cratewright::model::Package;
+use cratewright::Package;
 use cratewright::read;
 use serde_json::json;
 
@@ -92,7 +92,7 @@ fn schema_text_never_becomes_code_or_a_path() {
             "functions": { &token: { "deprecationMessage": text(), "inputs": { "properties": properties } } },
         });
         // The reader refuses such a name, but a package can also be built in code.
-        let generated = render(&[cratewright::model::Package { name: text(), ..package(&schema) }]);
+        let generated = render(&[cratewright::Package { name: text(), ..package(&schema) }]);
         for (path, text) in generated.folders[&generated.crates[0].name].iter() {
             assert!(
                 path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_/.".contains(&byte)) && !path.contains(".."),

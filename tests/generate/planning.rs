@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use cratewright::model::Package;
-use cratewright::plan::{Object, Plan, Source, Ty};
+use cratewright::Package;
+use cratewright::internal::plan::{Object, Plan, Source, Ty};
 use cratewright::read;
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! What reading a Pulumi schema gives, and warns of.
 
-use cratewright::model::{Literal, Property, Shape};
+use cratewright::internal::model::{Literal, Property, Shape};
 use cratewright::read;
 use serde_json::json;
 

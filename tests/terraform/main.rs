@@ -15,8 +15,8 @@ mod written;
 use std::fs;
 use std::path::Path;
 
+use cratewright::Package;
 use cratewright::generate::{Crate, Job, Runtime};
-use cratewright::model::Package;
 use cratewright::read;
 use serde_json::{Value, json};
 use testkit::{Workspace, succeed};

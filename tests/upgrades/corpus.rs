@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use cratewright::diff::{Change, Class, CrateReport, Kind, Sides, format};
-use cratewright::model::{Package, Shape};
+use cratewright::internal::model::{Package, Shape};
 use cratewright::read;
 
 use crate::{compare, whole};

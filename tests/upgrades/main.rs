@@ -12,9 +12,8 @@ mod workflow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cratewright::Package;
 use cratewright::diff::{self, CrateReport, Report, Usage};
-use cratewright::model::Package;
-use cratewright::plan::Plan;
 use cratewright::read;
 use serde_json::Value;
 
@@ -31,7 +30,7 @@ fn package(schema: &Value) -> Package {
 }
 
 fn compare(old: &Package, new: &Package, usage: Option<&Usage>) -> CrateReport {
-    diff::compare(&Plan::new(old, &[]).unwrap(), &Plan::new(new, &[]).unwrap(), usage)
+    diff::between([old.into(), new.into()], [&[], &[]], usage).unwrap()
 }
 
 fn whole(report: CrateReport) -> Report {

@@ -13,10 +13,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use cratewright::Package;
 use cratewright::diff::{self, Class, CrateReport, Kind};
 use cratewright::generate::{Crate, Generated, Job, Runtime};
-use cratewright::model::Package;
-use cratewright::plan::{Plan, Source};
+use cratewright::internal::plan::{Plan, Source};
 use cratewright::read;
 use testkit::Workspace;
 
@@ -127,7 +127,7 @@ impl Case {
         let path = |line: &str| line.replace(": ", " ").split([' ', '(']).next().unwrap_or_default().to_owned();
         Ok(Self {
             runtime: old.engine.name(),
-            report: diff::compare(&plan, &Plan::new(source(&new), &[])?, None),
+            report: diff::between([source(&old), source(&new)], [&[], &[]], None)?,
             listed: diff::listing(&plan).lines().map(path).collect(),
             name,
             probes,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use cratewright::model::ResourceKind;
+use cratewright::internal::model::ResourceKind;
 use serde_json::json;
 
 use super::compile::library;

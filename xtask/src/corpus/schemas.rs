@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cratewright::Package;
 use cratewright::generate::{Crate, Generated, Job, Runtime, Supply};
-use cratewright::model::Package;
-use cratewright::plan::Source;
+use cratewright::internal::plan::Source;
 use cratewright::read;
 use testkit::Workspace;
 

@@ -4,7 +4,7 @@ mod pulumi;
 mod terraform;
 
 use anyhow::Result;
-use cratewright::plan::Plan;
+use cratewright::internal::plan::Plan;
 use cratewright::read;
 use fastrand::Rng;
 use serde_json::Value;
