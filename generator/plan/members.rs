@@ -33,7 +33,8 @@ const TRAIT_METHODS: &[&str] = &[
 const RESOURCE_METHODS: &[&str] = &["new", "new_with", "get", "get_with", "id", "urn"];
 
 /// The runtime's own methods on an output, which a call would find before a projection.
-const OUTPUT_METHODS: &[&str] = &["apply", "cast", "map", "recover", "try_map", "unwrap", "unwrap_or", "zip"];
+const OUTPUT_METHODS: &[&str] =
+    &["apply", "cast", "map", "map_async", "recover", "try_map", "try_map_async", "unwrap", "unwrap_or", "zip"];
 
 /// The same two for Terraform, where `id` is an attribute like any other.
 const BLOCK_METHODS: &[&str] = &["new", "new_with"];

@@ -42,6 +42,13 @@ const MISTAKES: &[(&str, &str)] = &[
     (r#"ctx.export("settings", &Settings)"#, "pulumi::data!"),
     ("furnace.id().map(|_| Settings)", "pulumi::data!"),
     (r#"ctx.config().require_secret::<Settings>("settings")"#, "pulumi::data!"),
+    // Options, and errors of other types.
+    ("pulumi::ResourceOptions::new().depends_on(furnace.id())", "pass the resource itself"),
+    (r#"pulumi::run(|_| std::fs::remove_file("a"))"#, "Ok(..?)"),
+    (
+        "|e: pulumi::Error| -> pulumi::Result<()> { Err(std::sync::PoisonError::new(e))? }",
+        "AddImplUnpinForYourErrorType",
+    ),
     // A getter that is not there.
     ("furnace.lining().thickness()", "thickness"),
     ("furnace.id().len()", "len"),

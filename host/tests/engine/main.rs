@@ -12,6 +12,7 @@ mod packages;
 mod partial;
 mod project;
 mod released;
+mod runtime;
 mod sharing;
 mod shop;
 mod strays;

@@ -62,7 +62,7 @@ impl<'a> Config<'a> {
 
     /// A structured value as the program's own serde type, if it is set.
     ///
-    /// For one that holds secrets, use `require_secret::<Value>`, and [`Value::deserialize`] in a closure.
+    /// For one that holds secrets, name the type in [`data!`](crate::data) and use [`get_secret`](Self::get_secret).
     pub fn get_object<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         // This refuses a secret. The text is then parsed anew, since a `Value` would round large integers.
         let Some(text) = self.get::<String>(name)? else { return Ok(None) };

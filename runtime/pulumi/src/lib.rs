@@ -46,7 +46,7 @@ mod wire;
 pub use config::Config;
 pub use context::Context;
 pub use error::{Error, Result};
-pub use options::{Alias, InvokeOptions, ResourceOptions, Resources};
+pub use options::{Alias, IntoResources, InvokeOptions, ResourceOptions, Resources};
 pub use output::{IntoOutput, Join, Output, Resolver, all, output, secret, to_json, unsecret};
 pub use process::run;
 pub use resource::Resource;

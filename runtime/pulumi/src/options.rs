@@ -3,11 +3,12 @@
 use crate::engine::Routing;
 use crate::output::Role;
 use crate::typed::collections::{ListSlot, MapSlot};
+use crate::typed::data::for_tuples;
 use crate::typed::input::{Accepts, Eventual};
 use crate::typed::spec::TypedResource;
 use crate::{IntoInput, IntoOptional, Map, Resource, Value};
 
-/// The slot of an option that takes a resource, a list or map of them, or an output of any of these.
+/// The input type of an option that takes a resource, a list or map of them, or an output of any of these.
 pub enum Resources {}
 
 impl Accepts<Resource> for Resources {}
@@ -19,6 +20,35 @@ impl ListSlot for Resources {
 impl MapSlot for Resources {
     type Item = Resource;
 }
+
+/// What an option that lists resources takes: one, a list or map of one type, an output of those, or a tuple of any of
+/// these, as in `(&bucket, &role)`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource, or a list or tuple of them",
+    note = "pass the resource itself, not one of its outputs; resources of different types go in a tuple: `(&bucket, &role)`"
+)]
+pub trait IntoResources {
+    #[doc(hidden)]
+    fn into_values(self) -> Vec<Value>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<V: IntoOptional<Resources>> IntoResources for V {
+    fn into_values(self) -> Vec<Value> {
+        vec![self.into_value()]
+    }
+}
+
+macro_rules! tuple {
+    ($($type:ident $index:tt)*) => {
+        impl<$($type: IntoOptional<Resources>),*> IntoResources for ($($type,)*) {
+            fn into_values(self) -> Vec<Value> {
+                vec![$(self.$index.into_value()),*]
+            }
+        }
+    };
+}
+for_tuples!(tuple);
 
 /// How a resource is managed. A method that takes a list adds to it. Property paths use wire names: `rules[0].port`.
 ///
@@ -89,8 +119,10 @@ macro_rules! routing_options {
         }
 
         /// Resources to wait for, besides those that the inputs came from. A component stands for its children.
-        pub fn depends_on(mut self, resources: impl IntoOptional<Resources>) -> Self {
-            self.$($routing)*.depends_on.extend(given(resources.into_value()));
+        ///
+        /// An array holds one type, so resources of different types go in a tuple: `depends_on((&bucket, &role))`.
+        pub fn depends_on(mut self, resources: impl IntoResources) -> Self {
+            self.$($routing)*.depends_on.extend(resources.into_values().into_iter().filter_map(given));
             self
         }
 
@@ -136,8 +168,8 @@ impl ResourceOptions {
     routing_options!(0.routing);
 
     /// Providers for this resource and its descendants, each for its own package.
-    pub fn providers(mut self, providers: impl IntoOptional<Resources>) -> Self {
-        self.0.routing.providers.extend(needed(providers.into_value()));
+    pub fn providers(mut self, providers: impl IntoResources) -> Self {
+        self.0.routing.providers.extend(providers.into_values().into_iter().filter_map(needed));
         self
     }
 
@@ -196,8 +228,8 @@ impl ResourceOptions {
     }
 
     /// Resources whose replacement replaces this one too.
-    pub fn replace_with(mut self, resources: impl IntoOptional<Resources>) -> Self {
-        self.0.replace_with.extend(needed(resources.into_value()));
+    pub fn replace_with(mut self, resources: impl IntoResources) -> Self {
+        self.0.replace_with.extend(resources.into_values().into_iter().filter_map(needed));
         self
     }
 

@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
+use tokio::runtime::{Builder, Handle, RuntimeFlavor};
+
 use crate::task::lock;
 
 /// How many closures run at once, not counting those that wait for an output.
@@ -56,10 +58,31 @@ pub(crate) fn program_has_threads() -> bool {
     all.is_none_or(|all| all.get() > before.min(after))
 }
 
-#[derive(Default)]
+/// The tokio runtime that this thread is in, if it has threads of its own. One that has none makes no progress while the
+/// program's thread is blocked in the run.
+fn executor() -> Option<Handle> {
+    Handle::try_current().ok().filter(|handle| handle.runtime_flavor() != RuntimeFlavor::CurrentThread)
+}
+
+/// Runs an async closure's future to its end on this thread: within the program's runtime, or else within a new one.
+pub(crate) fn block_on<F: Future>(future: F) -> std::io::Result<F::Output> {
+    Ok(match executor() {
+        Some(executor) => executor.block_on(future),
+        None => Builder::new_current_thread().enable_all().build()?.block_on(future),
+    })
+}
+
 pub(crate) struct Pool {
     state: Mutex<State>,
     work: Condvar,
+    /// The runtime in which the run was started. Closures run in it too.
+    executor: Option<Handle>,
+}
+
+impl Default for Pool {
+    fn default() -> Self {
+        Self { state: Mutex::default(), work: Condvar::new(), executor: executor() }
+    }
 }
 
 #[derive(Default)]
@@ -107,6 +130,7 @@ impl Pool {
     }
 
     fn work(&self) {
+        let _entered = self.executor.as_ref().map(Handle::enter);
         let mut state = lock(&self.state);
         loop {
             if let Some(job) = state.jobs.pop_front() {

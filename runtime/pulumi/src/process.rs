@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 use std::{env, fs, io, panic};
 
 use crate::engine::{self, Program, Run, Settings, Transport, method};
+use crate::error::inference::{self, DefaultsTo, IntoError};
 use crate::grpc::{Client, Reply, Status};
 use crate::pool::spawn_thread;
 use crate::{Context, Error, Result, Value, output};
@@ -20,11 +21,15 @@ const REPORTED: u8 = 32;
 
 /// Runs a program under the Pulumi CLI, and waits for everything that it starts. Return the result from `main`.
 ///
+/// The program is a closure that returns `pulumi::Result<()>`, or a function with any error type, such as anyhow's.
+///
 /// An `Err`, a panic on any thread, or a failure that nothing catches ends the run as failed, and then the engine deletes
 /// nothing. This may be called inside an async runtime, but it blocks its thread.
 #[must_use = "return this from `main`"]
-pub fn run(program: impl FnOnce(&Context) -> Result<()>) -> ExitCode {
-    run_boxed(Box::new(program))
+pub fn run<E: IntoError<K>, K, P>(
+    program: impl FnOnce(&Context) -> Result<(), E> + inference::Program<E, P> + DefaultsTo<Error, E>,
+) -> ExitCode {
+    run_boxed(Box::new(|ctx| program(ctx).map_err(E::into_error)))
 }
 
 fn run_boxed(program: Program<'_>) -> ExitCode {

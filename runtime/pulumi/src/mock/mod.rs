@@ -27,6 +27,7 @@ mod requests;
 #[cfg(feature = "callbacks")]
 mod transforms;
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -34,8 +35,10 @@ pub use records::{Deployment, Failure, Invocation, Log, Parameterization, Regist
 
 pub use crate::engine::Severity;
 use crate::engine::{PATIENCE, Program, Run, Settings, execute, finish};
+use crate::error::inference::{self, DefaultsTo, IntoError};
 use crate::task::lock;
-use crate::{Context, Error, Map, Result, Value};
+use crate::typed::spec::TypedResource;
+use crate::{Context, Error, IntoInput, Map, Result, Value};
 
 type Handler<T> = Box<dyn FnMut(&T) -> Result<Value> + Send>;
 
@@ -46,6 +49,8 @@ pub struct Mock {
     /// Keys as they were given, with their values and whether they are secret.
     config: Vec<(String, String, bool)>,
     behaviour: Behaviour,
+    /// The outputs of single resources, by token and name.
+    outputs: HashMap<(String, String), Value>,
     resolver_timeout: Duration,
 }
 
@@ -78,7 +83,7 @@ impl Mock {
             on_invoke: Box::new(|_| Err(Error::new("the mock has no result for it: give one with `on_invoke`"))),
             features: None,
         };
-        Self { settings, config: Vec::new(), behaviour, resolver_timeout: PATIENCE }
+        Self { settings, config: Vec::new(), behaviour, outputs: HashMap::new(), resolver_timeout: PATIENCE }
     }
 
     /// Names the organization.
@@ -145,19 +150,34 @@ impl Mock {
         self
     }
 
+    /// Gives the resource of type `R` with this logical name a map of outputs, in place of what
+    /// [`on_resource`](Self::on_resource) would return for it.
+    pub fn outputs_of<R: TypedResource>(mut self, name: impl Into<String>, outputs: impl IntoInput<Value>) -> Self {
+        self.outputs.insert((R::SPEC.token.to_owned(), name.into()), outputs.into_value());
+        self
+    }
+
     /// Answers every function and method call with a map. A result that is no object is the map's only entry.
     pub fn on_invoke(mut self, handler: impl FnMut(&Invocation) -> Result<Value> + Send + 'static) -> Self {
         self.behaviour.on_invoke = Box::new(handler);
         self
     }
 
-    /// Runs a program to its end.
-    pub fn run(self, program: impl FnOnce(&Context) -> Result<()>) -> Result<Deployment, Failure> {
-        self.run_boxed(Box::new(program))
+    /// Runs a program to its end. It takes what [`run`](crate::run) takes.
+    pub fn run<E: IntoError<K>, K, P>(
+        self,
+        program: impl FnOnce(&Context) -> Result<(), E> + inference::Program<E, P> + DefaultsTo<Error, E>,
+    ) -> Result<Deployment, Failure> {
+        self.run_boxed(Box::new(|ctx| program(ctx).map_err(E::into_error)))
     }
 
     fn run_boxed(self, program: Program<'_>) -> Result<Deployment, Failure> {
-        let Self { mut settings, config, behaviour, resolver_timeout } = self;
+        let Self { mut settings, config, mut behaviour, outputs, resolver_timeout } = self;
+        let mut others = behaviour.on_resource;
+        behaviour.on_resource = Box::new(move |resource| {
+            let given = outputs.get(&(resource.token.clone(), resource.name.clone()));
+            given.map_or_else(|| others(resource), |given| Ok(given.clone()))
+        });
         for (key, value, secret) in config {
             let key = if key.contains(':') { key } else { format!("{}:{key}", settings.project) };
             settings.secret_keys.extend(secret.then(|| key.clone()));

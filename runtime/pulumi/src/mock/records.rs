@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::engine::Severity;
+use crate::typed::spec::TypedResource;
 use crate::{Map, Value};
 
 /// Everything that a program asked of the engine.
@@ -22,19 +23,45 @@ pub struct Deployment {
 }
 
 impl Deployment {
-    /// The resource with this logical name.
+    /// The resource with this logical name. If resources of several types share it, use [`resource_of`](Self::resource_of).
     ///
     /// # Panics
     ///
     /// Unless there is exactly one.
     #[track_caller]
     pub fn resource(&self, name: &str) -> &Registration {
-        let found: Vec<_> = self.resources.iter().filter(|resource| resource.name == name).collect();
-        if let [only] = found[..] {
-            return only;
-        }
-        let names: Vec<_> = self.resources.iter().map(|resource| &resource.name).collect();
-        panic!("{} resources are named {name:?}, among {names:?}", found.len())
+        only(self.resources.iter(), name, "`resource_of::<Type>(name)` chooses by type")
+    }
+
+    /// The resource of type `R` with this logical name: `deployment.resource_of::<Bucket>("logs")`.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is exactly one.
+    #[track_caller]
+    pub fn resource_of<R: TypedResource>(&self, name: &str) -> &Registration {
+        only(self.resources_of::<R>(), name, "`resources_of::<Type>()` gives each with its parent")
+    }
+
+    /// The resources of type `R`.
+    pub fn resources_of<R: TypedResource>(&self) -> impl Iterator<Item = &Registration> + Clone {
+        self.resources.iter().filter(|resource| resource.token == R::SPEC.token)
+    }
+
+    /// The first resource with this token and logical name, if there is one. A component has no other type to go by.
+    pub fn find(&self, token: &str, name: &str) -> Option<&Registration> {
+        self.resources.iter().find(|resource| resource.token == token && resource.name == name)
+    }
+}
+
+#[track_caller]
+fn only<'a>(among: impl Iterator<Item = &'a Registration> + Clone, name: &str, advice: &str) -> &'a Registration {
+    let found: Vec<_> = among.clone().filter(|resource| resource.name == name).collect();
+    let urns: Vec<_> = found.iter().map(|resource| &resource.urn).collect();
+    match found[..] {
+        [only] => only,
+        [] => panic!("no resource is named {name:?}, among {:?}", among.map(|it| &it.name).collect::<Vec<_>>()),
+        _ => panic!("several resources are named {name:?}: {urns:?}; {advice}"),
     }
 }
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Dependencies, IntoOutput, Outcome, Output, Resolved, all, settle};
 use crate::engine::{self, Run};
+use crate::error::inference::{Fallible, IntoError};
 use crate::secrets::SecretScope;
-use crate::{Context, Data, Error, IntoInput, Result, Value};
+use crate::{Context, Data, Error, IntoInput, Result, Value, pool};
 
 /// A closure of the program, with its types erased.
 type Closure = Box<dyn FnOnce(&Resolved) -> Result<Value> + Send>;
@@ -14,12 +15,38 @@ type ContextClosure = Box<dyn FnOnce(&Context, &Resolved) -> Result<Value> + Sen
 impl<T: Data> Output<T> {
     /// Computes another output from the value. The closure may block, and may return an output.
     pub fn map<U: IntoOutput>(&self, f: impl FnOnce(T) -> U + Send + 'static) -> Output<U::Item> {
-        self.try_map(|value| Ok(f(value)))
+        self.map_or_fail(|value| Ok(f(value)))
     }
 
-    /// Like [`map`](Self::map), for a closure that can fail. Its error fails the run, unless the program
-    /// [recovers](Self::recover) from it.
-    pub fn try_map<U: IntoOutput>(&self, f: impl FnOnce(T) -> Result<U> + Send + 'static) -> Output<U::Item> {
+    /// Like [`map`](Self::map), for a closure that can fail with any error: `text.try_map(|text| text.parse::<u16>())`.
+    /// The error fails the run, unless the program [recovers](Self::recover) from it.
+    pub fn try_map<U: IntoOutput<Item = I>, I, E: IntoError<K>, K, S>(
+        &self,
+        f: impl FnOnce(T) -> Result<U, E> + Send + 'static + Fallible<I, U, E, S>,
+    ) -> Output<I> {
+        self.map_or_fail(|value| f(value).map_err(E::into_error))
+    }
+
+    /// Like [`map`](Self::map), for an async closure: `url.map_async(async |url| fetch(&url).await)`.
+    ///
+    /// If the run was started within a multi-threaded tokio runtime, as under `#[tokio::main]`, the closure runs in that.
+    /// Otherwise it gets a runtime of its own. Futures of executors that need no context work either way.
+    pub fn map_async<U: IntoOutput, F: Future<Output = U>>(
+        &self,
+        f: impl FnOnce(T) -> F + Send + 'static,
+    ) -> Output<U::Item> {
+        self.map_or_fail(|value| Ok(pool::block_on(f(value))?))
+    }
+
+    /// Like [`try_map`](Self::try_map), for an async closure, which runs as with [`map_async`](Self::map_async).
+    pub fn try_map_async<U: IntoOutput<Item = I>, I, E: IntoError<K>, K, S, F: Future<Output = Result<U, E>>>(
+        &self,
+        f: impl FnOnce(T) -> F + Send + 'static + Fallible<I, U, E, S>,
+    ) -> Output<I> {
+        self.map_or_fail(|value| pool::block_on(f(value))?.map_err(E::into_error))
+    }
+
+    fn map_or_fail<U: IntoOutput>(&self, f: impl FnOnce(T) -> Result<U> + Send + 'static) -> Output<U::Item> {
         self.cast::<Value>().compute(Box::new(|source| source.give(|value| Ok(f(value)?.into_output())))).cast()
     }
 

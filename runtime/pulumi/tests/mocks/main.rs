@@ -9,6 +9,7 @@ mod guesses;
 mod leaks;
 mod manual;
 mod options;
+mod ordinary;
 mod origin;
 mod outputs;
 mod previews;
