@@ -137,7 +137,7 @@ fn manifest(dir: &Path, project: &str, job: &Job<'_>, converted: &Converted) -> 
 
 fn respond(diagnostics: &[convert::Diagnostic], source: BTreeMap<String, String>) -> GenerateResponse {
     let diagnostic = |it: &convert::Diagnostic| {
-        let at = Position { line: it.line as i64, column: it.column as i64 };
+        let at = Position { line: it.line as u64, column: it.column as u64 };
         Diagnostic {
             severity: if it.is_error { Diagnostic::ERROR } else { Diagnostic::WARNING },
             summary: it.message.clone(),

@@ -5,8 +5,8 @@ use std::env;
 use anyhow::{Context, Result};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use prost::Message;
 use pulumi::grpc::Call;
+use pulumi::grpc::protobuf::encode;
 use serde::Deserialize;
 
 use crate::cargo::{self, Package};
@@ -67,7 +67,7 @@ pub fn install(request: InstallDependenciesRequest, call: &mut Call) -> Result<(
     let first = fetch();
     share::resolve(&program)?;
     let messages = first.or_else(|_| fetch())?;
-    call.send(&InstallDependenciesResponse { stderr: messages.into_bytes() }.encode_to_vec());
+    call.send(&encode(&InstallDependenciesResponse { stderr: messages.into_bytes() }));
     Ok(())
 }
 

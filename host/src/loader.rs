@@ -8,8 +8,8 @@ use base64::prelude::BASE64_STANDARD;
 use cratewright::plan::Source;
 use cratewright::program::tree::{PackageBlock, Parameter};
 use cratewright::{Package, read};
-use prost::Message;
 use pulumi::grpc::Client;
+use pulumi::grpc::protobuf::decode;
 use serde::Deserialize;
 
 use crate::proto::{GetSchemaRequest, GetSchemaResponse, Parameterization};
@@ -164,9 +164,12 @@ impl<'a> Loader<'a> {
     fn load(&mut self, request: &GetSchemaRequest) -> Result<()> {
         let (name, version) = requested(request);
         let response = Client::connect(self.target)
-            .and_then(|client| client.call("/codegen.Loader/GetSchema", &request.encode_to_vec()))
+            .and_then(|client| client.call("/codegen.Loader/GetSchema", request))
             .map_err(|status| anyhow!("cannot load the schema of `{name}`: {}", status.message))?;
-        self.read(&format!("the schema of {name}"), &GetSchemaResponse::decode(response)?.schema)?;
+        self.read(
+            &format!("the schema of {name}"),
+            decode::<GetSchemaResponse>(&response).map_err(anyhow::Error::msg)?.schema,
+        )?;
         if let Some(Loaded { package, .. }) = self.packages.last_mut().filter(|it| it.package.version.is_none()) {
             package.version = read::version(version).ok();
         }

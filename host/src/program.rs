@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use pulumi::grpc::messages::Properties;
 use serde::Deserialize;
 
 use crate::cargo::{self, Metadata, Package, Target};
@@ -35,7 +36,8 @@ pub struct Program {
 
 impl Program {
     pub fn new(info: &ProgramInfo) -> Result<Self> {
-        let options = pulumi::grpc::decode_struct(&info.options).map_err(|error| anyhow!("{error}"))?;
+        let options =
+            pulumi::Value::Map(Properties::Encoded(&info.options).decode_plain().map_err(anyhow::Error::msg)?);
         let options = Options::deserialize(options.to_json()).context("Pulumi.yaml: runtime.options")?;
         let builds = [&options.package, &options.bin, &options.profile].iter().any(|option| option.is_some());
         ensure!(

@@ -3,8 +3,8 @@
 use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result};
-use prost::Message;
-use pulumi::grpc::Client;
+use pulumi::grpc::{Client, method};
+use pulumi::mock::Severity;
 
 use crate::channel::Channel;
 use crate::children;
@@ -13,8 +13,6 @@ use crate::proto::{LogRequest, RunRequest, RunResponse};
 
 /// The exit status by which the runtime says that it has reported its failure to the engine.
 const REPORTED: i32 = 32;
-
-const INFO: i32 = 1;
 
 /// Every failure goes into the response, where the CLI prints it as it is.
 pub fn run(engine: &str, request: RunRequest) -> Result<RunResponse> {
@@ -58,9 +56,10 @@ fn build_and_run(engine: &str, request: &RunRequest) -> Result<RunResponse> {
 fn build_with_progress(engine: &str, program: &Program) -> Result<std::path::PathBuf> {
     let mut client = None;
     program.build(|name| {
-        let log = LogRequest { severity: INFO, message: format!("Compiled {name}"), ephemeral: true };
+        let message = format!("Compiled {name}");
+        let log = LogRequest { severity: Severity::Info as u64, message, ephemeral: true, ..LogRequest::default() };
         if let Ok(client) = client.get_or_insert_with(|| Client::connect(engine)) {
-            let _ = client.call("/pulumirpc.Engine/Log", &log.encode_to_vec());
+            let _ = client.call(method::LOG, &log);
         }
     })
 }

@@ -86,10 +86,10 @@ pub fn job<'a>(out: PathBuf, packages: &'a [Loaded], existing: &LocalDependencie
 }
 
 /// The CLI moves the folder afterwards, so the SDK carries every crate that the request does not supply.
-pub fn generate(request: GeneratePackageRequest) -> Result<GenerateResponse> {
+pub fn generate(request: GeneratePackageRequest<'_>) -> Result<GenerateResponse> {
     let dir = Path::new(&request.directory);
     let mut loader = Loader::new(&request.loader_target);
-    let warnings = loader.read("the schema", &request.schema)?;
+    let warnings = loader.read("the schema", request.schema)?;
     let packages = loader.with_references()?;
 
     let mut job = job(dir.join(BUNDLE), &packages, &request.local_dependencies, Supply::IfUsed);

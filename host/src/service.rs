@@ -1,14 +1,14 @@
 //! The methods of `pulumirpc.LanguageRuntime`.
 
 use anyhow::Result;
-use prost::Message;
+use pulumi::grpc::protobuf::{Message, decode, encode};
 use pulumi::grpc::{Call, Status};
 
 use crate::proto::PluginInfo;
 use crate::{VERSION, children, convert, dependencies, link, pack, run, sdk, template};
 
 pub fn answer(engine: &str, call: &mut Call) -> Result<Vec<u8>, Status> {
-    let (path, request) = (call.path.clone(), call.request.clone());
+    let (path, request) = (call.path.clone(), &*call.request.clone());
     let result = match path.strip_prefix("/pulumirpc.LanguageRuntime/").unwrap_or_default() {
         "GetPluginInfo" => handle(request, |()| Ok(PluginInfo { version: VERSION.to_owned() })),
         "About" => handle(request, dependencies::about),
@@ -32,9 +32,9 @@ pub fn answer(engine: &str, call: &mut Call) -> Result<Vec<u8>, Status> {
     result.map_err(|error| Status { code: Status::UNKNOWN, message: format!("{error:#}") })
 }
 
-fn handle<Request: Message + Default, Response: Message>(
-    request: prost::bytes::Bytes,
+fn handle<'a, Request: Message<'a> + Default, Response: Message<'a>>(
+    request: &'a [u8],
     method: impl FnOnce(Request) -> Result<Response>,
 ) -> Result<Vec<u8>> {
-    Ok(method(Request::decode(request)?)?.encode_to_vec())
+    Ok(encode(&method(decode(request).map_err(anyhow::Error::msg)?)?))
 }

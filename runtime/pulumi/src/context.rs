@@ -12,7 +12,7 @@ use crate::secrets::SecretScope;
 use crate::task::lock;
 use crate::typed::input::Plain;
 use crate::typed::spec::{Kind, TypedResource};
-use crate::wire::Writer;
+use crate::wire::messages::RequirePulumiVersionRequest;
 use crate::{Config, Data, Error, IntoInput, InvokeOptions, Map, Output, Resource, ResourceOptions, Result, Value};
 
 /// Where resources are registered: in the stack, or in one of its components.
@@ -243,7 +243,8 @@ impl Context {
 
     /// Fails unless the Pulumi CLI's version is in a range, such as `>=3.200.0`.
     pub fn require_pulumi_version(&self, range: &str) -> Result<()> {
-        let reply = self.run().call(method::REQUIRE_VERSION, Writer::with(|w| w.string(1, range)));
+        let request = RequirePulumiVersionRequest { pulumi_version_range: range.to_owned() };
+        let reply = self.run().call(method::REQUIRE_VERSION, &request);
         self.run().block_on(reply).map(drop)
     }
 

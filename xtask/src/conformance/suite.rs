@@ -9,8 +9,8 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
-use prost::Message;
 use pulumi::grpc::Client;
+use pulumi::grpc::protobuf::{Message, decode, messages};
 
 const LIST: &str = "/pulumirpc.testing.LanguageTest/GetLanguageTests";
 const PREPARE: &str = "/pulumirpc.testing.LanguageTest/PrepareLanguageTests";
@@ -19,52 +19,35 @@ const RUN: &str = "/pulumirpc.testing.LanguageTest/RunLanguageTest";
 /// Only a program that hangs comes near this, even when its build is the first.
 const TIMEOUT: Duration = Duration::from_secs(600);
 
-#[derive(Message)]
-struct GetLanguageTestsResponse {
-    #[prost(string, repeated, tag = 1)]
-    tests: Vec<String>,
-}
+messages! {
+    struct GetLanguageTestsResponse {
+        tests: Vec<String> = 1,
+    }
 
-#[derive(Message)]
-struct PrepareLanguageTestsRequest {
-    #[prost(string, tag = 1)]
-    language_plugin_name: String,
-    #[prost(string, tag = 2)]
-    language_plugin_target: String,
-    #[prost(string, tag = 3)]
-    snapshot_directory: String,
-    #[prost(string, tag = 4)]
-    temporary_directory: String,
-    #[prost(string, tag = 5)]
-    core_sdk_directory: String,
-    #[prost(string, tag = 6)]
-    core_sdk_version: String,
-}
+    struct PrepareLanguageTestsRequest {
+        language_plugin_name: String = 1,
+        language_plugin_target: String = 2,
+        snapshot_directory: String = 3,
+        temporary_directory: String = 4,
+        core_sdk_directory: String = 5,
+        core_sdk_version: String = 6,
+    }
 
-#[derive(Message)]
-struct PrepareLanguageTestsResponse {
-    #[prost(string, tag = 1)]
-    token: String,
-}
+    struct PrepareLanguageTestsResponse {
+        token: String = 1,
+    }
 
-#[derive(Message)]
-struct RunLanguageTestRequest {
-    #[prost(string, tag = 1)]
-    token: String,
-    #[prost(string, tag = 2)]
-    test: String,
-}
+    struct RunLanguageTestRequest {
+        token: String = 1,
+        test: String = 2,
+    }
 
-#[derive(Message)]
-struct RunLanguageTestResponse {
-    #[prost(bool, tag = 1)]
-    success: bool,
-    #[prost(string, repeated, tag = 2)]
-    messages: Vec<String>,
-    #[prost(string, tag = 3)]
-    stdout: String,
-    #[prost(string, tag = 4)]
-    stderr: String,
+    struct RunLanguageTestResponse {
+        success: bool = 1,
+        messages: Vec<String> = 2,
+        stdout: String = 3,
+        stderr: String = 4,
+    }
 }
 
 /// A running test server and host.
@@ -125,9 +108,12 @@ impl Suite {
     }
 }
 
-fn call<Response: Message + Default>(address: &str, method: &'static str, request: &impl Message) -> Result<Response> {
-    let response = Client::connect(address).and_then(|client| client.call(method, &request.encode_to_vec()));
-    Ok(Response::decode(response.context(method)?)?)
+fn call<Response>(address: &str, method: &'static str, request: &dyn Message<'_>) -> Result<Response>
+where
+    Response: for<'a> Message<'a> + Default,
+{
+    let response = Client::connect(address).and_then(|client| client.call(method, request));
+    decode(&response.context(method)?).map_err(anyhow::Error::msg)
 }
 
 /// A server that ends with this value.

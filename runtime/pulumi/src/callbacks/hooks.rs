@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use super::messages::{
+    ErrorHookRequest, HookResponse, RegisterErrorHookRequest, RegisterResourceHookRequest, ResourceHookRequest,
+};
 use super::{Handler, announce, expose, protect};
 use crate::engine::{Feature, Run, method};
-use crate::wire::{Message, Writer};
+use crate::wire::messages::Properties;
+use crate::wire::protobuf::{decode, encode};
 use crate::{Context, ResourceOptions, Result, Value};
 
 /// A closure from [`Context::hook`], which options such as [`ResourceOptions::before_create`] attach to resources.
@@ -67,35 +71,59 @@ pub struct HookEvent {
 }
 
 impl HookEvent {
-    fn read(run: &Arc<Run>, request: &Message<'_>, failed: bool) -> Result<Self> {
-        let properties = |field| -> Result<Value> {
-            let properties = request.properties(field, Some(run))?;
-            run.expect_quoted(&properties);
-            Ok(if request.has(field) { Value::Map(properties) } else { Value::Null })
-        };
+    fn of_step(run: &Arc<Run>, request: &[u8]) -> Result<Self> {
+        let request: ResourceHookRequest<'_> = decode(request)?;
         Ok(Self {
-            urn: request.string(1),
-            id: request.string(2),
-            name: request.string(3),
-            token: request.string(4),
-            new_inputs: properties(5)?,
-            old_inputs: properties(6)?,
-            new_outputs: if failed { Value::Null } else { properties(7)? },
-            old_outputs: properties(if failed { 7 } else { 8 })?,
-            failed_operation: if failed { request.string(8) } else { String::new() },
-            errors: if failed { request.strings(9) } else { Vec::new() },
+            urn: request.urn,
+            id: request.id,
+            name: request.name,
+            token: request.token,
+            new_inputs: receive(run, &request.new_inputs)?,
+            old_inputs: receive(run, &request.old_inputs)?,
+            new_outputs: receive(run, &request.new_outputs)?,
+            old_outputs: receive(run, &request.old_outputs)?,
+            failed_operation: String::new(),
+            errors: Vec::new(),
+        })
+    }
+
+    fn of_failure(run: &Arc<Run>, request: &[u8]) -> Result<Self> {
+        let request: ErrorHookRequest<'_> = decode(request)?;
+        Ok(Self {
+            urn: request.urn,
+            id: request.id,
+            name: request.name,
+            token: request.token,
+            new_inputs: receive(run, &request.new_inputs)?,
+            old_inputs: receive(run, &request.old_inputs)?,
+            new_outputs: Value::Null,
+            old_outputs: receive(run, &request.old_outputs)?,
+            failed_operation: request.failed_operation,
+            errors: request.errors,
         })
     }
 }
 
-fn handler(failed: bool, hook: impl Fn(&HookEvent) -> Result<bool> + Send + Sync + 'static) -> Handler {
+fn receive(run: &Arc<Run>, properties: &Properties<'_>) -> Result<Value> {
+    if let Properties::Absent = properties {
+        return Ok(Value::Null);
+    }
+    let properties = properties.decode(run)?;
+    run.expect_quoted(&properties);
+    Ok(Value::Map(properties))
+}
+
+fn handler(
+    read: fn(&Arc<Run>, &[u8]) -> Result<HookEvent>,
+    hook: impl Fn(&HookEvent) -> Result<bool> + Send + Sync + 'static,
+) -> Handler {
     Arc::new(move |run, request| {
-        let event = HookEvent::read(run, request, failed)?;
-        Ok(match protect(|| hook(&event)) {
-            Ok(retry) => Writer::with(|w| w.flag(2, retry)),
+        let event = read(run, request)?;
+        Ok(encode(&match protect(|| hook(&event)) {
+            Ok(retry) => HookResponse { error: String::new(), retry },
             // An empty message would mean success.
-            Err(error) => Writer::with(|w| w.string(1, &format!("the hook failed: {}", error.redacted(run)))),
-        })
+            Err(error) => HookResponse { error: format!("the hook failed: {}", error.redacted(run)), retry: false },
+        }))
     })
 }
 
@@ -108,10 +136,13 @@ impl Context {
         hook: impl Fn(&HookEvent) -> Result<()> + Send + Sync + 'static,
     ) -> Result<Hook> {
         self.run().require(Feature::ResourceHooks, "resource hooks")?;
-        let callback = expose(self.run(), handler(false, move |event| hook(event).map(|()| false)))?.finish();
-        let mut request = Writer::default();
-        request.string(1, name).bytes(2, &callback).flag(3, options.on_preview).flag(4, options.ignore_errors);
-        announce(self.run(), method::REGISTER_HOOK, request)?;
+        let request = RegisterResourceHookRequest {
+            name: name.to_owned(),
+            callback: expose(self.run(), handler(HookEvent::of_step, move |event| hook(event).map(|()| false)))?,
+            on_dry_run: options.on_preview,
+            ignore_errors: options.ignore_errors,
+        };
+        announce(self.run(), method::REGISTER_HOOK, &request)?;
         Ok(Hook(name.to_owned()))
     }
 
@@ -122,17 +153,21 @@ impl Context {
         hook: impl Fn(&HookEvent) -> Result<bool> + Send + Sync + 'static,
     ) -> Result<ErrorHook> {
         self.run().require(Feature::ErrorHooks, "error hooks")?;
-        let callback = expose(self.run(), handler(true, hook))?.finish();
-        announce(self.run(), method::REGISTER_ERROR_HOOK, Writer::with(|w| w.string(1, name).bytes(2, &callback)))?;
+        let callback = expose(self.run(), handler(HookEvent::of_failure, hook))?;
+        announce(
+            self.run(),
+            method::REGISTER_ERROR_HOOK,
+            &RegisterErrorHookRequest { name: name.to_owned(), callback },
+        )?;
         Ok(ErrorHook(name.to_owned()))
     }
 }
 
 macro_rules! events {
-    ($($name:ident $field:literal $type:ident $when:literal,)*) => {$(
+    ($($name:ident $type:ident $when:literal,)*) => {$(
         #[doc = concat!("Adds a hook that runs ", $when, ".")]
         pub fn $name(mut self, hook: &$type) -> Self {
-            self.0.callbacks.hooks.push(($field, hook.0.clone()));
+            self.0.callbacks.hooks.get_or_insert_default().$name.push(hook.0.clone());
             self
         }
     )*};
@@ -140,12 +175,12 @@ macro_rules! events {
 
 impl ResourceOptions {
     events! {
-        before_create 1 Hook "before the resource is created",
-        after_create 2 Hook "after the resource is created",
-        before_update 3 Hook "before the resource is updated",
-        after_update 4 Hook "after the resource is updated",
-        before_delete 5 Hook "before the resource is deleted",
-        after_delete 6 Hook "after the resource is deleted",
-        on_error 7 ErrorHook "when the provider fails to change the resource",
+        before_create Hook "before the resource is created",
+        after_create Hook "after the resource is created",
+        before_update Hook "before the resource is updated",
+        after_update Hook "after the resource is updated",
+        before_delete Hook "before the resource is deleted",
+        after_delete Hook "after the resource is deleted",
+        on_error ErrorHook "when the provider fails to change the resource",
     }
 }

@@ -1,23 +1,25 @@
 //! Hooks and transforms: closures that the engine calls. They need the Cargo feature `callbacks`.
 
 mod hooks;
+pub(crate) mod messages;
 mod transforms;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 pub use hooks::{ErrorHook, Hook, HookEvent, HookOptions};
-pub(crate) use transforms::TRANSFORM_OPTIONS;
+use messages::{CallbackInvokeRequest, CallbackInvokeResponse};
 pub use transforms::{InvokeTransform, ResourceTransform};
 
 use crate::engine::{Feature, Run, method};
 use crate::grpc::{self, Call, Status};
 use crate::task::lock;
-use crate::wire::{Message, Writer};
+use crate::wire::messages::{Callback, RegisterResourceRequest, ResourceHooksBinding};
+use crate::wire::protobuf::{Message, decode, encode};
 use crate::{Error, Result};
 
-/// Answers one encoded request.
-type Handler = Arc<dyn Fn(&Arc<Run>, &Message<'_>) -> Result<Writer> + Send + Sync>;
+/// Gives the encoded response to an encoded request.
+type Handler = Arc<dyn Fn(&Arc<Run>, &[u8]) -> Result<Vec<u8>> + Send + Sync>;
 
 /// A run's closures, and the server through which the engine reaches them.
 #[derive(Default)]
@@ -31,8 +33,7 @@ pub(crate) struct Callbacks {
 /// The hooks and transforms among a resource's options.
 #[derive(Clone, Default)]
 pub(crate) struct Bindings {
-    /// Hooks by name, with the number of the field that stands for their event.
-    hooks: Vec<(u32, String)>,
+    hooks: Option<Box<ResourceHooksBinding>>,
     transforms: Vec<Handler>,
 }
 
@@ -44,26 +45,23 @@ impl std::fmt::Debug for Bindings {
 
 impl Bindings {
     /// Adds the bindings to a `RegisterResource` request.
-    pub(crate) fn write(&self, run: &Arc<Run>, request: &mut Writer) -> Result<()> {
-        if !self.hooks.is_empty() {
-            request
-                .message(34, |hooks| self.hooks.iter().fold(hooks, |hooks, (event, name)| hooks.string(*event, name)));
-        }
+    pub(crate) fn write(&self, run: &Arc<Run>, request: &mut RegisterResourceRequest<'_>) -> Result<()> {
+        request.hooks = self.hooks.as_deref().cloned();
         for transform in &self.transforms {
             run.require(Feature::Transforms, "transforms")?;
-            request.bytes(31, &expose(run, transform.clone())?.finish());
+            request.transforms.push(expose(run, transform.clone())?);
         }
         Ok(())
     }
 }
 
-/// Makes a handler callable, and returns the `Callback` message that names it.
-fn expose(run: &Arc<Run>, handler: Handler) -> Result<Writer> {
+/// Makes a handler callable, and returns what names it.
+fn expose(run: &Arc<Run>, handler: Handler) -> Result<Callback> {
     let address = run.callbacks.address.get_or_init(|| serve(Arc::downgrade(run))).clone()?;
     let mut handlers = lock(&run.callbacks.handlers);
     let token = handlers.len().to_string();
     handlers.push(handler);
-    Ok(Writer::with(|w| w.string(1, &address).string(2, &token).flag(3, true)))
+    Ok(Callback { target: address, token, accepts_byte_string: true })
 }
 
 fn serve(run: Weak<Run>) -> Result<String> {
@@ -82,11 +80,11 @@ fn serve(run: Weak<Run>) -> Result<String> {
 }
 
 fn answer(run: &Arc<Run>, request: &[u8]) -> Result<Vec<u8>> {
-    let request = Message::parse(request)?;
-    let index = request.string(1).parse::<usize>().ok();
+    let CallbackInvokeRequest { token, request } = decode(request)?;
+    let index = token.parse::<usize>().ok();
     let handler = index.and_then(|index| lock(&run.callbacks.handlers).get(index).cloned());
-    let reply = handler.ok_or_else(|| Error::new("there is no such callback"))?(run, &request.message(2)?)?;
-    Ok(Writer::with(|w| w.bytes(1, &reply.finish())).finish())
+    let reply = handler.ok_or_else(|| Error::new("there is no such callback"))?(run, request)?;
+    Ok(encode(&CallbackInvokeResponse { response: &reply }))
 }
 
 /// Calls the program's closure on the server's thread.
@@ -96,6 +94,6 @@ fn protect<T>(closure: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// Tells the engine of a callback, and waits, so that it knows by the time a later resource needs it.
-fn announce(run: &Arc<Run>, method: &'static str, request: Writer) -> Result<()> {
+fn announce(run: &Arc<Run>, method: &'static str, request: &dyn Message<'_>) -> Result<()> {
     run.block_on(run.call(method, request)).map(drop).inspect_err(|error| run.fail(error))
 }

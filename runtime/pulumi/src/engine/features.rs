@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Run, method};
 use crate::grpc::Status;
-use crate::wire::{Message, Writer};
+use crate::wire::messages::{DeploymentInfo, SupportsFeatureRequest, SupportsFeatureResponse};
+use crate::wire::protobuf::decode;
 use crate::{Error, Result};
 
 /// The engine's features, by their number in `GetDeploymentInfo`.
@@ -54,15 +55,16 @@ impl Feature {
 
 /// The numbers of the features that the engine has.
 pub(super) async fn negotiate(run: Arc<Run>) -> Result<Vec<u64>> {
-    match run.send(method::DEPLOYMENT_INFO, Writer::default()).await {
+    match run.send(method::DEPLOYMENT_INFO, &()).await {
         Err(Status { code: Status::UNIMPLEMENTED, .. }) => {}
         Err(status) => return Err(Error::new(status).context("cannot reach the Pulumi engine")),
-        Ok(info) => return Message::parse(&info)?.numbers(8),
+        Ok(info) => return Ok(decode::<DeploymentInfo>(&info)?.supported_features),
     }
-    let questions = Feature::NAMES.map(|name| run.call(method::SUPPORTS_FEATURE, Writer::with(|w| w.string(1, name))));
+    let questions =
+        Feature::NAMES.map(|name| run.call(method::SUPPORTS_FEATURE, &SupportsFeatureRequest { id: name.to_owned() }));
     let mut features = Vec::new();
     for (number, answer) in (0..).zip(questions) {
-        if Message::parse(&answer.await?)?.flag(1) {
+        if decode::<SupportsFeatureResponse>(&answer.await?)?.has_support {
             features.push(number);
         }
     }

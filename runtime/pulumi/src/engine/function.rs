@@ -13,7 +13,12 @@ use crate::secrets::SecretScope;
 use crate::task::BoxFuture;
 use crate::typed::rules::{Pass, Rules};
 use crate::typed::spec::{FunctionSpec, Kind, Package, Returns};
-use crate::wire::{Message, Writer, special};
+use crate::wire::messages::{
+    CallResponse, CheckFailure, ExistsResourceRequest, ExistsResourceResponse, Properties, ResourceCallRequest,
+    ResourceInvokeRequest, ResourceInvokeResponse, Urns,
+};
+use crate::wire::protobuf::decode;
+use crate::wire::special;
 use crate::{Context, Error, InvokeOptions, Map, Output, Resource, Result, Value};
 
 /// A call that is about to be made.
@@ -114,29 +119,34 @@ impl Function {
         if marks.value.is_none() || dependencies.pending && !run.supports(Feature::InvokeDependsOn) {
             return Ok(Source::Whole(marks.unknown()));
         }
-        let mut request = invoke_request(&self.token, &arguments.properties);
-        request.string(3, &route.provider).string(4, &route.version).string(6, &route.download_url);
-        request.string(9, &route.package_ref).strings(13, &dependencies.urns).flag(16, true);
-        if run.supports(Feature::InvokeParent) {
-            request.string(15, &parent_urn);
-        }
-        let reply = run.call_with(method::INVOKE, request, &arguments.properties).await?;
-        let reply = Message::parse(&reply)?;
-        self.check_failures(&reply, 2, &arguments.properties)?;
-        if let Some(value) = self.in_parts(&reply)?
+        let is_explicit = !route.provider.is_empty();
+        let request = ResourceInvokeRequest {
+            provider: route.provider,
+            version: route.version,
+            plugin_download_url: route.download_url,
+            package_ref: route.package_ref,
+            depends_on: dependencies.urns,
+            parent: if run.supports(Feature::InvokeParent) { parent_urn } else { String::new() },
+            accept_output_values: true,
+            ..invoke_request(&self.token, &arguments.properties)
+        };
+        let reply = run.call_with(method::INVOKE, &request, &arguments.properties).await?;
+        let reply: ResourceInvokeResponse<'_> = decode(&reply)?;
+        self.check_failures(&reply.failures, &arguments.properties)?;
+        if let Some(value) = self.in_parts(&reply.returned)?
             && arguments.are_tracked_in(&value).await
         {
             return Ok(Source::Parts(Parts { value, shared: Resolved::new(Value::Null, Dependencies::on(explicit)) }));
         }
-        let mut result = reply.properties(1, Some(run))?;
+        let mut result = reply.returned.decode(run)?;
         // For a provider that knows no secrets, the engine answers a secret argument by marking every result. The result
         // gets the arguments' mark anyway, and those marks would make each text in it a secret of its own.
         if self.secrets.is_secret() && marks.secret && result.values().all(Value::is_secret) {
             result.values_mut().for_each(|value| *value = special::unmarked(value));
         }
         // This is how a provider whose own configuration is unknown answers.
-        let unconfigured = result.is_empty() && run.settings.preview && !route.provider.is_empty();
-        let value = if reply.flag(3) || unconfigured { Value::Unknown } else { self.shape(result)? };
+        let unconfigured = result.is_empty() && run.settings.preview && is_explicit;
+        let value = if reply.unknown || unconfigured { Value::Unknown } else { self.shape(result)? };
         Ok(Source::Whole(Resolved::new(value, Dependencies::default()).after(&marks)))
     }
 
@@ -149,13 +159,19 @@ impl Function {
         if dependencies.pending {
             return Ok(Source::Whole(Resolved::new(Value::Unknown, Dependencies::default()).after(&arguments.marks())));
         }
-        let mut request = Writer::default();
-        request.string(1, &self.token).string(2, &id).string(3, &parent_urn).properties(4, &arguments.properties);
-        request.string(5, &route.provider).string(6, &route.version).string(7, &route.download_url);
-        request.string(9, &route.package_ref);
-        let reply = self.run.call_with(method::EXISTS, request, &arguments.properties).await?;
-        let reply = Message::parse(&reply)?;
-        let value = if reply.flag(2) { Value::Unknown } else { Value::Bool(reply.flag(1)) };
+        let request = ExistsResourceRequest {
+            token: self.token.clone(),
+            id,
+            parent: parent_urn,
+            properties: Properties::Borrowed(&arguments.properties),
+            provider: route.provider,
+            version: route.version,
+            plugin_download_url: route.download_url,
+            package_ref: route.package_ref,
+        };
+        let reply = self.run.call_with(method::EXISTS, &request, &arguments.properties).await?;
+        let reply: ExistsResourceResponse = decode(&reply)?;
+        let value = if reply.unknown { Value::Unknown } else { Value::Bool(reply.exists) };
         Ok(Source::Whole(Resolved::new(value, Dependencies::default()).after(&arguments.marks())))
     }
 
@@ -172,16 +188,22 @@ impl Function {
         if receiver.kind() == Kind::Provider {
             route.provider = provider_reference(&receiver).await?.1;
         }
-        let mut request = Writer::default();
-        request.string(1, &self.token).properties(2, &arguments.properties).list_map(3, &arguments.urns);
-        request.string(4, &route.provider).string(5, &route.version).string(13, &route.download_url);
-        request.string(17, &route.package_ref).flag(20, true).flag(21, self.run.supports(Feature::CallOutputValues));
-
-        let reply = self.run.call_with(method::CALL, request, &arguments.properties).await?;
-        let reply = Message::parse(&reply)?;
-        self.check_failures(&reply, 3, &arguments.properties)?;
-        let (result, mut named) = (reply.properties_with_outputs(1, &self.run)?, reply.list_map(2)?);
-        let parts = self.in_parts(&reply)?;
+        let request = ResourceCallRequest {
+            token: self.token.clone(),
+            args: Properties::Borrowed(&arguments.properties),
+            arg_dependencies: Urns::from_lists(arguments.urns),
+            provider: route.provider,
+            version: route.version,
+            plugin_download_url: route.download_url,
+            package_ref: route.package_ref,
+            accepts_byte_string: true,
+            accept_output_values: self.run.supports(Feature::CallOutputValues),
+        };
+        let reply = self.run.call_with(method::CALL, &request, &arguments.properties).await?;
+        let CallResponse { returned, return_dependencies, failures } = decode(&reply)?;
+        self.check_failures(&failures, &arguments.properties)?;
+        let (result, mut named) = (returned.decode_with_outputs(&self.run)?, Urns::lists(return_dependencies));
+        let parts = self.in_parts(&returned)?;
         if parts.is_some() {
             // The list is by top-level key, and so is too coarse where there are outputs that know better.
             named.retain(|key, _| result.get(key).is_none_or(|value| outputs_in(value).is_empty()));
@@ -193,26 +215,25 @@ impl Function {
             None if result.is_empty() && self.run.settings.preview => {
                 Source::Whole(Resolved::new(Value::Unknown, dependencies))
             }
-            None => Source::Whole(Resolved::new(self.shape(reply.properties(1, Some(&self.run))?)?, dependencies)),
+            None => Source::Whole(Resolved::new(self.shape(returned.decode(&self.run)?)?, dependencies)),
         })
     }
 
     /// The result with its output values as outputs, if it has any. The schema's secrets cannot be marked inside those,
     /// so a result that has some is taken as a whole.
-    fn in_parts(&self, reply: &Message<'_>) -> Result<Option<Value>> {
+    fn in_parts(&self, returned: &Properties<'_>) -> Result<Option<Value>> {
         if self.spec.is_some_and(|spec| !spec.outputs.0.is_empty()) {
             return Ok(None);
         }
-        let value = self.shape(reply.properties_with_outputs(1, &self.run)?)?;
+        let value = self.shape(returned.decode_with_outputs(&self.run)?)?;
         Ok((!outputs_in(&value).is_empty()).then_some(value))
     }
 
     /// A provider refuses arguments in the reply, with the status OK.
-    fn check_failures(&self, reply: &Message<'_>, field: u32, arguments: &Map<Value>) -> Result<()> {
+    fn check_failures(&self, failures: &[CheckFailure], arguments: &Map<Value>) -> Result<()> {
         let mut reasons = Vec::new();
-        for failure in reply.repeated(field) {
-            let failure = Message::parse(failure)?;
-            reasons.push(Error::new(failure.string(2)).at_key(&failure.string(1)).to_string());
+        for failure in failures {
+            reasons.push(Error::new(&failure.reason).at_key(&failure.property).to_string());
         }
         if reasons.is_empty() {
             return Ok(());
@@ -239,8 +260,8 @@ impl Function {
     /// Asks the engine for the state of a resource that arrived as a reference.
     pub(crate) async fn fetch(run: &Arc<Run>, urn: &str) -> Result<State> {
         let arguments = Map::from([("urn".to_owned(), Value::String(urn.to_owned()))]);
-        let reply = run.call(method::INVOKE, invoke_request(token::GET_RESOURCE, &arguments)).await?;
-        let mut result = Message::parse(&reply)?.properties(1, Some(run))?;
+        let reply = run.call(method::INVOKE, &invoke_request(token::GET_RESOURCE, &arguments)).await?;
+        let mut result = decode::<ResourceInvokeResponse<'_>>(&reply)?.returned.decode(run)?;
         let mut text = |key| result.remove(key).and_then(|value| value.decode::<String>().ok()).unwrap_or_default();
         let mut state = State::new(urn.to_owned(), special::known_id(text("id")));
         state.route.provider = text("provider");
@@ -252,9 +273,14 @@ impl Function {
     }
 }
 
-fn invoke_request(token: &str, arguments: &Map<Value>) -> Writer {
-    // We take references and byte strings.
-    Writer::with(|w| w.string(1, token).properties(2, arguments).flag(5, true).flag(12, true))
+fn invoke_request<'a>(token: &str, arguments: &'a Map<Value>) -> ResourceInvokeRequest<'a> {
+    ResourceInvokeRequest {
+        token: token.to_owned(),
+        args: Properties::Borrowed(arguments),
+        accept_resources: true,
+        accepts_byte_string: true,
+        ..ResourceInvokeRequest::default()
+    }
 }
 
 impl Marshalled {

@@ -26,6 +26,7 @@ pub(crate) use run::Run;
 pub(crate) use settings::Settings;
 
 use crate::grpc::Reply;
+pub(crate) use crate::wire::method;
 
 /// Carries encoded requests to an engine.
 pub(crate) trait Transport: Send + Sync {
@@ -44,36 +45,6 @@ pub enum Severity {
     Warning = 2,
     /// Shown as an error.
     Error = 3,
-}
-
-/// The gRPC methods that the runtime calls.
-pub(crate) mod method {
-    pub(crate) const ENGINE_SERVICE: &str = "/pulumirpc.Engine/";
-    pub(crate) const LOG: &str = "/pulumirpc.Engine/Log";
-    pub(crate) const REQUIRE_VERSION: &str = "/pulumirpc.Engine/RequirePulumiVersion";
-
-    pub(crate) const CALL: &str = "/pulumirpc.ResourceMonitor/Call";
-    pub(crate) const DEPLOYMENT_INFO: &str = "/pulumirpc.ResourceMonitor/GetDeploymentInfo";
-    pub(crate) const EXISTS: &str = "/pulumirpc.ResourceMonitor/ExistsResource";
-    pub(crate) const INVOKE: &str = "/pulumirpc.ResourceMonitor/Invoke";
-    pub(crate) const READ: &str = "/pulumirpc.ResourceMonitor/ReadResource";
-    pub(crate) const REGISTER: &str = "/pulumirpc.ResourceMonitor/RegisterResource";
-    pub(crate) const REGISTER_OUTPUTS: &str = "/pulumirpc.ResourceMonitor/RegisterResourceOutputs";
-    pub(crate) const REGISTER_PACKAGE: &str = "/pulumirpc.ResourceMonitor/RegisterPackage";
-    pub(crate) const SHUTDOWN: &str = "/pulumirpc.ResourceMonitor/SignalAndWaitForShutdown";
-    pub(crate) const SUPPORTS_FEATURE: &str = "/pulumirpc.ResourceMonitor/SupportsFeature";
-
-    #[cfg(feature = "callbacks")]
-    pub(crate) use callbacks::*;
-
-    #[cfg(feature = "callbacks")]
-    mod callbacks {
-        pub(crate) const CALLBACK: &str = "/pulumirpc.Callbacks/Invoke";
-        pub(crate) const REGISTER_ERROR_HOOK: &str = "/pulumirpc.ResourceMonitor/RegisterErrorHook";
-        pub(crate) const REGISTER_HOOK: &str = "/pulumirpc.ResourceMonitor/RegisterResourceHook";
-        pub(crate) const REGISTER_INVOKE_TRANSFORM: &str = "/pulumirpc.ResourceMonitor/RegisterStackInvokeTransform";
-        pub(crate) const REGISTER_TRANSFORM: &str = "/pulumirpc.ResourceMonitor/RegisterStackTransform";
-    }
 }
 
 /// The tokens that the engine itself implements.

@@ -6,7 +6,6 @@ use super::closure::Thread;
 use super::{Feature, Run, features, method};
 use crate::grpc::Status;
 use crate::secrets::SecretScope;
-use crate::wire::Writer;
 use crate::{Context, Error, Result};
 
 pub(crate) type Program<'a> = Box<dyn FnOnce(&Context) -> Result<()> + 'a>;
@@ -33,7 +32,7 @@ pub(crate) fn execute(run: &Arc<Run>, program: Program<'_>) -> bool {
 ///
 /// The engine takes this for success whatever the exit code, so it follows a successful [`execute`] and nothing else.
 pub(crate) fn finish(run: &Arc<Run>) -> bool {
-    let reply = run.send(method::SHUTDOWN, Writer::default());
+    let reply = run.send(method::SHUTDOWN, &());
     let result = run.block_on(async move {
         match reply.await {
             Ok(_) | Err(Status { code: Status::UNIMPLEMENTED, .. }) => Ok(()),

@@ -2,6 +2,7 @@
 
 mod options;
 
+use std::mem::take;
 use std::sync::Arc;
 
 use super::dependencies::Dependent;
@@ -14,7 +15,12 @@ use crate::secrets::{PlainTexts, SecretScope};
 use crate::task::{self, BoxFuture};
 use crate::typed::rules::{Pass, Rules};
 use crate::typed::spec::{Kind, ResourceSpec};
-use crate::wire::{Message, Writer, special};
+use crate::wire::messages::{
+    Payload, ReadResourceRequest, ReadResourceResponse, RegisterResourceOutputsRequest, RegisterResourceRequest,
+    RegisterResourceResponse, SUCCESS, Urns,
+};
+use crate::wire::protobuf::decode;
+use crate::wire::special;
 use crate::{Context, Error, Map, Resource, ResourceOptions, Result, Value};
 
 /// A resource that the engine is about to hear of.
@@ -147,51 +153,65 @@ impl Registration {
             marshal::stringify_configuration(&mut inputs.properties);
         }
         resources.append(&mut inputs.resources);
-        resources.append(&mut marshal::explicit_dependencies(std::mem::take(&mut routing.depends_on)).await?);
+        resources.append(&mut marshal::explicit_dependencies(take(&mut routing.depends_on)).await?);
         let dependencies = dependent.expand(&self.run, &resources).await?.urns;
         Ok(Prepared { dependent, route, inputs, dependencies })
     }
 
-    fn secret_outputs(&self) -> impl Iterator<Item = &str> {
+    fn secret_outputs(&self) -> Vec<String> {
         let declared = self.spec.map_or(Rules::NONE, |spec| spec.outputs).secret_names();
         let added = self.options.additional_secret_outputs.iter().map(String::as_str);
         let mut names: Vec<&str> = declared.map(|name| -> &str { name }).chain(added).collect();
         names.sort_unstable();
         names.dedup();
-        names.into_iter()
+        names.into_iter().map(str::to_owned).collect()
     }
 
     async fn send_register(mut self) -> Result<State> {
         let (run, kind) = (self.run.clone(), self.resource.kind());
         let rules = self.spec.map_or(Rules::NONE, |spec| spec.inputs);
-        let prepared = self.prepare(rules, Pass::All(&run.settings), Vec::new()).await?;
-        let Prepared { route, inputs, .. } = &prepared;
-
-        let mut request = Writer::default();
-        request.string(1, self.resource.token()).string(2, self.resource.name()).string(3, prepared.parent_urn());
-        request.flag(4, kind.has_id()).flag(20, kind == Kind::Component).properties(5, &inputs.properties);
-        request.strings(7, &prepared.dependencies).list_map(9, &inputs.urns).strings(14, self.secret_outputs());
-        request.string(11, &route.version).string(24, &route.download_url).string(33, &route.package_ref);
-        if kind != Kind::Local {
-            request.string(8, &route.provider);
-        }
-        if !kind.has_id() {
-            request.string_map(22, &route.providers);
-        }
-        // We take secrets, partly unknown values, references, alias specs, failures as results, and byte strings.
-        request.flag(13, true).flag(19, true).flag(21, true).flag(28, true).flag(32, true).flag(42, true);
+        let mut prepared = self.prepare(rules, Pass::All(&run.settings), Vec::new()).await?;
+        // In a box, it takes no room in the future of a resource that is still waiting for its inputs.
+        let mut request = Box::new(RegisterResourceRequest {
+            token: self.resource.token().to_owned(),
+            name: self.resource.name().to_owned(),
+            parent: prepared.parent_urn().to_owned(),
+            custom: kind.has_id(),
+            remote: kind == Kind::Component,
+            dependencies: take(&mut prepared.dependencies),
+            property_dependencies: Urns::from_lists(take(&mut prepared.inputs.urns)),
+            additional_secret_outputs: self.secret_outputs(),
+            provider: if kind == Kind::Local { String::new() } else { prepared.route.provider.clone() },
+            providers: if kind.has_id() { Map::new() } else { Map::clone(&prepared.route.providers) },
+            version: prepared.route.version.clone(),
+            plugin_download_url: prepared.route.download_url.clone(),
+            package_ref: prepared.route.package_ref.clone(),
+            accept_secrets: true,
+            accept_resources: true,
+            accepts_byte_string: true,
+            alias_specs: true,
+            supports_partial_values: true,
+            supports_result_reporting: true,
+            ..RegisterResourceRequest::default()
+        });
         let protection = self.write_options(&mut request, &prepared).await?;
+        let trigger = self.replacement_trigger(&prepared).await?;
+        request.replacement_trigger = trigger.as_ref().map_or(Payload::Absent, Payload::Borrowed);
 
         let mut sent = self.into_sent(prepared);
-        let reply = run.call_with(method::REGISTER, request, &sent.inputs).await?;
-        let reply = Message::parse(&reply)?;
-        check_result(reply.number(7))?;
-        let mut state = State::new(reply.string(1), special::known_id(reply.string(2)));
-        state.outputs = reply.properties(3, Some(&run))?;
-        state.property_dependencies = reply.list_map(6)?;
+        request.object = Payload::Borrowed(&sent.inputs);
+        let reply = run.call_with(method::REGISTER, &*request, &sent.inputs);
+        // It has been sent, and the engine may take hours.
+        drop(request);
+        let reply = reply.await?;
+        let reply: RegisterResourceResponse<'_> = decode(&reply)?;
+        check_result(reply.result)?;
+        let mut state = State::new(reply.urn, special::known_id(reply.id));
+        state.outputs = reply.object.decode(&run)?;
+        state.property_dependencies = Urns::lists(reply.property_dependencies);
         state.protection = protection;
         // An older engine tells of a creation that `--target` skipped by the missing id alone.
-        sent.incomplete |= reply.flag(8) || kind.has_id() && state.id.is_none();
+        sent.incomplete |= reply.unknown || kind.has_id() && state.id.is_none();
         Ok(sent.complete(state))
     }
 
@@ -199,25 +219,32 @@ impl Registration {
         let run = self.run.clone();
         let (id, id_sources) = marshal::resolve_id(id, &self.secrets).await?;
         let rules = self.spec.map_or(Rules::NONE, |spec| spec.state);
-        let prepared = self.prepare(rules, Pass::SecretsOnly, id_sources).await?;
-        let Prepared { route, inputs, .. } = &prepared;
-
-        let mut request = Writer::default();
-        request.string(1, &id).string(2, self.resource.token()).string(3, self.resource.name());
-        request.string(4, prepared.parent_urn()).properties(5, &inputs.properties).strings(6, &prepared.dependencies);
-        request.string(7, &route.provider).string(8, &route.version).strings(10, self.secret_outputs());
-        request.string(13, &route.download_url).string(16, &route.package_ref);
-        // We take secrets, references and byte strings.
-        request.flag(9, true).flag(12, true).flag(19, true);
-
+        let mut prepared = self.prepare(rules, Pass::SecretsOnly, id_sources).await?;
+        let mut request = ReadResourceRequest {
+            id: id.clone(),
+            token: self.resource.token().to_owned(),
+            name: self.resource.name().to_owned(),
+            parent: prepared.parent_urn().to_owned(),
+            properties: Payload::Absent,
+            dependencies: take(&mut prepared.dependencies),
+            additional_secret_outputs: self.secret_outputs(),
+            provider: prepared.route.provider.clone(),
+            version: prepared.route.version.clone(),
+            plugin_download_url: prepared.route.download_url.clone(),
+            package_ref: prepared.route.package_ref.clone(),
+            accept_secrets: true,
+            accept_resources: true,
+            accepts_byte_string: true,
+        };
         let mut sent = self.into_sent(prepared);
-        let reply = run.call_with(method::READ, request, &sent.inputs).await?;
-        let reply = Message::parse(&reply)?;
-        check_result(reply.number(3))?;
+        request.properties = Payload::Borrowed(&sent.inputs);
+        let reply = run.call_with(method::READ, &request, &sent.inputs).await?;
+        let reply: ReadResourceResponse<'_> = decode(&reply)?;
+        check_result(reply.result)?;
         // What was asked for may be only a way to look the resource up, so a skipped read has no id.
-        let id = special::known_id(reply.string(5)).or(special::known_id(id)).filter(|_| !reply.flag(4));
-        let mut state = State::new(reply.string(1), id);
-        state.outputs = reply.properties(2, Some(&run))?;
+        let id = special::known_id(reply.id).or(special::known_id(id)).filter(|_| !reply.unknown);
+        let mut state = State::new(reply.urn, id);
+        state.outputs = reply.properties.decode(&run)?;
         sent.incomplete |= state.id.is_none();
         Ok(sent.complete(state))
     }
@@ -272,7 +299,7 @@ fn check_name(ctx: &Context, name: &str) -> Result<()> {
 
 /// A step that failed or was skipped fails whatever depends on it.
 fn check_result(result: u64) -> Result<()> {
-    if result == 0 { Ok(()) } else { Err(Error::failed_step()) }
+    if result == SUCCESS { Ok(()) } else { Err(Error::failed_step()) }
 }
 
 /// Sends the outputs of a local component, or the exports of the stack.
@@ -291,9 +318,9 @@ pub(crate) fn register_outputs(run: &Arc<Run>, owner: Resource, outputs: Map<Val
                 result => drop(result.map_err(|error| error.at_key(key))?),
             }
         }
-        let urn = &owner.state().await?.urn;
-        let request = Writer::with(|w| w.string(1, urn).properties(2, &outputs));
-        sender.call_with(method::REGISTER_OUTPUTS, request, &outputs).await.map(drop)
+        let urn = owner.state().await?.urn.clone();
+        let request = RegisterResourceOutputsRequest { urn, outputs: Payload::Borrowed(&outputs) };
+        sender.call_with(method::REGISTER_OUTPUTS, &request, &outputs).await.map(drop)
     };
     run.start(label, async move { work.await.map_err(|error: Error| error.context(context)) });
 }

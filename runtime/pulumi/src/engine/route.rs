@@ -7,7 +7,9 @@ use super::{Feature, Run, Severity, method, token};
 use crate::resource::State;
 use crate::task::{self, Promise, lock};
 use crate::typed::spec::{Package, Parameterization};
-use crate::wire::{Message, Writer, special};
+use crate::wire::messages::{self, RegisterPackageRequest, RegisterPackageResponse};
+use crate::wire::protobuf::decode;
+use crate::wire::special;
 use crate::{Error, Map, Resource, Result, Value};
 
 /// The options that resources and function calls have in common.
@@ -141,10 +143,19 @@ impl Packages {
 
 async fn register_package(run: &Arc<Run>, package: &Package, base: &Parameterization) -> Result<String> {
     run.require(Feature::Parameterization, &format!("parameterization, which the package `{}` needs", package.name))?;
-    let mut request = Writer::default();
-    request.string(1, base.base_name).string(2, base.base_version).string(3, package.download_url.unwrap_or_default());
-    request.message(if base.extension { 6 } else { 5 }, |parameters| {
-        parameters.string(1, package.name).string(2, package.version.unwrap_or_default()).bytes(3, base.parameter)
+    let served = Some(messages::Parameterization {
+        name: package.name.to_owned(),
+        version: package.version.unwrap_or_default().to_owned(),
+        value: base.parameter.to_vec(),
     });
-    Ok(Message::parse(&run.call(method::REGISTER_PACKAGE, request).await?)?.string(1))
+    let (parameterization, extension) = if base.extension { (None, served) } else { (served, None) };
+    let request = RegisterPackageRequest {
+        name: base.base_name.to_owned(),
+        version: base.base_version.to_owned(),
+        download_url: package.download_url.unwrap_or_default().to_owned(),
+        parameterization,
+        extension,
+    };
+    let reply = run.call(method::REGISTER_PACKAGE, &request);
+    Ok(decode::<RegisterPackageResponse>(&reply.await?)?.reference)
 }

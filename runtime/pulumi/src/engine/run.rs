@@ -13,7 +13,9 @@ use crate::output::Resolved;
 use crate::pool::Pool;
 use crate::secrets::{Filter, SecretScope, texts_in};
 use crate::task::{self, Promise, lock};
-use crate::wire::{Writer, special};
+use crate::wire::messages::LogRequest;
+use crate::wire::protobuf::{Message, encode};
+use crate::wire::special;
 use crate::{Error, Map, Result, Value};
 
 pub(crate) struct Run {
@@ -59,14 +61,18 @@ impl Run {
     }
 
     /// Starts a call. Calls have no deadline and are never retried: a registration lasts as long as the cloud takes.
-    pub(crate) fn send(self: &Arc<Self>, method: &'static str, request: Writer) -> impl Future<Output = Reply> + use<> {
+    pub(crate) fn send(
+        self: &Arc<Self>,
+        method: &'static str,
+        request: &dyn Message<'_>,
+    ) -> impl Future<Output = Reply> + use<> {
         let (activity, reply) = (self.activity(), Arc::new(Promise::new()));
         let sink = reply.clone();
         let done = move |reply| {
             sink.set(reply);
             drop(activity);
         };
-        self.transport.send(method, request.finish(), Box::new(done));
+        self.transport.send(method, encode(request), Box::new(done));
         async move { Reply::clone((&*reply).await) }
     }
 
@@ -74,7 +80,7 @@ impl Run {
     pub(crate) fn call(
         self: &Arc<Self>,
         method: &'static str,
-        request: Writer,
+        request: &dyn Message<'_>,
     ) -> impl Future<Output = Result<Bytes>> + use<> {
         let reply = self.send(method, request);
         async move {
@@ -96,13 +102,14 @@ impl Run {
     }
 
     /// Makes a call whose error may quote the properties that it carried.
-    pub(super) async fn call_with(
-        self: &Arc<Self>,
+    pub(super) fn call_with<'a>(
+        self: &'a Arc<Self>,
         method: &'static str,
-        request: Writer,
-        properties: &Map<Value>,
-    ) -> Result<Bytes> {
-        self.call(method, request).await.inspect_err(|_| self.expect_quoted(properties))
+        request: &dyn Message<'_>,
+        properties: &'a Map<Value>,
+    ) -> impl Future<Output = Result<Bytes>> + use<'a> {
+        let reply = self.call(method, request);
+        async move { reply.await.inspect_err(|_| self.expect_quoted(properties)) }
     }
 
     /// Prepares for a message that may quote the secrets among these properties.
@@ -133,11 +140,11 @@ impl Run {
             Severity::Error => self.redact(message),
             _ => Filter::redact(&[&lock(&self.revealed)], message),
         };
-        let request = Writer::with(|w| w.number(1, severity as u64).string(2, &message).string(3, urn));
-        let reply = self.send(method::LOG, request);
+        let request = LogRequest { severity: severity as u64, message, urn: urn.to_owned(), ephemeral: false };
+        let reply = self.send(method::LOG, &request);
         task::spawn(async move {
             if reply.await.is_err() {
-                eprintln!("{message}");
+                eprintln!("{}", request.message);
             }
         });
     }

@@ -1,7 +1,6 @@
-//! Plaintext gRPC over `h2`, with messages as bytes. The language host shares this module; it is not for programs.
+//! Plaintext gRPC over `h2`. The language host shares this module; it is not for programs.
 
 mod client;
-mod pace;
 #[cfg(feature = "server")]
 mod server;
 
@@ -12,8 +11,8 @@ pub use client::Client;
 #[cfg(feature = "server")]
 pub use server::{Call, serve};
 
-use crate::wire::{Message, Writer};
-use crate::{Result, Value};
+use crate::Result;
+pub use crate::wire::{messages, method, protobuf};
 
 /// The size of the largest message, which is the engine's own limit.
 const MAX_MESSAGE: usize = 400 << 20;
@@ -64,12 +63,6 @@ impl From<h2::Error> for Status {
     fn from(error: h2::Error) -> Self {
         Self::new(if error.is_io() || error.is_go_away() { Self::UNAVAILABLE } else { Self::UNKNOWN }, error)
     }
-}
-
-/// Reads an encoded `google.protobuf.Struct`.
-pub fn decode_struct(bytes: &[u8]) -> Result<Value> {
-    let field = Writer::with(|w| w.bytes(1, bytes)).finish();
-    Message::parse(&field)?.properties(1, None).map(Value::Map)
 }
 
 fn frame(message: &[u8]) -> Bytes {

@@ -10,7 +10,13 @@ use crate::grpc::{Reply, Status};
 use crate::output::outputs_in;
 use crate::pool::spawn_thread;
 use crate::task::lock;
-use crate::wire::{Message, Writer};
+use crate::wire::messages::{
+    CallResponse, CheckFailure, DeploymentInfo, ExistsResourceRequest, ExistsResourceResponse, FAIL, Properties,
+    ReadResourceRequest, ReadResourceResponse, RegisterPackageResponse, RegisterResourceOutputsRequest,
+    RegisterResourceRequest, RegisterResourceResponse, ResourceInvokeResponse, SupportsFeatureRequest,
+    SupportsFeatureResponse,
+};
+use crate::wire::protobuf::{decode, encode};
 use crate::{Error, Map, Result, Value};
 
 /// The newest feature that the mock has. It lacks output values in function and method calls.
@@ -65,7 +71,7 @@ impl Engine {
         #[cfg(feature = "callbacks")]
         let Some(request) = self.divert(request) else { return };
         (request.done)(match self.answer(request.method, &request.message) {
-            Ok(Some(reply)) => Ok(reply.finish().into()),
+            Ok(Some(reply)) => Ok(reply.into()),
             Ok(None) => Err(Status::new(Status::UNIMPLEMENTED, request.method)),
             Err(error) => Err(Status::new(Status::UNKNOWN, error)),
         });
@@ -79,7 +85,7 @@ impl Engine {
             return Some(request);
         }
         let Request { method, message, done, requeue } = request;
-        let apply = move |message, transform| super::transforms::apply(method, message, &transform);
+        let apply = move |message: Vec<u8>, transform| super::transforms::apply(method, &message, &transform);
         let _ = spawn_thread("pulumi-mock", move || match transforms.into_iter().try_fold(message, apply) {
             Ok(message) => _ = requeue.map(|queue| queue.send(Request { method, message, done, requeue: None })),
             Err(error) => done(Err(Status::new(Status::UNKNOWN, error))),
@@ -87,86 +93,114 @@ impl Engine {
         None
     }
 
-    fn answer(&mut self, method: &str, message: &[u8]) -> Result<Option<Writer>> {
-        let (request, mut reply) = (Message::parse(message)?, Writer::default());
-        match (method, &self.behaviour.features) {
+    /// The encoded response, or `None` for a method that the mock lacks.
+    fn answer(&mut self, method: &str, message: &[u8]) -> Result<Option<Vec<u8>>> {
+        Ok(Some(match (method, &self.behaviour.features) {
             (method::REGISTER, _) if lock(&self.record).completed => {
                 return Err(Error::new("the program has said that it is complete"));
             }
-            (method::REGISTER, _) => self.register(&request, &mut reply)?,
-            (method::READ, _) => self.read(&request, &mut reply)?,
-            (method::REGISTER_OUTPUTS, _) => self.register_outputs(&request)?,
-            (method::INVOKE, _) => match requests::invoke(&request, &self.packages)? {
-                invocation if self.comes_too_early(&invocation) => _ = reply.flag(3, true),
-                invocation => self.invoke(invocation, 2, &mut reply)?,
+            (method::REGISTER, _) => self.register(decode(message)?)?,
+            (method::READ, _) => self.read(decode(message)?)?,
+            (method::INVOKE, _) => match requests::invoke(decode(message)?, &self.packages)? {
+                invocation if self.comes_too_early(&invocation) => {
+                    encode(&ResourceInvokeResponse { unknown: true, ..Default::default() })
+                }
+                invocation => {
+                    let (result, failures) = self.invoke(invocation);
+                    encode(&ResourceInvokeResponse {
+                        returned: Properties::Borrowed(&result),
+                        failures,
+                        unknown: false,
+                    })
+                }
             },
-            (method::CALL, _) => self.invoke(requests::call(&request, &self.packages)?, 3, &mut reply)?,
-            (method::EXISTS, None) => self.exists(&request, &mut reply)?,
-            (method::REGISTER_PACKAGE, _) => {
-                reply.string(1, &self.packages.len().to_string());
-                self.packages.push(requests::parameterization(&request)?);
+            (method::CALL, _) => {
+                let (result, failures) = self.invoke(requests::call(decode(message)?, &self.packages)?);
+                encode(&CallResponse { returned: Properties::Borrowed(&result), failures, ..Default::default() })
             }
-            (method::LOG, _) => lock(&self.record).logs.push(requests::log(&request)),
-            (method::SHUTDOWN, _) => lock(&self.record).completed = true,
-            (method::REQUIRE_VERSION, None) => {}
-            #[cfg(feature = "callbacks")]
-            (method::REGISTER_HOOK | method::REGISTER_ERROR_HOOK, _) => {}
-            #[cfg(feature = "callbacks")]
-            (method::REGISTER_TRANSFORM, _) => self.transforms.of_stack.push(message.to_vec()),
-            #[cfg(feature = "callbacks")]
-            (method::REGISTER_INVOKE_TRANSFORM, _) => self.transforms.of_invokes.push(message.to_vec()),
-            (method::DEPLOYMENT_INFO, None) => (0..=LAST_FEATURE).for_each(|feature| _ = reply.number(8, feature)),
-            (method::SUPPORTS_FEATURE, Some(features)) => _ = reply.flag(1, features.contains(&request.string(1))),
-            _ => return Ok(None),
-        }
-        Ok(Some(reply))
+            (method::EXISTS, None) => encode(&self.exists(decode(message)?)?),
+            (method::REGISTER_PACKAGE, _) => {
+                let reference = self.packages.len().to_string();
+                self.packages.push(requests::parameterization(decode(message)?));
+                encode(&RegisterPackageResponse { reference })
+            }
+            (method::DEPLOYMENT_INFO, None) => {
+                encode(&DeploymentInfo { supported_features: (0..=LAST_FEATURE).collect() })
+            }
+            (method::SUPPORTS_FEATURE, Some(features)) => {
+                let SupportsFeatureRequest { id } = decode(message)?;
+                encode(&SupportsFeatureResponse { has_support: features.contains(&id) })
+            }
+            _ => return Ok(self.take_note(method, message)?.then(Vec::new)),
+        }))
     }
 
-    fn register(&mut self, request: &Message<'_>, reply: &mut Writer) -> Result<()> {
-        let mut resource = self.place(requests::registration(request, &self.packages)?)?;
-        reply.string(1, &resource.urn);
+    /// Serves a method whose response is empty. Returns whether the mock has it.
+    fn take_note(&mut self, method: &str, message: &[u8]) -> Result<bool> {
+        match method {
+            method::REGISTER_OUTPUTS => self.register_outputs(decode(message)?)?,
+            method::LOG => lock(&self.record).logs.push(requests::log(decode(message)?)),
+            method::SHUTDOWN => lock(&self.record).completed = true,
+            method::REQUIRE_VERSION if self.behaviour.features.is_none() => {}
+            #[cfg(feature = "callbacks")]
+            method::REGISTER_HOOK | method::REGISTER_ERROR_HOOK => {}
+            #[cfg(feature = "callbacks")]
+            method::REGISTER_TRANSFORM => self.transforms.of_stack.push(decode(message)?),
+            #[cfg(feature = "callbacks")]
+            method::REGISTER_INVOKE_TRANSFORM => self.transforms.of_invokes.push(decode(message)?),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn register(&mut self, request: RegisterResourceRequest<'_>) -> Result<Vec<u8>> {
         #[cfg(feature = "callbacks")]
-        self.transforms.remember(&resource.urn, request);
+        let transforms = self.transforms.along_lineage(&request);
+        let accepts_secrets = request.accept_secrets;
+        let mut resource = self.place(requests::registration(request, &self.packages)?)?;
+        #[cfg(feature = "callbacks")]
+        self.transforms.remember(&resource.urn, transforms);
+        let mut reply = RegisterResourceResponse { urn: resource.urn.clone(), ..Default::default() };
         if resource.token == token::STACK {
-            return Ok(());
+            return Ok(encode(&reply));
         }
         if resource.custom && !self.settings.preview {
             resource.id = Some(resource.import.clone().unwrap_or_else(|| format!("{}-id", resource.name)));
         }
-        if resource.custom || resource.remote {
-            match self.provide(&mut resource, request.flag(13)) {
-                Ok(outputs) => reply.string(2, resource.id.as_deref().unwrap_or_default()).properties(3, &outputs),
-                Err(error) => {
-                    let message = error.context(format_args!("{} \"{}\"", resource.token, resource.name)).to_string();
-                    let urn = Some(resource.urn.clone());
-                    lock(&self.record).logs.push(Log { severity: Severity::Error, message, urn });
-                    reply.number(7, 1)
-                }
-            };
+        let provided = (resource.custom || resource.remote).then(|| self.provide(&mut resource, accepts_secrets));
+        match &provided {
+            Some(Ok(outputs)) => {
+                reply.id = resource.id.clone().unwrap_or_default();
+                reply.object = Properties::Borrowed(outputs);
+            }
+            Some(Err(error)) => {
+                let message =
+                    error.clone().context(format_args!("{} \"{}\"", resource.token, resource.name)).to_string();
+                let urn = Some(resource.urn.clone());
+                lock(&self.record).logs.push(Log { severity: Severity::Error, message, urn });
+                reply.result = FAIL;
+            }
+            None => {}
         }
         self.keep(resource);
-        Ok(())
+        Ok(encode(&reply))
     }
 
-    fn read(&mut self, request: &Message<'_>, reply: &mut Writer) -> Result<()> {
+    fn read(&mut self, request: ReadResourceRequest<'_>) -> Result<Vec<u8>> {
+        let accepts_secrets = request.accept_secrets;
         let mut resource = self.place(requests::read(request, &self.packages)?)?;
-        reply.string(1, &resource.urn);
-        if resource.id.is_some() {
-            reply.properties(2, &self.provide(&mut resource, request.flag(9))?);
-        }
+        let outputs = if resource.id.is_some() { self.provide(&mut resource, accepts_secrets)? } else { Map::new() };
+        let urn = resource.urn.clone();
         self.keep(resource);
-        Ok(())
+        Ok(encode(&ReadResourceResponse { urn, properties: Properties::Borrowed(&outputs), ..Default::default() }))
     }
 
     /// A resource exists if reading it succeeds.
-    fn exists(&mut self, request: &Message<'_>, reply: &mut Writer) -> Result<()> {
-        let (token, id) = (request.string(1), crate::wire::special::known_id(request.string(2)));
-        let inputs = Value::Map(request.properties(4, None)?);
+    fn exists(&mut self, request: ExistsResourceRequest<'_>) -> Result<ExistsResourceResponse> {
+        let (token, id) = (request.token, crate::wire::special::known_id(request.id));
+        let (inputs, unknown) = (Value::Map(request.properties.decode_plain()?), id.is_none());
         let mut resource = Registration { token, id, inputs, custom: true, read: true, ..Registration::default() };
-        reply
-            .flag(2, resource.id.is_none())
-            .flag(1, resource.id.is_some() && self.provide(&mut resource, true).is_ok());
-        Ok(())
+        Ok(ExistsResourceResponse { exists: !unknown && self.provide(&mut resource, true).is_ok(), unknown })
     }
 
     /// Gives a resource its URN.
@@ -211,9 +245,9 @@ impl Engine {
         Ok(outputs)
     }
 
-    fn register_outputs(&mut self, request: &Message<'_>) -> Result<()> {
-        let (outputs, mut record) = (Value::Map(request.properties(2, None)?), lock(&self.record));
-        match self.by_urn.get(&request.string(1)) {
+    fn register_outputs(&mut self, request: RegisterResourceOutputsRequest<'_>) -> Result<()> {
+        let (outputs, mut record) = (Value::Map(request.outputs.decode_plain()?), lock(&self.record));
+        match self.by_urn.get(&request.urn) {
             Some(&index) => record.resources[index].outputs = outputs,
             None => record.exports = outputs,
         }
@@ -231,23 +265,21 @@ impl Engine {
         self.settings.preview && (unconfigured || dependencies.any(|resource| resource.id.is_none()))
     }
 
-    /// `failures` is the field in which a provider refuses a call.
-    fn invoke(&mut self, invocation: Invocation, failures: u32, reply: &mut Writer) -> Result<()> {
+    /// The result of a call, and the reasons for which it is refused.
+    fn invoke(&mut self, invocation: Invocation) -> (Map<Value>, Vec<CheckFailure>) {
         if invocation.token == token::GET_RESOURCE
             && let Some(&index) = invocation.arguments["urn"].as_str().and_then(|urn| self.by_urn.get(urn))
         {
             let resource = &lock(&self.record).resources[index];
             let found = [("id", Value::new(&resource.id)), ("provider", Value::new(&resource.provider))];
             let entries = found.into_iter().chain([("state", resource.outputs.clone())]);
-            reply.properties(1, &entries.map(|(key, value)| (key.to_owned(), value)).collect());
-            return Ok(());
+            return (entries.map(|(key, value)| (key.to_owned(), value)).collect(), Vec::new());
         }
         lock(&self.record).invocations.push(invocation.clone());
         match ask(&mut self.behaviour.on_invoke, &invocation) {
-            Ok(result) => reply.properties(1, &result),
-            Err(error) => reply.message(failures, |failure| failure.string(2, &error.to_string())),
-        };
-        Ok(())
+            Ok(result) => (result, Vec::new()),
+            Err(error) => (Map::new(), vec![CheckFailure { property: String::new(), reason: error.to_string() }]),
+        }
     }
 }
 

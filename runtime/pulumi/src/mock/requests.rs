@@ -1,135 +1,151 @@
 //! Reading the runtime's requests into records.
 
 use super::{Invocation, Log, Parameterization, Registration, Severity};
-use crate::wire::Message;
+use crate::wire::messages::{
+    Alias, CustomTimeouts, LogRequest, ReadResourceRequest, RegisterPackageRequest, RegisterResourceRequest,
+    ResourceCallRequest, ResourceHooksBinding, ResourceInvokeRequest, Urns,
+};
+use crate::wire::special::known_id;
 use crate::{Map, Result, Value};
 
 /// The packages that have been registered. A reference is an index into them.
 type Packages = [Parameterization];
 
-fn given(request: &Message<'_>, field: u32) -> Option<String> {
-    Some(request.string(field)).filter(|text| !text.is_empty())
+fn given(text: String) -> Option<String> {
+    Some(text).filter(|text| !text.is_empty())
 }
 
-fn package(request: &Message<'_>, field: u32, packages: &Packages) -> Option<Parameterization> {
-    packages.get(given(request, field)?.parse::<usize>().ok()?).cloned()
+fn package(reference: &str, packages: &Packages) -> Option<Parameterization> {
+    packages.get(reference.parse::<usize>().ok()?).cloned()
 }
 
-/// The strings of a message, under the names of its fields in order.
-fn named(message: &Message<'_>, names: &[&str]) -> Map<String> {
-    (1..).zip(names).filter_map(|(field, name)| Some(((*name).to_owned(), given(message, field)?))).collect()
+/// The entries whose values are not empty.
+fn named<T: Default + PartialEq>(entries: Vec<(&str, T)>) -> Map<T> {
+    let mut named = Map::new();
+    for (name, value) in entries {
+        if value != T::default() {
+            named.insert(name.to_owned(), value);
+        }
+    }
+    named
 }
 
-pub(super) fn registration(request: &Message<'_>, packages: &Packages) -> Result<Registration> {
+pub(super) fn registration(request: RegisterResourceRequest<'_>, packages: &Packages) -> Result<Registration> {
+    let CustomTimeouts { create, update, delete, read } = request.custom_timeouts.unwrap_or_default();
     Ok(Registration {
-        token: request.string(1),
-        name: request.string(2),
-        parent: given(request, 3),
-        custom: request.flag(4),
-        remote: request.flag(20),
-        inputs: Value::Map(request.properties(5, None)?),
-        dependencies: request.strings(7),
-        property_dependencies: request.list_map(9)?,
-        provider: given(request, 8),
-        providers: request.string_map(22)?,
-        version: given(request, 11),
-        plugin_download_url: given(request, 24),
-        parameterization: package(request, 33, packages),
-        protect: request.optional(6),
-        retain_on_delete: request.optional(25),
-        delete_before_replace: (request.flag(18) || request.has(10)).then(|| request.flag(10)),
-        ignore_changes: request.strings(12),
-        replace_on_changes: request.strings(23),
-        hide_diffs: request.strings(37),
-        additional_secret_outputs: request.strings(14),
-        aliases: request.repeated(26).map(alias).collect::<Result<_>>()?,
-        import: given(request, 16),
-        deleted_with: given(request, 27),
-        replace_with: request.strings(38),
-        replacement_trigger: request.value(39, None)?,
-        timeouts: named(&request.message(17)?, &["create", "update", "delete", "read"]),
-        env_var_mappings: request.string_map(41)?,
-        hooks: hooks(&request.message(34)?),
+        token: request.token,
+        name: request.name,
+        parent: given(request.parent),
+        custom: request.custom,
+        remote: request.remote,
+        inputs: Value::Map(request.object.decode_plain()?),
+        dependencies: request.dependencies,
+        property_dependencies: Urns::lists(request.property_dependencies),
+        provider: given(request.provider),
+        providers: request.providers,
+        version: given(request.version),
+        plugin_download_url: given(request.plugin_download_url),
+        parameterization: package(&request.package_ref, packages),
+        protect: request.protect,
+        retain_on_delete: request.retain_on_delete,
+        delete_before_replace: request.delete_before_replace_defined.then_some(request.delete_before_replace),
+        ignore_changes: request.ignore_changes,
+        replace_on_changes: request.replace_on_changes,
+        hide_diffs: request.hide_diffs,
+        additional_secret_outputs: request.additional_secret_outputs,
+        aliases: request.aliases.into_iter().map(alias).collect(),
+        import: given(request.import_id),
+        deleted_with: given(request.deleted_with),
+        replace_with: request.replace_with,
+        replacement_trigger: request.replacement_trigger.decode_plain()?,
+        timeouts: named(vec![("create", create), ("update", update), ("delete", delete), ("read", read)]),
+        env_var_mappings: request.env_var_mappings,
+        hooks: request.hooks.map(hooks).unwrap_or_default(),
         ..Registration::default()
     })
 }
 
-fn hooks(binding: &Message<'_>) -> Map<Vec<String>> {
-    let events =
-        ["before_create", "after_create", "before_update", "after_update", "before_delete", "after_delete", "on_error"];
-    let bound = (1..).zip(events).filter(|(field, _)| binding.has(*field));
-    bound.map(|(field, event)| (event.to_owned(), binding.strings(field))).collect()
+fn hooks(binding: ResourceHooksBinding) -> Map<Vec<String>> {
+    named(vec![
+        ("before_create", binding.before_create),
+        ("after_create", binding.after_create),
+        ("before_update", binding.before_update),
+        ("after_update", binding.after_update),
+        ("before_delete", binding.before_delete),
+        ("after_delete", binding.after_delete),
+        ("on_error", binding.on_error),
+    ])
 }
 
-fn alias(bytes: &[u8]) -> Result<Value> {
-    let alias = Message::parse(bytes)?;
-    if let Some(urn) = given(&alias, 1) {
-        return Ok(Value::String(urn));
-    }
-    let spec = alias.message(2)?;
-    let parts = named(&spec, &["name", "type", "stack", "project", "parent"]).into_iter();
-    let orphan = spec.flag(6).then(|| ("noParent".to_owned(), Value::Bool(true)));
-    Ok(Value::Map(parts.map(|(key, text)| (key, Value::String(text))).chain(orphan).collect()))
+fn alias(alias: Alias) -> Value {
+    let Some(spec) = alias.spec else { return Value::String(alias.urn) };
+    let text = |text| given(text).map_or(Value::Null, Value::String);
+    Value::Map(named(vec![
+        ("name", text(spec.name)),
+        ("type", text(spec.token)),
+        ("stack", text(spec.stack)),
+        ("project", text(spec.project)),
+        ("parent", text(spec.parent_urn)),
+        ("noParent", if spec.no_parent { Value::Bool(true) } else { Value::Null }),
+    ]))
 }
 
-pub(super) fn read(request: &Message<'_>, packages: &Packages) -> Result<Registration> {
+pub(super) fn read(request: ReadResourceRequest<'_>, packages: &Packages) -> Result<Registration> {
     Ok(Registration {
-        id: crate::wire::special::known_id(request.string(1)),
-        token: request.string(2),
-        name: request.string(3),
-        parent: given(request, 4),
+        id: known_id(request.id),
+        token: request.token,
+        name: request.name,
+        parent: given(request.parent),
         custom: true,
         read: true,
-        inputs: Value::Map(request.properties(5, None)?),
-        dependencies: request.strings(6),
-        provider: given(request, 7),
-        version: given(request, 8),
-        additional_secret_outputs: request.strings(10),
-        plugin_download_url: given(request, 13),
-        parameterization: package(request, 16, packages),
+        inputs: Value::Map(request.properties.decode_plain()?),
+        dependencies: request.dependencies,
+        provider: given(request.provider),
+        version: given(request.version),
+        additional_secret_outputs: request.additional_secret_outputs,
+        plugin_download_url: given(request.plugin_download_url),
+        parameterization: package(&request.package_ref, packages),
         ..Registration::default()
     })
 }
 
-/// The numbers of the fields `provider`, `version`, `pluginDownloadURL` and `packageRef`.
-fn invocation(request: &Message<'_>, fields: [u32; 4], packages: &Packages) -> Result<Invocation> {
+pub(super) fn invoke(request: ResourceInvokeRequest<'_>, packages: &Packages) -> Result<Invocation> {
     Ok(Invocation {
-        token: request.string(1),
-        arguments: Value::Map(request.properties(2, None)?),
-        provider: given(request, fields[0]),
-        version: given(request, fields[1]),
-        plugin_download_url: given(request, fields[2]),
-        parameterization: package(request, fields[3], packages),
-        ..Invocation::default()
+        token: request.token,
+        arguments: Value::Map(request.args.decode_plain()?),
+        provider: given(request.provider),
+        version: given(request.version),
+        plugin_download_url: given(request.plugin_download_url),
+        parameterization: package(&request.package_ref, packages),
+        dependencies: request.depends_on,
+        parent: given(request.parent),
     })
 }
 
-pub(super) fn invoke(request: &Message<'_>, packages: &Packages) -> Result<Invocation> {
-    let invocation = invocation(request, [3, 4, 6, 9], packages)?;
-    Ok(Invocation { dependencies: request.strings(13), parent: given(request, 15), ..invocation })
+/// A method's call is recorded as a function's is.
+pub(super) fn call(request: ResourceCallRequest<'_>, packages: &Packages) -> Result<Invocation> {
+    let ResourceCallRequest { token, args, provider, version, plugin_download_url, package_ref, .. } = request;
+    let depends_on = request.arg_dependencies.into_values().flat_map(|list| list.urns).collect();
+    let rest = ResourceInvokeRequest { depends_on, ..ResourceInvokeRequest::default() };
+    invoke(ResourceInvokeRequest { token, args, provider, version, plugin_download_url, package_ref, ..rest }, packages)
 }
 
-pub(super) fn call(request: &Message<'_>, packages: &Packages) -> Result<Invocation> {
-    let dependencies = request.list_map(3)?.into_values().flatten().collect();
-    Ok(Invocation { dependencies, ..invocation(request, [4, 5, 13, 17], packages)? })
-}
-
-pub(super) fn parameterization(request: &Message<'_>) -> Result<Parameterization> {
-    let extension = request.has(6);
-    let package = request.message(if extension { 6 } else { 5 })?;
-    Ok(Parameterization {
-        name: package.string(1),
-        version: package.string(2),
-        parameter: package.bytes(3).to_vec(),
-        base_name: request.string(1),
-        base_version: request.string(2),
-        download_url: given(request, 3),
+pub(super) fn parameterization(request: RegisterPackageRequest) -> Parameterization {
+    let extension = request.extension.is_some();
+    let package = request.extension.or(request.parameterization).unwrap_or_default();
+    Parameterization {
+        name: package.name,
+        version: package.version,
+        parameter: package.value,
+        base_name: request.name,
+        base_version: request.version,
+        download_url: given(request.download_url),
         extension,
-    })
+    }
 }
 
-pub(super) fn log(request: &Message<'_>) -> Log {
+pub(super) fn log(request: LogRequest) -> Log {
     let severities = [Severity::Debug, Severity::Info, Severity::Warning, Severity::Error];
-    let severity = severities.into_iter().find(|severity| *severity as u64 == request.number(1));
-    Log { severity: severity.unwrap_or(Severity::Error), message: request.string(2), urn: given(request, 3) }
+    let severity = severities.into_iter().find(|severity| *severity as u64 == request.severity);
+    Log { severity: severity.unwrap_or(Severity::Error), message: request.message, urn: given(request.urn) }
 }

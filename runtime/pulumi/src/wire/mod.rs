@@ -1,7 +1,7 @@
 //! How requests and values are written for the engine, and read back.
 
-mod proto;
+pub mod messages;
+pub mod method;
+pub mod protobuf;
 pub(crate) mod special;
 mod value;
-
-pub(crate) use proto::{Message, Writer};

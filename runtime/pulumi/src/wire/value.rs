@@ -1,56 +1,131 @@
 //! Values as `google.protobuf.Value` and `google.protobuf.Struct`.
+//!
+//! These two are written straight from the runtime's own types and read straight into them, since a struct for each
+//! would be a second copy of every property.
 
 use std::sync::Arc;
 
-use super::proto::{Field, Message, Writer, malformed, next_field, text};
+use super::protobuf::{Content, Element, Field, KEY, VALUE, Writer, malformed, next_field, read_entry};
 use super::special;
 use crate::engine::Run;
 use crate::{Error, Map, Result, Value};
 
+/// The fields of `google.protobuf.Value`, of which it has one.
+const NULL_VALUE: u32 = 1;
+const NUMBER_VALUE: u32 = 2;
+const STRING_VALUE: u32 = 3;
+const BOOL_VALUE: u32 = 4;
+const STRUCT_VALUE: u32 = 5;
+const LIST_VALUE: u32 = 6;
+
+/// The only field of `google.protobuf.Struct`, which is a map.
+const FIELDS: u32 = 1;
+
+/// The only field of `google.protobuf.ListValue`.
+const VALUES: u32 = 1;
+
 /// Far deeper than real values, and well within the stacks of the runtime's threads.
 const MAX_DEPTH: usize = 2000;
 
-impl Writer {
-    /// A `Struct`. The resources in it must have been registered.
-    pub(crate) fn properties(&mut self, field: u32, properties: &Map<Value>) -> &mut Self {
-        self.message(field, |object| {
-            for (key, value) in properties {
-                object.message(1, |entry| entry.string(1, key).value(2, value));
-            }
-            object
-        })
-    }
+/// A field that holds the program's values. It borrows them, so that a message makes no copy.
+#[derive(Default)]
+pub enum Payload<'a, T> {
+    /// The message lacks the field.
+    #[default]
+    Absent,
+    /// What is to be sent. The resources in it must have been registered.
+    Borrowed(&'a T),
+    /// What was received. The receiver decodes it, since references in it belong to a run.
+    Encoded(&'a [u8]),
+}
 
-    pub(crate) fn value(&mut self, field: u32, value: &Value) -> &mut Self {
-        self.message(field, |kind| kind.kind(value))
-    }
+/// A field of the type `google.protobuf.Struct`.
+pub type Properties<'a> = Payload<'a, Map<Value>>;
 
-    fn kind(&mut self, value: &Value) -> &mut Self {
-        match value {
-            Value::Null => self.number(1, 0),
-            Value::Number(number) => self.double(2, *number),
-            Value::String(text) => self.bytes(3, text.as_bytes()),
-            Value::Bool(value) => self.number(4, *value as u64),
-            Value::Map(entries) => self.properties(5, entries),
-            Value::List(items) => self.message(6, |list| items.iter().fold(list, |list, item| list.value(1, item))),
-            other => self.kind(&special::lower(other)),
+impl<'a, T> Payload<'a, T> {
+    fn write_with(&self, number: u32, writer: &mut Writer, write: fn(&T, u32, &mut Writer)) {
+        match self {
+            Self::Absent => {}
+            Self::Borrowed(content) => write(content, number, writer),
+            Self::Encoded(bytes) => bytes.put(number, writer),
         }
+    }
+
+    fn received(&self) -> &'a [u8] {
+        debug_assert!(!matches!(self, Self::Borrowed(_)), "only what was received is decoded");
+        if let Self::Encoded(bytes) = self { bytes } else { &[] }
     }
 }
 
-impl Message<'_> {
-    /// A `Struct`. References in it fetch their resources' outputs through `run`.
-    pub(crate) fn properties(&self, field: u32, run: Option<&Arc<Run>>) -> Result<Map<Value>> {
-        Decoder { run, keep_outputs: false, depth: 0 }.object(self.bytes(field))
+impl<'a> Field<'a> for Properties<'a> {
+    fn write(&self, number: u32, writer: &mut Writer) {
+        self.write_with(number, writer, write_struct);
     }
 
-    /// Like [`properties`](Self::properties), with each output value as an output that keeps its dependencies.
-    pub(crate) fn properties_with_outputs(&self, field: u32, run: &Arc<Run>) -> Result<Map<Value>> {
-        Decoder { run: Some(run), keep_outputs: true, depth: 0 }.object(self.bytes(field))
+    fn read(&mut self, content: Content<'a>) -> Result<()> {
+        content.bytes().map(|bytes| *self = Self::Encoded(bytes))
+    }
+}
+
+impl<'a> Field<'a> for Payload<'a, Value> {
+    fn write(&self, number: u32, writer: &mut Writer) {
+        self.write_with(number, writer, write_value);
     }
 
-    pub(crate) fn value(&self, field: u32, run: Option<&Arc<Run>>) -> Result<Value> {
-        Decoder { run, keep_outputs: false, depth: 0 }.value(self.bytes(field))
+    fn read(&mut self, content: Content<'a>) -> Result<()> {
+        content.bytes().map(|bytes| *self = Self::Encoded(bytes))
+    }
+}
+
+fn write_struct(properties: &Map<Value>, number: u32, writer: &mut Writer) {
+    writer.nested(number, &mut |object| {
+        for (key, value) in properties {
+            object.nested(FIELDS, &mut |entry| {
+                key.put(KEY, entry);
+                write_value(value, VALUE, entry);
+            });
+        }
+    });
+}
+
+fn write_value(value: &Value, number: u32, writer: &mut Writer) {
+    writer.nested(number, &mut |writer| write_kind(value, writer));
+}
+
+fn write_kind(value: &Value, writer: &mut Writer) {
+    match value {
+        Value::Null => 0.put(NULL_VALUE, writer),
+        Value::Number(number) => number.put(NUMBER_VALUE, writer),
+        Value::String(text) => text.put(STRING_VALUE, writer),
+        Value::Bool(value) => value.put(BOOL_VALUE, writer),
+        Value::Map(entries) => write_struct(entries, STRUCT_VALUE, writer),
+        Value::List(items) => {
+            writer.nested(LIST_VALUE, &mut |list| items.iter().for_each(|item| write_value(item, VALUES, list)));
+        }
+        other => write_kind(&special::lower(other), writer),
+    }
+}
+
+impl Properties<'_> {
+    /// The properties, in which a resource reference is no more than its URN and id.
+    pub fn decode_plain(&self) -> Result<Map<Value>> {
+        Decoder { run: None, keep_outputs: false, depth: 0 }.object(self.received())
+    }
+
+    /// The properties, in which references fetch their resources' outputs through `run`.
+    pub(crate) fn decode(&self, run: &Arc<Run>) -> Result<Map<Value>> {
+        Decoder { run: Some(run), keep_outputs: false, depth: 0 }.object(self.received())
+    }
+
+    /// Like [`decode`](Self::decode), with each output value as an output that keeps its dependencies.
+    pub(crate) fn decode_with_outputs(&self, run: &Arc<Run>) -> Result<Map<Value>> {
+        Decoder { run: Some(run), keep_outputs: true, depth: 0 }.object(self.received())
+    }
+}
+
+impl Payload<'_, Value> {
+    pub(crate) fn decode_plain(&self) -> Result<Value> {
+        Decoder { run: None, keep_outputs: false, depth: 0 }.value(self.received())
     }
 }
 
@@ -64,23 +139,16 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     fn object(self, mut bytes: &[u8]) -> Result<Map<Value>> {
         let mut entries = Map::new();
-        while let Some((1, Field::Bytes(mut entry))) = next_field(&mut bytes)? {
-            let (mut key, mut value) = (String::new(), Value::Null);
-            while let Some(field) = next_field(&mut entry)? {
-                match field {
-                    (1, Field::Bytes(bytes)) => key = text(bytes),
-                    (2, Field::Bytes(bytes)) => value = self.value(bytes)?,
-                    _ => return Err(malformed()),
-                }
-            }
-            entries.insert(key, value);
+        while let Some((FIELDS, entry)) = next_field(&mut bytes)? {
+            let (key, value) = read_entry(entry)?;
+            entries.insert(key, self.value(value.map_or(Ok(&[][..]), Content::bytes)?)?);
         }
         Ok(entries)
     }
 
     fn list(self, mut bytes: &[u8]) -> Result<Vec<Value>> {
         let mut items = Vec::new();
-        while let Some((1, Field::Bytes(item))) = next_field(&mut bytes)? {
+        while let Some((VALUES, Content::Bytes(item))) = next_field(&mut bytes)? {
             items.push(self.value(item)?);
         }
         Ok(items)
@@ -92,16 +160,14 @@ impl Decoder<'_> {
         }
         let inner = Self { depth: self.depth + 1, ..self };
         Ok(match next_field(&mut bytes)? {
-            None | Some((1, _)) => Value::Null,
-            Some((2, Field::Bytes(number))) => {
-                Value::Number(f64::from_le_bytes(number.try_into().map_err(|_| malformed())?))
-            }
-            Some((3, Field::Bytes(bytes))) => special::raise_string(text(bytes)),
-            Some((4, Field::Number(number))) => Value::Bool(number != 0),
-            Some((5, Field::Bytes(object))) => {
+            None | Some((NULL_VALUE, _)) => Value::Null,
+            Some((NUMBER_VALUE, number)) => Value::Number(f64::take(number)?),
+            Some((STRING_VALUE, text)) => special::raise_string(String::take(text)?),
+            Some((BOOL_VALUE, value)) => Value::Bool(bool::take(value)?),
+            Some((STRUCT_VALUE, Content::Bytes(object))) => {
                 special::raise_object(inner.object(object)?, self.run, self.keep_outputs)?
             }
-            Some((6, Field::Bytes(list))) => Value::List(inner.list(list)?),
+            Some((LIST_VALUE, Content::Bytes(list))) => Value::List(inner.list(list)?),
             Some(_) => return Err(malformed()),
         })
     }

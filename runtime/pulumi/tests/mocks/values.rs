@@ -96,13 +96,14 @@ fn a_value_may_be_nested_hundreds_deep() {
 fn damaged_messages_are_errors() {
     // {"a": [true]}, as any protobuf library writes it.
     let whole = b"\x0a\x0b\x0a\x01a\x12\x06\x32\x04\x0a\x02\x20\x01";
-    assert_eq!(pulumi::grpc::decode_struct(whole).unwrap(), Value::new([("a", [true])]));
-    assert!((1..whole.len()).all(|length| pulumi::grpc::decode_struct(&whole[..length]).is_err()));
+    let decode = |bytes: &[u8]| pulumi::grpc::messages::Properties::Encoded(bytes).decode_plain().map(Value::Map);
+    assert_eq!(decode(whole).unwrap(), Value::new([("a", [true])]));
+    assert!((1..whole.len()).all(|length| decode(&whole[..length]).is_err()));
     let mut random = fastrand::Rng::with_seed(11);
     let refused = (0..2000).filter(|_| {
         let mut damaged = whole.to_vec();
         damaged[random.usize(..whole.len())] = random.u8(..);
-        pulumi::grpc::decode_struct(&damaged).is_err()
+        decode(&damaged).is_err()
     });
     assert!(refused.count() > 1000);
 }
