@@ -29,7 +29,7 @@ pub struct Group<'p> {
 }
 
 impl<'p, 'a> Contents<'p, 'a> {
-    /// Of each module, by its path.
+    /// The contents of each module, by the module's path.
     pub fn of_modules(plan: &'p Plan<'a>) -> HashMap<&'p str, Self> {
         let mut modules: HashMap<_, (Vec<_>, Vec<_>)> =
             plan.modules.iter().map(|module| (module.path.as_str(), Default::default())).collect();
@@ -55,7 +55,7 @@ impl<'p, 'a> Contents<'p, 'a> {
         self.groups.first().map(|group| &*group.items[0].path().home)
     }
 
-    /// As in `3 resources and 1 function`; empty if there is nothing.
+    /// How many items of each kind there are, as in `3 resources and 1 function`; empty if there is nothing.
     pub fn counts(&self) -> String {
         enumerate(self.groups.iter().map(|group| counted(group.items.len(), group.noun)).collect())
     }

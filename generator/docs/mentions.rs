@@ -61,7 +61,8 @@ impl<'p, 'a> Mentions<'p, 'a> {
         }
     }
 
-    /// Also a neighbour's bare name. In a property's description, that is as likely to be a value.
+    /// Like [`find`](Self::find), for an item's own description, where a bare name may be another item of its module.
+    /// In a property's description, such a name is as likely to be a value.
     pub fn on_page<'s>(
         &'s self,
         mention: Mention<'_>,
@@ -101,7 +102,7 @@ impl<'p, 'a> Mentions<'p, 'a> {
         }
     }
 
-    /// A name that begins with a capital is a value or a type, not a property.
+    /// The property that `name` stands for. A name that begins with a capital is a value or a type instead.
     fn field<'s>(&self, object: &'s Object<'s>, name: &str) -> Option<&'s Field<'s>> {
         let is_name = name.starts_with(|c: char| c.is_ascii_lowercase())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -154,7 +155,7 @@ impl<'p, 'a> Mentions<'p, 'a> {
     }
 }
 
-/// What all spellings of a name have in common.
+/// A name's letters and digits in lower case, which are the same in every language's spelling of it.
 fn squashed(name: &str) -> impl Iterator<Item = char> {
     name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase().into())
 }

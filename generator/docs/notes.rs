@@ -4,7 +4,7 @@ use crate::model::Literal;
 use crate::plan::{Field, Object, Plan, Role, Side};
 use crate::prose::code;
 
-/// Whole sentences, or nothing.
+/// Sentences on a property's const, default, secrecy and forced replacement; empty if there is nothing to say.
 pub fn of(plan: &Plan<'_>, object: &Object<'_>, field: &Field<'_>, side: Side) -> String {
     let property = field.property;
     let mut notes = Vec::new();
@@ -23,6 +23,7 @@ pub fn of(plan: &Plan<'_>, object: &Object<'_>, field: &Field<'_>, side: Side) -
     notes.join(" ")
 }
 
+/// Whether changing the property replaces the resource.
 /// The SDK takes `replaceOnChanges` from a resource's outputs, so on an input alone it has no effect.
 fn replaces(plan: &Plan<'_>, object: &Object<'_>, field: &Field<'_>) -> bool {
     let is_listed = || {
@@ -40,7 +41,8 @@ pub fn literal(value: &Literal) -> String {
     code(&if let Literal::String(text) = value { format!("{text:?}") } else { value.to_string() })
 }
 
-/// Notes continue a description that is a single finished paragraph, since every line of a doc comment is compiled.
+/// Adds notes to a description.
+/// They continue a description that is a single finished paragraph, since every line of a doc comment is compiled.
 pub fn append(text: String, notes: &str) -> String {
     let separator = match text.as_bytes() {
         _ if notes.is_empty() => return text,

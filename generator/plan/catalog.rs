@@ -16,11 +16,11 @@ const EXTERNAL: &str = "external";
 /// The module of the configuration variables.
 pub(super) const CONFIG: &str = "config";
 
-/// Names that every module has, and those that the root has besides.
+/// Names that a schema's module cannot have, since the crate uses them. Only the first few are used below the root.
 const RESERVED_MODULES: &[&str] = &["types", "state", "missing", EXTERNAL, "pulumi", "terraform"];
 const RESERVED_BELOW_ROOT: usize = 3;
 
-/// What stands beside the modules of blocks in a Terraform crate.
+/// The modules of a Terraform crate, whose names a module of blocks therefore cannot have.
 const RESERVED_BY_TERRAFORM: &[&str] = &["data", "ephemeral", "items", "types", "missing", "terraform"];
 
 /// A Terraform provider with at most this many resources and data sources compiles quickly, and has no features.

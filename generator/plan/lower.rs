@@ -36,7 +36,7 @@ struct Owner<'a> {
     package: &'a Package,
     token: &'a str,
     docs: &'a Docs,
-    /// Where it is, and the name that those of its unions begin with.
+    /// Its path. A union among its properties goes in the same module, under a name that begins with this one.
     path: Path,
 }
 

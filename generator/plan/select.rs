@@ -9,7 +9,7 @@ use super::{Source, names};
 use crate::model::{Engine, ItemName, Package, ResourceKind};
 use crate::{Error, Result};
 
-/// Tokens, in order.
+/// The tokens of the selected items, each list sorted.
 #[derive(Default)]
 pub(super) struct Selection<'a> {
     pub resources: Vec<&'a str>,

@@ -15,14 +15,15 @@ pub const MAX_BYTES: u64 = 1 << 30;
 /// Beyond this much, a gzip stream is measured before more of it is kept.
 const UNMEASURED_BYTES: u64 = 1 << 26;
 
-/// What the aliases of a YAML file may add to it.
+/// How much a YAML file may grow when its aliases are expanded.
 const ALIASED_NODES: usize = 250_000;
 const ALIASED_BYTES: usize = 64 << 20;
 
-/// Each is a folder.
+/// How deep modules may nest. Each becomes a folder, and file systems limit a path's length.
 const MAX_MODULE_DEPTH: usize = 32;
 
-/// The type of each required property's setter names all the others, so the code grows with the square of this.
+/// The most required properties of one object. Each one's setter names all the others, so the code grows with the
+/// square of their number.
 const MAX_REQUIRED: usize = 512;
 
 pub fn contents(path: &Path) -> Result<Vec<u8>> {

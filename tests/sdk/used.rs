@@ -52,3 +52,21 @@ fn the_examples_of_both_engines_compile_with_their_docs() {
     succeed(workspace.cargo("test").args(crates).arg("--doc"));
     assert!(!workspace.dir().join("sdks/terraform-google/src/data").exists());
 }
+
+#[test]
+fn a_crate_of_one_lone_item_or_of_none_compiles() {
+    let cases = [
+        ("tests/schemas/ore.yaml", "pulumi-ore", "pit::Metal"),
+        ("schema/gcp-7.14.1.json", "pulumi-gcp", "config::project"),
+        ("schema/google-7.33.0.json", "terraform-google", "compute_disk::TimeoutsArgs"),
+        ("tests/terraform/shapes.json", "terraform-shapes-beta", "terraform"),
+    ];
+    let workspace = Workspace::new("used-lone");
+    let sdks = cases.map(|(_, krate, _)| format!("sdks/{krate}"));
+    workspace.package("program", &sdks.each_ref().map(String::as_str));
+    let lines = cases.map(|(_, krate, paths)| format!("pub use {}::{{{paths}}};\n", krate.replace('-', "_")));
+    workspace.write("program/src/lib.rs", &lines.concat());
+    cases.into_iter().for_each(|(schema, ..)| generate(&workspace, &[schema]));
+    check(&workspace);
+    succeed(workspace.cargo("doc").args(["--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "-Dwarnings"));
+}
