@@ -55,7 +55,7 @@ impl Project<'_> {
         let mut selection = Vec::new();
         if let Some(entry) = self.manifest.packages.get(&key) {
             if (&entry.source, &entry.version) != (&source, &version) {
-                let pin = entry.source.at(entry.version.as_ref());
+                let pin = fetch::public(&entry.source.at(entry.version.as_ref()));
                 return Err(self.error(&key, format!("this is pinned at {pin}; `cratewright update {key}` moves it")));
             }
             selection.clone_from(&entry.only);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
 use super::source::SchemaSource;
-use super::stored;
+use super::{fetch, stored};
 use crate::generate::Runtime;
 use crate::{Error, ErrorKind, Result, dependency};
 
@@ -133,7 +133,8 @@ impl Manifest {
                 ));
             }
             if entry.source.needs_version() && entry.version.is_none() {
-                let message = format!("the source `{}` needs a `version` beside it", entry.source);
+                let message =
+                    format!("the source `{}` needs a `version` beside it", fetch::public(&entry.source.to_string()));
                 return Err(mistake(format!("packages.{key}"), message));
             }
             if let Some(Err(error)) = entry.crate_name.as_deref().map(dependency::check_name) {

@@ -208,7 +208,7 @@ impl Store<'_> {
     fn origin(self, source: &SchemaSource, version: Option<&Version>) -> String {
         match source {
             SchemaSource::Path(_) => beside(self.dir, &source.at(version)).display().to_string(),
-            _ => fetch::public(&source.at(version)).to_owned(),
+            _ => fetch::public(&source.at(version)),
         }
     }
 }

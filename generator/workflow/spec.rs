@@ -150,7 +150,7 @@ impl Project<'_> {
 
 pub fn no_latest(source: &SchemaSource) -> Error {
     let message = "this source does not say what its latest version is; give one, as in NAME@1.2.3";
-    Error::new(message).in_file(source)
+    Error::new(message).in_file(fetch::public(&source.to_string()))
 }
 
 #[cfg(test)]

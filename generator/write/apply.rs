@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Difference, Kind};
+use super::{Difference, DifferenceKind};
 use crate::{Error, Result};
 
 /// Holds new files until all are written, and old ones until all are replaced. A killed run leaves it for the next.
@@ -34,7 +34,7 @@ pub fn apply(out: &Path, differences: &[Difference<'_>], last_step: impl FnOnce(
         moves.undo();
     }
     let _ = fs::remove_dir_all(&staging);
-    let vacated = if result.is_ok() { Kind::Stale } else { Kind::Missing };
+    let vacated = if result.is_ok() { DifferenceKind::Stale } else { DifferenceKind::Missing };
     for difference in differences.iter().filter(|difference| difference.kind == vacated) {
         // This stops at the first folder that still holds something.
         let _ = difference.path.ancestors().skip(1).take_while(|folder| *folder != out).try_for_each(fs::remove_dir);
@@ -57,7 +57,8 @@ impl Moves {
     fn swap(&mut self, staging: &Path, differences: &[Difference<'_>]) -> Result<()> {
         // Old files leave first: where case is ignored, a stale file may have the name of a new one.
         // They go in reverse, so that a folder's first file, which says whose it is, is there as long as any other.
-        for (index, old) in differences.iter().enumerate().rev().filter(|(_, old)| old.kind != Kind::Missing) {
+        for (index, old) in differences.iter().enumerate().rev().filter(|(_, old)| old.kind != DifferenceKind::Missing)
+        {
             let moved = self.rename(old.path.clone(), staging.join(format!("{index}.old")));
             moved.map_err(|cause| Error::io("replace it", &old.path, cause))?;
         }

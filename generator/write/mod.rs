@@ -25,14 +25,14 @@ pub struct Difference<'f> {
     /// The file, within the output folder as that was spelled.
     pub path: PathBuf,
     /// How it differs.
-    pub kind: Kind,
+    pub kind: DifferenceKind,
     /// What belongs there.
     text: Option<&'f str>,
 }
 
 /// How a file differs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum DifferenceKind {
     /// It is generated, and is not on disk.
     Missing,
     /// It is on disk with other text.
@@ -46,9 +46,9 @@ pub enum Kind {
 impl fmt::Display for Difference<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = match self.kind {
-            Kind::Missing => "missing",
-            Kind::Changed | Kind::Foreign => "changed",
-            Kind::Stale => "stale",
+            DifferenceKind::Missing => "missing",
+            DifferenceKind::Changed | DifferenceKind::Foreign => "changed",
+            DifferenceKind::Stale => "stale",
         };
         write!(f, "{kind}: {}", self.path.display())
     }
@@ -83,7 +83,7 @@ pub(crate) fn sync_with<'f>(
     fs::create_dir_all(out).map_err(|cause| Error::io("create the output folder", out, cause))?;
     let _lock = apply::lock(out)?;
     let differences = check(out, folders)?;
-    if let Some(foreign) = differences.iter().find(|difference| difference.kind == Kind::Foreign) {
+    if let Some(foreign) = differences.iter().find(|difference| difference.kind == DifferenceKind::Foreign) {
         let message = "Cratewright did not write this file, and will not replace it; move it, or choose another folder";
         return Err(ErrorKind::Conflict.error(message).in_file(foreign.path.display()));
     }
@@ -107,9 +107,9 @@ fn compare<'f>(folder: &Path, name: &str, text: &'f str) -> Result<Option<Differ
         Ok(old) if old == text.as_bytes() || String::from_utf8_lossy(&old).replace("\r\n", "\n") == text => {
             return Ok(None);
         }
-        Ok(old) if old.is_empty() || files::is_ours(&old, name) => Kind::Changed,
-        Ok(_) => Kind::Foreign,
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Kind::Missing,
+        Ok(old) if old.is_empty() || files::is_ours(&old, name) => DifferenceKind::Changed,
+        Ok(_) => DifferenceKind::Foreign,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => DifferenceKind::Missing,
         Err(cause) => return Err(Error::io("read it", &path, cause)),
     };
     Ok(Some(Difference { path, kind, text: Some(text) }))
@@ -132,7 +132,7 @@ fn stale(folder: &Path, files: &Files) -> Result<Vec<Difference<'static>>> {
             && files.get(&name).is_none()
             && files::is_ours(&files::head(entry.path()), &name)
         {
-            stale.push(Difference { path: entry.into_path(), kind: Kind::Stale, text: None });
+            stale.push(Difference { path: entry.into_path(), kind: DifferenceKind::Stale, text: None });
         }
     }
     Ok(stale)

@@ -30,7 +30,7 @@ pub fn schema(settings: &Settings, dir: &Path, source: &SchemaSource, version: O
             let path = beside(dir, &place);
             fs::read(&path).map_err(|cause| Error::io("read it", &path, cause))
         }
-        (SchemaSource::Url(_), _) => http::get(settings, &place, None, Some(public(&place)))
+        (SchemaSource::Url(_), _) => http::get(settings, &place, None, Some(&public(&place)))
             .and_then(|body| body.ok_or_else(|| ErrorKind::NotFound.error("the server has no such file"))),
         (SchemaSource::Registry(address), Some(version)) => {
             return registry::fetch(settings, address, version).map_err(|error| error.in_file(&place));
@@ -71,9 +71,12 @@ pub fn latest(settings: &Settings, dir: &Path, source: &SchemaSource) -> Result<
     .map_err(|error| error.in_file(source))
 }
 
-/// The URL without its query, which is where a signed link has its credentials.
-pub fn public(url: &str) -> &str {
-    url.split('?').next().unwrap_or(url)
+/// A URL as messages show it: without the credentials that may be in its query, or before its host.
+pub fn public(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
+    let rest = rest.split('?').next().unwrap_or(rest);
+    let user = rest.split('/').next().and_then(|authority| authority.rfind('@'));
+    format!("{scheme}://{}", &rest[user.map_or(0, |at| at + 1)..])
 }
 
 fn ask_plugin(settings: &Settings, release: &str, parameters: &[String]) -> Result<Vec<u8>> {

@@ -95,6 +95,17 @@ fn a_refusal_is_shown_in_the_servers_words_and_without_the_credentials() {
 }
 
 #[test]
+fn no_message_shows_the_credentials_in_a_url() {
+    let user = User::new("url-credentials");
+    user.registry.files.set_json("/1.0.0/clay.json?key=SIGNED", &kiln());
+    let url = format!("{}/{{version}}/clay.json?key=SIGNED", user.registry.files.url.replace("://", "://me:SIGNED@"));
+    for arguments in [&format!("add {url}@1.0.0"), "update", "update clay@2.0.0", "add clay@1.0.0"] {
+        let printed = testkit::printed(&user.cratewright(arguments).output().unwrap());
+        assert!(printed.contains("http://127.0.0.1") && !printed.contains("SIGNED"), "{printed}");
+    }
+}
+
+#[test]
 fn a_mistake_in_the_manifest_is_not_put_down_to_the_schema() {
     let user = User::new("blame");
     user.write("clay.json", kiln().to_string());
