@@ -6,6 +6,7 @@ mod resolve;
 mod tokens;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{self, Path, PathBuf};
 
 use proc_macro2::Delimiter;
@@ -49,6 +50,8 @@ pub struct Usage {
     /// Each name under which a manifest takes a package that is called something else, and that package.
     renames: BTreeSet<(String, String)>,
     is_forgiving: bool,
+    /// Has been fed the text of each Rust file.
+    hasher: DefaultHasher,
 }
 
 impl Usage {
@@ -95,8 +98,16 @@ impl Usage {
         Self { is_forgiving: true, ..self }
     }
 
+    /// A number that changes when the source does, so that a caller can skip generating again.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = self.hasher.clone();
+        self.renames.hash(&mut hasher);
+        hasher.finish()
+    }
+
     /// Adds the text of one file, which need not compile. `file` names it in messages.
     pub fn add_source(&mut self, file: &str, text: &str) {
+        text.hash(&mut self.hasher);
         let tokens = Tokens::of_source(text);
         for (index, (token, line)) in tokens.all.iter().enumerate() {
             let Token::Word(name) = token else { continue };

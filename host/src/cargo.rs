@@ -91,6 +91,13 @@ pub struct Artifact {
     pub fresh: bool,
 }
 
+impl Artifact {
+    /// Whether its package is named by a path.
+    pub fn is_local(&self) -> bool {
+        self.package_id.starts_with("path+")
+    }
+}
+
 /// A Cargo command in `dir`. Build scripts and macros inherit its environment, so Pulumi's variables, which hold the
 /// secrets passphrase and the access token, are left out.
 pub fn command(dir: &Path) -> Command {

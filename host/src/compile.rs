@@ -8,9 +8,8 @@
 //! `cargo build` has them. Whatever Cargo reuses from the workspace is then checked, and a package that cannot be shown
 //! to come from here is *isolated*: compiled again under a name that depends on its absolute path.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,6 +17,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::cargo::{self, Artifact, Metadata, Package, Target};
+use crate::history::{History, hash};
 use crate::manifest::Manifest;
 
 /// One binary of a workspace, and how it is to be compiled.
@@ -36,14 +36,11 @@ impl Build<'_> {
     pub fn run(&self, mut compiled: impl FnMut(&str)) -> Result<PathBuf> {
         let identity = (self.dir, &self.package.id, &self.binary.name, self.profile, &self.feature_arguments);
         let private = self.workspace.target_directory.join(format!("pulumi/{:016x}", hash(identity)));
-        // The manifests of the isolated packages. Remembering them only saves an attempt.
-        let list = private.join("isolated.json");
-        let remembered = fs::read(&list).ok().and_then(|text| serde_json::from_slice(&text).ok());
-        let mut isolated: BTreeSet<PathBuf> = remembered.unwrap_or_default();
-        isolated.insert(self.package.manifest_path.clone());
+        let mut history = History::read(&private);
+        history.isolated.insert(self.package.manifest_path.clone());
         loop {
             let mut artifacts = Vec::new();
-            let warnings = cargo::stream(&mut self.command(&private, &isolated)?, |line| {
+            let warnings = cargo::stream(&mut self.command(&private, &history)?, |line| {
                 let Ok(artifact) = serde_json::from_str::<Artifact>(&line) else { return };
                 if !artifact.fresh && artifact.target.kind != ["custom-build"] {
                     compiled(&artifact.target.name);
@@ -54,27 +51,32 @@ impl Build<'_> {
             let executable = artifacts.iter().filter(is_program).find_map(|it| it.executable.as_deref());
             let doubtful: Vec<_> = artifacts
                 .iter()
-                .filter(|it| it.fresh && self.may_have_namesakes(it) && !isolated.contains(&it.manifest_path))
+                .filter(|it| it.fresh && self.may_have_namesakes(it) && !history.isolated.contains(&it.manifest_path))
                 .filter(|it| !is_from_here(it, executable).unwrap_or(false))
                 .map(|it| it.manifest_path.clone())
                 .collect();
-            // A failure counts only now, since it may come from compiling against another project's library.
-            if doubtful.is_empty() {
-                eprint!("{}", warnings.context("cannot build the program")?);
-                let executable = executable.map(Path::to_owned);
-                return executable.with_context(|| format!("Cargo reported no executable for `{}`", self.binary.name));
+            // Until there is no doubt a failure means nothing, since it may come from another project's library.
+            if !doubtful.is_empty() {
+                history.isolated.extend(doubtful);
+                history.save(&private)?;
+                continue;
             }
-            isolated.extend(doubtful);
-            let _ = fs::write(&list, serde_json::to_vec(&isolated)?);
+            eprint!("{}", warnings.context("cannot build the program")?);
+            let executable =
+                executable.with_context(|| format!("Cargo reported no executable for `{}`", self.binary.name))?;
+            let local = artifacts.iter().filter(|it| it.is_local()).map(|it| it.manifest_path.clone());
+            history.note_build(executable, local.collect());
+            history.save(&private)?;
+            return Ok(executable.to_owned());
         }
     }
 
     /// Cargo tells the other packages apart by their registry, repository or absolute path.
     fn may_have_namesakes(&self, artifact: &Artifact) -> bool {
-        artifact.package_id.starts_with("path+") && artifact.manifest_path.starts_with(&self.workspace.workspace_root)
+        artifact.is_local() && artifact.manifest_path.starts_with(&self.workspace.workspace_root)
     }
 
-    fn command(&self, private: &Path, isolated: &BTreeSet<PathBuf>) -> Result<Command> {
+    fn command(&self, private: &Path, history: &History) -> Result<Command> {
         let mut command = cargo::command(self.dir);
         command.args(["build", "--quiet", "--message-format=json-render-diagnostics", "--profile", self.profile]);
         command.args(["--package", &self.package.id, "--bin", &self.binary.name]).args(&self.feature_arguments);
@@ -86,14 +88,14 @@ impl Build<'_> {
 
         let root = Manifest::read(&self.workspace.workspace_root.join("Cargo.toml"))?;
         let mut places: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
-        for path in isolated.iter().filter(|path| path.exists()) {
+        for path in history.isolated.iter().filter(|path| path.exists()) {
             let package = Manifest::read(path)?;
             places.entry(root.profile_key_of(&package)?).or_default().push(package.dir().canonicalize()?);
         }
         for (key, places) in places {
             // Of the settings that can be given to one package, only this has enough values to stand for a path. It is
             // an upper limit, so all large values give the same code.
-            let units = hash(places) as u32 | 1 << 16;
+            let units = hash((places, history.restarted)) as u32 | 1 << 16;
             command.arg(format!("--config=profile.{}.package.{key:?}.codegen-units={units}", self.profile));
         }
         Ok(command)
@@ -121,10 +123,4 @@ fn is_from_here(artifact: &Artifact, executable: Option<&Path>) -> io::Result<bo
         long => vec![long as u8 | 0x80, (long >> 7) as u8],
     };
     Ok(memchr::memmem::find(&metadata, &[&length, source].concat()).is_some())
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

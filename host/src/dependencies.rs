@@ -16,7 +16,7 @@ use crate::proto::{
     GetRequiredPackagesResponse, GetRequiredPluginsRequest, InstallDependenciesRequest, InstallDependenciesResponse,
     PackageDependency, Parameterization, ProgramRequest,
 };
-use crate::{sdk, share};
+use crate::{from_use, sdk, share};
 
 /// `[package.metadata.pulumi]` in a generated crate's manifest.
 #[derive(Deserialize)]
@@ -67,6 +67,7 @@ pub fn install(request: InstallDependenciesRequest, call: &mut Call) -> Result<(
     let first = fetch();
     share::resolve(&program)?;
     let messages = first.or_else(|_| fetch())?;
+    from_use::update(&program)?;
     call.send(&encode(&InstallDependenciesResponse { stderr: messages.into_bytes() }));
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cratewright::dependency;
@@ -13,7 +13,7 @@ use crate::manifest::{DependencySource, Manifest, enable};
 use crate::program::Program;
 use crate::proto::{LinkRequest, LinkResponse};
 use crate::sdk::{self, BUNDLE, RUNTIME};
-use crate::share;
+use crate::{from_use, share};
 
 pub fn link(request: LinkRequest) -> Result<LinkResponse> {
     let program = Program::new(&request.info)?;
@@ -32,29 +32,36 @@ pub fn link(request: LinkRequest) -> Result<LinkResponse> {
         sdks.push(sdk);
     }
     for sdk in &sdks {
-        unbundle(&sdk.dir().join(BUNDLE), &project, &program.root.join(sdk::FOLDER))?;
+        let mut written = unbundle(&sdk.dir().join(BUNDLE), &project, &program.root.join(sdk::FOLDER))?;
+        written.push(sdk.dir().to_owned());
+        from_use::keep_schemas(&program, sdk.dir(), &written)?;
     }
     share::adopt(&mut project, &program.root)?;
     project.save()?;
     // The runtime in `sdks/` may be older than the SDK that has just come to use it.
     sdk::restore_runtime(&program)?;
-    let instructions = sdks.iter().map(|sdk| instructions(sdk, &project, &program.root));
+    let instructions = sdks.iter().map(|sdk| instructions(sdk, &project, &program));
     Ok(LinkResponse { import_instructions: instructions.collect::<Result<_>>()? })
 }
 
 /// An SDK is generated with copies of the crates that it needs, but a program can hold each crate only once. So each
 /// copy gives way to the crate that the project has, or else moves to `sdks/`, where the other SDKs find it too.
-fn unbundle(bundle: &Path, project: &Manifest, sdks: &Path) -> Result<()> {
+/// Returns the folders there that it has filled.
+fn unbundle(bundle: &Path, project: &Manifest, sdks: &Path) -> Result<Vec<PathBuf>> {
+    let mut written = Vec::new();
     if !bundle.is_dir() {
-        return Ok(());
+        return Ok(written);
     }
     for copy in share::generated_crates(bundle)? {
         let has_it = project.source_of(copy.name()?).is_some_and(|source| source.folder().is_none_or(Path::exists));
         if !has_it && copy.name()? != RUNTIME {
-            replace(copy.dir(), &sdks.join(copy.dir().strip_prefix(bundle)?))?;
+            let place = sdks.join(copy.dir().strip_prefix(bundle)?);
+            replace(copy.dir(), &place)?;
+            written.push(place);
         }
     }
-    fs::remove_dir_all(bundle).with_context(|| format!("cannot remove {}", bundle.display()))
+    fs::remove_dir_all(bundle).with_context(|| format!("cannot remove {}", bundle.display()))?;
+    Ok(written)
 }
 
 /// Moves a generated crate to `place`, over an earlier one but over nothing else.
@@ -68,7 +75,8 @@ fn replace(generated: &Path, place: &Path) -> Result<()> {
 }
 
 /// What `pulumi package add` prints. Each indented line works when it is pasted, in the project's folder.
-fn instructions(sdk: &Manifest, project: &Manifest, root: &Path) -> Result<String> {
+fn instructions(sdk: &Manifest, project: &Manifest, program: &Program) -> Result<String> {
+    let root = &program.root;
     let name = sdk.name()?;
     let library = project.key_of(name).unwrap_or(name).replace('-', "_");
     let manifest = relative(&project.dir().join("Cargo.toml"), root)?;
@@ -81,6 +89,10 @@ fn instructions(sdk: &Manifest, project: &Manifest, root: &Path) -> Result<Strin
         write!(text, " It is the copy that a library has, in {}.", relative(linked.dir(), root)?)?;
     }
     writeln!(text, " Use it inside `{library}::pulumi::run`:\n\n  use {library}::*;\n")?;
+    if program.generates_from_use() && linked.dir() == sdk.dir() {
+        writeln!(text, "It holds what your source names, as of the last `pulumi preview` or `pulumi up`.")?;
+        return Ok(text);
+    }
     if let Some(advice) = dependency::advice(&linked.modules(), false) {
         writeln!(text, "{advice}\n")?;
     }

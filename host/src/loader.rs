@@ -76,21 +76,22 @@ fn requested(request: &GetSchemaRequest) -> (&str, &str) {
     request.parameterization.as_ref().map_or((&request.package, &request.version), |it| (&it.name, &it.version))
 }
 
-/// A package, with the name of its crate.
+/// A package, with its schema and the name of its crate.
 pub struct Loaded {
     pub package: Package,
+    pub schema: Vec<u8>,
     crate_name: String,
 }
 
 impl Loaded {
     /// The CLI keeps namesakes from different namespaces side by side, so the namespace is part of the crate's name.
-    fn new(package: Package) -> Self {
+    fn new(package: Package, schema: Vec<u8>) -> Self {
         let mut crate_name = Source::from(&package).crate_name();
         if let Some(namespace) = &package.namespace {
             let namespace = namespace.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
             crate_name = crate_name.replacen('-', &format!("-{namespace}-"), 1);
         }
-        Self { package, crate_name }
+        Self { package, schema, crate_name }
     }
 
     pub fn source(&self) -> Source<'_> {
@@ -122,6 +123,10 @@ impl<'a> Loader<'a> {
         self.packages.len()
     }
 
+    pub fn into_packages(self) -> Vec<Loaded> {
+        self.packages
+    }
+
     /// Adds the package of a schema, and returns the warnings about it.
     pub fn read(&mut self, origin: &str, schema: &[u8]) -> Result<Vec<cratewright::Error>> {
         let parsed = read::bytes(origin, schema)?;
@@ -131,7 +136,7 @@ impl<'a> Loader<'a> {
                 self.dependencies.push(dependency.request().with_context(place)?);
             }
         }
-        self.packages.push(Loaded::new(parsed.package));
+        self.packages.push(Loaded::new(parsed.package, schema.to_owned()));
         Ok(parsed.warnings)
     }
 
@@ -166,10 +171,7 @@ impl<'a> Loader<'a> {
         let response = Client::connect(self.target)
             .and_then(|client| client.call("/codegen.Loader/GetSchema", request))
             .map_err(|status| anyhow!("cannot load the schema of `{name}`: {}", status.message))?;
-        self.read(
-            &format!("the schema of {name}"),
-            decode::<GetSchemaResponse>(&response).map_err(anyhow::Error::msg)?.schema,
-        )?;
+        self.read(&format!("the schema of {name}"), decode::<GetSchemaResponse>(&response)?.schema)?;
         if let Some(Loaded { package, .. }) = self.packages.last_mut().filter(|it| it.package.version.is_none()) {
             package.version = read::version(version).ok();
         }

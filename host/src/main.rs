@@ -6,6 +6,8 @@ mod children;
 mod compile;
 mod convert;
 mod dependencies;
+mod from_use;
+mod history;
 mod link;
 mod loader;
 mod manifest;

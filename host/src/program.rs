@@ -11,7 +11,7 @@ use crate::cargo::{self, Metadata, Package, Target};
 use crate::compile::Build;
 use crate::manifest::Manifest;
 use crate::proto::ProgramInfo;
-use crate::workspace;
+use crate::{from_use, workspace};
 
 /// `runtime.options` in `Pulumi.yaml`. A misspelt option is an error, since ignoring it could run another program.
 #[derive(Debug, Default, Deserialize)]
@@ -22,6 +22,8 @@ pub struct Options {
     profile: Option<String>,
     features: Vec<String>,
     binary: Option<PathBuf>,
+    #[serde(rename = "used-by")]
+    used_by: bool,
 }
 
 pub struct Program {
@@ -36,12 +38,11 @@ pub struct Program {
 
 impl Program {
     pub fn new(info: &ProgramInfo) -> Result<Self> {
-        let options =
-            pulumi::Value::Map(Properties::Encoded(&info.options).decode_plain().map_err(anyhow::Error::msg)?);
+        let options = pulumi::Value::Map(Properties::Encoded(&info.options).decode_plain()?);
         let options = Options::deserialize(options.to_json()).context("Pulumi.yaml: runtime.options")?;
         let builds = [&options.package, &options.bin, &options.profile].iter().any(|option| option.is_some());
         ensure!(
-            options.binary.is_none() || !builds && options.features.is_empty(),
+            options.binary.is_none() || !builds && options.features.is_empty() && !options.used_by,
             "Pulumi.yaml: runtime.options: `binary` is run as it is, so no other option can stand beside it"
         );
         let dir = PathBuf::from(&info.program_directory);
@@ -52,6 +53,10 @@ impl Program {
     /// Whether the program was built elsewhere, so that there may be neither Cargo nor a manifest.
     pub fn is_prebuilt(&self) -> bool {
         self.options.binary.is_some()
+    }
+
+    pub fn generates_from_use(&self) -> bool {
+        self.options.used_by
     }
 
     /// The workspace with the dependencies that it has on this platform.
@@ -153,6 +158,7 @@ impl Program {
             ensure!(path.is_file(), "Pulumi.yaml: runtime.options.binary: there is no file {}", path.display());
             return Ok(path);
         }
+        from_use::update(self)?;
         let workspace = &self.workspace()?;
         let (package, binary) = self.select(workspace)?;
         let profile = self.options.profile.as_deref().unwrap_or("dev");

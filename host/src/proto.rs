@@ -112,6 +112,8 @@ messages! {
         extra_files: Map<Vec<u8>> = 3,
         loader_target: String = 4,
         local_dependencies: Map<String> = 5,
+        /// The SDK is for a project's `sdks/`, and will be linked.
+        local: bool = 6,
     }
 
     struct GenerateProjectRequest {

@@ -12,7 +12,7 @@ use crate::loader::{Loaded, Loader};
 use crate::manifest::{Manifest, is_same_folder};
 use crate::program::Program;
 use crate::proto::{Diagnostic, GeneratePackageRequest, GenerateResponse};
-use crate::workspace;
+use crate::{from_use, workspace};
 
 /// The folder of a project in which the CLI puts each SDK, under its package's name.
 pub const FOLDER: &str = "sdks";
@@ -39,14 +39,19 @@ pub fn write_runtime(dir: &Path) -> Result<()> {
     let mut files = render::runtime_files(Engine::Pulumi);
     // A copy that `cratewright` wrote keeps its version, or `codegen --check` would report it.
     if Manifest::in_folder(dir).ok().is_none_or(|old| old.version().ends_with(VERSION_MARK)) {
-        // Adding the file again gives it a new first line.
-        let (_, text) = files.get("Cargo.toml").and_then(|text| text.split_once('\n')).context("no manifest")?;
-        let mut manifest = Manifest::parse(dir, text.to_owned())?;
+        let mut manifest = Manifest::parse(dir, files.get("Cargo.toml").unwrap_or_default().to_owned())?;
         manifest.document["package"]["version"] = toml_edit::value(format!("{}{VERSION_MARK}", manifest.version()));
-        files.extend([("Cargo.toml".to_owned(), manifest.text())]);
+        set_manifest(&mut files, &manifest.text());
     }
     write::sync(dir.parent().unwrap_or(dir), &[(RUNTIME.to_owned(), files)].into())?;
     Ok(())
+}
+
+/// Replaces a crate's manifest with `text`, which is that of a generated one.
+pub fn set_manifest(files: &mut write::Files, text: &str) {
+    // Adding a file gives it its first line again.
+    let rest = text.split_once('\n').map_or("", |(_, rest)| rest);
+    files.extend([("Cargo.toml".to_owned(), rest.to_owned())]);
 }
 
 /// Writes the runtime into each `sdks/` where a manifest expects it, since those folders are kept out of version
@@ -99,6 +104,9 @@ pub fn generate(request: GeneratePackageRequest<'_>) -> Result<GenerateResponse>
     write::sync(dir, &[(String::new(), own)].into())?;
     if !generated.folders.is_empty() {
         generated.write(&job.out)?;
+    }
+    if request.local {
+        from_use::carry_schemas(dir, &packages)?;
     }
     for (name, bytes) in &request.extra_files {
         write_file(dir, name, bytes)?;

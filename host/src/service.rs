@@ -36,5 +36,5 @@ fn handle<'a, Request: Message<'a> + Default, Response: Message<'a>>(
     request: &'a [u8],
     method: impl FnOnce(Request) -> Result<Response>,
 ) -> Result<Vec<u8>> {
-    Ok(encode(&method(decode(request).map_err(anyhow::Error::msg)?)?))
+    Ok(encode(&method(decode(request)?)?))
 }

@@ -71,6 +71,7 @@ impl Concurrent {
         };
         PROJECTS.iter().for_each(|name| write_project(layout, &work, name));
         for name in PROJECTS {
+            testkit::succeed(&mut command(name, "pulumi install"));
             testkit::succeed(&mut command(name, "pulumi stack init dev"));
         }
         let mut wrong = 0;
@@ -110,7 +111,8 @@ fn write_project(layout: Layout, work: &Path, name: &str) {
         }
         Layout::Namesakes => ("infra", "sdk".to_owned(), format!("{workspace}exclude = ['sdks']\n")),
     };
-    let runtime = testkit::root().join("runtime/pulumi");
+    // `pulumi install` writes it. It is outside every workspace, so all have one build of it.
+    let runtime = work.with_file_name("sdks/cratewright-pulumi");
     let manifest = format!(
         "[package]\nname = '{package}'\nedition = '2024'\n[dependencies]\n\
          pulumi = {{ package = 'cratewright-pulumi', path = {runtime:?} }}\n\

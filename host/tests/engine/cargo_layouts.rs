@@ -139,3 +139,18 @@ fn the_host_and_a_plain_build_share_the_compiled_dependencies() {
     }
     assert_eq!(libraries(), before);
 }
+
+#[test]
+#[ignore = "runs the real CLI"]
+fn an_older_file_in_the_place_of_a_built_one_is_compiled() {
+    let Some(project) = Project::empty("backdated") else { return };
+    write_namesake(&project, "newer");
+    let preview = || {
+        succeed(project.cli("preview").env_remove("CARGO_TARGET_DIR"));
+        project.read("ran")
+    };
+    project.write("older.rs", "pub const NAME: &str = \"older\";");
+    assert_eq!(preview(), "newer newer newer");
+    fs::rename(project.dir.join("older.rs"), project.dir.join("sdks/sdk/src/lib.rs")).unwrap();
+    assert_eq!([preview(), preview()], ["newer older newer"; 2]);
+}

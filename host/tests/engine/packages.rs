@@ -6,7 +6,7 @@ use serde_json::json;
 use testkit::tools::BRIDGE_VERSION;
 
 use crate::convert::parameter;
-use crate::project::{Project, assert_contains, succeed};
+use crate::project::{Project, assert_contains, files, succeed};
 
 #[test]
 #[ignore = "runs the real CLI"]
@@ -104,4 +104,42 @@ fn namesakes_from_two_namespaces_are_two_crates() {
     }
     project.write("src/main.rs", "fn main() { let _: Option<(pulumi_net::Vpc, pulumi_globex_net::Mesh)> = None; }");
     succeed(project.command("cargo").arg("build"));
+}
+
+#[test]
+#[ignore = "deploys with the real CLI"]
+fn with_used_by_the_sdks_follow_the_source() {
+    let Some(project) = Project::shop("used-by", "fn main() {}") else { return };
+    let set_option = |on: bool| {
+        let runtime = format!("{{ name: rust, options: {{ used-by: {on} }} }}");
+        project.write("Pulumi.yaml", &format!("name: used-by\nruntime: {runtime}\n"));
+    };
+    set_option(true);
+    // An output of `Bay` is a `Crate` of another package.
+    let gate = json!({ "gate": { "$ref": "/shop/v1.0.0/schema.json#/resources/shop:index:Crate" } });
+    let resources =
+        json!({ "depot:north:Bay": { "properties": gate }, "depot:south:Dock": {}, "depot:south:Ramp": {} });
+    project.write("depot.json", &json!({ "name": "depot", "version": "1.0.0", "resources": resources }).to_string());
+    project.pulumi("package add shop@1.0.0");
+    project.pulumi("package add ./depot.json");
+    let library = "[package]\nname = 'parts'\n[dependencies]\npulumi-depot.path = '../used-by/sdks/depot'\n";
+    let parts = project.beside("parts");
+    parts.write("Cargo.toml", library);
+    parts.write("src/lib.rs", "extern crate pulumi_depot; pub type Named = pulumi_depot::south::Ramp;");
+    succeed(project.command("cargo").args(["add", "--path", "../parts"]));
+
+    let assert_kept = |body: &str, expected: &[&str]| {
+        let main = format!("fn main() -> std::process::ExitCode {{ pulumi::run(|ctx| {{ {body} Ok(()) }}) }}");
+        project.write("src/main.rs", &main);
+        project.up();
+        let text: String = files(&project.dir.join("sdks")).into_values().collect();
+        let all = ["Bay", "Crate", "Dock", "Item", "Ramp", "Shelf"].into_iter();
+        assert_eq!(all.filter(|name| text.contains(&format!("pub struct {name}Args"))).collect::<Vec<_>>(), expected);
+    };
+    let item = r#"pulumi_shop::Item::new(ctx, "item", pulumi_shop::ItemArgs::new());"#;
+    assert_kept(item, &["Item", "Ramp"]);
+    assert_kept(&format!("{item} let _: Option<pulumi_depot::north::Bay> = None;"), &["Bay", "Crate", "Item", "Ramp"]);
+    set_option(false);
+    assert_kept(item, &["Bay", "Crate", "Dock", "Item", "Ramp", "Shelf"]);
+    assert_eq!(project.operations(), ["create item"]);
 }

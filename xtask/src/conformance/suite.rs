@@ -113,7 +113,7 @@ where
     Response: for<'a> Message<'a> + Default,
 {
     let response = Client::connect(address).and_then(|client| client.call(method, request));
-    decode(&response.context(method)?).map_err(anyhow::Error::msg)
+    Ok(decode(&response.context(method)?)?)
 }
 
 /// A server that ends with this value.
