@@ -14,9 +14,9 @@ use std::path::{self, Component, Path, PathBuf};
 
 use semver::Version;
 
+use crate::docs::{Examples, Tally};
 use crate::model::Engine;
 use crate::plan::{Plan, Source};
-use crate::program::{Examples, Tally};
 use crate::render::{self, CrateOptions, Location};
 use crate::write::{self, Difference, Folders};
 use crate::{Error, Result, dependency, read};

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use super::progress::during;
 use super::schemas::SchemaFlags;
 use super::{counted, depend, print};
+use crate::docs::{Tally, Untranslated};
 use crate::generate::{Crate, Job, Runtime, Summary, Supply};
 use crate::plan::Source;
-use crate::program::{Tally, Untranslated};
 use crate::usage::Usage;
 use crate::{Result, dependency, read};
 

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use super::progress::during;
 use super::schemas::SchemaFlags;
 use super::{counted, print};
+use crate::docs::Examples;
 use crate::plan::{Plan, Source};
-use crate::program::Examples;
 use crate::write::{self, Folders};
 use crate::{Result, reference};
 

@@ -38,7 +38,7 @@ fn same_description([old, new]: [&str; 2]) -> bool {
     prose::same(
         old,
         new,
-        |old, new| matches!((program::yaml::parse(old), program::yaml::parse(new)), (Ok(old), Ok(new)) if old == new),
+        |old, new| matches!((program::syntax::yaml::parse(old), program::syntax::yaml::parse(new)), (Ok(old), Ok(new)) if old == new),
     )
 }
 

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
+use super::translated::Translated;
 use super::{Medium, Text, enumerate, linked, paragraphs};
 use crate::model::ResourceKind;
 use crate::plan::{Path, Resource};
 use crate::program::Example;
-use crate::prose::{self, Description};
+use crate::prose;
 
 /// A longer example is no first program.
 const FIRST_PROGRAM_LINES: usize = 24;
@@ -27,7 +28,7 @@ pub struct Shown {
 }
 
 impl<'p, 'a> Text<'p, 'a> {
-    pub(super) fn shown(&self, token: &str, path: &Path, description: &Description, medium: &impl Medium) -> Shown {
+    pub(super) fn shown(&self, token: &str, path: &Path, translated: &Translated, medium: &impl Medium) -> Shown {
         let mut is_first = true;
         let mut show = |example: &Example| {
             let is_first = std::mem::take(&mut is_first);
@@ -35,8 +36,8 @@ impl<'p, 'a> Text<'p, 'a> {
             let notes: Vec<_> = context.into_iter().chain(needs(example, path)).collect();
             paragraphs([medium.example(example, is_first), notes.join(" ")])
         };
-        let chosen = self.chosen(token, path, description);
-        let is_covered = chosen.iter().flatten().any(|example| uses(example, path));
+        let chosen = self.chosen(token, translated);
+        let is_covered = chosen.iter().flatten().any(|example| uses(example, token));
         let lines = |example: &Example| example.snippet.lines().count();
         let opening = chosen.iter().flatten().next().map_or(0, |example| lines(example));
         let minimal = (!is_covered || opening > SCREEN_LINES).then(|| self.examples.minimal(token)).flatten();
@@ -52,14 +53,14 @@ impl<'p, 'a> Text<'p, 'a> {
         format!("These statements go inside {}.", linked(&run, medium.first_program()))
     }
 
-    /// Translates every example, and keeps each once. Related resources often share one description: an example that is
+    /// The translations to show, each once. Related resources often share one description: an example that is
     /// about another of them stays on that one's page, since copying it from this one would declare the wrong thing.
-    fn chosen(&self, token: &str, path: &Path, description: &Description) -> Vec<Option<Arc<Example>>> {
+    fn chosen(&self, token: &str, translated: &Translated) -> Vec<Option<Arc<Example>>> {
         let mut seen = HashSet::new();
-        let chosen = description.examples().iter().map(|source| {
-            let example = self.examples.translate(token, &source.title, &source.yaml)?;
+        let chosen = translated.description.examples().iter().zip(&translated.examples).map(|(source, example)| {
+            let example = example.clone().ok()?;
             let is_shown_by = |other: &Resource<'_>| other.model.docs.description.contains(&source.yaml);
-            let is_elsewhere = || !uses(&example, path) && self.declared(&source.yaml).any(is_shown_by);
+            let is_elsewhere = || !uses(&example, token) && self.declared(&source.yaml).any(is_shown_by);
             (seen.insert(&source.yaml) && !is_elsewhere()).then_some(example)
         });
         chosen.collect()
@@ -97,28 +98,21 @@ impl<'p, 'a> Text<'p, 'a> {
 
     /// A short, whole program that declares `resource` and needs nothing else.
     pub(super) fn first_program(&self, resource: &Resource<'_>) -> Option<Arc<Example>> {
-        let description = Description::parse(&resource.model.docs.description);
+        let description = self.examples.of(&resource.model.docs.description);
         let is_simple = |example: &Arc<Example>| {
-            uses(example, &resource.path)
+            uses(example, resource.token)
                 && !example.assumes
                 && needs(example, &resource.path).is_none()
                 && example.code.lines().count() <= FIRST_PROGRAM_LINES
-                // Rustdoc would hide a line that begins with this.
-                && !example.code.contains('#')
         };
-        let translated =
-            self.chosen(resource.token, &resource.path, &description).into_iter().flatten().find(is_simple);
+        let translated = self.chosen(resource.token, description).into_iter().flatten().find(is_simple);
         translated.or_else(|| self.examples.minimal(resource.token).map(Arc::new))
     }
 }
 
-/// Whether the example calls the function at `path`, or makes that resource.
-fn uses(example: &Example, path: &Path) -> bool {
-    let code = &example.snippet;
-    code.match_indices(&path.name).any(|(at, name)| {
-        let is_whole = !code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
-        is_whole && ["::", "(", "_with(", "_blocking("].iter().any(|next| code[at + name.len()..].starts_with(next))
-    })
+/// Whether the example declares the resource `token`, or calls that function.
+fn uses(example: &Example, token: &str) -> bool {
+    example.uses.iter().any(|used| used == token)
 }
 
 /// What an example needs besides the module of the item at `path`.

@@ -4,6 +4,7 @@ mod contents;
 mod examples;
 mod mentions;
 mod notes;
+mod translated;
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -11,9 +12,10 @@ use std::sync::OnceLock;
 pub use self::contents::{Contents, Group};
 pub use self::mentions::{Mentions, Named};
 pub use self::notes::literal;
+pub use self::translated::{Examples, Tally, Untranslated};
 use crate::model::ResourceKind;
 use crate::plan::{Field, Function, Home, Module, Object, Path, Plan, Resource, Side, Ty};
-use crate::program::{Example, Examples};
+use crate::program::Example;
 use crate::prose::{self, Description, Mention, Style, Target};
 
 /// A place where text is shown.
@@ -153,10 +155,11 @@ impl<'p, 'a> Text<'p, 'a> {
         scope: &[&Object<'_>],
         medium: &M,
     ) -> String {
-        let description = Description::parse(description);
+        let translated = self.examples.of(description);
+        let description = &translated.description;
         let resolve =
             |mention: Mention<'_>| Some(target(self.mentions.on_page(mention, scope, medium.home())?, medium));
-        let shown = self.shown(token, path, &description, medium);
+        let shown = self.shown(token, path, translated, medium);
         let style = Style {
             resolve: &resolve,
             examples: &shown.translated,

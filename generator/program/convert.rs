@@ -1,7 +1,7 @@
 //! PCL programs as Rust: a project's source files for `pulumi convert`, or statements for `pulumi import`.
 //!
 //! ```
-//! use cratewright::program::convert::{self, Source};
+//! use cratewright::convert::{self, Source};
 //!
 //! let files = [("main.pp".to_owned(), "output answer { value = 6 * 7 }".to_owned())].into();
 //! let converted = convert::project(&Source::files(&files).unwrap(), &[], true);

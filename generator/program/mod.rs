@@ -15,6 +15,6 @@ mod sdks;
 pub mod syntax;
 mod typed;
 
-pub use self::examples::{Example, Examples, Tally, Untranslated};
+pub use self::examples::{Example, Translator};
 pub use self::lower::Needs;
-pub use self::syntax::{tree, yaml};
+pub use self::syntax::tree;

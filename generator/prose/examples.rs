@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use super::tree::{Block, Inline};
-use super::{Example, Style, import};
-use crate::program::yaml::is_program;
+use super::{Style, YamlExample, import};
+use crate::program::syntax::yaml::is_program;
 
 const OTHER_LANGUAGES: &[&str] =
     &["c#", "csharp", "fsharp", "go", "golang", "java", "javascript", "js", "py", "python", "ts", "typescript"];
 
 /// Replaces each run of one program in several languages by a mark, and returns the YAML forms.
-pub(super) fn extract(blocks: &mut Vec<Block>) -> Vec<Example> {
+pub(super) fn extract(blocks: &mut Vec<Block>) -> Vec<YamlExample> {
     let mut extractor = Extractor::default();
     extractor.blocks(blocks);
     extractor.examples
@@ -18,7 +18,7 @@ pub(super) fn extract(blocks: &mut Vec<Block>) -> Vec<Example> {
 
 #[derive(Default)]
 struct Extractor {
-    examples: Vec<Example>,
+    examples: Vec<YamlExample>,
     title: String,
     yaml_blocks: usize,
 }
@@ -56,7 +56,11 @@ impl Extractor {
                     return Some(Block::Example(None));
                 }
                 is_program(text).then(|| {
-                    self.examples.push(Example { title: self.title.clone(), yaml: std::mem::take(text), yaml_index });
+                    self.examples.push(YamlExample {
+                        title: self.title.clone(),
+                        yaml: std::mem::take(text),
+                        yaml_index,
+                    });
                     Block::Example(Some(self.examples.len() - 1))
                 })
             }
@@ -84,7 +88,7 @@ pub(super) fn arrange<'a>(blocks: &'a [Block], style: &Style<'_>) -> Cow<'a, [Bl
     {
         return Cow::Borrowed(blocks);
     }
-    let mut arranged = place(blocks, style);
+    let mut arranged = drop_sections_without_code(place(blocks, style));
     drop_empty_sections(&mut arranged);
     if let Some(example) = style.extra_example {
         let has_others = arranged.iter().any(|block| matches!(block, Block::Finished(_)));
@@ -102,6 +106,7 @@ pub(super) fn arrange<'a>(blocks: &'a [Block], style: &Style<'_>) -> Cow<'a, [Bl
     Cow::Owned(arranged)
 }
 
+/// The number of blocks before the first heading or example, less a paragraph that announces that.
 fn introduction_length(blocks: &[Block]) -> usize {
     let end = blocks
         .iter()
@@ -112,6 +117,7 @@ fn introduction_length(blocks: &[Block]) -> usize {
     )
 }
 
+/// `blocks` with each translation in its place. The mark of an example that has none stays.
 fn place(blocks: &[Block], style: &Style<'_>) -> Vec<Block> {
     let mut placed = Vec::with_capacity(blocks.len());
     for block in blocks {
@@ -125,16 +131,22 @@ fn place(blocks: &[Block], style: &Style<'_>) -> Vec<Block> {
                     }
                     placed.push(Block::Finished(translation.clone()));
                 }
-                None => drop_introduction(&mut placed),
+                None => {
+                    drop_introduction(&mut placed);
+                    placed.push(Block::Example(None));
+                }
             },
             Block::Heading(level, text) => placed.push(Block::Heading(*level, retitle(text))),
             Block::Quote(inner) => {
-                let inner = place(inner, style);
+                let inner = drop_sections_without_code(place(inner, style));
                 placed.extend((!inner.is_empty()).then_some(Block::Quote(inner)));
             }
             Block::List { start, items } => {
-                let items: Vec<_> =
-                    items.iter().map(|item| place(item, style)).filter(|item| !item.is_empty()).collect();
+                let items: Vec<_> = items
+                    .iter()
+                    .map(|item| drop_sections_without_code(place(item, style)))
+                    .filter(|item| !item.is_empty())
+                    .collect();
                 placed.extend((!items.is_empty()).then_some(Block::List { start: *start, items }));
             }
             other => placed.push(other.clone()),
@@ -143,6 +155,50 @@ fn place(blocks: &[Block], style: &Style<'_>) -> Vec<Block> {
     placed
 }
 
+/// Takes out the marks of missing examples, and the heading of each section that these leave with no code. In a section
+/// of examples, the text that led up to the code goes too, unless it has a warning. Text that stays keeps the words of
+/// its heading in bold, so that it does not seem to belong to the section before.
+fn drop_sections_without_code(blocks: Vec<Block>) -> Vec<Block> {
+    let is_mark = |block: &Block| matches!(block, Block::Example(_));
+    if !blocks.iter().any(is_mark) {
+        return blocks;
+    }
+    let mut kept = Vec::with_capacity(blocks.len());
+    // The level of the heading "Examples" that this block is under, and where what is dropped ends.
+    let (mut examples_level, mut dropped_until) = (None, 0);
+    for (index, block) in blocks.iter().enumerate() {
+        let Block::Heading(level, title) = block else {
+            kept.extend((index >= dropped_until && !is_mark(block)).then(|| block.clone()));
+            continue;
+        };
+        let opens_examples = Inline::plain(title).starts_with("Example");
+        examples_level = examples_level.filter(|outer| outer < level).or(opens_examples.then_some(*level));
+        let rest = &blocks[index + 1..];
+        let end = rest.iter().position(|next| matches!(next, Block::Heading(other, _) if other <= level));
+        let section = &rest[..end.unwrap_or(rest.len())];
+        if !section.iter().any(is_mark) || section.iter().any(has_code) {
+            kept.push(block.clone());
+            continue;
+        }
+        let leading = section.iter().take_while(|next| !is_mark(next) && !matches!(next, Block::Heading(..)));
+        if examples_level.is_some() && !leading.clone().any(|next| matches!(next, Block::Quote(_))) {
+            dropped_until = index + 1 + leading.count();
+        } else if !opens_examples && section.iter().any(|next| !is_mark(next)) {
+            kept.push(Block::Paragraph(vec![Inline::Strong(title.clone())]));
+        }
+    }
+    kept
+}
+
+fn has_code(block: &Block) -> bool {
+    match block {
+        Block::Quote(inner) => inner.iter().any(has_code),
+        Block::List { items, .. } => items.iter().flatten().any(has_code),
+        _ => matches!(block, Block::Code { .. } | Block::Finished(_)),
+    }
+}
+
+/// Takes off the last paragraph if it only announces an example.
 fn drop_introduction(placed: &mut Vec<Block>) {
     let Some(Block::Paragraph(last)) = placed.last() else { return };
     let text = Inline::plain(last);

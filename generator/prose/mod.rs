@@ -28,7 +28,7 @@ pub fn markdown(description: &str) -> String {
 }
 
 /// The Pulumi YAML programs in a description, in order.
-pub fn examples(description: &str) -> Vec<Example> {
+pub fn examples(description: &str) -> Vec<YamlExample> {
     if !description.contains("yaml") && !description.contains("yml") {
         return Vec::new();
     }
@@ -39,12 +39,12 @@ pub fn examples(description: &str) -> Vec<Example> {
 #[derive(Debug, Clone, Default)]
 pub struct Description {
     blocks: Vec<Block>,
-    examples: Vec<Example>,
+    examples: Vec<YamlExample>,
 }
 
 /// A Pulumi YAML program in a description.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Example {
+pub struct YamlExample {
     /// The nearest heading above it, as plain text; empty if there is none.
     pub title: String,
     pub yaml: String,
@@ -109,7 +109,7 @@ impl Description {
         Self { blocks, examples }
     }
 
-    pub fn examples(&self) -> &[Example] {
+    pub fn examples(&self) -> &[YamlExample] {
         &self.examples
     }
 

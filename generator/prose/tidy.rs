@@ -8,17 +8,18 @@ use regex::Regex;
 use super::repair::compile;
 use super::tree::{Block, Inline};
 
+/// Pointers to a later section of the Terraform provider's page, which the description was cut out of.
 static DOCUMENTED_BELOW: LazyLock<Regex> = LazyLock::new(|| {
     compile(
         r" ?(?:The s|S)tructure (?:is )?(?:documented|defined|described) below\.?|(;) structure is documented below\.?| ?\(see below for nested schema\)",
     )
 });
+/// The first line of such a section, which ends a description that was cut out one line too late.
 static BLOCK_SUPPORTS: LazyLock<Regex> =
     LazyLock::new(|| compile(r"^(?:The|Each) [^ ]+ blocks? (?:supports?|contains?)(?: the following)?:?$"));
 
 pub(super) fn blocks(blocks: &mut Vec<Block>) {
     tidy(blocks);
-    // The opening of the next section of the provider's own page.
     if let [_, .., Block::Paragraph(last)] = blocks.as_slice()
         && BLOCK_SUPPORTS.is_match(&Inline::plain(last))
     {
@@ -26,6 +27,7 @@ pub(super) fn blocks(blocks: &mut Vec<Block>) {
     }
 }
 
+/// Tidies each line, and removes the blocks that this leaves empty.
 fn tidy(blocks: &mut Vec<Block>) {
     if blocks.iter().any(|block| matches!(block, Block::Paragraph(text) if find_callout(text).is_some())) {
         *blocks = std::mem::take(blocks).into_iter().flat_map(split_callout).collect();
@@ -65,6 +67,7 @@ fn find_callout(paragraph: &[Inline]) -> Option<(usize, usize)> {
     })
 }
 
+/// Markdown does not know Terraform's `->`, `~>` and `!>`, and leaves them in the paragraph. This makes a quote of one.
 fn split_callout(block: Block) -> Vec<Block> {
     let Block::Paragraph(mut before) = block else { return vec![block] };
     let Some((index, at)) = find_callout(&before) else { return vec![Block::Paragraph(before)] };
@@ -108,6 +111,7 @@ fn line(inlines: &mut Vec<Inline>) {
         single_spaces(text);
         drop_documented_below(text);
         if index == last {
+            // `- - -` is the rule that came after the property on the provider's page.
             text.truncate(text.trim_end().trim_end_matches(" - - -").len());
         }
         if index == 0 && text.starts_with(' ') {

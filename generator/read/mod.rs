@@ -6,8 +6,9 @@ mod terraform;
 pub(crate) mod yaml;
 
 use std::borrow::Cow;
-use std::fmt;
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
 pub use self::limits::MAX_BYTES;
 use self::limits::contents;
@@ -52,6 +53,20 @@ pub fn parse(origin: impl fmt::Display, text: &str) -> Result<Schema> {
 /// The text of a file.
 pub fn text(path: &Path) -> Result<String> {
     decode(path.display(), &contents(path)?).map(String::from)
+}
+
+/// The name and text of each file directly in `folder` that has this extension, in the order of their names.
+pub(crate) fn texts_in(folder: &Path, extension: &str) -> Result<Vec<(OsString, String)>> {
+    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.map_err(|cause| Error::io("read it", folder, cause))?;
+    paths.retain(|path| path.extension().is_some_and(|given| given == extension) && path.is_file());
+    paths.sort();
+    paths.iter().map(|path| Ok((path.file_name().unwrap_or_default().to_owned(), text(path)?))).collect()
+}
+
+/// The one path of a file or folder that others lead to, through links or `..`.
+pub(crate) fn real_path(path: &Path) -> Result<PathBuf> {
+    fs::canonicalize(path).map_err(|cause| Error::io("read it", path, cause))
 }
 
 /// Bytes as text: unpacked if they are gzipped, and UTF-8 unless a byte-order mark says otherwise.

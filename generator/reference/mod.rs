@@ -10,9 +10,9 @@ use askama::Template;
 use rayon::prelude::*;
 
 use self::site::Site;
+pub use crate::docs::Examples;
 use crate::docs::Text;
 use crate::plan::Plan;
-use crate::program::Examples;
 use crate::render::{literal, rendered};
 use crate::write::Files;
 

@@ -21,8 +21,8 @@ use rayon::prelude::*;
 pub use self::manifest::{CrateOptions, Location};
 pub use self::runtime::{runtime_files, runtime_package, runtime_version};
 pub(crate) use self::syntax::literal;
+use crate::docs::Examples;
 use crate::plan::Plan;
-use crate::program::Examples;
 use crate::write::Files;
 
 /// Keeps `cargo fmt` from touching generated code.
@@ -40,7 +40,6 @@ pub fn crate_files(plan: &Plan<'_>, examples: &Examples<'_>, options: &CrateOpti
     files.extend(module::render(plan, &docs, &layout, options));
     files.extend([
         ("README.md".to_owned(), docs.readme()),
-        // After all docs, since their examples decide the dev-dependencies.
         ("Cargo.toml".to_owned(), manifest::render(plan, &examples.needs(), options)),
         ("rustfmt.toml".to_owned(), RUSTFMT.to_owned()),
     ]);

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use cratewright::Package;
 use cratewright::internal::plan::Plan;
-use cratewright::internal::program::Examples;
 use cratewright::internal::reference;
+use cratewright::internal::reference::Examples;
 use cratewright::write::Files;
 use regex::Regex;
 use serde_json::{Map, json};

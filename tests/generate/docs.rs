@@ -5,9 +5,9 @@ use std::path::Path;
 use std::process::Command;
 
 use cratewright::generate::relative;
+use cratewright::internal::reference::Examples;
 use cratewright::model::Package;
 use cratewright::plan::Plan;
-use cratewright::program::Examples;
 use cratewright::write::Files;
 use cratewright::{read, reference};
 use pulldown_cmark::{Event, Options, Parser, Tag};

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cratewright::program::convert::{Diagnostic, Source};
+use cratewright::convert::{Diagnostic, Source};
 
 use crate::{project, source};
 
@@ -117,7 +117,8 @@ fn components_cannot_contain_or_wait_for_themselves() {
         errors_with("component a \"./part\" {}", "component b \"..\" {}"),
         "part/main.pp:1:1: this component contains itself"
     );
-    assert!(errors_with("component a \"./absent\" {}", "").starts_with("main.pp:1:1: cannot read"));
+    let absent = errors_with("component a \"./absent\" {}", "");
+    assert!(absent.starts_with("main.pp:1:1: ") && absent.contains("absent: cannot read"), "{absent}");
     let part = "config given int {}\noutput echo { value = given }\noutput own { value = 1 }";
     let pair = |output| {
         format!("component a \"./part\" {{ given = b.{output} }}\ncomponent b \"./part\" {{ given = a.echo }}")

@@ -1,7 +1,8 @@
 //! YAML examples, and those built from required properties.
 
-use cratewright::plan::Plan;
-use cratewright::program::Examples;
+use cratewright::internal::plan::Plan;
+use cratewright::internal::program::Translator;
+use cratewright::internal::reference::Examples;
 
 use crate::harbour;
 
@@ -54,25 +55,30 @@ outputs:
 fn an_example_is_typed_ordered_and_converted() {
     let package = harbour();
     let plan = Plan::new(&package, &[]).unwrap();
-    let example = Examples::new(&plan).translate(QUAY, "Everything", EVERYTHING).unwrap();
+    let example = Translator::new(&plan, []).translate(EVERYTHING).unwrap();
     assert_eq!(example.features, ["dock", "fleet"]);
     assert!(example.assumes);
-    insta::assert_snapshot!(example.doctest());
+    insta::assert_snapshot!(example.doctest(Some("dock")));
 }
 
 #[test]
 fn a_minimal_example_has_the_required_inputs_and_no_literal_secret() {
     let package = harbour();
     let plan = Plan::new(&package, &[]).unwrap();
-    let minimal = |token| Examples::new(&plan).minimal(token).unwrap().code;
+    let minimal = |token| Translator::new(&plan, []).minimal(token).unwrap().code;
     insta::assert_snapshot!([minimal("harbour:fleet:Tug"), minimal("harbour:dock:getDepth")].join("\n"));
 }
 
 #[test]
-fn what_cannot_be_translated_is_counted_with_its_reason() {
+fn a_minimal_example_uses_the_values_of_an_enum_that_a_string_may_stand_for() {
     let package = harbour();
     let plan = Plan::new(&package, &[]).unwrap();
-    let examples = Examples::new(&plan);
+    let code = Translator::new(&plan, []).minimal("harbour:fleet:Buoy").unwrap().code;
+    assert!(code.contains(".tide(Tide::High)"), "{code}");
+}
+
+#[test]
+fn what_cannot_be_translated_is_counted_with_its_reason() {
     let quay = |properties| format!("resources:\n  a:\n    type: {QUAY}\n    properties: {properties}\n");
     let cases = [
         (quay("{length: 1, width: 2}"), "line 4: `harbour:dock:Quay` has no input `width`"),
@@ -85,14 +91,13 @@ fn what_cannot_be_translated_is_counted_with_its_reason() {
         ),
         (format!("outputs:\n  a: {}1{}", "{a: ".repeat(70), "}".repeat(70)), "line 2: nested more than 64 levels deep"),
     ];
-    for (title, (yaml, _)) in cases.iter().enumerate() {
-        assert!(examples.translate(QUAY, &title.to_string(), yaml).is_none(), "{yaml}");
-    }
-    assert!(examples.translate(QUAY, "Not a program", "apiVersion: v1\n").is_none());
-    assert!(
-        examples.translate(QUAY, "Deep", &format!("outputs:\n  a: {}1{}", "{a: ".repeat(60), "}".repeat(60))).is_some()
-    );
-    let tally = examples.tally();
+    let deep = format!("outputs:\n  a: {}1{}", "{a: ".repeat(60), "}".repeat(60));
+    let blocks = cases.iter().map(|(yaml, _)| yaml.as_str()).chain(["apiVersion: v1", &deep]);
+    let mut package = harbour();
+    package.resources.get_mut(QUAY).unwrap().docs.description =
+        blocks.enumerate().map(|(title, yaml)| format!("## {title}\n```yaml\n{}\n```\n", yaml.trim_end())).collect();
+    let plan = Plan::new(&package, &[]).unwrap();
+    let tally = Examples::new(&plan).tally();
     assert_eq!(tally.translated, 1);
     assert_eq!(
         Vec::from_iter(tally.untranslated.iter().map(|missed| missed.reason.as_str())),

@@ -6,8 +6,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use cratewright::plan::Plan;
-use cratewright::program::convert;
+use cratewright::convert;
+use cratewright::internal::plan::Plan;
 use fastrand::Rng;
 
 use crate::{harbour, source};

@@ -38,6 +38,10 @@ resources:
       crane: { $ref: "#/types/harbour:dock:Crane" }
     requiredInputs: [home, key, crane]
     properties: *tug
+  harbour:fleet:Buoy:
+    inputProperties:
+      tide: { oneOf: [{ type: string }, { $ref: "#/types/harbour:dock:Tide" }] }
+    requiredInputs: [tide]
 functions:
   harbour:dock:getDepth:
     inputs:

@@ -5,9 +5,9 @@ mod examples;
 mod fuzz;
 mod running;
 
-use cratewright::model::Package;
-use cratewright::plan::Plan;
-use cratewright::program::convert::{self, Converted, Diagnostic, Source};
+use cratewright::Package;
+use cratewright::convert::{self, Converted, Diagnostic, Source};
+use cratewright::internal::plan::Plan;
 
 fn harbour() -> Package {
     cratewright::read::file(&testkit::root().join("tests/program/harbour.yaml")).unwrap().package

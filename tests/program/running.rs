@@ -1,9 +1,9 @@
 //! Translations compile with no warning, and compute under the mock engine what their sources mean.
 
+use cratewright::convert::Source;
 use cratewright::generate::{Crate, Job, Runtime};
-use cratewright::plan::Plan;
-use cratewright::program::Examples;
-use cratewright::program::convert::Source;
+use cratewright::internal::plan::Plan;
+use cratewright::internal::program::Translator;
 use serde_json::{Value, json};
 use testkit::Workspace;
 
@@ -174,7 +174,7 @@ fn components_and_ranges_register_under_their_names() {
 fn an_example_sends_what_its_yaml_says() {
     let package = harbour();
     let plan = Plan::new(&package, &[]).unwrap();
-    let example = Examples::new(&plan).translate("harbour:dock:Quay", "", crate::examples::EVERYTHING).unwrap();
+    let example = Translator::new(&plan, []).translate(crate::examples::EVERYTHING).unwrap();
     let (exports, inputs) = run("everything", [("src/main.rs".to_owned(), example.code.clone())]);
     assert_eq!(exports, json!({ "load": 1.5, "manifest": r#"{"ships":[1,"north-quay-id"]}"# }));
     let crane = json!({ "reach": 2, "hooks": [{ "load": 1.5 }, { "load": 2 }] });

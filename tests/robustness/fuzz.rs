@@ -5,8 +5,9 @@
 use std::panic::catch_unwind;
 
 use cratewright::generate::{Crate, Job};
+use cratewright::internal::program::Translator;
+use cratewright::internal::reference::Examples;
 use cratewright::plan::Plan;
-use cratewright::program::Examples;
 use cratewright::{read, reference};
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -117,7 +118,8 @@ fn value(random: &mut Rng, depth: usize) -> Value {
 fn interpolation_and_examples() {
     let package = read::bytes("gcp", own("schema/gcp-7.14.1.json").as_bytes()).unwrap().package;
     let plan = Plan::new(&package, &[]).unwrap();
-    let examples = Examples::new(&plan);
+    let translator = Translator::new(&plan, []);
+    let (mut translated, mut refused) = (0, 0);
     for mut random in rounds(3000) {
         let property = ["name", "mtu", "labels", "autoCreateSubnetworks", "lifecycleRules"][random.usize(..5)];
         let token = if property.starts_with('l') { "gcp:storage:Bucket" } else { "gcp:compute:Network" };
@@ -129,12 +131,14 @@ fn interpolation_and_examples() {
             json!({ "net": { "type": "gcp:compute:Network" }, "it": { "type": token, "properties": properties } });
         let comment = text(&mut random, YAML_PIECES, 3).replace(['\n', '\r'], "");
         let yaml = format!("variables:\n  # {comment}\n  v: {}\nresources: {resources}\n", value(&mut random, 1));
-        let translate = std::panic::AssertUnwindSafe(|| examples.translate("gcp:compute/network:Network", "", &yaml));
-        if let Some(example) = catch_unwind(translate).unwrap_or_else(|_| panic!("{yaml}")) {
+        let translate = std::panic::AssertUnwindSafe(|| translator.translate(&yaml));
+        if let Ok(example) = catch_unwind(translate).unwrap_or_else(|_| panic!("{yaml}")) {
             syn::parse_file(&example.code).unwrap_or_else(|error| panic!("{error}\n{yaml}\n{}", example.code));
-            assert!(!example.doctest().contains(['\t', '\r', '\u{202e}']), "{yaml}\n{}", example.code);
+            assert!(!example.doctest(None).contains(['\t', '\r', '\u{202e}']), "{yaml}\n{}", example.code);
+            translated += 1;
+        } else {
+            refused += 1;
         }
     }
-    let tally = examples.tally();
-    assert!(tally.translated > tally.untranslated.len() / 10 && !tally.untranslated.is_empty(), "{}", tally.translated);
+    assert!(translated > refused / 10 && refused > 0, "{translated}");
 }

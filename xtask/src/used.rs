@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use cratewright::Package;
 use cratewright::generate::{Crate, Job, Runtime};
 use cratewright::internal::plan::{Plan, Source};
-use cratewright::internal::program::{Example, Examples};
+use cratewright::internal::program::{Example, Translator};
 use cratewright::internal::prose;
 use cratewright::usage::Usage;
 use testkit::Workspace;
@@ -58,14 +58,14 @@ impl Used {
 /// The translated examples of the first package, by their code.
 fn programs(packages: &[Package]) -> Result<BTreeMap<String, Example>> {
     let plans = packages.iter().map(|package| Plan::new(package, &[])).collect::<Result<Vec<_>, _>>()?;
-    let examples = Examples::with(&plans[0], &plans[1..]);
-    let resources = packages[0].resources.iter().map(|(token, item)| (token, &item.docs));
-    let functions = packages[0].functions.iter().map(|(token, item)| (token, &item.docs));
+    let translator = Translator::new(&plans[0], &plans[1..]);
+    let resources = packages[0].resources.values().map(|item| &item.docs);
+    let functions = packages[0].functions.values().map(|item| &item.docs);
     let mut programs = BTreeMap::new();
-    for (token, docs) in resources.chain(functions) {
+    for docs in resources.chain(functions) {
         for yaml in prose::examples(&docs.description) {
-            if let Some(example) = examples.translate(token, &yaml.title, &yaml.yaml) {
-                programs.insert(example.code.clone(), Example::clone(&example));
+            if let Ok(example) = translator.translate(&yaml.yaml) {
+                programs.insert(example.code.clone(), example);
             }
         }
     }

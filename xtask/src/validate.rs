@@ -10,8 +10,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cratewright::generate::{Crate, Job, Runtime};
+use cratewright::internal::program::Translator;
 use cratewright::plan::{Plan, Source};
-use cratewright::program::Examples;
 use cratewright::read;
 use serde_json::{Value, json};
 use testkit::{Sandbox, Tools, Workspace};
@@ -92,7 +92,7 @@ fn build(workspace: &Workspace, source: Source<'_>, tokens: &[String]) -> Result
     let job = Job { runtime: Runtime::Path(testkit::runtime()), ..job };
     job.render()?.write(&job.out)?;
     let plan = Plan::new(source, &[])?;
-    let examples = Examples::new(&plan);
+    let examples = Translator::new(&plan, []);
     let (mut program, mut table) = ("#![deny(warnings)]\n".to_owned(), String::new());
     for (index, token) in tokens.iter().enumerate() {
         let example = examples.minimal(token).with_context(|| format!("{token} has no example"))?;

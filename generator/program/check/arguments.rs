@@ -5,7 +5,7 @@ use super::expression::check;
 use super::input::{Destination, fit, input};
 use super::outputs::cast;
 use super::{Checked, Scope, assumed};
-use crate::plan::{Field, Object, ObjectId, names};
+use crate::plan::{Field, Object, ObjectId, Role, names};
 use crate::program::sdks::{FieldId, SdkId};
 use crate::program::syntax::tree::{self, Comments, ExprKind, Fields};
 use crate::program::typed::{Expr, Input, Op, Ty};
@@ -14,7 +14,8 @@ use crate::program::typed::{Expr, Input, Op, Ty};
 pub fn arguments(scope: &mut Scope<'_>, fields: &Fields, sdk: SdkId, id: ObjectId) -> Checked<Expr> {
     let (sdks, at) = (scope.sdks, scope.at);
     let object = &sdks.plan(sdk)[id];
-    if object.args.is_none() {
+    // A function that takes its inputs by position may have no struct for them.
+    if object.args.is_none() && object.role != Role::FunctionInputs {
         return Err(scope.fault(format!("`{}` cannot be written", object.token)));
     }
     let whole = spread_object(fields, object).filter(|whole| assumed::undeclared(scope, whole).is_none());

@@ -93,7 +93,10 @@ impl Builder<'_, '_> {
             Ty::Object(id) if self.open.contains(id) || self.objects >= MAX_OBJECTS => return None,
             Ty::Object(id) => ExprKind::Object(self.required(*id)),
             Ty::Union(id) => {
-                return self.plan[*id].members.iter().find_map(|member| self.placeholder(&member.ty, property));
+                // Beside an enum, a string is only there for values that the schema does not list yet.
+                let mut members: Vec<_> = self.plan[*id].members.iter().map(|member| &member.ty).collect();
+                members.sort_by_key(|ty| !matches!(ty.unplain(), Ty::Enum(_)));
+                return members.into_iter().find_map(|ty| self.placeholder(ty, property));
             }
             Ty::Resource(_) => return None,
             Ty::Enum(id) => match &self.plan[*id]

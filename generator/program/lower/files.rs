@@ -83,6 +83,12 @@ pub fn example(sdks: &Sdks<'_>, body: &Body) -> Option<ExampleText> {
     Some(ExampleText { program, imports, statements: body.indented(0), frame, needs: cx.needs })
 }
 
+/// The lines before and after a program that compile it only with all of `features`.
+pub fn feature_gate(features: &[String]) -> [String; 2] {
+    let features: Vec<_> = features.iter().map(|feature| format!("feature = {feature:?}")).collect();
+    [format!("fn main() {{}} #[cfg(all({}))] mod example {{", features.join(", ")), "}".to_owned()]
+}
+
 /// The first two lines of `fn main`. They are text, since the printer would give each argument of `run` its own line.
 fn opening(cx: &Lowering<'_>) -> [String; 2] {
     let (backend, unused) = (cx.backend, if cx.uses_context { "" } else { "_" });

@@ -1,11 +1,12 @@
 //! A PCL program and its components, read and parsed.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 use super::tree::{ExprKind, Fault, ItemKind, Origin, PackageBlock, Place, Program};
 use super::{package_of, pcl, with_deep_stack};
+use crate::read;
 
 /// Far above any real program. Reading recurses once for each level.
 const MAX_COMPONENT_DEPTH: usize = 64;
@@ -15,10 +16,13 @@ const MAX_COMPONENT_DEPTH: usize = 64;
 pub struct Diagnostic {
     /// Otherwise it is a warning.
     pub is_error: bool,
+    /// What is wrong.
     pub message: String,
+    /// From the program's directory; empty if no file is to blame.
     pub file: String,
-    /// Counted from 1, as is the column; 0 for a whole file.
+    /// Counted from 1; 0 for a whole file.
     pub line: usize,
+    /// In characters, counted from 1.
     pub column: usize,
 }
 
@@ -28,6 +32,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+/// The parsed files of a PCL program, and of the components that it uses.
 pub struct Source {
     /// The names that places refer to, from the program's directory.
     files: Vec<String>,
@@ -148,8 +153,7 @@ impl Reader<'_> {
             Some(at) => source.error(at.fault(message)),
             None => Diagnostic { is_error: true, message, file: path.display().to_string(), line: 0, column: 0 },
         };
-        let unreadable = |cause| format!("cannot read {}: {cause}", path.display());
-        let real = fs::canonicalize(&path).map_err(|cause| refuse(&self.source, unreadable(cause)))?;
+        let real = read::real_path(&path).map_err(|error| refuse(&self.source, error.to_string()))?;
         match self.read.get(&real) {
             Some(Some(module)) => return Ok(*module),
             Some(None) => return Err(refuse(&self.source, "this component contains itself".to_owned())),
@@ -161,17 +165,12 @@ impl Reader<'_> {
             }
             None => self.read.insert(real.clone(), None),
         };
-        let entries = fs::read_dir(&path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut files: Vec<PathBuf> = entries.map_err(|cause| refuse(&self.source, unreadable(cause)))?;
-        files.retain(|file| file.extension().is_some_and(|extension| extension == "pp") && file.is_file());
-        files.sort();
+        let files = read::texts_in(&path, "pp").map_err(|error| refuse(&self.source, error.to_string()))?;
         if files.is_empty() {
             return Err(refuse(&self.source, format!("{} holds no `.pp` file", path.display())));
         }
-        let texts = files.iter().map(|file| crate::read::text(file)).collect::<crate::Result<Vec<_>>>();
-        let texts = texts.map_err(|error| refuse(&self.source, error.to_string()))?;
-        let names = files.iter().map(|file| directory.join(file.file_name().unwrap_or_default()).display().to_string());
-        let program = self.source.parse(names.zip(texts.iter().map(String::as_str)))?;
+        let named = files.iter().map(|(name, text)| (directory.join(name).display().to_string(), text.as_str()));
+        let program = self.source.parse(named)?;
         let mut components = BTreeMap::new();
         for (given, at) in component_directories(&program) {
             let inner = directory.join(given.trim_start_matches("./"));

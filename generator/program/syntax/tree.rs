@@ -174,17 +174,24 @@ pub struct Hook {
 /// Tells the loader which plugin serves a package.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct PackageBlock {
+    /// The plugin's name.
     pub name: String,
+    /// The plugin's version, if the program pins one.
     pub version: Option<String>,
+    /// Where to get the plugin, if not from the usual place.
     pub download_url: Option<String>,
+    /// Present if the package is not the plugin's own.
     pub parameterization: Option<Parameter>,
 }
 
 /// The package that a plugin serves when it is given `value`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Parameter {
+    /// That package's name.
     pub name: String,
+    /// That package's version.
     pub version: String,
+    /// Bytes that only the plugin can read.
     pub value: Vec<u8>,
 }
 

@@ -92,7 +92,7 @@ const KILN_IMPORT: &str = "# Import\n\n```sh\n$ pulumi import a b c\n$ pulumi im
 
 #[test]
 fn examples_are_taken_out_with_their_titles() {
-    let expected = Example { title: "Small".into(), yaml: "resources:\n  a: {}\n".into(), yaml_index: 0 };
+    let expected = YamlExample { title: "Small".into(), yaml: "resources:\n  a: {}\n".into(), yaml_index: 0 };
     assert_eq!(examples(KILN), [expected]);
     check(KILN, &format!("A kiln.\n\n{KILN_IMPORT}"));
     check("```yaml\nkind: Pod\n```", "```yaml\nkind: Pod\n```");
@@ -105,6 +105,23 @@ fn translations_take_their_place() {
     assert_eq!(translated, format!("A kiln.\n\n# Examples\n\n## Small\n\nLike so:\n\nRUST\n\n{KILN_IMPORT}"));
     let minimal = kiln.markdown(&Style { extra_example: Some("RUST"), ..Style::default() });
     assert_eq!(minimal, format!("A kiln.\n\n# Example\n\nRUST\n\n{KILN_IMPORT}"));
+}
+
+#[test]
+fn no_heading_stands_without_its_code() {
+    let code = "```yaml\nresources:\n  a: {}\n```";
+    let text = format!(
+        "A kiln.\n\n## Example Usage\n\nFire one. Or two.\n\n### Small\n\nIt is quick. Try it.\n\n{code}\n\n\
+         ### Hot\n\n> Wear gloves.\n\n{code}\n\n## Cooling\n\nWait a day. Then open it.\n\n{code}\n"
+    );
+    let cooling = "**Cooling**\n\nWait a day. Then open it.";
+    check(&text, &format!("A kiln.\n\n**Hot**\n\n> Wear gloves.\n\n{cooling}"));
+    let shown =
+        Description::parse(&text).markdown(&Style { examples: &[None, Some("RUST".into())], ..Style::default() });
+    assert_eq!(
+        shown,
+        format!("A kiln.\n\n# Examples\n\nFire one. Or two.\n\n## Hot\n\n> Wear gloves.\n\nRUST\n\n{cooling}")
+    );
 }
 
 #[test]

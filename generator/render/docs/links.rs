@@ -1,21 +1,11 @@
 //! Links that rustdoc resolves, whichever features are enabled.
 
-use askama::Template;
-
 use crate::docs::{Item, Medium, bare};
 use crate::plan::{Field, Home, Object, Path, Plan};
 use crate::program::Example;
 use crate::prose;
-use crate::render::rendered;
 
 const UNFOLDED_LINES: usize = 30;
-
-#[derive(Template)]
-#[template(path = "docs/program.rs.j2", escape = "none")]
-struct Program<'t> {
-    features: Vec<&'t str>,
-    code: &'t str,
-}
 
 /// One doc comment.
 pub struct Rustdoc<'p> {
@@ -46,17 +36,15 @@ impl Medium for Rustdoc<'_> {
 
     /// Long examples after the first are folded, since the methods come below them.
     fn example(&self, example: &Example, is_first: bool) -> String {
-        let block = prose::fenced("no_run", &example.doctest());
+        let block = prose::fenced("no_run", &example.doctest(self.home.and_then(|home| home.feature.as_deref())));
         match example.snippet.lines().count() {
             lines if is_first || lines <= UNFOLDED_LINES => block,
             lines => format!("<details><summary>Show {lines} lines</summary>\n\n{block}\n\n</details>"),
         }
     }
 
-    /// A front page is tested with any features, so hidden lines gate the program on those that it needs.
     fn program(&self, example: &Example) -> String {
-        let features = example.features.iter().map(String::as_str).collect();
-        prose::fenced("no_run", &rendered(&Program { features, code: &example.code }))
+        prose::fenced("no_run", &example.whole_doctest())
     }
 
     fn first_program(&self) -> Option<String> {

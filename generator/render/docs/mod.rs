@@ -6,14 +6,13 @@ mod links;
 
 use self::holders::Holders;
 use self::links::Rustdoc;
-use crate::docs::{Item, Medium, Text, bare, linked, paragraphs};
+use crate::docs::{Examples, Item, Medium, Text, bare, linked, paragraphs};
 use crate::model::Engine;
 use crate::plan::api::Call;
 use crate::plan::{
     EnumId, Field, Function, Helper, Member, Object, ObjectId, Path, Plan, Resource, Role, Side, Ty, Union, UnionId,
     Variant,
 };
-use crate::program::Examples;
 use crate::prose;
 
 pub struct Docs<'p, 'a> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use anyhow::Result;
-use cratewright::program::{Example, Needs};
+use cratewright::internal::program::{Example, Needs};
 use indexmap::IndexSet;
 use testkit::Workspace;
 

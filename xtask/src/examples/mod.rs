@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use cratewright::plan::Plan;
-use cratewright::program::{self, Tally};
-use cratewright::prose;
+use cratewright::internal::plan::Plan;
+use cratewright::internal::program::Translator;
+use cratewright::internal::{prose, reference};
 use testkit::Workspace;
 
 use self::batch::Batch;
@@ -74,8 +74,8 @@ impl Examples {
                     entry.with.extend(schemas::supplier(name, "")?);
                 }
             }
-            let tally = self.schema(&entry, is_recorded, &workspace).with_context(|| entry.name.clone())?;
-            *total = (total.0 + tally.translated, total.1 + tally.translated + tally.untranslated.len());
+            let (translated, all) = self.schema(&entry, is_recorded, &workspace).with_context(|| entry.name.clone())?;
+            *total = (total.0 + translated, total.1 + all);
         }
         for (name, (translated, all)) in totals.into_iter().filter(|(folder, _)| FOLDERS[..2].contains(folder)) {
             println!("{name}: {translated} of {all} YAML examples are translated ({:.1}%).", percent(translated, all));
@@ -84,12 +84,13 @@ impl Examples {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn schema(&self, entry: &Entry, is_recorded: bool, workspace: &Workspace) -> Result<Tally> {
+    /// Checks the examples of one schema. Gives how many are translated, and of how many.
+    fn schema(&self, entry: &Entry, is_recorded: bool, workspace: &Workspace) -> Result<(usize, usize)> {
         let names = entry.crate_names();
         let job = entry.job(workspace, &names);
         let sources: Vec<_> = job.crates.iter().map(|krate| krate.source).collect();
         let plans = sources.iter().map(|source| Plan::new(*source, &sources)).collect::<Result<Vec<_>, _>>()?;
-        let examples = program::Examples::with(&plans[0], &plans[1..]);
+        let translator = Translator::new(&plans[0], &plans[1..]);
         let is_chosen = SAMPLED.iter().any(|start| entry.name.starts_with(start));
         let mut batch = Batch::new(&entry.name, |example| {
             !self.sample || is_chosen || (is_recorded && example.features.iter().all(|feature| is_sampled(feature)))
@@ -98,16 +99,17 @@ impl Examples {
         for (token, description) in descriptions(&entry.package) {
             let before = translations.len();
             for yaml in prose::examples(description) {
-                if let Some(example) = examples.translate(token, &yaml.title, &yaml.yaml) {
+                if let Ok(example) = translator.translate(&yaml.yaml) {
                     translations.insert((token.to_owned(), yaml.yaml_index), (batch.add(&example), example));
                 }
             }
             if translations.len() == before {
-                batch.add(&examples.minimal(token).with_context(|| format!("{token} has no example"))?);
+                batch.add(&translator.minimal(token).with_context(|| format!("{token} has no example"))?);
                 minimal += 1;
             }
         }
-        let tally = examples.tally();
+        let tally = reference::Examples::with(&plans[0], &plans[1..]).tally();
+        let counts = (tally.translated, tally.translated + tally.untranslated.len());
         let assuming = translations.values().filter(|(_, example)| example.assumes).count();
         println!(
             "{}: {} translated ({assuming} assume configuration), {} not, {minimal} minimal",
@@ -122,7 +124,7 @@ impl Examples {
             official::lengths(&entry.package, &translations)?;
         }
         if self.count || batch.is_empty() {
-            return Ok(tally);
+            return Ok(counts);
         }
         job.render()?.write(&job.out)?;
         let package = batch.write(workspace)?;
@@ -139,7 +141,7 @@ impl Examples {
         if is_recorded {
             official::compare(&plans[0], &translations, &batch, workspace, self.sample)?;
         }
-        Ok(tally)
+        Ok(counts)
     }
 }
 
@@ -148,7 +150,7 @@ fn is_sampled(feature: &str) -> bool {
 }
 
 /// The token and description of each resource, function and method.
-fn descriptions(package: &cratewright::model::Package) -> impl Iterator<Item = (&str, &str)> {
+fn descriptions(package: &cratewright::Package) -> impl Iterator<Item = (&str, &str)> {
     let resources = package.resources.iter().map(|(token, item)| (token, &item.docs));
     let functions = package.functions.iter().map(|(token, item)| (token, &item.docs));
     resources.chain(functions).map(|(token, docs)| (token.as_str(), docs.description.as_str()))

@@ -1,12 +1,11 @@
 //! GCP's examples beside their Python twins, and what those register with the official SDK.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use cratewright::model::Package;
-use cratewright::plan::{ObjectId, Plan, Ty};
-use cratewright::program::Example;
+use cratewright::internal::model::Package;
+use cratewright::internal::plan::{ObjectId, Plan, Ty};
+use cratewright::internal::program::Example;
 use serde_json::{Value, json};
 use testkit::Workspace;
 
@@ -14,7 +13,7 @@ use super::batch::Batch;
 use super::{RECORDED, descriptions, percent};
 
 /// By owner and place among its YAML blocks, each with its number in the batch.
-pub type Translations = BTreeMap<(String, usize), (Option<usize>, Arc<Example>)>;
+pub type Translations = BTreeMap<(String, usize), (Option<usize>, Example)>;
 
 /// The least share of recorded examples that must register the same, in percent.
 const AGREEING: usize = 99;

@@ -17,7 +17,16 @@
 //!
 //! fn main() -> std::process::ExitCode {
 //!     pulumi::run(|ctx| {
-//!         Bucket::new(ctx, "example", BucketArgs::new().location("my-location"));
+//!         Bucket::new(
+//!             ctx,
+//!             "logs",
+//!             BucketArgs::new()
+//!                 .location("EU")
+//!                 .uniform_bucket_level_access(true)
+//!                 .add_lifecycle_rules(|rule| {
+//!                     rule.with_action(|a| a.r#type("Delete")).with_condition(|c| c.age(90))
+//!                 }),
+//!         );
 //!         Ok(())
 //!     })
 //! }

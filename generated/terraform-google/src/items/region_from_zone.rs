@@ -3,6 +3,21 @@
 use ::terraform::rt;
 
 /// The region that a zone is in.
+///
+/// # Example
+///
+/// Built from the schema: it sets only what is required, to placeholder values.
+///
+/// ```no_run
+/// # use terraform_google::terraform;
+/// use terraform_google::region_from_zone;
+///
+/// # fn main() -> std::process::ExitCode { terraform::run("main.tf.json", |stack| {
+/// stack.output("result", region_from_zone("my-zone"));
+/// # Ok(()) }) }
+/// ```
+///
+/// These statements go inside [`terraform::run`](crate#a-first-program).
 pub fn region_from_zone(zone: impl rt::IntoInput<String>) -> rt::Ref<String> {
     rt::call_provider(
         &crate::PACKAGE,
