@@ -21,6 +21,8 @@ struct Args<'t, 'p> {
     new: Method<'p>,
     required: Vec<Setter<'p>>,
     optional: Vec<Setter<'p>>,
+    /// The name of each `with_x` that is a mistake for `add_x`, and what its closure is given.
+    wrong_guesses: Vec<(String, String)>,
 }
 
 /// A setter or a helper.
@@ -59,7 +61,9 @@ pub fn args<'p>(text: &mut String, file: &File<'p>, id: ObjectId) -> Option<&'p 
     }
     let header = Header::new(file.docs.object(id, Side::Input)).deprecated(object.deprecation);
     let (unset, new) = (plan.spell_unset(id, &ByName), file.built_in(&file.api.begin()));
-    append(text, &Args { file, id, name: &path.name, header, unset, new, required, optional });
+    let wrong_guesses = file.api.wrong_guesses(id).into_iter();
+    let wrong_guesses = wrong_guesses.map(|(name, built)| (name, plan.spell_unset(built, file))).collect();
+    append(text, &Args { file, id, name: &path.name, header, unset, new, required, optional, wrong_guesses });
     Some(&path.name)
 }
 

@@ -198,3 +198,44 @@ fn a_schema_as_deep_as_that_of_aws_builds() {
     let last = format!("/resource/demo_firewall_web_acl/acl{}/label", "/not_statement/0/statement/0".repeat(5));
     assert_eq!(json.pointer(&last), Some(&json!("last")));
 }
+
+#[test]
+#[ignore = "builds a crate of 600 nested types"]
+fn a_chain_of_two_hundred_nested_types_builds_and_runs() {
+    const DEPTH: usize = 200;
+    let nest = |last: Value, wrap: fn(Value) -> Value| (0..DEPTH).fold(last, |inner, _| wrap(inner));
+    let secret = json!({ "type": "string", "optional": true, "sensitive": true });
+    let blocks = nest(
+        json!({ "attributes": { "key": secret } }),
+        |block| json!({ "block_types": { "next": { "nesting_mode": "list", "max_items": 1, "block": block } } }),
+    );
+    let attribute = nest(
+        secret,
+        |next| json!({ "optional": true, "nested_type": { "nesting_mode": "single", "attributes": { "next": next } } }),
+    );
+    let object = nest(json!("string"), |next| json!(["object", { "next": next }]));
+    let package = parse(provider(json!({
+        "demo_blocks": { "block": blocks },
+        "demo_values": { "block": { "attributes": { "next": attribute, "object": { "type": object, "optional": true } } } },
+    })));
+
+    let workspace = Workspace::new("terraform-chain");
+    generate(&workspace, &[package.unwrap()]);
+    workspace.package("chain", &["sdks/terraform-demo"]);
+    let source = format!(
+        r#"use terraform_demo::*;
+        fn main() {{
+            let stack = terraform::Stack::new();
+            let blocks = Blocks::new(&stack, "a", BlocksArgs::new().with_next(|next| next.with_next(|next| next)));
+            let values = Values::new(&stack, "a", ValuesArgs::new());
+            Values::new(&stack, "copy", ValuesArgs::new().next(values.next()).object(values.object()));
+            Blocks::new(&stack, "copy", BlocksArgs::new().next(blocks.next()));
+            stack.output("key", blocks{}.key());
+            print!("{{}}", stack.block("output.key").unwrap()["sensitive"]);
+            stack.to_json().unwrap();
+        }}"#,
+        ".next()".repeat(DEPTH)
+    );
+    workspace.write("chain/src/main.rs", &source);
+    assert_eq!(testkit::succeed(workspace.cargo("run").args(["--package", "chain"])), "true");
+}

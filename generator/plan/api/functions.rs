@@ -1,5 +1,7 @@
 //! The signature of every function that a crate has.
 
+use foldhash::HashSet;
+
 use super::{Api, Call, Gives, Parameter, Presence, Purpose, Reading, Receiver, Signature, Takes, Wrapper};
 use crate::model::{Engine, ResourceKind};
 use crate::plan::{Enum, Field, Function, ObjectId, Resource, Role, Side, Ty, names};
@@ -34,6 +36,19 @@ impl<'p> Api<'p> {
     pub fn setters(self, object: ObjectId) -> impl Iterator<Item = Signature<'p>> {
         let both = move |field| [Some(self.setter(object, field)), self.helper(object, field)];
         self.plan[object].fields_on(Side::Input).flat_map(both).flatten()
+    }
+
+    /// The `with_x` that a user may guess for each `add_x`, where that name is free, and the object that it would build.
+    ///
+    /// These are no part of the API: each is hidden and cannot be called, and exists so that the error names `add_x`.
+    pub fn wrong_guesses(self, object: ObjectId) -> Vec<(String, ObjectId)> {
+        let fields = &self.plan[object].fields;
+        let helpers = fields.iter().filter_map(|field| field.helper.as_ref());
+        let names = fields.iter().map(|field| &field.name).chain(helpers.clone().map(|helper| &helper.name));
+        let taken: HashSet<_> = names.filter(|name| name.starts_with("with_")).collect();
+        let guesses = helpers.filter(|helper| helper.appends);
+        let guesses = guesses.map(|helper| (helper.name.replacen("add_", "with_", 1), helper.object));
+        guesses.filter(|(name, _)| !taken.contains(name)).collect()
     }
 
     /// The ways to get a resource: to declare it, with options or without, and to read one that exists.

@@ -17,7 +17,7 @@ pub use crate::typed::input::{Accepts, Eventual, IntoValue, Plain, SingleValue, 
 pub use crate::typed::json::{JsonInput, JsonPart, JsonSerde, TakesJson};
 pub use crate::typed::object::{Deviations, Field, Object, Reader, Visitor, clone, debug, equal};
 pub use crate::typed::projection::{Always, Maybe, Presence, Projection};
-pub use crate::typed::props::{Complete, Props, Set, debug_args, open, push, require, set};
+pub use crate::typed::props::{Complete, ListTakesAdd, Props, Set, debug_args, open, push, require, set};
 pub use crate::typed::rules::{Literal, Nested, Rule, Rules, Scalar};
 pub use crate::typed::sdk::{
     call, call_blocking, config, decode_resource, invoke, invoke_blocking, read, register, required_config,

@@ -563,6 +563,41 @@ impl<S> InstanceGroupManagerArgs<S> {
     pub fn zone(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "zone", value))
     }
+
+    #[doc(hidden)]
+    pub fn with_named_ports<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerNamedPortArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_stateful_disks<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_stateful_external_ips<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_stateful_internal_ips<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_versions<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerVersionArgs_Unset) -> V) -> Self {
+        self
+    }
 }
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerArgs<S> {
@@ -921,6 +956,48 @@ impl InstanceGroupManagerState_Unset {
     /// The zone of its VMs.
     pub fn zone(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "zone", value))
+    }
+
+    #[doc(hidden)]
+    pub fn with_named_ports<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerNamedPortArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_stateful_disks<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_stateful_external_ips<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_stateful_internal_ips<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_statuses<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatusArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_versions<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerVersionArgs_Unset) -> V) -> Self {
+        self
     }
 }
 

@@ -645,6 +645,13 @@ impl InterconnectAttachmentState_Unset {
     pub fn vlan_tag8021q(self, value: impl rt::IntoOptional<i64>) -> Self {
         Self(rt::set(self.0, "vlanTag8021q", value))
     }
+
+    #[doc(hidden)]
+    pub fn with_private_interconnect_infos<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InterconnectAttachmentPrivateInterconnectInfoArgs_Unset) -> V) -> Self {
+        self
+    }
 }
 
 impl<S> rt::fmt::Debug for InterconnectAttachmentState<S> {

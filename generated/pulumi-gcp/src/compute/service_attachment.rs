@@ -405,6 +405,13 @@ impl<S> ServiceAttachmentArgs<S> {
     pub fn region(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "region", value))
     }
+
+    #[doc(hidden)]
+    pub fn with_consumer_accept_lists<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs_Unset) -> V) -> Self {
+        self
+    }
 }
 
 impl<S> rt::fmt::Debug for ServiceAttachmentArgs<S> {
@@ -578,6 +585,20 @@ impl ServiceAttachmentState_Unset {
     #[doc(alias = "targetService")]
     pub fn target_service(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "targetService", value))
+    }
+
+    #[doc(hidden)]
+    pub fn with_connected_endpoints<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::ServiceAttachmentConnectedEndpointArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_consumer_accept_lists<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs_Unset) -> V) -> Self {
+        self
     }
 }
 

@@ -437,6 +437,13 @@ impl<S> SubnetworkArgs<S> {
     pub fn stack_type(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "stackType", value))
     }
+
+    #[doc(hidden)]
+    pub fn with_secondary_ip_ranges<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs_Unset) -> V) -> Self {
+        self
+    }
 }
 
 impl<S> rt::fmt::Debug for SubnetworkArgs<S> {
@@ -640,6 +647,13 @@ impl SubnetworkState_Unset {
     #[doc(alias = "stackType")]
     pub fn stack_type(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "stackType", value))
+    }
+
+    #[doc(hidden)]
+    pub fn with_secondary_ip_ranges<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs_Unset) -> V) -> Self {
+        self
     }
 }
 

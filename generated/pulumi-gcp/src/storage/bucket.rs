@@ -529,6 +529,18 @@ impl<S> BucketArgs<S> {
         let built = build(types::BucketWebsiteArgs(rt::open(&self.0, "website")));
         self.website(built)
     }
+
+    #[doc(hidden)]
+    pub fn with_cors<V: rt::ListTakesAdd>(self, _: impl FnOnce(types::BucketCorArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_lifecycle_rules<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::BucketLifecycleRuleArgs_Unset) -> V) -> Self {
+        self
+    }
 }
 
 impl<S> rt::fmt::Debug for BucketArgs<S> {
@@ -818,6 +830,18 @@ impl BucketState_Unset {
     ) -> Self {
         let built = build(types::BucketWebsiteArgs(rt::open(&self.0, "website")));
         self.website(built)
+    }
+
+    #[doc(hidden)]
+    pub fn with_cors<V: rt::ListTakesAdd>(self, _: impl FnOnce(types::BucketCorArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_lifecycle_rules<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::BucketLifecycleRuleArgs_Unset) -> V) -> Self {
+        self
     }
 }
 

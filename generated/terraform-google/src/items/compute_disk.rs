@@ -4,43 +4,41 @@ use ::terraform::rt;
 use crate::missing;
 use crate::types;
 
+static SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "name",
+    ],
+    optional: &[
+        "deletion_policy",
+        "description",
+        "disk_encryption_key",
+        "guest_os_features",
+        "image",
+        "labels",
+        "project",
+        "size",
+        "timeouts",
+        "type",
+        "zone",
+    ],
+    read_only: &[
+        "id",
+        "self_link",
+        "users",
+    ],
+    nested: &[
+        ("disk_encryption_key", rt::Nesting::BlockInList, &types::compute_disk::DiskEncryptionKey_SHAPE),
+        ("guest_os_features", rt::Nesting::BlockSet, &types::compute_disk::GuestOsFeatures_SHAPE),
+        ("timeouts", rt::Nesting::Block, &types::compute_disk::Timeouts_SHAPE),
+    ],
+    ..rt::Shape::EMPTY
+};
+
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     package: &crate::PACKAGE,
     kind: rt::Kind::Resource,
     name: "google_compute_disk",
-    shape: &rt::Shape {
-        required: &[
-            "name",
-        ],
-        optional: &[
-            "deletion_policy",
-            "description",
-            "disk_encryption_key",
-            "guest_os_features",
-            "image",
-            "labels",
-            "project",
-            "size",
-            "timeouts",
-            "type",
-            "zone",
-        ],
-        read_only: &[
-            "id",
-            "self_link",
-            "users",
-        ],
-        nested: &[
-            (
-                "disk_encryption_key",
-                rt::Nesting::BlockInList,
-                <types::compute_disk::DiskEncryptionKey as rt::Object>::SHAPE,
-            ),
-            ("guest_os_features", rt::Nesting::BlockSet, <types::compute_disk::GuestOsFeatures as rt::Object>::SHAPE),
-            ("timeouts", rt::Nesting::Block, <types::compute_disk::Timeouts as rt::Object>::SHAPE),
-        ],
-        ..rt::Shape::EMPTY
-    },
+    shape: &SHAPE,
 };
 
 /// A persistent disk in one zone.
@@ -327,6 +325,13 @@ impl<S> ComputeDiskArgs<S> {
     /// Its zone. If not set, the provider's.
     pub fn zone(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "zone", value))
+    }
+
+    #[doc(hidden)]
+    pub fn with_guest_os_features<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::compute_disk::GuestOsFeaturesArgs_Unset) -> V) -> Self {
+        self
     }
 }
 

@@ -4,33 +4,31 @@ use ::terraform::rt;
 use crate::missing;
 use crate::types;
 
+static SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "disk",
+        "name",
+    ],
+    optional: &[
+        "deletion_policy",
+        "project",
+        "timeouts",
+        "zone",
+    ],
+    read_only: &[
+        "id",
+    ],
+    nested: &[
+        ("timeouts", rt::Nesting::Block, &types::compute_disk_resource_policy_attachment::Timeouts_SHAPE),
+    ],
+    ..rt::Shape::EMPTY
+};
+
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     package: &crate::PACKAGE,
     kind: rt::Kind::Resource,
     name: "google_compute_disk_resource_policy_attachment",
-    shape: &rt::Shape {
-        required: &[
-            "disk",
-            "name",
-        ],
-        optional: &[
-            "deletion_policy",
-            "project",
-            "timeouts",
-            "zone",
-        ],
-        read_only: &[
-            "id",
-        ],
-        nested: &[
-            (
-                "timeouts",
-                rt::Nesting::Block,
-                <types::compute_disk_resource_policy_attachment::Timeouts as rt::Object>::SHAPE,
-            ),
-        ],
-        ..rt::Shape::EMPTY
-    },
+    shape: &SHAPE,
 };
 
 /// Attaches a resource policy to a disk.

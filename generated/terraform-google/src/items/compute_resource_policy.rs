@@ -4,60 +4,58 @@ use ::terraform::rt;
 use crate::missing;
 use crate::types;
 
+static SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "name",
+    ],
+    optional: &[
+        "deletion_policy",
+        "description",
+        "disk_consistency_group_policy",
+        "group_placement_policy",
+        "instance_schedule_policy",
+        "project",
+        "region",
+        "snapshot_schedule_policy",
+        "timeouts",
+        "workload_policy",
+    ],
+    read_only: &[
+        "id",
+        "self_link",
+    ],
+    nested: &[
+        (
+            "disk_consistency_group_policy",
+            rt::Nesting::BlockInList,
+            &types::compute_resource_policy::DiskConsistencyGroupPolicy_SHAPE,
+        ),
+        (
+            "group_placement_policy",
+            rt::Nesting::BlockInList,
+            &types::compute_resource_policy::GroupPlacementPolicy_SHAPE,
+        ),
+        (
+            "instance_schedule_policy",
+            rt::Nesting::BlockInList,
+            &types::compute_resource_policy::InstanceSchedulePolicy_SHAPE,
+        ),
+        (
+            "snapshot_schedule_policy",
+            rt::Nesting::BlockInList,
+            &types::compute_resource_policy::SnapshotSchedulePolicy_SHAPE,
+        ),
+        ("timeouts", rt::Nesting::Block, &types::compute_resource_policy::Timeouts_SHAPE),
+        ("workload_policy", rt::Nesting::BlockInList, &types::compute_resource_policy::WorkloadPolicy_SHAPE),
+    ],
+    ..rt::Shape::EMPTY
+};
+
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     package: &crate::PACKAGE,
     kind: rt::Kind::Resource,
     name: "google_compute_resource_policy",
-    shape: &rt::Shape {
-        required: &[
-            "name",
-        ],
-        optional: &[
-            "deletion_policy",
-            "description",
-            "disk_consistency_group_policy",
-            "group_placement_policy",
-            "instance_schedule_policy",
-            "project",
-            "region",
-            "snapshot_schedule_policy",
-            "timeouts",
-            "workload_policy",
-        ],
-        read_only: &[
-            "id",
-            "self_link",
-        ],
-        nested: &[
-            (
-                "disk_consistency_group_policy",
-                rt::Nesting::BlockInList,
-                <types::compute_resource_policy::DiskConsistencyGroupPolicy as rt::Object>::SHAPE,
-            ),
-            (
-                "group_placement_policy",
-                rt::Nesting::BlockInList,
-                <types::compute_resource_policy::GroupPlacementPolicy as rt::Object>::SHAPE,
-            ),
-            (
-                "instance_schedule_policy",
-                rt::Nesting::BlockInList,
-                <types::compute_resource_policy::InstanceSchedulePolicy as rt::Object>::SHAPE,
-            ),
-            (
-                "snapshot_schedule_policy",
-                rt::Nesting::BlockInList,
-                <types::compute_resource_policy::SnapshotSchedulePolicy as rt::Object>::SHAPE,
-            ),
-            ("timeouts", rt::Nesting::Block, <types::compute_resource_policy::Timeouts as rt::Object>::SHAPE),
-            (
-                "workload_policy",
-                rt::Nesting::BlockInList,
-                <types::compute_resource_policy::WorkloadPolicy as rt::Object>::SHAPE,
-            ),
-        ],
-        ..rt::Shape::EMPTY
-    },
+    shape: &SHAPE,
 };
 
 /// A policy that is attached to disks or instances: a snapshot schedule, a start and stop schedule, or a placement rule. It holds exactly one of these.

@@ -2,22 +2,24 @@
 
 use ::terraform::rt;
 
+static SHAPE: rt::Shape = rt::Shape {
+    optional: &[
+        "access_token",
+        "credentials",
+        "default_labels",
+        "deletion_policy",
+        "project",
+        "region",
+        "zone",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     package: &crate::PACKAGE,
     kind: rt::Kind::Provider,
     name: "google",
-    shape: &rt::Shape {
-        optional: &[
-            "access_token",
-            "credentials",
-            "default_labels",
-            "deletion_policy",
-            "project",
-            "region",
-            "zone",
-        ],
-        ..rt::Shape::EMPTY
-    },
+    shape: &SHAPE,
 };
 
 /// The Google Cloud provider. This is a slice of its schema: the real names and types of a few items, with descriptions written for this project.

@@ -58,23 +58,27 @@ impl<S> rt::fmt::Debug for DiskEncryptionKeyArgs<S> {
 /// A reference to one has the methods of [`DiskEncryptionKeyFields`].
 pub enum DiskEncryptionKey {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static DiskEncryptionKey_SHAPE: rt::Shape = rt::Shape {
+    optional: &[
+        "kms_key_self_link",
+        "raw_key",
+    ],
+    read_only: &[
+        "sha256",
+    ],
+    secret: &[
+        "raw_key",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for DiskEncryptionKey {}
 
 impl rt::Object for DiskEncryptionKey {
     type Fields<M: rt::Presence> = DiskEncryptionKeyFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &[
-            "kms_key_self_link",
-            "raw_key",
-        ],
-        read_only: &[
-            "sha256",
-        ],
-        secret: &[
-            "raw_key",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &DiskEncryptionKey_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> DiskEncryptionKeyFields<M> {
         DiskEncryptionKeyFields(projection)
     }
@@ -163,16 +167,20 @@ impl<S> rt::fmt::Debug for GuestOsFeaturesArgs<S> {
 /// A reference to one has the methods of [`GuestOsFeaturesFields`].
 pub enum GuestOsFeatures {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static GuestOsFeatures_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "type",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for GuestOsFeatures {}
 
 impl rt::Object for GuestOsFeatures {
     type Fields<M: rt::Presence> = GuestOsFeaturesFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "type",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &GuestOsFeatures_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> GuestOsFeaturesFields<M> {
         GuestOsFeaturesFields(projection)
     }
@@ -248,18 +256,22 @@ impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static Timeouts_SHAPE: rt::Shape = rt::Shape {
+    optional: &[
+        "create",
+        "delete",
+        "update",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for Timeouts {}
 
 impl rt::Object for Timeouts {
     type Fields<M: rt::Presence> = TimeoutsFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &[
-            "create",
-            "delete",
-            "update",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &Timeouts_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> TimeoutsFields<M> {
         TimeoutsFields(projection)
     }

@@ -57,17 +57,21 @@ impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static Timeouts_SHAPE: rt::Shape = rt::Shape {
+    optional: &[
+        "create",
+        "delete",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for Timeouts {}
 
 impl rt::Object for Timeouts {
     type Fields<M: rt::Presence> = TimeoutsFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &[
-            "create",
-            "delete",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &Timeouts_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> TimeoutsFields<M> {
         TimeoutsFields(projection)
     }

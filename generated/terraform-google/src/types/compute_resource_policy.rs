@@ -66,16 +66,20 @@ impl<S> rt::fmt::Debug for DiskConsistencyGroupPolicyArgs<S> {
 /// A reference to one has the methods of [`DiskConsistencyGroupPolicyFields`].
 pub enum DiskConsistencyGroupPolicy {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static DiskConsistencyGroupPolicy_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "enabled",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for DiskConsistencyGroupPolicy {}
 
 impl rt::Object for DiskConsistencyGroupPolicy {
     type Fields<M: rt::Presence> = DiskConsistencyGroupPolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "enabled",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &DiskConsistencyGroupPolicy_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> DiskConsistencyGroupPolicyFields<M> {
         DiskConsistencyGroupPolicyFields(projection)
     }
@@ -156,19 +160,23 @@ impl<S> rt::fmt::Debug for GroupPlacementPolicyArgs<S> {
 /// A reference to one has the methods of [`GroupPlacementPolicyFields`].
 pub enum GroupPlacementPolicy {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static GroupPlacementPolicy_SHAPE: rt::Shape = rt::Shape {
+    optional: &[
+        "availability_domain_count",
+        "collocation",
+        "gpu_topology",
+        "vm_count",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for GroupPlacementPolicy {}
 
 impl rt::Object for GroupPlacementPolicy {
     type Fields<M: rt::Presence> = GroupPlacementPolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &[
-            "availability_domain_count",
-            "collocation",
-            "gpu_topology",
-            "vm_count",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &GroupPlacementPolicy_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> GroupPlacementPolicyFields<M> {
         GroupPlacementPolicyFields(projection)
     }
@@ -310,34 +318,30 @@ impl<S> rt::fmt::Debug for InstanceSchedulePolicyArgs<S> {
 /// A reference to one has the methods of [`InstanceSchedulePolicyFields`].
 pub enum InstanceSchedulePolicy {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static InstanceSchedulePolicy_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "time_zone",
+    ],
+    optional: &[
+        "expiration_time",
+        "start_time",
+        "vm_start_schedule",
+        "vm_stop_schedule",
+    ],
+    nested: &[
+        ("vm_start_schedule", rt::Nesting::BlockInList, &self::InstanceSchedulePolicyVmStartSchedule_SHAPE),
+        ("vm_stop_schedule", rt::Nesting::BlockInList, &self::InstanceSchedulePolicyVmStopSchedule_SHAPE),
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for InstanceSchedulePolicy {}
 
 impl rt::Object for InstanceSchedulePolicy {
     type Fields<M: rt::Presence> = InstanceSchedulePolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "time_zone",
-        ],
-        optional: &[
-            "expiration_time",
-            "start_time",
-            "vm_start_schedule",
-            "vm_stop_schedule",
-        ],
-        nested: &[
-            (
-                "vm_start_schedule",
-                rt::Nesting::BlockInList,
-                <self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE,
-            ),
-            (
-                "vm_stop_schedule",
-                rt::Nesting::BlockInList,
-                <self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE,
-            ),
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &InstanceSchedulePolicy_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceSchedulePolicyFields<M> {
         InstanceSchedulePolicyFields(projection)
     }
@@ -440,16 +444,20 @@ impl<S> rt::fmt::Debug for InstanceSchedulePolicyVmStartScheduleArgs<S> {
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStartScheduleFields`].
 pub enum InstanceSchedulePolicyVmStartSchedule {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static InstanceSchedulePolicyVmStartSchedule_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "schedule",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for InstanceSchedulePolicyVmStartSchedule {}
 
 impl rt::Object for InstanceSchedulePolicyVmStartSchedule {
     type Fields<M: rt::Presence> = InstanceSchedulePolicyVmStartScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "schedule",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &InstanceSchedulePolicyVmStartSchedule_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceSchedulePolicyVmStartScheduleFields<M> {
         InstanceSchedulePolicyVmStartScheduleFields(projection)
     }
@@ -532,16 +540,20 @@ impl<S> rt::fmt::Debug for InstanceSchedulePolicyVmStopScheduleArgs<S> {
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStopScheduleFields`].
 pub enum InstanceSchedulePolicyVmStopSchedule {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static InstanceSchedulePolicyVmStopSchedule_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "schedule",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for InstanceSchedulePolicyVmStopSchedule {}
 
 impl rt::Object for InstanceSchedulePolicyVmStopSchedule {
     type Fields<M: rt::Presence> = InstanceSchedulePolicyVmStopScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "schedule",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &InstanceSchedulePolicyVmStopSchedule_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceSchedulePolicyVmStopScheduleFields<M> {
         InstanceSchedulePolicyVmStopScheduleFields(projection)
     }
@@ -671,33 +683,29 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicyArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyFields`].
 pub enum SnapshotSchedulePolicy {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static SnapshotSchedulePolicy_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "schedule",
+    ],
+    optional: &[
+        "retention_policy",
+        "snapshot_properties",
+    ],
+    nested: &[
+        ("retention_policy", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicyRetentionPolicy_SHAPE),
+        ("schedule", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicySchedule_SHAPE),
+        ("snapshot_properties", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicySnapshotProperties_SHAPE),
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicy {}
 
 impl rt::Object for SnapshotSchedulePolicy {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "schedule",
-        ],
-        optional: &[
-            "retention_policy",
-            "snapshot_properties",
-        ],
-        nested: &[
-            (
-                "retention_policy",
-                rt::Nesting::BlockInList,
-                <self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE,
-            ),
-            ("schedule", rt::Nesting::BlockInList, <self::SnapshotSchedulePolicySchedule as rt::Object>::SHAPE),
-            (
-                "snapshot_properties",
-                rt::Nesting::BlockInList,
-                <self::SnapshotSchedulePolicySnapshotProperties as rt::Object>::SHAPE,
-            ),
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicy_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyFields<M> {
         SnapshotSchedulePolicyFields(projection)
     }
@@ -797,19 +805,23 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyRetentionPolicyFields`].
 pub enum SnapshotSchedulePolicyRetentionPolicy {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static SnapshotSchedulePolicyRetentionPolicy_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "max_retention_days",
+    ],
+    optional: &[
+        "on_source_disk_delete",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyRetentionPolicy {}
 
 impl rt::Object for SnapshotSchedulePolicyRetentionPolicy {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyRetentionPolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "max_retention_days",
-        ],
-        optional: &[
-            "on_source_disk_delete",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyRetentionPolicy_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyRetentionPolicyFields<M> {
         SnapshotSchedulePolicyRetentionPolicyFields(projection)
     }
@@ -933,35 +945,27 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleFields`].
 pub enum SnapshotSchedulePolicySchedule {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static SnapshotSchedulePolicySchedule_SHAPE: rt::Shape = rt::Shape {
+    optional: &[
+        "daily_schedule",
+        "hourly_schedule",
+        "weekly_schedule",
+    ],
+    nested: &[
+        ("daily_schedule", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicyScheduleDailySchedule_SHAPE),
+        ("hourly_schedule", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicyScheduleHourlySchedule_SHAPE),
+        ("weekly_schedule", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicyScheduleWeeklySchedule_SHAPE),
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicySchedule {}
 
 impl rt::Object for SnapshotSchedulePolicySchedule {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &[
-            "daily_schedule",
-            "hourly_schedule",
-            "weekly_schedule",
-        ],
-        nested: &[
-            (
-                "daily_schedule",
-                rt::Nesting::BlockInList,
-                <self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE,
-            ),
-            (
-                "hourly_schedule",
-                rt::Nesting::BlockInList,
-                <self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE,
-            ),
-            (
-                "weekly_schedule",
-                rt::Nesting::BlockInList,
-                <self::SnapshotSchedulePolicyScheduleWeeklySchedule as rt::Object>::SHAPE,
-            ),
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicySchedule_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleFields<M> {
         SnapshotSchedulePolicyScheduleFields(projection)
     }
@@ -1075,17 +1079,21 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleDailyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleDailySchedule {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static SnapshotSchedulePolicyScheduleDailySchedule_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "days_in_cycle",
+        "start_time",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleDailySchedule {}
 
 impl rt::Object for SnapshotSchedulePolicyScheduleDailySchedule {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleDailyScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "days_in_cycle",
-            "start_time",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyScheduleDailySchedule_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
         SnapshotSchedulePolicyScheduleDailyScheduleFields(projection)
     }
@@ -1194,17 +1202,21 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleHourlyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleHourlySchedule {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static SnapshotSchedulePolicyScheduleHourlySchedule_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "hours_in_cycle",
+        "start_time",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleHourlySchedule {}
 
 impl rt::Object for SnapshotSchedulePolicyScheduleHourlySchedule {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleHourlyScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "hours_in_cycle",
-            "start_time",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyScheduleHourlySchedule_SHAPE;
     fn project<M: rt::Presence>(
         projection: rt::Projection<M>,
     ) -> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
@@ -1287,6 +1299,13 @@ impl<
             )
         )
     }
+
+    #[doc(hidden)]
+    pub fn with_day_of_weeks<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs_Unset) -> V) -> Self {
+        self
+    }
 }
 
 impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
@@ -1314,23 +1333,23 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklySchedule {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static SnapshotSchedulePolicyScheduleWeeklySchedule_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "day_of_weeks",
+    ],
+    nested: &[
+        ("day_of_weeks", rt::Nesting::BlockSet, &self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks_SHAPE),
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleWeeklySchedule {}
 
 impl rt::Object for SnapshotSchedulePolicyScheduleWeeklySchedule {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "day_of_weeks",
-        ],
-        nested: &[
-            (
-                "day_of_weeks",
-                rt::Nesting::BlockSet,
-                <self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE,
-            ),
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyScheduleWeeklySchedule_SHAPE;
     fn project<M: rt::Presence>(
         projection: rt::Projection<M>,
     ) -> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
@@ -1439,17 +1458,21 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "day",
+        "start_time",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {}
 
 impl rt::Object for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "day",
-            "start_time",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks_SHAPE;
     fn project<M: rt::Presence>(
         projection: rt::Projection<M>,
     ) -> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M> {
@@ -1541,19 +1564,23 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicySnapshotPropertiesFields`].
 pub enum SnapshotSchedulePolicySnapshotProperties {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static SnapshotSchedulePolicySnapshotProperties_SHAPE: rt::Shape = rt::Shape {
+    optional: &[
+        "chain_name",
+        "guest_flush",
+        "labels",
+        "storage_locations",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicySnapshotProperties {}
 
 impl rt::Object for SnapshotSchedulePolicySnapshotProperties {
     type Fields<M: rt::Presence> = SnapshotSchedulePolicySnapshotPropertiesFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &[
-            "chain_name",
-            "guest_flush",
-            "labels",
-            "storage_locations",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicySnapshotProperties_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicySnapshotPropertiesFields<M> {
         SnapshotSchedulePolicySnapshotPropertiesFields(projection)
     }
@@ -1644,18 +1671,22 @@ impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static Timeouts_SHAPE: rt::Shape = rt::Shape {
+    optional: &[
+        "create",
+        "delete",
+        "update",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for Timeouts {}
 
 impl rt::Object for Timeouts {
     type Fields<M: rt::Presence> = TimeoutsFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        optional: &[
-            "create",
-            "delete",
-            "update",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &Timeouts_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> TimeoutsFields<M> {
         TimeoutsFields(projection)
     }
@@ -1756,20 +1787,24 @@ impl<S> rt::fmt::Debug for WorkloadPolicyArgs<S> {
 /// A reference to one has the methods of [`WorkloadPolicyFields`].
 pub enum WorkloadPolicy {}
 
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub static WorkloadPolicy_SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "type",
+    ],
+    optional: &[
+        "accelerator_topology",
+        "max_topology_distance",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 impl<T: rt::Takes<Self>> rt::Fits<T> for WorkloadPolicy {}
 
 impl rt::Object for WorkloadPolicy {
     type Fields<M: rt::Presence> = WorkloadPolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &rt::Shape {
-        required: &[
-            "type",
-        ],
-        optional: &[
-            "accelerator_topology",
-            "max_topology_distance",
-        ],
-        ..rt::Shape::EMPTY
-    };
+    const SHAPE: &'static rt::Shape = &WorkloadPolicy_SHAPE;
     fn project<M: rt::Presence>(projection: rt::Projection<M>) -> WorkloadPolicyFields<M> {
         WorkloadPolicyFields(projection)
     }

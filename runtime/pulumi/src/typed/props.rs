@@ -22,6 +22,13 @@ pub trait Complete {}
 
 impl Complete for Set {}
 
+/// Nothing has this trait. It is the bound of the hidden `with_x` of a list, which exists to name the fix.
+#[diagnostic::on_unimplemented(
+    message = "this property is a list, so its method starts with `add_` and not `with_`",
+    label = "write `add_` in place of `with_`; each call adds one item"
+)]
+pub trait ListTakesAdd {}
+
 macro_rules! complete_tuples {
     () => { impl Complete for () {} };
     ($first:ident $($rest:ident)*) => {

@@ -46,7 +46,7 @@ fn implied_check(constraint: &Constraint, value: Ref<Value>) -> Option<Check> {
         Constraint::Optional(inner) => return implied_check(inner, value),
         Constraint::Integer(least, most) => {
             let number = value.cast::<f64>();
-            let test = (number % 1).equals(0) & number.at_least(least) & number.at_most(most);
+            let test = number.equals(crate::call!("floor", number)) & number.at_least(least) & number.at_most(most);
             (test, format!("This has to be a whole number from {least} to {most}."))
         }
         Constraint::Choice(names) => {

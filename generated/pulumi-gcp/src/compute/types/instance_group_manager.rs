@@ -1181,6 +1181,27 @@ impl InstanceGroupManagerStatusArgs_Unset {
             rt::push(self.0, "versionTargets", build(types::InstanceGroupManagerStatusVersionTargetArgs::new()))
         )
     }
+
+    #[doc(hidden)]
+    pub fn with_all_instances_configs<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatusAllInstancesConfigArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_statefuls<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatusStatefulArgs_Unset) -> V) -> Self {
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_version_targets<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatusVersionTargetArgs_Unset) -> V) -> Self {
+        self
+    }
 }
 
 impl<S> rt::fmt::Debug for InstanceGroupManagerStatusArgs<S> {
@@ -1517,6 +1538,13 @@ impl InstanceGroupManagerStatusStatefulArgs_Unset {
                 build(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs::new()),
             )
         )
+    }
+
+    #[doc(hidden)]
+    pub fn with_per_instance_configs<
+        V: rt::ListTakesAdd,
+    >(self, _: impl FnOnce(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs_Unset) -> V) -> Self {
+        self
     }
 }
 

@@ -1952,6 +1952,16 @@ impl<
             )
         )
     }
+
+    #[doc(hidden)]
+    pub fn with_day_of_weeks<
+        V: rt::ListTakesAdd,
+    >(
+        self,
+        _: impl FnOnce(types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs_Unset) -> V,
+    ) -> Self {
+        self
+    }
 }
 
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {

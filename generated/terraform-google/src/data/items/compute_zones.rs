@@ -2,22 +2,24 @@
 
 use ::terraform::rt;
 
+static SHAPE: rt::Shape = rt::Shape {
+    optional: &[
+        "id",
+        "project",
+        "region",
+        "status",
+    ],
+    read_only: &[
+        "names",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     package: &crate::PACKAGE,
     kind: rt::Kind::DataSource,
     name: "google_compute_zones",
-    shape: &rt::Shape {
-        optional: &[
-            "id",
-            "project",
-            "region",
-            "status",
-        ],
-        read_only: &[
-            "names",
-        ],
-        ..rt::Shape::EMPTY
-    },
+    shape: &SHAPE,
 };
 
 /// The zones of a region.

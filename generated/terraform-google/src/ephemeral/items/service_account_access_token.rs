@@ -3,26 +3,28 @@
 use ::terraform::rt;
 use crate::ephemeral::missing;
 
+static SHAPE: rt::Shape = rt::Shape {
+    required: &[
+        "scopes",
+        "target_service_account",
+    ],
+    optional: &[
+        "lifetime",
+    ],
+    read_only: &[
+        "access_token",
+    ],
+    secret: &[
+        "access_token",
+    ],
+    ..rt::Shape::EMPTY
+};
+
 static SPEC: rt::ResourceSpec = rt::ResourceSpec {
     package: &crate::PACKAGE,
     kind: rt::Kind::Ephemeral,
     name: "google_service_account_access_token",
-    shape: &rt::Shape {
-        required: &[
-            "scopes",
-            "target_service_account",
-        ],
-        optional: &[
-            "lifetime",
-        ],
-        read_only: &[
-            "access_token",
-        ],
-        secret: &[
-            "access_token",
-        ],
-        ..rt::Shape::EMPTY
-    },
+    shape: &SHAPE,
 };
 
 /// A short-lived token for a service account, which is not kept in the state.
