@@ -27,13 +27,17 @@ pub enum Part {
 /// What a program has to do to be touched by a change. Items are those of the old crate.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trigger {
+    /// It names the item.
     Names(EntryId),
+    /// It uses the element of the item that has this name.
     Uses(EntryId, String, ElementKind),
     /// It finishes an argument struct.
     Builds(EntryId),
     /// It uses something that holds the item at any depth.
     Holds(EntryId),
+    /// It enables this Cargo feature.
     Enables(String),
+    /// It uses the crate at all.
     Anything,
 }
 
@@ -56,6 +60,7 @@ impl Trigger {
     }
 }
 
+/// One place in which a change shows. Most of its fields become those of a [`Change`](super::Change).
 #[derive(Debug, Clone)]
 pub struct Finding<'p> {
     pub subject: Subject<'p>,
@@ -108,7 +113,7 @@ impl<'p> Finding<'p> {
     }
 }
 
-/// Findings by subject. Of those about one subject, the first of the most serious speaks for all.
+/// Findings by subject. Those about one subject merge, and keep the words of the first that is most serious.
 #[derive(Default)]
 pub struct Findings<'p>(pub BTreeMap<Subject<'p>, Finding<'p>>);
 
@@ -122,7 +127,7 @@ impl<'p> Findings<'p> {
             std::mem::swap(known, &mut finding);
         }
         known.breaks = known.breaks.or(finding.breaks);
-        // What a milder finding touches would still compile.
+        // The triggers of a milder finding are dropped, since those uses are not broken.
         if finding.class == known.class {
             known.triggers.append(&mut finding.triggers);
         }
@@ -131,7 +136,7 @@ impl<'p> Findings<'p> {
         }
     }
 
-    /// A provider's setting is both an input of its resource and a configuration variable, and changes as both.
+    /// Merges each change to a configuration variable into the same change to the provider's input of that name.
     pub fn fold_config_into(&mut self, provider: Owner<'p>) {
         let variables: Vec<_> = self.0.keys().filter(|subject| subject.owner == Owner::Config).cloned().collect();
         for subject in variables {

@@ -1,4 +1,4 @@
-//! Which new item takes the place of each old one, and what to say of those that have no counterpart.
+//! Pairs each old item with the new one that takes its place, and reports the items that have no counterpart.
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -37,12 +37,14 @@ pub fn compare<'p>(inventories: [&Inventory<'p>; 2], findings: &mut Findings<'p>
     matching.pairs
 }
 
+/// Which of the two crates; as a number, the index into each array of two.
 #[derive(Clone, Copy, PartialEq)]
 enum Age {
     Old,
     New,
 }
 
+/// The state of the search for pairs.
 struct Matching<'m, 'p> {
     inventories: [&'m Inventory<'p>; 2],
     findings: &'m mut Findings<'p>,
@@ -71,6 +73,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         self.pairs.push([old, new]);
     }
 
+    /// Pairs the items that have the same path and are the same kind of item.
     fn by_path(&mut self) {
         let paths: HashMap<_, _> =
             self.inventories[1].entries.iter().enumerate().map(|(id, item)| (&*item.path, id)).collect();
@@ -112,7 +115,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
     }
 
-    /// The same thing in the schema, under a name that had to give way or in another module.
+    /// Pairs the items that are made for the same thing in the schema, but whose Rust name or module has changed.
     fn by_owner(&mut self) {
         let identity = |age, id| {
             let item = self.item(age, id);
@@ -127,6 +130,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
     }
 
+    /// Pairs each resource that is gone with a new one that has its token as an alias.
     fn by_alias(&mut self) {
         let mut heirs = HashMap::default();
         for (id, item) in self.inventories[1].entries.iter().enumerate() {
@@ -193,6 +197,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         self.findings.add(retyped);
     }
 
+    /// Whether the new item is of the same kind, and has most of the old one's names within it.
     fn resembles(&self, old: EntryId, new: EntryId) -> bool {
         let names = |age: usize, id| {
             let inventory = self.inventories[age];
@@ -221,13 +226,14 @@ impl<'m, 'p> Matching<'m, 'p> {
         for (subject, items) in explained.filter(|(_, items)| !items.is_empty()).collect::<Vec<_>>() {
             self.claim(age, &subject, items);
         }
-        // First those that no other one holds, so that they take theirs along.
+        // Outer types first, so that the types within them become a part of their change.
         let mut rest = self.unmatched(age);
         let held: HashSet<_> = rest.iter().flat_map(|&id| self.held_by(age, id)).collect();
         rest.sort_by_key(|id| held.contains(id));
         self.report_unclaimed(age, rest);
     }
 
+    /// Reports each of `items` that is not yet a part of another change.
     fn report_unclaimed(&mut self, age: Age, items: Vec<EntryId>) {
         for id in items {
             if !std::mem::replace(&mut self.matched[age as usize][id], true) {
@@ -236,6 +242,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
     }
 
+    /// Reports an item as removed or added, and makes the unmatched types that it holds a part of that change.
     fn report_alone(&mut self, age: Age, id: EntryId) {
         let item = self.item(age, id);
         let finding = match age {
@@ -266,6 +273,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
     }
 
+    /// The items that an item names in its signatures, or that come with it.
     fn held_by(&self, age: Age, id: EntryId) -> Vec<EntryId> {
         let inventory = self.inventories[age as usize];
         inventory

@@ -1,4 +1,4 @@
-//! What became of the elements of one item.
+//! Compares the elements of an old item with those of the new item that takes its place.
 
 use foldhash::HashMap;
 
@@ -16,6 +16,7 @@ pub struct Pair<'c, 'p> {
     pub ids: [EntryId; 2],
 }
 
+/// What comparing the elements of a pair finds.
 #[derive(Default)]
 pub struct Outcome<'p> {
     pub findings: Vec<Finding<'p>>,
@@ -25,7 +26,7 @@ pub struct Outcome<'p> {
 /// An element whose type differs only in naming another generated item, which may be the old one under a new name.
 pub struct Substitution<'p> {
     pub items: [EntryId; 2],
-    /// What to report if it is not.
+    /// The finding to report if the new item is not the old one renamed.
     pub retyped: Finding<'p>,
     /// The element's own rename, if it has one.
     pub rename: Option<Subject<'p>>,
@@ -58,6 +59,7 @@ impl<'p> Pair<'_, 'p> {
         outcome
     }
 
+    /// Pairs the elements by Rust name, or else by wire name, and reports those that are left over.
     fn match_elements(&self, olds: &[Element<'p>], news: &[Element<'p>], outcome: &mut Outcome<'p>) {
         let by_name: HashMap<_, _> = news.iter().enumerate().map(|(at, new)| ((new.kind, &*new.name), at)).collect();
         // Reversed, so that of several with one wire name the first is kept.
@@ -75,7 +77,7 @@ impl<'p> Pair<'_, 'p> {
                 self.signatures(old, new, None, outcome);
                 outcome.findings.extend(self.rebound(old, new, heir.map(|at| &news[at])));
                 taken[at] = true;
-                // The name's old meaning is no addition, but a program has yet to set it.
+                // The old property under its new name is not an addition, unless it is required: no program sets it yet.
                 heir.filter(|&at| !news[at].must_be_set()).into_iter().for_each(|at| taken[at] = true);
             } else if let Some(at) = heir() {
                 let finding = self.renamed(old, &news[at], renamed);
@@ -109,6 +111,7 @@ impl<'p> Pair<'_, 'p> {
         }
     }
 
+    /// A finding about an element. Those about the setter, field and getter of one property get the same subject.
     fn finding(&self, element: &Element<'p>, class: Class, kind: Kind, summary: Phrase) -> Finding<'p> {
         let item = &self.inventories[0].entries[self.ids[0]];
         let part = match (&element.wire, element.kind) {
@@ -123,12 +126,13 @@ impl<'p> Pair<'_, 'p> {
         Finding::new(Subject { owner: item.owner, part, kind }, class, item.path_of(element), summary)
     }
 
+    /// A finding that says that the uses of an old element no longer compile.
     fn broken(&self, old: &Element<'p>, kind: Kind, summary: Phrase) -> Finding<'p> {
         let finding = self.finding(old, Class::Build, kind, summary).when([Trigger::element(self.ids[0], old)]);
         Finding { breaks: old.kind.users(), ..finding }
     }
 
-    /// A change to what has to be set also breaks every program that finishes the arguments.
+    /// The trigger for a required setter: a change to one breaks every program that finishes the arguments.
     fn builds(&self, element: &Element<'_>) -> Option<Trigger> {
         element.must_be_set().then_some(Trigger::Builds(self.ids[0]))
     }
@@ -143,7 +147,7 @@ impl<'p> Pair<'_, 'p> {
         finding.edit(Phrase::new("Replace {} with {}", [&old.name, &new.name]))
     }
 
-    /// The old name is still there, and means something else on the wire. Its old meaning may be at `heir`.
+    /// A finding if a Rust name is still there, but stands for another wire name. `heir` stands for the old one now.
     fn rebound(&self, old: &Element<'p>, new: &Element<'p>, heir: Option<&Element<'p>>) -> Option<Finding<'p>> {
         let (was, is) = (old.wire.as_deref()?, new.wire.as_deref()?);
         if was == is {
@@ -244,6 +248,7 @@ impl<'p> Pair<'_, 'p> {
         Finding { explains, ..self.broken(old, Kind::Retyped, self.becomes(words, old, new)) }
     }
 
+    /// A finding for an element that has become optional or required.
     fn optionality(&self, old: &Element<'p>, new: &Element<'p>) -> Option<Finding<'p>> {
         Some(match (old.kind, new.optional) {
             (ElementKind::Builder, true) => return None,

@@ -61,7 +61,7 @@ impl<'r> Reach<'r> {
             Trigger::Names(id) => self.named.get(id).map(owned),
             Trigger::Builds(id) => self.reached.get(id).map(owned),
             Trigger::Holds(id) => self.reached.get(id).or_else(|| self.held.get(id)).map(owned),
-            // An element that nothing named here has may belong to a value from some other crate.
+            // The name is explained by an item that the source does reach. Any other may be used through a library.
             Trigger::Uses(id, name, _) if !self.reached.contains_key(id) && self.explained.contains(name) => None,
             Trigger::Uses(id, name, kind) => {
                 // A variant or a constructor cannot be used without naming its type.

@@ -2,6 +2,7 @@
 
 mod contents;
 mod examples;
+mod memo;
 mod mentions;
 mod notes;
 mod translated;
@@ -10,13 +11,14 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 pub use self::contents::{Contents, Group};
+use self::memo::Memo;
 pub use self::mentions::{Mentions, Named};
 pub use self::notes::literal;
 pub use self::translated::{Examples, Tally, Untranslated};
 use crate::model::ResourceKind;
 use crate::plan::{Field, Function, Home, Module, Object, Path, Plan, Resource, Side, Ty};
 use crate::program::Example;
-use crate::prose::{self, Description, Mention, Style, Target};
+use crate::prose::{self, Mention, Style, Target};
 
 /// A place where text is shown.
 pub trait Medium {
@@ -87,6 +89,7 @@ pub struct Text<'p, 'a> {
     pub plan: &'p Plan<'a>,
     examples: &'p Examples<'p>,
     mentions: Mentions<'p, 'a>,
+    memo: Memo,
     contents: HashMap<&'p str, Contents<'p, 'a>>,
     /// For each resource's token, how many descriptions have an example that declares it.
     popularity: OnceLock<HashMap<String, usize>>,
@@ -98,6 +101,7 @@ impl<'p, 'a> Text<'p, 'a> {
             plan,
             examples,
             mentions: Mentions::new(plan),
+            memo: Memo::new(),
             contents: Contents::of_modules(plan),
             popularity: OnceLock::new(),
         }
@@ -193,8 +197,7 @@ impl<'p, 'a> Text<'p, 'a> {
             }
             named => Some(target(named, medium)),
         };
-        let style = Style { resolve: &resolve, heading_level: M::HEADING_LEVEL, ..Style::default() };
-        Description::parse(text).markdown(&style)
+        self.memo.markdown(text, M::HEADING_LEVEL, &resolve)
     }
 }
 

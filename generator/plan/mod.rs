@@ -16,7 +16,6 @@ mod structs;
 mod used;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::hash::BuildHasher;
 use std::ops::Index;
 
 pub use self::api::{Readable, Spelling};
@@ -28,7 +27,9 @@ use crate::{Error, Result};
 
 /// A package, and how much of it becomes a crate.
 #[derive(Debug, Clone, Copy)]
+#[warn(missing_docs)]
 pub struct Source<'a> {
+    /// The schema.
     pub package: &'a Package,
     /// Patterns such as `compute.Network` and `storage.*`; none means everything.
     pub only: &'a [String],
@@ -232,20 +233,22 @@ impl<'a> Plan<'a> {
     pub fn holds_secret(&self, field: &Field<'_>) -> bool {
         let has_secret =
             |ty: &Ty| matches!(ty, Ty::Object(id) if self[*id].fields.iter().any(|field| field.property.secret));
-        field.property.secret || self.reach([field.ty.clone()], &mut HashSet::new()).iter().any(has_secret)
+        let mut seen = HashSet::new();
+        field.property.secret || self.reach([&field.ty], |ty| seen.insert(ty.clone())).iter().any(has_secret)
     }
 
-    /// The objects, enums and unions that `roots` are or hold at any depth, leaving out and adding to `seen`.
-    pub fn reach(&self, roots: impl IntoIterator<Item = Ty>, seen: &mut HashSet<Ty, impl BuildHasher>) -> Vec<Ty> {
+    /// The objects, enums and unions that `roots` are or hold at any depth. One that `admit` refuses is left out and
+    /// not looked into; it has to refuse a type that it has seen, or a cycle never ends.
+    pub fn reach<'t>(&self, roots: impl IntoIterator<Item = &'t Ty>, mut admit: impl FnMut(&Ty) -> bool) -> Vec<Ty> {
         let mut found = Vec::new();
         let mut visit = |ty: &Ty, found: &mut Vec<Ty>| {
             ty.each_leaf(&mut |leaf| {
-                if matches!(leaf, Ty::Object(_) | Ty::Enum(_) | Ty::Union(_)) && seen.insert(leaf.clone()) {
+                if matches!(leaf, Ty::Object(_) | Ty::Enum(_) | Ty::Union(_)) && admit(leaf) {
                     found.push(leaf.clone());
                 }
             });
         };
-        roots.into_iter().for_each(|root| visit(&root, &mut found));
+        roots.into_iter().for_each(|root| visit(root, &mut found));
         let mut next = 0;
         while let Some(ty) = found.get(next) {
             self.parts(ty).for_each(|part| visit(part, &mut found));

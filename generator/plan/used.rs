@@ -192,7 +192,7 @@ impl<'a> Kept<'a> {
             if !self.units.insert(unit) {
                 continue;
             }
-            let reached = plan.reach(roots.clone(), &mut self.types);
+            let reached = plan.reach(&roots, |ty| self.types.insert(ty.clone()));
             for ty in roots.iter().chain(reached.iter().flat_map(|ty| plan.parts(ty))) {
                 ty.each_leaf(&mut |leaf| match leaf {
                     Ty::Resource(target) if target.path.is_local() => {

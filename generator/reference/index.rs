@@ -19,7 +19,7 @@ struct ModulePage<'t> {
     description: String,
     first_steps: String,
     feature: Option<&'t str>,
-    /// Each has a title, and rows of a link and a summary.
+    /// The tables of its items. Each has a title, and rows of a link and a summary.
     tables: Vec<(&'t str, Vec<(String, String)>)>,
     variables: String,
     types: Vec<NestedType>,

@@ -90,7 +90,7 @@ pub fn shared_type(site: &Site<'_, '_>, ty: &Ty) -> Page {
     Page { file: site.shared[ty].clone(), title: path.to_string(), body: members::nested_type(&here, ty, path) }
 }
 
-/// `describe` gives the description with the page's index in it.
+/// Puts an item's page together. `describe` is given the page's index, and returns the description with that in it.
 fn page(
     here: &Here<'_>,
     path: &Path,
@@ -123,7 +123,7 @@ impl Section {
         Self { title: title.to_owned(), text: text.trim().to_owned() }
     }
 
-    /// A description may have a heading with the same words, so the anchor is not left to the heading.
+    /// The target of links to it. That of its heading would not do, since a description may have the same heading.
     fn anchor(&self) -> String {
         format!("rust-{}", self.title.to_lowercase().replace(' ', "-"))
     }

@@ -10,7 +10,7 @@ use crate::prose;
 use crate::render::rendered;
 
 /// One entry of a list: a line of facts, and text below it.
-struct Entry {
+struct Bullet {
     name: String,
     facts: Vec<String>,
     text: String,
@@ -19,7 +19,7 @@ struct Entry {
 #[derive(Template)]
 #[template(path = "reference/members.md.j2", escape = "none")]
 struct Members {
-    members: Vec<Entry>,
+    members: Vec<Bullet>,
 }
 
 /// The section for one object, enum or union.
@@ -39,33 +39,33 @@ pub fn properties(here: &Here<'_>, id: ObjectId, side: Side) -> String {
     written.sort_by_key(|field| !field.required_input);
     let read_only = object.fields.iter().filter(|field| !field.property.is_written() && object.output.is_some());
     let read_only = read_only.map(|field| {
-        let mut entry = getter(here, id, field);
-        entry.facts.push("read-only".to_owned());
-        entry
+        let mut bullet = getter(here, id, field);
+        bullet.facts.push("read-only".to_owned());
+        bullet
     });
     list(written.into_iter().map(|field| setter(here, id, field)).chain(read_only).collect())
 }
 
-fn setter(here: &Here<'_>, id: ObjectId, field: &Field<'_>) -> Entry {
+fn setter(here: &Here<'_>, id: ObjectId, field: &Field<'_>) -> Bullet {
     let (plan, api) = (here.site.plan, here.site.plan.api());
     let ty = plan.spell(&field.ty, Side::Input, &ByName);
-    let mut entry = property(here, id, field, Side::Input, api.setter(id, field).name, &ty);
-    entry.facts.push(if field.required_input { "**required**" } else { "optional" }.to_owned());
-    entry.facts.extend(api.helper(id, field).map(|helper| format!("or `{}(|x| ..)`", helper.name)));
-    entry
+    let mut bullet = property(here, id, field, Side::Input, api.setter(id, field).name, &ty);
+    bullet.facts.push(if field.required_input { "**required**" } else { "optional" }.to_owned());
+    bullet.facts.extend(api.helper(id, field).map(|helper| format!("or `{}(|x| ..)`", helper.name)));
+    bullet
 }
 
-/// It is shown as it is read from an object that is there.
-fn getter(here: &Here<'_>, id: ObjectId, field: &Field<'_>) -> Entry {
+/// The entry for a getter, with the type that it has when the object itself is there.
+fn getter(here: &Here<'_>, id: ObjectId, field: &Field<'_>) -> Bullet {
     let getter = here.site.plan.api().getter(id, field);
     let reading = getter.reading().filter(|reading| reading.presence == Presence::Optional);
     let ty = here.site.plan.spell_reading(None, reading.unwrap_or(Reading::of(Some(&field.ty))), &ByName);
     property(here, id, field, Side::Output, getter.name, &ty)
 }
 
-fn property(here: &Here<'_>, id: ObjectId, field: &Field<'_>, side: Side, name: &str, ty: &str) -> Entry {
+fn property(here: &Here<'_>, id: ObjectId, field: &Field<'_>, side: Side, name: &str, ty: &str) -> Bullet {
     let text = here.site.text.field(&here.site.plan[id], field, side, here);
-    Entry {
+    Bullet {
         name: name.to_owned(),
         facts: vec![linked(ty, here.link(&field.ty)), format!("wire name {}", prose::code(field.wire()))],
         text: paragraphs([text, deprecation(field.property.docs.deprecation.as_deref())]),
@@ -110,7 +110,7 @@ pub fn nested_type(here: &Here<'_>, ty: &Ty, path: &Path) -> String {
                     text.description(&docs.description, &[], here),
                     deprecation(docs.deprecation.as_deref()),
                 ]);
-                Entry { name: variant.name.clone(), facts: vec![docs::literal(&variant.model.value)], text }
+                Bullet { name: variant.name.clone(), facts: vec![docs::literal(&variant.model.value)], text }
             });
             let description = text.description(&item.docs.description, &[], here);
             paragraphs([
@@ -123,7 +123,7 @@ pub fn nested_type(here: &Here<'_>, ty: &Ty, path: &Path) -> String {
         Ty::Union(id) => {
             let members = plan[*id].members.iter().map(|member| {
                 let facts = vec![linked(&plan.spell(&member.ty, side, &ByName), here.link(&member.ty))];
-                Entry { name: member.name.clone(), facts, text: String::new() }
+                Bullet { name: member.name.clone(), facts, text: String::new() }
             });
             paragraphs([format!("{full}, one of these. A setter takes any of them as it is."), list(members.collect())])
         }
@@ -137,6 +137,6 @@ pub fn deprecation(message: Option<&str>) -> String {
         .unwrap_or_default()
 }
 
-fn list(members: Vec<Entry>) -> String {
+fn list(members: Vec<Bullet>) -> String {
     rendered(&Members { members }).trim().to_owned()
 }

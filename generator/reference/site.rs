@@ -72,7 +72,7 @@ fn shared_types<'p>(plan: &'p Plan<'_>) -> Vec<&'p Ty> {
     for Uses { inputs, outputs } in pages.chain([Uses::of_config(plan.config.as_ref().map(|(id, _)| *id))]) {
         let mut seen = HashSet::new();
         let is_new = |ty: &Ty| copies.get(ty).is_none_or(|count| *count <= MOST_COPIES) && seen.insert(ty.clone());
-        for ty in reach(plan, &[inputs, outputs].concat(), is_new) {
+        for ty in plan.reach(inputs.iter().chain(&outputs), is_new) {
             *copies.entry(ty).or_default() += 1;
         }
     }
@@ -82,22 +82,6 @@ fn shared_types<'p>(plan: &'p Plan<'_>) -> Vec<&'p Ty> {
         holder.each_leaf(&mut |ty| shared.extend(copies.remove(ty).filter(|count| *count > MOST_COPIES).map(|_| ty)));
     }
     shared
-}
-
-/// The objects, enums and unions that `roots` are or hold, as far as `admit` lets the search go.
-fn reach(plan: &Plan<'_>, roots: &[Ty], mut admit: impl FnMut(&Ty) -> bool) -> Vec<Ty> {
-    let mut found = Vec::new();
-    let mut visit = |ty: &Ty, found: &mut Vec<Ty>| {
-        let is_named = |leaf: &Ty| matches!(leaf, Ty::Object(_) | Ty::Enum(_) | Ty::Union(_));
-        ty.each_leaf(&mut |leaf| found.extend((is_named(leaf) && admit(leaf)).then(|| leaf.clone())));
-    };
-    roots.iter().for_each(|root| visit(root, &mut found));
-    let mut next = 0;
-    while let Some(ty) = found.get(next) {
-        plan.parts(ty).for_each(|part| visit(part, &mut found));
-        next += 1;
-    }
-    found
 }
 
 /// The types that a page's own item writes and reads.
@@ -144,7 +128,7 @@ impl<'s> Here<'s> {
     pub fn new(site: &'s Site<'s, 's>, module: &str, home: Option<&'s Home>, uses: Uses) -> Self {
         let mut seen = HashSet::new();
         let mut shown =
-            |roots: &[Ty]| reach(site.plan, roots, |ty| !site.shared.contains_key(ty) && seen.insert(ty.clone()));
+            |roots: &[Ty]| site.plan.reach(roots, |ty| !site.shared.contains_key(ty) && seen.insert(ty.clone()));
         let mut types = shown(&uses.inputs);
         let written = types.iter().cloned().collect();
         types.extend(shown(&uses.outputs));

@@ -164,7 +164,8 @@ impl Spelling for File<'_> {
             _ if !path.is_local() => return text.extend(["::", &path.absolute()]),
             // Only its own item and its own file name a scoped type.
             (Space::Types, Some(_)) if is_here && matches!(self.unit.content, Content::Types(_)) => {
-                text.push_str("self::")
+                // A name of one letter could be taken for a type parameter.
+                text.push_str(if path.name.len() == 1 { "self::" } else { "" })
             }
             (Space::Types, scope) if is_here => {
                 self.names_types.set(true);

@@ -28,6 +28,8 @@ struct Args<'t, 'p> {
 /// A setter or a helper.
 struct Setter<'p> {
     method: Method<'p>,
+    /// It is for a required property, and so changes the struct's type.
+    is_required: bool,
     body: Body<'p>,
 }
 
@@ -57,7 +59,7 @@ pub fn args<'p>(text: &mut String, file: &File<'p>, id: ObjectId) -> Option<&'p 
             _ => Body::Set,
         };
         let setters = if is_required { &mut required } else { &mut optional };
-        setters.push(Setter { method: file.accessor(id, &signature), body });
+        setters.push(Setter { method: file.accessor(id, &signature), is_required, body });
     }
     let header = Header::new(file.docs.object(id, Side::Input)).deprecated(object.deprecation);
     let (unset, new) = (plan.spell_unset(id, &ByName), file.built_in(&file.api.begin()));

@@ -169,7 +169,7 @@ fn every_nested_struct_says_which_property_it_belongs_to() {
         let structs: Vec<_> = nested.flat_map(|(_, text)| struct_with_docs.captures_iter(text)).collect();
         assert!(structs.len() > 5, "{schema}");
         // A projection links to the struct whose fields it has.
-        let structs = structs.iter().filter(|found| !found[1].starts_with("/// The fields of a [`"));
+        let structs = structs.iter().filter(|found| !found[1].contains("has these getters"));
         structs.for_each(|found| assert!(place.is_match(&found[1]), "{}", &found[0]));
     }
 }

@@ -1211,12 +1211,6 @@ pub struct ProviderArgs<S = (
 pub(crate) type ProviderArgs_Unset = ProviderArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for ProviderArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ProviderArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -2209,6 +2203,12 @@ impl ProviderArgs_Unset {
     /// The zone for resources that name none. Unless it is set, it is the environment variable `GOOGLE_ZONE`, or else the environment variable `GCLOUD_ZONE`, or else the environment variable `CLOUDSDK_COMPUTE_ZONE`.
     pub fn zone(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "zone", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ProviderArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

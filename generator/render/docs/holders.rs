@@ -77,7 +77,12 @@ impl<'p, 'a> Holders<'p, 'a> {
 impl Holder<'_, '_> {
     /// As in "An item of `shelves` in `KilnArgs`.", if the place is on that side.
     fn sentence(self, ty: &Ty, side: Side, at: &Rustdoc<'_>) -> Option<String> {
-        let link = |item: Item<'_>| linked(bare(&item.path().name), at.item(item));
+        let own = at.plan.path_of(ty, side).filter(|own| own.scope.is_some());
+        let link = |item: Item<'_>| match item.path() {
+            // The blocks of one Terraform item share a file, where a bare name links.
+            path if own.is_some_and(|own| own.scope == path.scope) => format!("[`{}`]", path.name),
+            path => linked(bare(&path.name), at.item(item)),
+        };
         let (whole, place) = match self {
             Self::Result(_) if side == Side::Input => return None,
             Self::Result(function) if function.model.is_method => {

@@ -2,7 +2,8 @@
 //!
 //! Generated code names everything through this module, since a schema may have a type called `String` or `Option`.
 
-pub use std::fmt;
+mod macros;
+
 pub use std::option::Option;
 pub use std::string::String;
 pub use std::vec::Vec;
@@ -27,3 +28,4 @@ pub use crate::stack::resource::{
     Kind, Package, Resource, ResourceSpec, TypedProvider, TypedResource, configure, register,
 };
 pub use crate::value::Value;
+pub use crate::{__arguments as arguments, __object as object};

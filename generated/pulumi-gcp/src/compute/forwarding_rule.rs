@@ -374,12 +374,6 @@ pub struct ForwardingRuleArgs<S = (
 pub(crate) type ForwardingRuleArgs_Unset = ForwardingRuleArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for ForwardingRuleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ForwardingRuleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -545,6 +539,12 @@ impl ForwardingRuleArgs_Unset {
     }
 }
 
+impl<S> ::std::clone::Clone for ForwardingRuleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for ForwardingRuleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(&self.0, "ForwardingRuleArgs", <ForwardingRuleArgs as rt::Shaped>::shape, f)
@@ -604,12 +604,6 @@ pub struct ForwardingRuleState<S = (
 
 pub(crate) type ForwardingRuleState_Unset = ForwardingRuleState<(
 )>;
-
-impl<S> ::std::clone::Clone for ForwardingRuleState<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl ForwardingRuleState_Unset {
     /// Arguments with nothing set.
@@ -827,6 +821,12 @@ impl ForwardingRuleState_Unset {
     /// The proxy, pool or service attachment that gets the traffic.
     pub fn target(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "target", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ForwardingRuleState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

@@ -60,12 +60,6 @@ pub(crate) type GetNetworkArgs_Unset = GetNetworkArgs<(
     missing::name,
 )>;
 
-impl<S> ::std::clone::Clone for GetNetworkArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl GetNetworkArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -91,6 +85,12 @@ impl<S> GetNetworkArgs<S> {
     /// The project that it belongs to. The provider's project is used if this is not set.
     pub fn project(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "project", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for GetNetworkArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -165,7 +165,7 @@ impl rt::Object for GetNetworkResult {
             &self.subnetworks_self_links,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> GetNetworkResultFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         GetNetworkResultFields(projection)
     }
 }
@@ -206,7 +206,7 @@ impl ::std::default::Default for GetNetworkResult {
     }
 }
 
-/// The fields of a [`GetNetworkResult`] that is not known yet. An output of one has these methods.
+/// An output of a [`GetNetworkResult`] has these getters.
 pub struct GetNetworkResultFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> GetNetworkResultFields<M> {

@@ -318,12 +318,6 @@ pub(crate) type InstanceGroupManagerArgs_Unset = InstanceGroupManagerArgs<(
     missing::versions,
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -455,7 +449,7 @@ impl<S> InstanceGroupManagerArgs<S> {
         self,
         build: impl FnOnce(types::InstanceGroupManagerNamedPortArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerArgs(rt::push(self.0, "namedPorts", build(types::InstanceGroupManagerNamedPortArgs::new())))
+        Self(rt::push(self.0, "namedPorts", build(types::InstanceGroupManagerNamedPortArgs::new())))
     }
 
     /// The project that it belongs to. The provider's project is used if this is not set.
@@ -477,9 +471,7 @@ impl<S> InstanceGroupManagerArgs<S> {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerArgs(
-            rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new()))
-        )
+        Self(rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new())))
     }
 
     /// External addresses that are kept when a VM is remade.
@@ -496,9 +488,7 @@ impl<S> InstanceGroupManagerArgs<S> {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerArgs(
-            rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new()))
-        )
+        Self(rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new())))
     }
 
     /// Internal addresses that are kept when a VM is remade.
@@ -515,9 +505,7 @@ impl<S> InstanceGroupManagerArgs<S> {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerArgs(
-            rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new()))
-        )
+        Self(rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new())))
     }
 
     /// Target pools that each new VM joins.
@@ -597,6 +585,12 @@ impl<S> InstanceGroupManagerArgs<S> {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::InstanceGroupManagerVersionArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -690,12 +684,6 @@ pub struct InstanceGroupManagerState<S = (
 
 pub(crate) type InstanceGroupManagerState_Unset = InstanceGroupManagerState<(
 )>;
-
-impl<S> ::std::clone::Clone for InstanceGroupManagerState<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl InstanceGroupManagerState_Unset {
     /// Arguments with nothing set.
@@ -810,9 +798,7 @@ impl InstanceGroupManagerState_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerNamedPortArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerState(
-            rt::push(self.0, "namedPorts", build(types::InstanceGroupManagerNamedPortArgs::new()))
-        )
+        Self(rt::push(self.0, "namedPorts", build(types::InstanceGroupManagerNamedPortArgs::new())))
     }
 
     /// The operation that is still creating it, if any.
@@ -845,9 +831,7 @@ impl InstanceGroupManagerState_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatefulDiskArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerState(
-            rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new()))
-        )
+        Self(rt::push(self.0, "statefulDisks", build(types::InstanceGroupManagerStatefulDiskArgs::new())))
     }
 
     /// External addresses that are kept when a VM is remade.
@@ -864,9 +848,7 @@ impl InstanceGroupManagerState_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatefulExternalIpArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerState(
-            rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new()))
-        )
+        Self(rt::push(self.0, "statefulExternalIps", build(types::InstanceGroupManagerStatefulExternalIpArgs::new())))
     }
 
     /// Internal addresses that are kept when a VM is remade.
@@ -883,9 +865,7 @@ impl InstanceGroupManagerState_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatefulInternalIpArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerState(
-            rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new()))
-        )
+        Self(rt::push(self.0, "statefulInternalIps", build(types::InstanceGroupManagerStatefulInternalIpArgs::new())))
     }
 
     /// How far the group is from its target.
@@ -898,7 +878,7 @@ impl InstanceGroupManagerState_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatusArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerState(rt::push(self.0, "statuses", build(types::InstanceGroupManagerStatusArgs::new())))
+        Self(rt::push(self.0, "statuses", build(types::InstanceGroupManagerStatusArgs::new())))
     }
 
     /// Target pools that each new VM joins.
@@ -938,7 +918,7 @@ impl InstanceGroupManagerState_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerVersionArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerState(rt::push(self.0, "versions", build(types::InstanceGroupManagerVersionArgs::new())))
+        Self(rt::push(self.0, "versions", build(types::InstanceGroupManagerVersionArgs::new())))
     }
 
     /// Makes a deployment wait for the VMs.
@@ -998,6 +978,12 @@ impl InstanceGroupManagerState_Unset {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::InstanceGroupManagerVersionArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

@@ -314,12 +314,6 @@ pub(crate) type InterconnectAttachmentArgs_Unset = InterconnectAttachmentArgs<(
     missing::router,
 )>;
 
-impl<S> ::std::clone::Clone for InterconnectAttachmentArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InterconnectAttachmentArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -424,6 +418,12 @@ impl<S> InterconnectAttachmentArgs<S> {
     }
 }
 
+impl<S> ::std::clone::Clone for InterconnectAttachmentArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for InterconnectAttachmentArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(&self.0, "InterconnectAttachmentArgs", <InterconnectAttachmentArgs as rt::Shaped>::shape, f)
@@ -476,12 +476,6 @@ pub struct InterconnectAttachmentState<S = (
 
 pub(crate) type InterconnectAttachmentState_Unset = InterconnectAttachmentState<(
 )>;
-
-impl<S> ::std::clone::Clone for InterconnectAttachmentState<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl InterconnectAttachmentState_Unset {
     /// Arguments with nothing set.
@@ -594,7 +588,7 @@ impl InterconnectAttachmentState_Unset {
         self,
         build: impl FnOnce(types::InterconnectAttachmentPrivateInterconnectInfoArgs_Unset) -> V,
     ) -> Self {
-        InterconnectAttachmentState(
+        Self(
             rt::push(
                 self.0,
                 "privateInterconnectInfos",
@@ -651,6 +645,12 @@ impl InterconnectAttachmentState_Unset {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::InterconnectAttachmentPrivateInterconnectInfoArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for InterconnectAttachmentState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

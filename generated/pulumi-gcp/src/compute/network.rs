@@ -210,12 +210,6 @@ pub struct NetworkArgs<S = (
 pub(crate) type NetworkArgs_Unset = NetworkArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for NetworkArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl NetworkArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -280,6 +274,12 @@ impl NetworkArgs_Unset {
     }
 }
 
+impl<S> ::std::clone::Clone for NetworkArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for NetworkArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(&self.0, "NetworkArgs", <NetworkArgs as rt::Shaped>::shape, f)
@@ -314,12 +314,6 @@ pub struct NetworkState<S = (
 
 pub(crate) type NetworkState_Unset = NetworkState<(
 )>;
-
-impl<S> ::std::clone::Clone for NetworkState<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl NetworkState_Unset {
     /// Arguments with nothing set.
@@ -400,6 +394,12 @@ impl NetworkState_Unset {
     #[doc(alias = "selfLink")]
     pub fn self_link(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "selfLink", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for NetworkState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

@@ -202,12 +202,6 @@ pub struct ResourcePolicyArgs<S = (
 pub(crate) type ResourcePolicyArgs_Unset = ResourcePolicyArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for ResourcePolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ResourcePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -310,6 +304,12 @@ impl ResourcePolicyArgs_Unset {
     }
 }
 
+impl<S> ::std::clone::Clone for ResourcePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for ResourcePolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(&self.0, "ResourcePolicyArgs", <ResourcePolicyArgs as rt::Shaped>::shape, f)
@@ -356,12 +356,6 @@ pub struct ResourcePolicyState<S = (
 
 pub(crate) type ResourcePolicyState_Unset = ResourcePolicyState<(
 )>;
-
-impl<S> ::std::clone::Clone for ResourcePolicyState<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl ResourcePolicyState_Unset {
     /// Arguments with nothing set.
@@ -468,6 +462,12 @@ impl ResourcePolicyState_Unset {
     ) -> Self {
         let built = build(types::ResourcePolicySnapshotSchedulePolicyArgs(rt::open(&self.0, "snapshotSchedulePolicy")));
         self.snapshot_schedule_policy(built)
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicyState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

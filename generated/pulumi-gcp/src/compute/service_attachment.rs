@@ -278,12 +278,6 @@ pub(crate) type ServiceAttachmentArgs_Unset = ServiceAttachmentArgs<(
     missing::target_service,
 )>;
 
-impl<S> ::std::clone::Clone for ServiceAttachmentArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ServiceAttachmentArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -363,9 +357,7 @@ impl<S> ServiceAttachmentArgs<S> {
         self,
         build: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs_Unset) -> V,
     ) -> Self {
-        ServiceAttachmentArgs(
-            rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new()))
-        )
+        Self(rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new())))
     }
 
     /// Projects that may not connect.
@@ -411,6 +403,12 @@ impl<S> ServiceAttachmentArgs<S> {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for ServiceAttachmentArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -463,12 +461,6 @@ pub struct ServiceAttachmentState<S = (
 pub(crate) type ServiceAttachmentState_Unset = ServiceAttachmentState<(
 )>;
 
-impl<S> ::std::clone::Clone for ServiceAttachmentState<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ServiceAttachmentState_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -490,9 +482,7 @@ impl ServiceAttachmentState_Unset {
         self,
         build: impl FnOnce(types::ServiceAttachmentConnectedEndpointArgs_Unset) -> V,
     ) -> Self {
-        ServiceAttachmentState(
-            rt::push(self.0, "connectedEndpoints", build(types::ServiceAttachmentConnectedEndpointArgs::new()))
-        )
+        Self(rt::push(self.0, "connectedEndpoints", build(types::ServiceAttachmentConnectedEndpointArgs::new())))
     }
 
     /// `ACCEPT_AUTOMATIC` admits any consumer, and `ACCEPT_MANUAL` only those in [`consumer_accept_lists`](Self::consumer_accept_lists()).
@@ -515,9 +505,7 @@ impl ServiceAttachmentState_Unset {
         self,
         build: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs_Unset) -> V,
     ) -> Self {
-        ServiceAttachmentState(
-            rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new()))
-        )
+        Self(rt::push(self.0, "consumerAcceptLists", build(types::ServiceAttachmentConsumerAcceptListArgs::new())))
     }
 
     /// Projects that may not connect.
@@ -599,6 +587,12 @@ impl ServiceAttachmentState_Unset {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::ServiceAttachmentConsumerAcceptListArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for ServiceAttachmentState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

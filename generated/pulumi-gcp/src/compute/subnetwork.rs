@@ -303,12 +303,6 @@ pub(crate) type SubnetworkArgs_Unset = SubnetworkArgs<(
     missing::network,
 )>;
 
-impl<S> ::std::clone::Clone for SubnetworkArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl SubnetworkArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -429,7 +423,7 @@ impl<S> SubnetworkArgs<S> {
         self,
         build: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs_Unset) -> V,
     ) -> Self {
-        SubnetworkArgs(rt::push(self.0, "secondaryIpRanges", build(types::SubnetworkSecondaryIpRangeArgs::new())))
+        Self(rt::push(self.0, "secondaryIpRanges", build(types::SubnetworkSecondaryIpRangeArgs::new())))
     }
 
     /// `IPV4_ONLY`, or `IPV4_IPV6` for both kinds of address.
@@ -443,6 +437,12 @@ impl<S> SubnetworkArgs<S> {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for SubnetworkArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -493,12 +493,6 @@ pub struct SubnetworkState<S = (
 
 pub(crate) type SubnetworkState_Unset = SubnetworkState<(
 )>;
-
-impl<S> ::std::clone::Clone for SubnetworkState<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl SubnetworkState_Unset {
     /// Arguments with nothing set.
@@ -634,7 +628,7 @@ impl SubnetworkState_Unset {
         self,
         build: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs_Unset) -> V,
     ) -> Self {
-        SubnetworkState(rt::push(self.0, "secondaryIpRanges", build(types::SubnetworkSecondaryIpRangeArgs::new())))
+        Self(rt::push(self.0, "secondaryIpRanges", build(types::SubnetworkSecondaryIpRangeArgs::new())))
     }
 
     /// Its full URL, by which other resources refer to it.
@@ -654,6 +648,12 @@ impl SubnetworkState_Unset {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::SubnetworkSecondaryIpRangeArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for SubnetworkState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

@@ -313,12 +313,6 @@ pub(crate) type BucketArgs_Unset = BucketArgs<(
     missing::location,
 )>;
 
-impl<S> ::std::clone::Clone for BucketArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -365,7 +359,7 @@ impl<S> BucketArgs<S> {
         self,
         build: impl FnOnce(types::BucketCorArgs_Unset) -> V,
     ) -> Self {
-        BucketArgs(rt::push(self.0, "cors", build(types::BucketCorArgs::new())))
+        Self(rt::push(self.0, "cors", build(types::BucketCorArgs::new())))
     }
 
     /// The two regions of a dual-region bucket.
@@ -431,7 +425,7 @@ impl<S> BucketArgs<S> {
         self,
         build: impl FnOnce(types::BucketLifecycleRuleArgs_Unset) -> V,
     ) -> Self {
-        BucketArgs(rt::push(self.0, "lifecycleRules", build(types::BucketLifecycleRuleArgs::new())))
+        Self(rt::push(self.0, "lifecycleRules", build(types::BucketLifecycleRuleArgs::new())))
     }
 
     /// Where its access logs go.
@@ -543,6 +537,12 @@ impl<S> BucketArgs<S> {
     }
 }
 
+impl<S> ::std::clone::Clone for BucketArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for BucketArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(&self.0, "BucketArgs", <BucketArgs as rt::Shaped>::shape, f)
@@ -602,12 +602,6 @@ pub struct BucketState<S = (
 pub(crate) type BucketState_Unset = BucketState<(
 )>;
 
-impl<S> ::std::clone::Clone for BucketState<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketState_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -639,7 +633,7 @@ impl BucketState_Unset {
         self,
         build: impl FnOnce(types::BucketCorArgs_Unset) -> V,
     ) -> Self {
-        BucketState(rt::push(self.0, "cors", build(types::BucketCorArgs::new())))
+        Self(rt::push(self.0, "cors", build(types::BucketCorArgs::new())))
     }
 
     /// The two regions of a dual-region bucket.
@@ -711,7 +705,7 @@ impl BucketState_Unset {
         self,
         build: impl FnOnce(types::BucketLifecycleRuleArgs_Unset) -> V,
     ) -> Self {
-        BucketState(rt::push(self.0, "lifecycleRules", build(types::BucketLifecycleRuleArgs::new())))
+        Self(rt::push(self.0, "lifecycleRules", build(types::BucketLifecycleRuleArgs::new())))
     }
 
     /// The region or multi-region that stores it, such as `EU`.
@@ -842,6 +836,12 @@ impl BucketState_Unset {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::BucketLifecycleRuleArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketState<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

@@ -11,12 +11,6 @@ pub struct ProviderBatchingArgs<S = (
 pub(crate) type ProviderBatchingArgs_Unset = ProviderBatchingArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for ProviderBatchingArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ProviderBatchingArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -34,6 +28,12 @@ impl ProviderBatchingArgs_Unset {
     #[doc(alias = "sendAfter")]
     pub fn send_after(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "sendAfter", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ProviderBatchingArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

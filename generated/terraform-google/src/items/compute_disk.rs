@@ -215,12 +215,6 @@ pub(crate) type ComputeDiskArgs_Unset = ComputeDiskArgs<(
     missing::name,
 )>;
 
-impl<S> ::std::clone::Clone for ComputeDiskArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ComputeDiskArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -263,9 +257,7 @@ impl<S> ComputeDiskArgs<S> {
         self,
         build: impl FnOnce(types::compute_disk::DiskEncryptionKeyArgs_Unset) -> V,
     ) -> Self {
-        ComputeDiskArgs(
-            rt::with(self.0, "disk_encryption_key", build(types::compute_disk::DiskEncryptionKeyArgs::new()))
-        )
+        Self(rt::with(self.0, "disk_encryption_key", build(types::compute_disk::DiskEncryptionKeyArgs::new())))
     }
 
     /// What the system on a boot disk supports.
@@ -281,7 +273,7 @@ impl<S> ComputeDiskArgs<S> {
         self,
         build: impl FnOnce(types::compute_disk::GuestOsFeaturesArgs_Unset) -> V,
     ) -> Self {
-        ComputeDiskArgs(rt::push(self.0, "guest_os_features", build(types::compute_disk::GuestOsFeaturesArgs::new())))
+        Self(rt::push(self.0, "guest_os_features", build(types::compute_disk::GuestOsFeaturesArgs::new())))
     }
 
     /// The image that it starts as.
@@ -314,7 +306,7 @@ impl<S> ComputeDiskArgs<S> {
         self,
         build: impl FnOnce(types::compute_disk::TimeoutsArgs_Unset) -> V,
     ) -> Self {
-        ComputeDiskArgs(rt::with(self.0, "timeouts", build(types::compute_disk::TimeoutsArgs::new())))
+        Self(rt::with(self.0, "timeouts", build(types::compute_disk::TimeoutsArgs::new())))
     }
 
     /// Its kind, such as `pd-ssd`.
@@ -335,16 +327,4 @@ impl<S> ComputeDiskArgs<S> {
     }
 }
 
-impl<S> rt::SingleValue for ComputeDiskArgs<S> {
-    type Type = rt::ResourceArgs;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(SPEC.shape)
-    }
-}
-
-impl<S> rt::fmt::Debug for ComputeDiskArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("ComputeDiskArgs", SPEC.shape, f)
-    }
-}
+rt::arguments!(ComputeDiskArgs, for SPEC);

@@ -167,12 +167,6 @@ pub(crate) type ComputeDiskResourcePolicyAttachmentArgs_Unset = ComputeDiskResou
     missing::name,
 )>;
 
-impl<S> ::std::clone::Clone for ComputeDiskResourcePolicyAttachmentArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ComputeDiskResourcePolicyAttachmentArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -229,9 +223,7 @@ impl<S> ComputeDiskResourcePolicyAttachmentArgs<S> {
         self,
         build: impl FnOnce(types::compute_disk_resource_policy_attachment::TimeoutsArgs_Unset) -> V,
     ) -> Self {
-        ComputeDiskResourcePolicyAttachmentArgs(
-            rt::with(self.0, "timeouts", build(types::compute_disk_resource_policy_attachment::TimeoutsArgs::new()))
-        )
+        Self(rt::with(self.0, "timeouts", build(types::compute_disk_resource_policy_attachment::TimeoutsArgs::new())))
     }
 
     /// The disk's zone. If not set, the provider's.
@@ -240,16 +232,4 @@ impl<S> ComputeDiskResourcePolicyAttachmentArgs<S> {
     }
 }
 
-impl<S> rt::SingleValue for ComputeDiskResourcePolicyAttachmentArgs<S> {
-    type Type = rt::ResourceArgs;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(SPEC.shape)
-    }
-}
-
-impl<S> rt::fmt::Debug for ComputeDiskResourcePolicyAttachmentArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("ComputeDiskResourcePolicyAttachmentArgs", SPEC.shape, f)
-    }
-}
+rt::arguments!(ComputeDiskResourcePolicyAttachmentArgs, for SPEC);

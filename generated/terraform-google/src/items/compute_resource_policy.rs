@@ -226,12 +226,6 @@ pub(crate) type ComputeResourcePolicyArgs_Unset = ComputeResourcePolicyArgs<(
     missing::name,
 )>;
 
-impl<S> ::std::clone::Clone for ComputeResourcePolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ComputeResourcePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -279,7 +273,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
         self,
         build: impl FnOnce(types::compute_resource_policy::DiskConsistencyGroupPolicyArgs_Unset) -> V,
     ) -> Self {
-        ComputeResourcePolicyArgs(
+        Self(
             rt::with(
                 self.0,
                 "disk_consistency_group_policy",
@@ -301,7 +295,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
         self,
         build: impl FnOnce(types::compute_resource_policy::GroupPlacementPolicyArgs_Unset) -> V,
     ) -> Self {
-        ComputeResourcePolicyArgs(
+        Self(
             rt::with(
                 self.0,
                 "group_placement_policy",
@@ -325,7 +319,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
         self,
         build: impl FnOnce(types::compute_resource_policy::InstanceSchedulePolicyArgs_Unset) -> V,
     ) -> Self {
-        ComputeResourcePolicyArgs(
+        Self(
             rt::with(
                 self.0,
                 "instance_schedule_policy",
@@ -359,7 +353,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
         self,
         build: impl FnOnce(types::compute_resource_policy::SnapshotSchedulePolicyArgs_Unset) -> V,
     ) -> Self {
-        ComputeResourcePolicyArgs(
+        Self(
             rt::with(
                 self.0,
                 "snapshot_schedule_policy",
@@ -378,9 +372,7 @@ impl<S> ComputeResourcePolicyArgs<S> {
         self,
         build: impl FnOnce(types::compute_resource_policy::TimeoutsArgs_Unset) -> V,
     ) -> Self {
-        ComputeResourcePolicyArgs(
-            rt::with(self.0, "timeouts", build(types::compute_resource_policy::TimeoutsArgs::new()))
-        )
+        Self(rt::with(self.0, "timeouts", build(types::compute_resource_policy::TimeoutsArgs::new())))
     }
 
     /// Places the instances of a managed group to suit their work.
@@ -396,22 +388,8 @@ impl<S> ComputeResourcePolicyArgs<S> {
         self,
         build: impl FnOnce(types::compute_resource_policy::WorkloadPolicyArgs_Unset) -> V,
     ) -> Self {
-        ComputeResourcePolicyArgs(
-            rt::with(self.0, "workload_policy", build(types::compute_resource_policy::WorkloadPolicyArgs::new()))
-        )
+        Self(rt::with(self.0, "workload_policy", build(types::compute_resource_policy::WorkloadPolicyArgs::new())))
     }
 }
 
-impl<S> rt::SingleValue for ComputeResourcePolicyArgs<S> {
-    type Type = rt::ResourceArgs;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(SPEC.shape)
-    }
-}
-
-impl<S> rt::fmt::Debug for ComputeResourcePolicyArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("ComputeResourcePolicyArgs", SPEC.shape, f)
-    }
-}
+rt::arguments!(ComputeResourcePolicyArgs, for SPEC);

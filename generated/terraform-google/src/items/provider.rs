@@ -87,12 +87,6 @@ pub struct ProviderArgs<S = (
 pub(crate) type ProviderArgs_Unset = ProviderArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for ProviderArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ProviderArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -136,16 +130,4 @@ impl ProviderArgs_Unset {
     }
 }
 
-impl<S> rt::SingleValue for ProviderArgs<S> {
-    type Type = rt::ResourceArgs;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(SPEC.shape)
-    }
-}
-
-impl<S> rt::fmt::Debug for ProviderArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("ProviderArgs", SPEC.shape, f)
-    }
-}
+rt::arguments!(ProviderArgs, for SPEC);

@@ -13,12 +13,6 @@ pub struct DiskEncryptionKeyArgs<S = (
 pub(crate) type DiskEncryptionKeyArgs_Unset = DiskEncryptionKeyArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for DiskEncryptionKeyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl DiskEncryptionKeyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -37,19 +31,7 @@ impl DiskEncryptionKeyArgs_Unset {
     }
 }
 
-impl<S> rt::SingleValue for DiskEncryptionKeyArgs<S> {
-    type Type = self::DiskEncryptionKey;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::DiskEncryptionKey as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for DiskEncryptionKeyArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("DiskEncryptionKeyArgs", <self::DiskEncryptionKey as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(DiskEncryptionKeyArgs, DiskEncryptionKey);
 
 /// Encrypts it with a key of yours.
 ///
@@ -58,33 +40,25 @@ impl<S> rt::fmt::Debug for DiskEncryptionKeyArgs<S> {
 /// A reference to one has the methods of [`DiskEncryptionKeyFields`].
 pub enum DiskEncryptionKey {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static DiskEncryptionKey_SHAPE: rt::Shape = rt::Shape {
-    optional: &[
-        "kms_key_self_link",
-        "raw_key",
-    ],
-    read_only: &[
-        "sha256",
-    ],
-    secret: &[
-        "raw_key",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for DiskEncryptionKey {}
-
-impl rt::Object for DiskEncryptionKey {
-    type Fields<M: rt::Presence> = DiskEncryptionKeyFields<M>;
-    const SHAPE: &'static rt::Shape = &DiskEncryptionKey_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> DiskEncryptionKeyFields<M> {
-        DiskEncryptionKeyFields(projection)
+rt::object! {
+    DiskEncryptionKey,
+    DiskEncryptionKeyFields,
+    DiskEncryptionKey_SHAPE = rt::Shape {
+        optional: &[
+            "kms_key_self_link",
+            "raw_key",
+        ],
+        read_only: &[
+            "sha256",
+        ],
+        secret: &[
+            "raw_key",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`DiskEncryptionKey`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`DiskEncryptionKey`] has these getters.
 pub struct DiskEncryptionKeyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> DiskEncryptionKeyFields<M> {
@@ -119,12 +93,6 @@ pub(crate) type GuestOsFeaturesArgs_Unset = GuestOsFeaturesArgs<(
     missing::r#type,
 )>;
 
-impl<S> ::std::clone::Clone for GuestOsFeaturesArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl GuestOsFeaturesArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -139,26 +107,14 @@ impl<
     S_type,
 )> {
     /// One feature, such as `GVNIC`.
-    pub fn r#type(self, value: impl rt::IntoInput<String>) -> self::GuestOsFeaturesArgs<(
+    pub fn r#type(self, value: impl rt::IntoInput<String>) -> GuestOsFeaturesArgs<(
         rt::Set,
     )> {
         GuestOsFeaturesArgs(rt::require(self.0, "type", value))
     }
 }
 
-impl<S> rt::SingleValue for GuestOsFeaturesArgs<S> {
-    type Type = self::GuestOsFeatures;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::GuestOsFeatures as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for GuestOsFeaturesArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("GuestOsFeaturesArgs", <self::GuestOsFeatures as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(GuestOsFeaturesArgs, GuestOsFeatures);
 
 /// What the system on a boot disk supports.
 ///
@@ -167,26 +123,18 @@ impl<S> rt::fmt::Debug for GuestOsFeaturesArgs<S> {
 /// A reference to one has the methods of [`GuestOsFeaturesFields`].
 pub enum GuestOsFeatures {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static GuestOsFeatures_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "type",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for GuestOsFeatures {}
-
-impl rt::Object for GuestOsFeatures {
-    type Fields<M: rt::Presence> = GuestOsFeaturesFields<M>;
-    const SHAPE: &'static rt::Shape = &GuestOsFeatures_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> GuestOsFeaturesFields<M> {
-        GuestOsFeaturesFields(projection)
+rt::object! {
+    GuestOsFeatures,
+    GuestOsFeaturesFields,
+    GuestOsFeatures_SHAPE = rt::Shape {
+        required: &[
+            "type",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`GuestOsFeatures`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`GuestOsFeatures`] has these getters.
 pub struct GuestOsFeaturesFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> GuestOsFeaturesFields<M> {
@@ -205,12 +153,6 @@ pub struct TimeoutsArgs<S = (
 
 pub(crate) type TimeoutsArgs_Unset = TimeoutsArgs<(
 )>;
-
-impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl TimeoutsArgs_Unset {
     /// Arguments with nothing set.
@@ -235,19 +177,7 @@ impl TimeoutsArgs_Unset {
     }
 }
 
-impl<S> rt::SingleValue for TimeoutsArgs<S> {
-    type Type = self::Timeouts;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::Timeouts as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("TimeoutsArgs", <self::Timeouts as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(TimeoutsArgs, Timeouts);
 
 /// How long each operation may take.
 ///
@@ -256,28 +186,20 @@ impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static Timeouts_SHAPE: rt::Shape = rt::Shape {
-    optional: &[
-        "create",
-        "delete",
-        "update",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for Timeouts {}
-
-impl rt::Object for Timeouts {
-    type Fields<M: rt::Presence> = TimeoutsFields<M>;
-    const SHAPE: &'static rt::Shape = &Timeouts_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> TimeoutsFields<M> {
-        TimeoutsFields(projection)
+rt::object! {
+    Timeouts,
+    TimeoutsFields,
+    Timeouts_SHAPE = rt::Shape {
+        optional: &[
+            "create",
+            "delete",
+            "update",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`Timeouts`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`Timeouts`] has these getters.
 pub struct TimeoutsFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> TimeoutsFields<M> {

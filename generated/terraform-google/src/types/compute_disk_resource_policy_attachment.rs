@@ -12,12 +12,6 @@ pub struct TimeoutsArgs<S = (
 pub(crate) type TimeoutsArgs_Unset = TimeoutsArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl TimeoutsArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -36,19 +30,7 @@ impl TimeoutsArgs_Unset {
     }
 }
 
-impl<S> rt::SingleValue for TimeoutsArgs<S> {
-    type Type = self::Timeouts;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::Timeouts as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("TimeoutsArgs", <self::Timeouts as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(TimeoutsArgs, Timeouts);
 
 /// How long each operation may take.
 ///
@@ -57,27 +39,19 @@ impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static Timeouts_SHAPE: rt::Shape = rt::Shape {
-    optional: &[
-        "create",
-        "delete",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for Timeouts {}
-
-impl rt::Object for Timeouts {
-    type Fields<M: rt::Presence> = TimeoutsFields<M>;
-    const SHAPE: &'static rt::Shape = &Timeouts_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> TimeoutsFields<M> {
-        TimeoutsFields(projection)
+rt::object! {
+    Timeouts,
+    TimeoutsFields,
+    Timeouts_SHAPE = rt::Shape {
+        optional: &[
+            "create",
+            "delete",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`Timeouts`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`Timeouts`] has these getters.
 pub struct TimeoutsFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> TimeoutsFields<M> {

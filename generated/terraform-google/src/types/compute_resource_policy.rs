@@ -18,12 +18,6 @@ pub(crate) type DiskConsistencyGroupPolicyArgs_Unset = DiskConsistencyGroupPolic
     missing::enabled,
 )>;
 
-impl<S> ::std::clone::Clone for DiskConsistencyGroupPolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl DiskConsistencyGroupPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -38,26 +32,14 @@ impl<
     S_enabled,
 )> {
     /// Whether the group is on.
-    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> self::DiskConsistencyGroupPolicyArgs<(
+    pub fn enabled(self, value: impl rt::IntoInput<bool>) -> DiskConsistencyGroupPolicyArgs<(
         rt::Set,
     )> {
         DiskConsistencyGroupPolicyArgs(rt::require(self.0, "enabled", value))
     }
 }
 
-impl<S> rt::SingleValue for DiskConsistencyGroupPolicyArgs<S> {
-    type Type = self::DiskConsistencyGroupPolicy;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::DiskConsistencyGroupPolicy as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for DiskConsistencyGroupPolicyArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("DiskConsistencyGroupPolicyArgs", <self::DiskConsistencyGroupPolicy as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(DiskConsistencyGroupPolicyArgs, DiskConsistencyGroupPolicy);
 
 /// Makes the attached disks one group for replication.
 ///
@@ -66,26 +48,18 @@ impl<S> rt::fmt::Debug for DiskConsistencyGroupPolicyArgs<S> {
 /// A reference to one has the methods of [`DiskConsistencyGroupPolicyFields`].
 pub enum DiskConsistencyGroupPolicy {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static DiskConsistencyGroupPolicy_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "enabled",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for DiskConsistencyGroupPolicy {}
-
-impl rt::Object for DiskConsistencyGroupPolicy {
-    type Fields<M: rt::Presence> = DiskConsistencyGroupPolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &DiskConsistencyGroupPolicy_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> DiskConsistencyGroupPolicyFields<M> {
-        DiskConsistencyGroupPolicyFields(projection)
+rt::object! {
+    DiskConsistencyGroupPolicy,
+    DiskConsistencyGroupPolicyFields,
+    DiskConsistencyGroupPolicy_SHAPE = rt::Shape {
+        required: &[
+            "enabled",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`DiskConsistencyGroupPolicy`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`DiskConsistencyGroupPolicy`] has these getters.
 pub struct DiskConsistencyGroupPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> DiskConsistencyGroupPolicyFields<M> {
@@ -104,12 +78,6 @@ pub struct GroupPlacementPolicyArgs<S = (
 
 pub(crate) type GroupPlacementPolicyArgs_Unset = GroupPlacementPolicyArgs<(
 )>;
-
-impl<S> ::std::clone::Clone for GroupPlacementPolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl GroupPlacementPolicyArgs_Unset {
     /// Arguments with nothing set.
@@ -139,19 +107,7 @@ impl GroupPlacementPolicyArgs_Unset {
     }
 }
 
-impl<S> rt::SingleValue for GroupPlacementPolicyArgs<S> {
-    type Type = self::GroupPlacementPolicy;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::GroupPlacementPolicy as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for GroupPlacementPolicyArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("GroupPlacementPolicyArgs", <self::GroupPlacementPolicy as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(GroupPlacementPolicyArgs, GroupPlacementPolicy);
 
 /// Keeps instances together, or apart.
 ///
@@ -160,29 +116,21 @@ impl<S> rt::fmt::Debug for GroupPlacementPolicyArgs<S> {
 /// A reference to one has the methods of [`GroupPlacementPolicyFields`].
 pub enum GroupPlacementPolicy {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static GroupPlacementPolicy_SHAPE: rt::Shape = rt::Shape {
-    optional: &[
-        "availability_domain_count",
-        "collocation",
-        "gpu_topology",
-        "vm_count",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for GroupPlacementPolicy {}
-
-impl rt::Object for GroupPlacementPolicy {
-    type Fields<M: rt::Presence> = GroupPlacementPolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &GroupPlacementPolicy_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> GroupPlacementPolicyFields<M> {
-        GroupPlacementPolicyFields(projection)
+rt::object! {
+    GroupPlacementPolicy,
+    GroupPlacementPolicyFields,
+    GroupPlacementPolicy_SHAPE = rt::Shape {
+        optional: &[
+            "availability_domain_count",
+            "collocation",
+            "gpu_topology",
+            "vm_count",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`GroupPlacementPolicy`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`GroupPlacementPolicy`] has these getters.
 pub struct GroupPlacementPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> GroupPlacementPolicyFields<M> {
@@ -222,12 +170,6 @@ pub(crate) type InstanceSchedulePolicyArgs_Unset = InstanceSchedulePolicyArgs<(
     missing::time_zone,
 )>;
 
-impl<S> ::std::clone::Clone for InstanceSchedulePolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceSchedulePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -242,7 +184,7 @@ impl<
     S_time_zone,
 )> {
     /// The zone that its times are in, such as `Europe/Paris`.
-    pub fn time_zone(self, value: impl rt::IntoInput<String>) -> self::InstanceSchedulePolicyArgs<(
+    pub fn time_zone(self, value: impl rt::IntoInput<String>) -> InstanceSchedulePolicyArgs<(
         rt::Set,
     )> {
         InstanceSchedulePolicyArgs(rt::require(self.0, "time_zone", value))
@@ -261,55 +203,33 @@ impl<S> InstanceSchedulePolicyArgs<S> {
     }
 
     /// When instances start.
-    pub fn vm_start_schedule(
-        self,
-        value: impl rt::IntoOptional<self::InstanceSchedulePolicyVmStartScheduleArgs>,
-    ) -> Self {
+    pub fn vm_start_schedule(self, value: impl rt::IntoOptional<InstanceSchedulePolicyVmStartScheduleArgs>) -> Self {
         Self(rt::set(self.0, "vm_start_schedule", value))
     }
 
     /// Adds to [`vm_start_schedule`](Self::vm_start_schedule()) what the closure builds.
-    pub fn with_vm_start_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStartScheduleArgs>>(
+    pub fn with_vm_start_schedule<V: rt::IntoOptional<InstanceSchedulePolicyVmStartScheduleArgs>>(
         self,
-        build: impl FnOnce(self::InstanceSchedulePolicyVmStartScheduleArgs_Unset) -> V,
+        build: impl FnOnce(InstanceSchedulePolicyVmStartScheduleArgs_Unset) -> V,
     ) -> Self {
-        InstanceSchedulePolicyArgs(
-            rt::with(self.0, "vm_start_schedule", build(self::InstanceSchedulePolicyVmStartScheduleArgs::new()))
-        )
+        Self(rt::with(self.0, "vm_start_schedule", build(InstanceSchedulePolicyVmStartScheduleArgs::new())))
     }
 
     /// When instances stop.
-    pub fn vm_stop_schedule(
-        self,
-        value: impl rt::IntoOptional<self::InstanceSchedulePolicyVmStopScheduleArgs>,
-    ) -> Self {
+    pub fn vm_stop_schedule(self, value: impl rt::IntoOptional<InstanceSchedulePolicyVmStopScheduleArgs>) -> Self {
         Self(rt::set(self.0, "vm_stop_schedule", value))
     }
 
     /// Adds to [`vm_stop_schedule`](Self::vm_stop_schedule()) what the closure builds.
-    pub fn with_vm_stop_schedule<V: rt::IntoOptional<self::InstanceSchedulePolicyVmStopScheduleArgs>>(
+    pub fn with_vm_stop_schedule<V: rt::IntoOptional<InstanceSchedulePolicyVmStopScheduleArgs>>(
         self,
-        build: impl FnOnce(self::InstanceSchedulePolicyVmStopScheduleArgs_Unset) -> V,
+        build: impl FnOnce(InstanceSchedulePolicyVmStopScheduleArgs_Unset) -> V,
     ) -> Self {
-        InstanceSchedulePolicyArgs(
-            rt::with(self.0, "vm_stop_schedule", build(self::InstanceSchedulePolicyVmStopScheduleArgs::new()))
-        )
+        Self(rt::with(self.0, "vm_stop_schedule", build(InstanceSchedulePolicyVmStopScheduleArgs::new())))
     }
 }
 
-impl<S> rt::SingleValue for InstanceSchedulePolicyArgs<S> {
-    type Type = self::InstanceSchedulePolicy;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::InstanceSchedulePolicy as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for InstanceSchedulePolicyArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("InstanceSchedulePolicyArgs", <self::InstanceSchedulePolicy as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(InstanceSchedulePolicyArgs, InstanceSchedulePolicy);
 
 /// Starts and stops instances by the clock.
 ///
@@ -318,36 +238,28 @@ impl<S> rt::fmt::Debug for InstanceSchedulePolicyArgs<S> {
 /// A reference to one has the methods of [`InstanceSchedulePolicyFields`].
 pub enum InstanceSchedulePolicy {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static InstanceSchedulePolicy_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "time_zone",
-    ],
-    optional: &[
-        "expiration_time",
-        "start_time",
-        "vm_start_schedule",
-        "vm_stop_schedule",
-    ],
-    nested: &[
-        ("vm_start_schedule", rt::Nesting::BlockInList, &self::InstanceSchedulePolicyVmStartSchedule_SHAPE),
-        ("vm_stop_schedule", rt::Nesting::BlockInList, &self::InstanceSchedulePolicyVmStopSchedule_SHAPE),
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for InstanceSchedulePolicy {}
-
-impl rt::Object for InstanceSchedulePolicy {
-    type Fields<M: rt::Presence> = InstanceSchedulePolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &InstanceSchedulePolicy_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceSchedulePolicyFields<M> {
-        InstanceSchedulePolicyFields(projection)
+rt::object! {
+    InstanceSchedulePolicy,
+    InstanceSchedulePolicyFields,
+    InstanceSchedulePolicy_SHAPE = rt::Shape {
+        required: &[
+            "time_zone",
+        ],
+        optional: &[
+            "expiration_time",
+            "start_time",
+            "vm_start_schedule",
+            "vm_stop_schedule",
+        ],
+        nested: &[
+            ("vm_start_schedule", rt::Nesting::BlockInList, &InstanceSchedulePolicyVmStartSchedule_SHAPE),
+            ("vm_stop_schedule", rt::Nesting::BlockInList, &InstanceSchedulePolicyVmStopSchedule_SHAPE),
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`InstanceSchedulePolicy`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`InstanceSchedulePolicy`] has these getters.
 pub struct InstanceSchedulePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceSchedulePolicyFields<M> {
@@ -367,19 +279,19 @@ impl<M: rt::Presence> InstanceSchedulePolicyFields<M> {
     }
 
     /// When instances start.
-    pub fn vm_start_schedule(&self) -> rt::Ref<Option<self::InstanceSchedulePolicyVmStartSchedule>> {
+    pub fn vm_start_schedule(&self) -> rt::Ref<Option<InstanceSchedulePolicyVmStartSchedule>> {
         self.0.get("vm_start_schedule")
     }
 
     /// When instances stop.
-    pub fn vm_stop_schedule(&self) -> rt::Ref<Option<self::InstanceSchedulePolicyVmStopSchedule>> {
+    pub fn vm_stop_schedule(&self) -> rt::Ref<Option<InstanceSchedulePolicyVmStopSchedule>> {
         self.0.get("vm_stop_schedule")
     }
 }
 
 /// When instances start.
 ///
-/// The type of `vm_start_schedule` in [`InstanceSchedulePolicyArgs`](type@crate::compute_resource_policy::InstanceSchedulePolicyArgs).
+/// The type of `vm_start_schedule` in [`InstanceSchedulePolicyArgs`].
 ///
 /// It requires:
 /// * [`schedule`](Self::schedule())
@@ -391,12 +303,6 @@ pub struct InstanceSchedulePolicyVmStartScheduleArgs<S = (
 pub(crate) type InstanceSchedulePolicyVmStartScheduleArgs_Unset = InstanceSchedulePolicyVmStartScheduleArgs<(
     missing::schedule,
 )>;
-
-impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStartScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl InstanceSchedulePolicyVmStartScheduleArgs_Unset {
     /// Arguments with nothing set.
@@ -412,58 +318,34 @@ impl<
     S_schedule,
 )> {
     /// A cron expression.
-    pub fn schedule(self, value: impl rt::IntoInput<String>) -> self::InstanceSchedulePolicyVmStartScheduleArgs<(
+    pub fn schedule(self, value: impl rt::IntoInput<String>) -> InstanceSchedulePolicyVmStartScheduleArgs<(
         rt::Set,
     )> {
         InstanceSchedulePolicyVmStartScheduleArgs(rt::require(self.0, "schedule", value))
     }
 }
 
-impl<S> rt::SingleValue for InstanceSchedulePolicyVmStartScheduleArgs<S> {
-    type Type = self::InstanceSchedulePolicyVmStartSchedule;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for InstanceSchedulePolicyVmStartScheduleArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show(
-            "InstanceSchedulePolicyVmStartScheduleArgs",
-            <self::InstanceSchedulePolicyVmStartSchedule as rt::Object>::SHAPE,
-            f,
-        )
-    }
-}
+rt::arguments!(InstanceSchedulePolicyVmStartScheduleArgs, InstanceSchedulePolicyVmStartSchedule);
 
 /// When instances start.
 ///
-/// The type of `vm_start_schedule` in [`InstanceSchedulePolicy`](type@crate::compute_resource_policy::InstanceSchedulePolicy).
+/// The type of `vm_start_schedule` in [`InstanceSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStartScheduleFields`].
 pub enum InstanceSchedulePolicyVmStartSchedule {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static InstanceSchedulePolicyVmStartSchedule_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "schedule",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for InstanceSchedulePolicyVmStartSchedule {}
-
-impl rt::Object for InstanceSchedulePolicyVmStartSchedule {
-    type Fields<M: rt::Presence> = InstanceSchedulePolicyVmStartScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &InstanceSchedulePolicyVmStartSchedule_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceSchedulePolicyVmStartScheduleFields<M> {
-        InstanceSchedulePolicyVmStartScheduleFields(projection)
+rt::object! {
+    InstanceSchedulePolicyVmStartSchedule,
+    InstanceSchedulePolicyVmStartScheduleFields,
+    InstanceSchedulePolicyVmStartSchedule_SHAPE = rt::Shape {
+        required: &[
+            "schedule",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`InstanceSchedulePolicyVmStartSchedule`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`InstanceSchedulePolicyVmStartSchedule`] has these getters.
 pub struct InstanceSchedulePolicyVmStartScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceSchedulePolicyVmStartScheduleFields<M> {
@@ -475,7 +357,7 @@ impl<M: rt::Presence> InstanceSchedulePolicyVmStartScheduleFields<M> {
 
 /// When instances stop.
 ///
-/// The type of `vm_stop_schedule` in [`InstanceSchedulePolicyArgs`](type@crate::compute_resource_policy::InstanceSchedulePolicyArgs).
+/// The type of `vm_stop_schedule` in [`InstanceSchedulePolicyArgs`].
 ///
 /// It requires:
 /// * [`schedule`](Self::schedule())
@@ -487,12 +369,6 @@ pub struct InstanceSchedulePolicyVmStopScheduleArgs<S = (
 pub(crate) type InstanceSchedulePolicyVmStopScheduleArgs_Unset = InstanceSchedulePolicyVmStopScheduleArgs<(
     missing::schedule,
 )>;
-
-impl<S> ::std::clone::Clone for InstanceSchedulePolicyVmStopScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl InstanceSchedulePolicyVmStopScheduleArgs_Unset {
     /// Arguments with nothing set.
@@ -508,58 +384,34 @@ impl<
     S_schedule,
 )> {
     /// A cron expression.
-    pub fn schedule(self, value: impl rt::IntoInput<String>) -> self::InstanceSchedulePolicyVmStopScheduleArgs<(
+    pub fn schedule(self, value: impl rt::IntoInput<String>) -> InstanceSchedulePolicyVmStopScheduleArgs<(
         rt::Set,
     )> {
         InstanceSchedulePolicyVmStopScheduleArgs(rt::require(self.0, "schedule", value))
     }
 }
 
-impl<S> rt::SingleValue for InstanceSchedulePolicyVmStopScheduleArgs<S> {
-    type Type = self::InstanceSchedulePolicyVmStopSchedule;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for InstanceSchedulePolicyVmStopScheduleArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show(
-            "InstanceSchedulePolicyVmStopScheduleArgs",
-            <self::InstanceSchedulePolicyVmStopSchedule as rt::Object>::SHAPE,
-            f,
-        )
-    }
-}
+rt::arguments!(InstanceSchedulePolicyVmStopScheduleArgs, InstanceSchedulePolicyVmStopSchedule);
 
 /// When instances stop.
 ///
-/// The type of `vm_stop_schedule` in [`InstanceSchedulePolicy`](type@crate::compute_resource_policy::InstanceSchedulePolicy).
+/// The type of `vm_stop_schedule` in [`InstanceSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStopScheduleFields`].
 pub enum InstanceSchedulePolicyVmStopSchedule {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static InstanceSchedulePolicyVmStopSchedule_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "schedule",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for InstanceSchedulePolicyVmStopSchedule {}
-
-impl rt::Object for InstanceSchedulePolicyVmStopSchedule {
-    type Fields<M: rt::Presence> = InstanceSchedulePolicyVmStopScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &InstanceSchedulePolicyVmStopSchedule_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> InstanceSchedulePolicyVmStopScheduleFields<M> {
-        InstanceSchedulePolicyVmStopScheduleFields(projection)
+rt::object! {
+    InstanceSchedulePolicyVmStopSchedule,
+    InstanceSchedulePolicyVmStopScheduleFields,
+    InstanceSchedulePolicyVmStopSchedule_SHAPE = rt::Shape {
+        required: &[
+            "schedule",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`InstanceSchedulePolicyVmStopSchedule`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`InstanceSchedulePolicyVmStopSchedule`] has these getters.
 pub struct InstanceSchedulePolicyVmStopScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceSchedulePolicyVmStopScheduleFields<M> {
@@ -584,12 +436,6 @@ pub(crate) type SnapshotSchedulePolicyArgs_Unset = SnapshotSchedulePolicyArgs<(
     missing::schedule,
 )>;
 
-impl<S> ::std::clone::Clone for SnapshotSchedulePolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl SnapshotSchedulePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -604,77 +450,55 @@ impl<
     S_schedule,
 )> {
     /// When snapshots are taken. Set exactly one of its blocks.
-    pub fn schedule(
-        self,
-        value: impl rt::IntoInput<self::SnapshotSchedulePolicyScheduleArgs>,
-    ) -> self::SnapshotSchedulePolicyArgs<(
+    pub fn schedule(self, value: impl rt::IntoInput<SnapshotSchedulePolicyScheduleArgs>) -> SnapshotSchedulePolicyArgs<(
         rt::Set,
     )> {
         SnapshotSchedulePolicyArgs(rt::require(self.0, "schedule", value))
     }
 
     /// Adds to [`schedule`](Self::schedule()) what the closure builds.
-    pub fn with_schedule<V: rt::IntoInput<self::SnapshotSchedulePolicyScheduleArgs>>(
+    pub fn with_schedule<V: rt::IntoInput<SnapshotSchedulePolicyScheduleArgs>>(
         self,
-        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleArgs_Unset) -> V,
-    ) -> self::SnapshotSchedulePolicyArgs<(
+        build: impl FnOnce(SnapshotSchedulePolicyScheduleArgs_Unset) -> V,
+    ) -> SnapshotSchedulePolicyArgs<(
         rt::Set,
     )> {
-        SnapshotSchedulePolicyArgs(rt::with(self.0, "schedule", build(self::SnapshotSchedulePolicyScheduleArgs::new())))
+        SnapshotSchedulePolicyArgs(rt::with(self.0, "schedule", build(SnapshotSchedulePolicyScheduleArgs::new())))
     }
 }
 
 impl<S> SnapshotSchedulePolicyArgs<S> {
     /// How long snapshots last.
-    pub fn retention_policy(
-        self,
-        value: impl rt::IntoOptional<self::SnapshotSchedulePolicyRetentionPolicyArgs>,
-    ) -> Self {
+    pub fn retention_policy(self, value: impl rt::IntoOptional<SnapshotSchedulePolicyRetentionPolicyArgs>) -> Self {
         Self(rt::set(self.0, "retention_policy", value))
     }
 
     /// Adds to [`retention_policy`](Self::retention_policy()) what the closure builds.
-    pub fn with_retention_policy<V: rt::IntoOptional<self::SnapshotSchedulePolicyRetentionPolicyArgs>>(
+    pub fn with_retention_policy<V: rt::IntoOptional<SnapshotSchedulePolicyRetentionPolicyArgs>>(
         self,
-        build: impl FnOnce(self::SnapshotSchedulePolicyRetentionPolicyArgs_Unset) -> V,
+        build: impl FnOnce(SnapshotSchedulePolicyRetentionPolicyArgs_Unset) -> V,
     ) -> Self {
-        SnapshotSchedulePolicyArgs(
-            rt::with(self.0, "retention_policy", build(self::SnapshotSchedulePolicyRetentionPolicyArgs::new()))
-        )
+        Self(rt::with(self.0, "retention_policy", build(SnapshotSchedulePolicyRetentionPolicyArgs::new())))
     }
 
     /// What each snapshot is given.
     pub fn snapshot_properties(
         self,
-        value: impl rt::IntoOptional<self::SnapshotSchedulePolicySnapshotPropertiesArgs>,
+        value: impl rt::IntoOptional<SnapshotSchedulePolicySnapshotPropertiesArgs>,
     ) -> Self {
         Self(rt::set(self.0, "snapshot_properties", value))
     }
 
     /// Adds to [`snapshot_properties`](Self::snapshot_properties()) what the closure builds.
-    pub fn with_snapshot_properties<V: rt::IntoOptional<self::SnapshotSchedulePolicySnapshotPropertiesArgs>>(
+    pub fn with_snapshot_properties<V: rt::IntoOptional<SnapshotSchedulePolicySnapshotPropertiesArgs>>(
         self,
-        build: impl FnOnce(self::SnapshotSchedulePolicySnapshotPropertiesArgs_Unset) -> V,
+        build: impl FnOnce(SnapshotSchedulePolicySnapshotPropertiesArgs_Unset) -> V,
     ) -> Self {
-        SnapshotSchedulePolicyArgs(
-            rt::with(self.0, "snapshot_properties", build(self::SnapshotSchedulePolicySnapshotPropertiesArgs::new()))
-        )
+        Self(rt::with(self.0, "snapshot_properties", build(SnapshotSchedulePolicySnapshotPropertiesArgs::new())))
     }
 }
 
-impl<S> rt::SingleValue for SnapshotSchedulePolicyArgs<S> {
-    type Type = self::SnapshotSchedulePolicy;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::SnapshotSchedulePolicy as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for SnapshotSchedulePolicyArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("SnapshotSchedulePolicyArgs", <self::SnapshotSchedulePolicy as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(SnapshotSchedulePolicyArgs, SnapshotSchedulePolicy);
 
 /// Takes snapshots of the attached disks.
 ///
@@ -683,57 +507,49 @@ impl<S> rt::fmt::Debug for SnapshotSchedulePolicyArgs<S> {
 /// A reference to one has the methods of [`SnapshotSchedulePolicyFields`].
 pub enum SnapshotSchedulePolicy {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static SnapshotSchedulePolicy_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "schedule",
-    ],
-    optional: &[
-        "retention_policy",
-        "snapshot_properties",
-    ],
-    nested: &[
-        ("retention_policy", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicyRetentionPolicy_SHAPE),
-        ("schedule", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicySchedule_SHAPE),
-        ("snapshot_properties", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicySnapshotProperties_SHAPE),
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicy {}
-
-impl rt::Object for SnapshotSchedulePolicy {
-    type Fields<M: rt::Presence> = SnapshotSchedulePolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicy_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyFields<M> {
-        SnapshotSchedulePolicyFields(projection)
+rt::object! {
+    SnapshotSchedulePolicy,
+    SnapshotSchedulePolicyFields,
+    SnapshotSchedulePolicy_SHAPE = rt::Shape {
+        required: &[
+            "schedule",
+        ],
+        optional: &[
+            "retention_policy",
+            "snapshot_properties",
+        ],
+        nested: &[
+            ("retention_policy", rt::Nesting::BlockInList, &SnapshotSchedulePolicyRetentionPolicy_SHAPE),
+            ("schedule", rt::Nesting::BlockInList, &SnapshotSchedulePolicySchedule_SHAPE),
+            ("snapshot_properties", rt::Nesting::BlockInList, &SnapshotSchedulePolicySnapshotProperties_SHAPE),
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`SnapshotSchedulePolicy`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`SnapshotSchedulePolicy`] has these getters.
 pub struct SnapshotSchedulePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyFields<M> {
     /// How long snapshots last.
-    pub fn retention_policy(&self) -> rt::Ref<Option<self::SnapshotSchedulePolicyRetentionPolicy>> {
+    pub fn retention_policy(&self) -> rt::Ref<Option<SnapshotSchedulePolicyRetentionPolicy>> {
         self.0.get("retention_policy")
     }
 
     /// When snapshots are taken. Set exactly one of its blocks.
-    pub fn schedule(&self) -> rt::Ref<M::Of<self::SnapshotSchedulePolicySchedule>> {
+    pub fn schedule(&self) -> rt::Ref<M::Of<SnapshotSchedulePolicySchedule>> {
         self.0.get("schedule")
     }
 
     /// What each snapshot is given.
-    pub fn snapshot_properties(&self) -> rt::Ref<Option<self::SnapshotSchedulePolicySnapshotProperties>> {
+    pub fn snapshot_properties(&self) -> rt::Ref<Option<SnapshotSchedulePolicySnapshotProperties>> {
         self.0.get("snapshot_properties")
     }
 }
 
 /// How long snapshots last.
 ///
-/// The type of `retention_policy` in [`SnapshotSchedulePolicyArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyArgs).
+/// The type of `retention_policy` in [`SnapshotSchedulePolicyArgs`].
 ///
 /// It requires:
 /// * [`max_retention_days`](Self::max_retention_days())
@@ -745,12 +561,6 @@ pub struct SnapshotSchedulePolicyRetentionPolicyArgs<S = (
 pub(crate) type SnapshotSchedulePolicyRetentionPolicyArgs_Unset = SnapshotSchedulePolicyRetentionPolicyArgs<(
     missing::max_retention_days,
 )>;
-
-impl<S> ::std::clone::Clone for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl SnapshotSchedulePolicyRetentionPolicyArgs_Unset {
     /// Arguments with nothing set.
@@ -766,7 +576,7 @@ impl<
     S_max_retention_days,
 )> {
     /// After how many days a snapshot is deleted.
-    pub fn max_retention_days(self, value: impl rt::IntoInput<f64>) -> self::SnapshotSchedulePolicyRetentionPolicyArgs<(
+    pub fn max_retention_days(self, value: impl rt::IntoInput<f64>) -> SnapshotSchedulePolicyRetentionPolicyArgs<(
         rt::Set,
     )> {
         SnapshotSchedulePolicyRetentionPolicyArgs(rt::require(self.0, "max_retention_days", value))
@@ -780,54 +590,30 @@ impl<S> SnapshotSchedulePolicyRetentionPolicyArgs<S> {
     }
 }
 
-impl<S> rt::SingleValue for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
-    type Type = self::SnapshotSchedulePolicyRetentionPolicy;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for SnapshotSchedulePolicyRetentionPolicyArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show(
-            "SnapshotSchedulePolicyRetentionPolicyArgs",
-            <self::SnapshotSchedulePolicyRetentionPolicy as rt::Object>::SHAPE,
-            f,
-        )
-    }
-}
+rt::arguments!(SnapshotSchedulePolicyRetentionPolicyArgs, SnapshotSchedulePolicyRetentionPolicy);
 
 /// How long snapshots last.
 ///
-/// The type of `retention_policy` in [`SnapshotSchedulePolicy`](type@crate::compute_resource_policy::SnapshotSchedulePolicy).
+/// The type of `retention_policy` in [`SnapshotSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyRetentionPolicyFields`].
 pub enum SnapshotSchedulePolicyRetentionPolicy {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static SnapshotSchedulePolicyRetentionPolicy_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "max_retention_days",
-    ],
-    optional: &[
-        "on_source_disk_delete",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyRetentionPolicy {}
-
-impl rt::Object for SnapshotSchedulePolicyRetentionPolicy {
-    type Fields<M: rt::Presence> = SnapshotSchedulePolicyRetentionPolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyRetentionPolicy_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyRetentionPolicyFields<M> {
-        SnapshotSchedulePolicyRetentionPolicyFields(projection)
+rt::object! {
+    SnapshotSchedulePolicyRetentionPolicy,
+    SnapshotSchedulePolicyRetentionPolicyFields,
+    SnapshotSchedulePolicyRetentionPolicy_SHAPE = rt::Shape {
+        required: &[
+            "max_retention_days",
+        ],
+        optional: &[
+            "on_source_disk_delete",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`SnapshotSchedulePolicyRetentionPolicy`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`SnapshotSchedulePolicyRetentionPolicy`] has these getters.
 pub struct SnapshotSchedulePolicyRetentionPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyRetentionPolicyFields<M> {
@@ -844,19 +630,13 @@ impl<M: rt::Presence> SnapshotSchedulePolicyRetentionPolicyFields<M> {
 
 /// When snapshots are taken. Set exactly one of its blocks.
 ///
-/// The type of `schedule` in [`SnapshotSchedulePolicyArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyArgs).
+/// The type of `schedule` in [`SnapshotSchedulePolicyArgs`].
 #[must_use]
 pub struct SnapshotSchedulePolicyScheduleArgs<S = (
 )>(#[doc(hidden)] pub rt::Props<S>);
 
 pub(crate) type SnapshotSchedulePolicyScheduleArgs_Unset = SnapshotSchedulePolicyScheduleArgs<(
 )>;
-
-impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl SnapshotSchedulePolicyScheduleArgs_Unset {
     /// Arguments with nothing set.
@@ -866,134 +646,101 @@ impl SnapshotSchedulePolicyScheduleArgs_Unset {
     }
 
     /// Once a day.
-    pub fn daily_schedule(
-        self,
-        value: impl rt::IntoOptional<self::SnapshotSchedulePolicyScheduleDailyScheduleArgs>,
-    ) -> Self {
+    pub fn daily_schedule(self, value: impl rt::IntoOptional<SnapshotSchedulePolicyScheduleDailyScheduleArgs>) -> Self {
         Self(rt::set(self.0, "daily_schedule", value))
     }
 
     /// Adds to [`daily_schedule`](Self::daily_schedule()) what the closure builds.
-    pub fn with_daily_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleDailyScheduleArgs>>(
+    pub fn with_daily_schedule<V: rt::IntoOptional<SnapshotSchedulePolicyScheduleDailyScheduleArgs>>(
         self,
-        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset) -> V,
+        build: impl FnOnce(SnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset) -> V,
     ) -> Self {
-        SnapshotSchedulePolicyScheduleArgs(
-            rt::with(self.0, "daily_schedule", build(self::SnapshotSchedulePolicyScheduleDailyScheduleArgs::new()))
-        )
+        Self(rt::with(self.0, "daily_schedule", build(SnapshotSchedulePolicyScheduleDailyScheduleArgs::new())))
     }
 
     /// Every few hours.
     pub fn hourly_schedule(
         self,
-        value: impl rt::IntoOptional<self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs>,
+        value: impl rt::IntoOptional<SnapshotSchedulePolicyScheduleHourlyScheduleArgs>,
     ) -> Self {
         Self(rt::set(self.0, "hourly_schedule", value))
     }
 
     /// Adds to [`hourly_schedule`](Self::hourly_schedule()) what the closure builds.
-    pub fn with_hourly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs>>(
+    pub fn with_hourly_schedule<V: rt::IntoOptional<SnapshotSchedulePolicyScheduleHourlyScheduleArgs>>(
         self,
-        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset) -> V,
+        build: impl FnOnce(SnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset) -> V,
     ) -> Self {
-        SnapshotSchedulePolicyScheduleArgs(
-            rt::with(self.0, "hourly_schedule", build(self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs::new()))
-        )
+        Self(rt::with(self.0, "hourly_schedule", build(SnapshotSchedulePolicyScheduleHourlyScheduleArgs::new())))
     }
 
     /// On chosen days of the week.
     pub fn weekly_schedule(
         self,
-        value: impl rt::IntoOptional<self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>,
+        value: impl rt::IntoOptional<SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>,
     ) -> Self {
         Self(rt::set(self.0, "weekly_schedule", value))
     }
 
     /// Adds to [`weekly_schedule`](Self::weekly_schedule()) what the closure builds.
-    pub fn with_weekly_schedule<V: rt::IntoOptional<self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>>(
+    pub fn with_weekly_schedule<V: rt::IntoOptional<SnapshotSchedulePolicyScheduleWeeklyScheduleArgs>>(
         self,
-        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset) -> V,
+        build: impl FnOnce(SnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset) -> V,
     ) -> Self {
-        SnapshotSchedulePolicyScheduleArgs(
-            rt::with(self.0, "weekly_schedule", build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs::new()))
-        )
+        Self(rt::with(self.0, "weekly_schedule", build(SnapshotSchedulePolicyScheduleWeeklyScheduleArgs::new())))
     }
 }
 
-impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleArgs<S> {
-    type Type = self::SnapshotSchedulePolicySchedule;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::SnapshotSchedulePolicySchedule as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show(
-            "SnapshotSchedulePolicyScheduleArgs",
-            <self::SnapshotSchedulePolicySchedule as rt::Object>::SHAPE,
-            f,
-        )
-    }
-}
+rt::arguments!(SnapshotSchedulePolicyScheduleArgs, SnapshotSchedulePolicySchedule);
 
 /// When snapshots are taken. Set exactly one of its blocks.
 ///
-/// The type of `schedule` in [`SnapshotSchedulePolicy`](type@crate::compute_resource_policy::SnapshotSchedulePolicy).
+/// The type of `schedule` in [`SnapshotSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleFields`].
 pub enum SnapshotSchedulePolicySchedule {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static SnapshotSchedulePolicySchedule_SHAPE: rt::Shape = rt::Shape {
-    optional: &[
-        "daily_schedule",
-        "hourly_schedule",
-        "weekly_schedule",
-    ],
-    nested: &[
-        ("daily_schedule", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicyScheduleDailySchedule_SHAPE),
-        ("hourly_schedule", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicyScheduleHourlySchedule_SHAPE),
-        ("weekly_schedule", rt::Nesting::BlockInList, &self::SnapshotSchedulePolicyScheduleWeeklySchedule_SHAPE),
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicySchedule {}
-
-impl rt::Object for SnapshotSchedulePolicySchedule {
-    type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicySchedule_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleFields<M> {
-        SnapshotSchedulePolicyScheduleFields(projection)
+rt::object! {
+    SnapshotSchedulePolicySchedule,
+    SnapshotSchedulePolicyScheduleFields,
+    SnapshotSchedulePolicySchedule_SHAPE = rt::Shape {
+        optional: &[
+            "daily_schedule",
+            "hourly_schedule",
+            "weekly_schedule",
+        ],
+        nested: &[
+            ("daily_schedule", rt::Nesting::BlockInList, &SnapshotSchedulePolicyScheduleDailySchedule_SHAPE),
+            ("hourly_schedule", rt::Nesting::BlockInList, &SnapshotSchedulePolicyScheduleHourlySchedule_SHAPE),
+            ("weekly_schedule", rt::Nesting::BlockInList, &SnapshotSchedulePolicyScheduleWeeklySchedule_SHAPE),
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`SnapshotSchedulePolicySchedule`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`SnapshotSchedulePolicySchedule`] has these getters.
 pub struct SnapshotSchedulePolicyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleFields<M> {
     /// Once a day.
-    pub fn daily_schedule(&self) -> rt::Ref<Option<self::SnapshotSchedulePolicyScheduleDailySchedule>> {
+    pub fn daily_schedule(&self) -> rt::Ref<Option<SnapshotSchedulePolicyScheduleDailySchedule>> {
         self.0.get("daily_schedule")
     }
 
     /// Every few hours.
-    pub fn hourly_schedule(&self) -> rt::Ref<Option<self::SnapshotSchedulePolicyScheduleHourlySchedule>> {
+    pub fn hourly_schedule(&self) -> rt::Ref<Option<SnapshotSchedulePolicyScheduleHourlySchedule>> {
         self.0.get("hourly_schedule")
     }
 
     /// On chosen days of the week.
-    pub fn weekly_schedule(&self) -> rt::Ref<Option<self::SnapshotSchedulePolicyScheduleWeeklySchedule>> {
+    pub fn weekly_schedule(&self) -> rt::Ref<Option<SnapshotSchedulePolicyScheduleWeeklySchedule>> {
         self.0.get("weekly_schedule")
     }
 }
 
 /// Once a day.
 ///
-/// The type of `daily_schedule` in [`SnapshotSchedulePolicyScheduleArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleArgs).
+/// The type of `daily_schedule` in [`SnapshotSchedulePolicyScheduleArgs`].
 ///
 /// It requires:
 /// * [`days_in_cycle`](Self::days_in_cycle())
@@ -1009,12 +756,6 @@ pub(crate) type
     missing::days_in_cycle,
     missing::start_time,
 )>;
-
-impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl SnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset {
     /// Arguments with nothing set.
@@ -1032,10 +773,7 @@ impl<
     S_start_time,
 )> {
     /// Days from one snapshot to the next. It has to be 1.
-    pub fn days_in_cycle(
-        self,
-        value: impl rt::IntoInput<f64>,
-    ) -> self::SnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+    pub fn days_in_cycle(self, value: impl rt::IntoInput<f64>) -> SnapshotSchedulePolicyScheduleDailyScheduleArgs<(
         rt::Set,
         S_start_time,
     )> {
@@ -1043,10 +781,7 @@ impl<
     }
 
     /// When it starts, as `HH:MM` in UTC, on the hour.
-    pub fn start_time(
-        self,
-        value: impl rt::IntoInput<String>,
-    ) -> self::SnapshotSchedulePolicyScheduleDailyScheduleArgs<(
+    pub fn start_time(self, value: impl rt::IntoInput<String>) -> SnapshotSchedulePolicyScheduleDailyScheduleArgs<(
         S_days_in_cycle,
         rt::Set,
     )> {
@@ -1054,52 +789,28 @@ impl<
     }
 }
 
-impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
-    type Type = self::SnapshotSchedulePolicyScheduleDailySchedule;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show(
-            "SnapshotSchedulePolicyScheduleDailyScheduleArgs",
-            <self::SnapshotSchedulePolicyScheduleDailySchedule as rt::Object>::SHAPE,
-            f,
-        )
-    }
-}
+rt::arguments!(SnapshotSchedulePolicyScheduleDailyScheduleArgs, SnapshotSchedulePolicyScheduleDailySchedule);
 
 /// Once a day.
 ///
-/// The type of `daily_schedule` in [`SnapshotSchedulePolicySchedule`](type@crate::compute_resource_policy::SnapshotSchedulePolicySchedule).
+/// The type of `daily_schedule` in [`SnapshotSchedulePolicySchedule`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleDailyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleDailySchedule {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static SnapshotSchedulePolicyScheduleDailySchedule_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "days_in_cycle",
-        "start_time",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleDailySchedule {}
-
-impl rt::Object for SnapshotSchedulePolicyScheduleDailySchedule {
-    type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleDailyScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyScheduleDailySchedule_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
-        SnapshotSchedulePolicyScheduleDailyScheduleFields(projection)
+rt::object! {
+    SnapshotSchedulePolicyScheduleDailySchedule,
+    SnapshotSchedulePolicyScheduleDailyScheduleFields,
+    SnapshotSchedulePolicyScheduleDailySchedule_SHAPE = rt::Shape {
+        required: &[
+            "days_in_cycle",
+            "start_time",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`SnapshotSchedulePolicyScheduleDailySchedule`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`SnapshotSchedulePolicyScheduleDailySchedule`] has these getters.
 pub struct SnapshotSchedulePolicyScheduleDailyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
@@ -1116,7 +827,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
 
 /// Every few hours.
 ///
-/// The type of `hourly_schedule` in [`SnapshotSchedulePolicyScheduleArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleArgs).
+/// The type of `hourly_schedule` in [`SnapshotSchedulePolicyScheduleArgs`].
 ///
 /// It requires:
 /// * [`hours_in_cycle`](Self::hours_in_cycle())
@@ -1132,12 +843,6 @@ pub(crate) type
     missing::hours_in_cycle,
     missing::start_time,
 )>;
-
-impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl SnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset {
     /// Arguments with nothing set.
@@ -1155,10 +860,7 @@ impl<
     S_start_time,
 )> {
     /// Hours from one snapshot to the next.
-    pub fn hours_in_cycle(
-        self,
-        value: impl rt::IntoInput<f64>,
-    ) -> self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+    pub fn hours_in_cycle(self, value: impl rt::IntoInput<f64>) -> SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
         rt::Set,
         S_start_time,
     )> {
@@ -1166,10 +868,7 @@ impl<
     }
 
     /// When it starts, as `HH:MM` in UTC, on the hour.
-    pub fn start_time(
-        self,
-        value: impl rt::IntoInput<String>,
-    ) -> self::SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
+    pub fn start_time(self, value: impl rt::IntoInput<String>) -> SnapshotSchedulePolicyScheduleHourlyScheduleArgs<(
         S_hours_in_cycle,
         rt::Set,
     )> {
@@ -1177,54 +876,28 @@ impl<
     }
 }
 
-impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
-    type Type = self::SnapshotSchedulePolicyScheduleHourlySchedule;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show(
-            "SnapshotSchedulePolicyScheduleHourlyScheduleArgs",
-            <self::SnapshotSchedulePolicyScheduleHourlySchedule as rt::Object>::SHAPE,
-            f,
-        )
-    }
-}
+rt::arguments!(SnapshotSchedulePolicyScheduleHourlyScheduleArgs, SnapshotSchedulePolicyScheduleHourlySchedule);
 
 /// Every few hours.
 ///
-/// The type of `hourly_schedule` in [`SnapshotSchedulePolicySchedule`](type@crate::compute_resource_policy::SnapshotSchedulePolicySchedule).
+/// The type of `hourly_schedule` in [`SnapshotSchedulePolicySchedule`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleHourlyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleHourlySchedule {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static SnapshotSchedulePolicyScheduleHourlySchedule_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "hours_in_cycle",
-        "start_time",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleHourlySchedule {}
-
-impl rt::Object for SnapshotSchedulePolicyScheduleHourlySchedule {
-    type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleHourlyScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyScheduleHourlySchedule_SHAPE;
-    fn project<M: rt::Presence>(
-        projection: rt::Projection<M>,
-    ) -> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
-        SnapshotSchedulePolicyScheduleHourlyScheduleFields(projection)
+rt::object! {
+    SnapshotSchedulePolicyScheduleHourlySchedule,
+    SnapshotSchedulePolicyScheduleHourlyScheduleFields,
+    SnapshotSchedulePolicyScheduleHourlySchedule_SHAPE = rt::Shape {
+        required: &[
+            "hours_in_cycle",
+            "start_time",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`SnapshotSchedulePolicyScheduleHourlySchedule`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`SnapshotSchedulePolicyScheduleHourlySchedule`] has these getters.
 pub struct SnapshotSchedulePolicyScheduleHourlyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
@@ -1241,7 +914,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
 
 /// On chosen days of the week.
 ///
-/// The type of `weekly_schedule` in [`SnapshotSchedulePolicyScheduleArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleArgs).
+/// The type of `weekly_schedule` in [`SnapshotSchedulePolicyScheduleArgs`].
 ///
 /// It requires:
 /// * [`day_of_weeks`](Self::day_of_weeks())
@@ -1254,12 +927,6 @@ pub(crate) type
     SnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset = SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
     missing::day_of_weeks,
 )>;
-
-impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl SnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset {
     /// Arguments with nothing set.
@@ -1277,101 +944,69 @@ impl<
     /// One to seven days, each with its time.
     pub fn day_of_weeks(
         self,
-        value: impl rt::IntoInput<Vec<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs>>,
-    ) -> self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+        value: impl rt::IntoInput<Vec<SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs>>,
+    ) -> SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
         rt::Set,
     )> {
         SnapshotSchedulePolicyScheduleWeeklyScheduleArgs(rt::require(self.0, "day_of_weeks", value))
     }
 
     /// Appends to [`day_of_weeks`](Self::day_of_weeks()) an item that the closure builds.
-    pub fn add_day_of_weeks<V: rt::IntoInput<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs>>(
+    pub fn add_day_of_weeks<V: rt::IntoInput<SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs>>(
         self,
-        build: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs_Unset) -> V,
-    ) -> self::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
+        build: impl FnOnce(SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs_Unset) -> V,
+    ) -> SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
         rt::Set,
     )> {
         SnapshotSchedulePolicyScheduleWeeklyScheduleArgs(
-            rt::push(
-                self.0,
-                "day_of_weeks",
-                build(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs::new()),
-            )
+            rt::push(self.0, "day_of_weeks", build(SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs::new()))
         )
     }
 
     #[doc(hidden)]
     pub fn with_day_of_weeks<
         V: rt::ListTakesAdd,
-    >(self, _: impl FnOnce(self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs_Unset) -> V) -> Self {
+    >(self, _: impl FnOnce(SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs_Unset) -> V) -> Self {
         self
     }
 }
 
-impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
-    type Type = self::SnapshotSchedulePolicyScheduleWeeklySchedule;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::SnapshotSchedulePolicyScheduleWeeklySchedule as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show(
-            "SnapshotSchedulePolicyScheduleWeeklyScheduleArgs",
-            <self::SnapshotSchedulePolicyScheduleWeeklySchedule as rt::Object>::SHAPE,
-            f,
-        )
-    }
-}
+rt::arguments!(SnapshotSchedulePolicyScheduleWeeklyScheduleArgs, SnapshotSchedulePolicyScheduleWeeklySchedule);
 
 /// On chosen days of the week.
 ///
-/// The type of `weekly_schedule` in [`SnapshotSchedulePolicySchedule`](type@crate::compute_resource_policy::SnapshotSchedulePolicySchedule).
+/// The type of `weekly_schedule` in [`SnapshotSchedulePolicySchedule`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklySchedule {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static SnapshotSchedulePolicyScheduleWeeklySchedule_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "day_of_weeks",
-    ],
-    nested: &[
-        ("day_of_weeks", rt::Nesting::BlockSet, &self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks_SHAPE),
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleWeeklySchedule {}
-
-impl rt::Object for SnapshotSchedulePolicyScheduleWeeklySchedule {
-    type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>;
-    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyScheduleWeeklySchedule_SHAPE;
-    fn project<M: rt::Presence>(
-        projection: rt::Projection<M>,
-    ) -> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
-        SnapshotSchedulePolicyScheduleWeeklyScheduleFields(projection)
+rt::object! {
+    SnapshotSchedulePolicyScheduleWeeklySchedule,
+    SnapshotSchedulePolicyScheduleWeeklyScheduleFields,
+    SnapshotSchedulePolicyScheduleWeeklySchedule_SHAPE = rt::Shape {
+        required: &[
+            "day_of_weeks",
+        ],
+        nested: &[
+            ("day_of_weeks", rt::Nesting::BlockSet, &SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks_SHAPE),
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`SnapshotSchedulePolicyScheduleWeeklySchedule`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`SnapshotSchedulePolicyScheduleWeeklySchedule`] has these getters.
 pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
     /// One to seven days, each with its time.
-    pub fn day_of_weeks(
-        &self,
-    ) -> rt::Ref<M::Of<rt::SetOf<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks>>> {
+    pub fn day_of_weeks(&self) -> rt::Ref<M::Of<rt::SetOf<SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks>>> {
         self.0.get("day_of_weeks")
     }
 }
 
 /// One to seven days, each with its time.
 ///
-/// An item of `day_of_weeks` in [`SnapshotSchedulePolicyScheduleWeeklyScheduleArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleWeeklyScheduleArgs).
+/// An item of `day_of_weeks` in [`SnapshotSchedulePolicyScheduleWeeklyScheduleArgs`].
 ///
 /// It requires:
 /// * [`day`](Self::day())
@@ -1389,12 +1024,6 @@ pub(crate) type
     missing::start_time,
 )>;
 
-impl<S> ::std::clone::Clone for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1411,10 +1040,7 @@ impl<
     S_start_time,
 )> {
     /// The day in capitals, such as `MONDAY`.
-    pub fn day(
-        self,
-        value: impl rt::IntoInput<String>,
-    ) -> self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(
+    pub fn day(self, value: impl rt::IntoInput<String>) -> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(
         rt::Set,
         S_start_time,
     )> {
@@ -1425,7 +1051,7 @@ impl<
     pub fn start_time(
         self,
         value: impl rt::IntoInput<String>,
-    ) -> self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(
+    ) -> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<(
         S_day,
         rt::Set,
     )> {
@@ -1433,54 +1059,31 @@ impl<
     }
 }
 
-impl<S> rt::SingleValue for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
-    type Type = self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show(
-            "SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs",
-            <self::SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks as rt::Object>::SHAPE,
-            f,
-        )
-    }
-}
+rt::arguments!(
+    SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksArgs,
+    SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks,
+);
 
 /// One to seven days, each with its time.
 ///
-/// An item of `day_of_weeks` in [`SnapshotSchedulePolicyScheduleWeeklySchedule`](type@crate::compute_resource_policy::SnapshotSchedulePolicyScheduleWeeklySchedule).
+/// An item of `day_of_weeks` in [`SnapshotSchedulePolicyScheduleWeeklySchedule`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "day",
-        "start_time",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {}
-
-impl rt::Object for SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {
-    type Fields<M: rt::Presence> = SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M>;
-    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks_SHAPE;
-    fn project<M: rt::Presence>(
-        projection: rt::Projection<M>,
-    ) -> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M> {
-        SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields(projection)
+rt::object! {
+    SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks,
+    SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields,
+    SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks_SHAPE = rt::Shape {
+        required: &[
+            "day",
+            "start_time",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks`] has these getters.
 pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M> {
@@ -1497,19 +1100,13 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFiel
 
 /// What each snapshot is given.
 ///
-/// The type of `snapshot_properties` in [`SnapshotSchedulePolicyArgs`](type@crate::compute_resource_policy::SnapshotSchedulePolicyArgs).
+/// The type of `snapshot_properties` in [`SnapshotSchedulePolicyArgs`].
 #[must_use]
 pub struct SnapshotSchedulePolicySnapshotPropertiesArgs<S = (
 )>(#[doc(hidden)] pub rt::Props<S>);
 
 pub(crate) type SnapshotSchedulePolicySnapshotPropertiesArgs_Unset = SnapshotSchedulePolicySnapshotPropertiesArgs<(
 )>;
-
-impl<S> ::std::clone::Clone for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl SnapshotSchedulePolicySnapshotPropertiesArgs_Unset {
     /// Arguments with nothing set.
@@ -1539,54 +1136,30 @@ impl SnapshotSchedulePolicySnapshotPropertiesArgs_Unset {
     }
 }
 
-impl<S> rt::SingleValue for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
-    type Type = self::SnapshotSchedulePolicySnapshotProperties;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::SnapshotSchedulePolicySnapshotProperties as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for SnapshotSchedulePolicySnapshotPropertiesArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show(
-            "SnapshotSchedulePolicySnapshotPropertiesArgs",
-            <self::SnapshotSchedulePolicySnapshotProperties as rt::Object>::SHAPE,
-            f,
-        )
-    }
-}
+rt::arguments!(SnapshotSchedulePolicySnapshotPropertiesArgs, SnapshotSchedulePolicySnapshotProperties);
 
 /// What each snapshot is given.
 ///
-/// The type of `snapshot_properties` in [`SnapshotSchedulePolicy`](type@crate::compute_resource_policy::SnapshotSchedulePolicy).
+/// The type of `snapshot_properties` in [`SnapshotSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicySnapshotPropertiesFields`].
 pub enum SnapshotSchedulePolicySnapshotProperties {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static SnapshotSchedulePolicySnapshotProperties_SHAPE: rt::Shape = rt::Shape {
-    optional: &[
-        "chain_name",
-        "guest_flush",
-        "labels",
-        "storage_locations",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for SnapshotSchedulePolicySnapshotProperties {}
-
-impl rt::Object for SnapshotSchedulePolicySnapshotProperties {
-    type Fields<M: rt::Presence> = SnapshotSchedulePolicySnapshotPropertiesFields<M>;
-    const SHAPE: &'static rt::Shape = &SnapshotSchedulePolicySnapshotProperties_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> SnapshotSchedulePolicySnapshotPropertiesFields<M> {
-        SnapshotSchedulePolicySnapshotPropertiesFields(projection)
+rt::object! {
+    SnapshotSchedulePolicySnapshotProperties,
+    SnapshotSchedulePolicySnapshotPropertiesFields,
+    SnapshotSchedulePolicySnapshotProperties_SHAPE = rt::Shape {
+        optional: &[
+            "chain_name",
+            "guest_flush",
+            "labels",
+            "storage_locations",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`SnapshotSchedulePolicySnapshotProperties`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`SnapshotSchedulePolicySnapshotProperties`] has these getters.
 pub struct SnapshotSchedulePolicySnapshotPropertiesFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicySnapshotPropertiesFields<M> {
@@ -1621,12 +1194,6 @@ pub struct TimeoutsArgs<S = (
 pub(crate) type TimeoutsArgs_Unset = TimeoutsArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for TimeoutsArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl TimeoutsArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1650,19 +1217,7 @@ impl TimeoutsArgs_Unset {
     }
 }
 
-impl<S> rt::SingleValue for TimeoutsArgs<S> {
-    type Type = self::Timeouts;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::Timeouts as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("TimeoutsArgs", <self::Timeouts as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(TimeoutsArgs, Timeouts);
 
 /// How long each operation may take.
 ///
@@ -1671,28 +1226,20 @@ impl<S> rt::fmt::Debug for TimeoutsArgs<S> {
 /// A reference to one has the methods of [`TimeoutsFields`].
 pub enum Timeouts {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static Timeouts_SHAPE: rt::Shape = rt::Shape {
-    optional: &[
-        "create",
-        "delete",
-        "update",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for Timeouts {}
-
-impl rt::Object for Timeouts {
-    type Fields<M: rt::Presence> = TimeoutsFields<M>;
-    const SHAPE: &'static rt::Shape = &Timeouts_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> TimeoutsFields<M> {
-        TimeoutsFields(projection)
+rt::object! {
+    Timeouts,
+    TimeoutsFields,
+    Timeouts_SHAPE = rt::Shape {
+        optional: &[
+            "create",
+            "delete",
+            "update",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`Timeouts`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`Timeouts`] has these getters.
 pub struct TimeoutsFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> TimeoutsFields<M> {
@@ -1727,12 +1274,6 @@ pub(crate) type WorkloadPolicyArgs_Unset = WorkloadPolicyArgs<(
     missing::r#type,
 )>;
 
-impl<S> ::std::clone::Clone for WorkloadPolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl WorkloadPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1747,7 +1288,7 @@ impl<
     S_type,
 )> {
     /// `HIGH_AVAILABILITY` or `HIGH_THROUGHPUT`.
-    pub fn r#type(self, value: impl rt::IntoInput<String>) -> self::WorkloadPolicyArgs<(
+    pub fn r#type(self, value: impl rt::IntoInput<String>) -> WorkloadPolicyArgs<(
         rt::Set,
     )> {
         WorkloadPolicyArgs(rt::require(self.0, "type", value))
@@ -1766,19 +1307,7 @@ impl<S> WorkloadPolicyArgs<S> {
     }
 }
 
-impl<S> rt::SingleValue for WorkloadPolicyArgs<S> {
-    type Type = self::WorkloadPolicy;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(<self::WorkloadPolicy as rt::Object>::SHAPE)
-    }
-}
-
-impl<S> rt::fmt::Debug for WorkloadPolicyArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("WorkloadPolicyArgs", <self::WorkloadPolicy as rt::Object>::SHAPE, f)
-    }
-}
+rt::arguments!(WorkloadPolicyArgs, WorkloadPolicy);
 
 /// Places the instances of a managed group to suit their work.
 ///
@@ -1787,30 +1316,22 @@ impl<S> rt::fmt::Debug for WorkloadPolicyArgs<S> {
 /// A reference to one has the methods of [`WorkloadPolicyFields`].
 pub enum WorkloadPolicy {}
 
-#[doc(hidden)]
-#[allow(non_upper_case_globals)]
-pub static WorkloadPolicy_SHAPE: rt::Shape = rt::Shape {
-    required: &[
-        "type",
-    ],
-    optional: &[
-        "accelerator_topology",
-        "max_topology_distance",
-    ],
-    ..rt::Shape::EMPTY
-};
-
-impl<T: rt::Takes<Self>> rt::Fits<T> for WorkloadPolicy {}
-
-impl rt::Object for WorkloadPolicy {
-    type Fields<M: rt::Presence> = WorkloadPolicyFields<M>;
-    const SHAPE: &'static rt::Shape = &WorkloadPolicy_SHAPE;
-    fn project<M: rt::Presence>(projection: rt::Projection<M>) -> WorkloadPolicyFields<M> {
-        WorkloadPolicyFields(projection)
+rt::object! {
+    WorkloadPolicy,
+    WorkloadPolicyFields,
+    WorkloadPolicy_SHAPE = rt::Shape {
+        required: &[
+            "type",
+        ],
+        optional: &[
+            "accelerator_topology",
+            "max_topology_distance",
+        ],
+        ..rt::Shape::EMPTY
     }
 }
 
-/// The fields of a [`WorkloadPolicy`] that is not known yet. A reference to one has these methods.
+/// A reference to a [`WorkloadPolicy`] has these getters.
 pub struct WorkloadPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> WorkloadPolicyFields<M> {

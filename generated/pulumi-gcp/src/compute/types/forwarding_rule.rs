@@ -12,12 +12,6 @@ pub(crate) type
     ForwardingRuleServiceDirectoryRegistrationsArgs_Unset = ForwardingRuleServiceDirectoryRegistrationsArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ForwardingRuleServiceDirectoryRegistrationsArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -33,6 +27,12 @@ impl ForwardingRuleServiceDirectoryRegistrationsArgs_Unset {
     /// The service to list it under.
     pub fn service(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "service", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ForwardingRuleServiceDirectoryRegistrationsArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -81,7 +81,7 @@ impl rt::Object for ForwardingRuleServiceDirectoryRegistrations {
             &self.service,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ForwardingRuleServiceDirectoryRegistrationsFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ForwardingRuleServiceDirectoryRegistrationsFields(projection)
     }
 }
@@ -122,7 +122,7 @@ impl ::std::default::Default for ForwardingRuleServiceDirectoryRegistrations {
     }
 }
 
-/// The fields of a [`ForwardingRuleServiceDirectoryRegistrations`] that is not known yet. An output of one has these methods.
+/// An output of a [`ForwardingRuleServiceDirectoryRegistrations`] has these getters.
 pub struct ForwardingRuleServiceDirectoryRegistrationsFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ForwardingRuleServiceDirectoryRegistrationsFields<M> {

@@ -12,12 +12,6 @@ pub struct InstanceGroupManagerAllInstancesConfigArgs<S = (
 pub(crate) type InstanceGroupManagerAllInstancesConfigArgs_Unset = InstanceGroupManagerAllInstancesConfigArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerAllInstancesConfigArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerAllInstancesConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -33,6 +27,12 @@ impl InstanceGroupManagerAllInstancesConfigArgs_Unset {
     /// Metadata for every VM.
     pub fn metadata(self, value: impl rt::IntoOptional<rt::Map<String>>) -> Self {
         Self(rt::set(self.0, "metadata", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerAllInstancesConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -81,7 +81,7 @@ impl rt::Object for InstanceGroupManagerAllInstancesConfig {
             &self.metadata,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerAllInstancesConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerAllInstancesConfigFields(projection)
     }
 }
@@ -122,7 +122,7 @@ impl ::std::default::Default for InstanceGroupManagerAllInstancesConfig {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerAllInstancesConfig`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerAllInstancesConfig`] has these getters.
 pub struct InstanceGroupManagerAllInstancesConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerAllInstancesConfigFields<M> {
@@ -163,12 +163,6 @@ pub(crate) type InstanceGroupManagerAutoHealingPoliciesArgs_Unset = InstanceGrou
     missing::initial_delay_sec,
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerAutoHealingPoliciesArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -203,6 +197,12 @@ impl<
         rt::Set,
     )> {
         InstanceGroupManagerAutoHealingPoliciesArgs(rt::require(self.0, "initialDelaySec", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerAutoHealingPoliciesArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -253,7 +253,7 @@ impl rt::Object for InstanceGroupManagerAutoHealingPolicies {
             &self.initial_delay_sec,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerAutoHealingPoliciesFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerAutoHealingPoliciesFields(projection)
     }
 }
@@ -294,7 +294,7 @@ impl ::std::default::Default for InstanceGroupManagerAutoHealingPolicies {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerAutoHealingPolicies`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerAutoHealingPolicies`] has these getters.
 pub struct InstanceGroupManagerAutoHealingPoliciesFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerAutoHealingPoliciesFields<M> {
@@ -330,12 +330,6 @@ pub(crate) type
     InstanceGroupManagerInstanceLifecyclePolicyArgs_Unset = InstanceGroupManagerInstanceLifecyclePolicyArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerInstanceLifecyclePolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -353,6 +347,12 @@ impl InstanceGroupManagerInstanceLifecyclePolicyArgs_Unset {
     #[doc(alias = "forceUpdateOnRepair")]
     pub fn force_update_on_repair(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "forceUpdateOnRepair", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerInstanceLifecyclePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -403,7 +403,7 @@ impl rt::Object for InstanceGroupManagerInstanceLifecyclePolicy {
             &self.force_update_on_repair,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerInstanceLifecyclePolicyFields(projection)
     }
 }
@@ -444,7 +444,7 @@ impl ::std::default::Default for InstanceGroupManagerInstanceLifecyclePolicy {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerInstanceLifecyclePolicy`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerInstanceLifecyclePolicy`] has these getters.
 pub struct InstanceGroupManagerInstanceLifecyclePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
@@ -487,12 +487,6 @@ pub(crate) type InstanceGroupManagerNamedPortArgs_Unset = InstanceGroupManagerNa
     missing::port,
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerNamedPortArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerNamedPortArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -522,6 +516,12 @@ impl<
         rt::Set,
     )> {
         InstanceGroupManagerNamedPortArgs(rt::require(self.0, "port", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerNamedPortArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -570,7 +570,7 @@ impl rt::Object for InstanceGroupManagerNamedPort {
             &self.port,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerNamedPortFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerNamedPortFields(projection)
     }
 }
@@ -611,7 +611,7 @@ impl ::std::default::Default for InstanceGroupManagerNamedPort {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerNamedPort`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerNamedPort`] has these getters.
 pub struct InstanceGroupManagerNamedPortFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerNamedPortFields<M> {
@@ -649,12 +649,6 @@ pub(crate) type InstanceGroupManagerStatefulDiskArgs_Unset = InstanceGroupManage
     missing::device_name,
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulDiskArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerStatefulDiskArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -682,6 +676,12 @@ impl<S> InstanceGroupManagerStatefulDiskArgs<S> {
     #[doc(alias = "deleteRule")]
     pub fn delete_rule(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "deleteRule", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulDiskArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -732,7 +732,7 @@ impl rt::Object for InstanceGroupManagerStatefulDisk {
             &self.device_name,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulDiskFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatefulDiskFields(projection)
     }
 }
@@ -773,7 +773,7 @@ impl ::std::default::Default for InstanceGroupManagerStatefulDisk {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerStatefulDisk`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerStatefulDisk`] has these getters.
 pub struct InstanceGroupManagerStatefulDiskFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatefulDiskFields<M> {
@@ -808,12 +808,6 @@ pub struct InstanceGroupManagerStatefulExternalIpArgs<S = (
 pub(crate) type InstanceGroupManagerStatefulExternalIpArgs_Unset = InstanceGroupManagerStatefulExternalIpArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulExternalIpArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerStatefulExternalIpArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -831,6 +825,12 @@ impl InstanceGroupManagerStatefulExternalIpArgs_Unset {
     #[doc(alias = "interfaceName")]
     pub fn interface_name(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "interfaceName", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulExternalIpArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -881,7 +881,7 @@ impl rt::Object for InstanceGroupManagerStatefulExternalIp {
             &self.interface_name,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulExternalIpFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatefulExternalIpFields(projection)
     }
 }
@@ -922,7 +922,7 @@ impl ::std::default::Default for InstanceGroupManagerStatefulExternalIp {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerStatefulExternalIp`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerStatefulExternalIp`] has these getters.
 pub struct InstanceGroupManagerStatefulExternalIpFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatefulExternalIpFields<M> {
@@ -957,12 +957,6 @@ pub struct InstanceGroupManagerStatefulInternalIpArgs<S = (
 pub(crate) type InstanceGroupManagerStatefulInternalIpArgs_Unset = InstanceGroupManagerStatefulInternalIpArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulInternalIpArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerStatefulInternalIpArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -980,6 +974,12 @@ impl InstanceGroupManagerStatefulInternalIpArgs_Unset {
     #[doc(alias = "interfaceName")]
     pub fn interface_name(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "interfaceName", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatefulInternalIpArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1030,7 +1030,7 @@ impl rt::Object for InstanceGroupManagerStatefulInternalIp {
             &self.interface_name,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatefulInternalIpFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatefulInternalIpFields(projection)
     }
 }
@@ -1071,7 +1071,7 @@ impl ::std::default::Default for InstanceGroupManagerStatefulInternalIp {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerStatefulInternalIp`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerStatefulInternalIp`] has these getters.
 pub struct InstanceGroupManagerStatefulInternalIpFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatefulInternalIpFields<M> {
@@ -1106,12 +1106,6 @@ pub struct InstanceGroupManagerStatusArgs<S = (
 pub(crate) type InstanceGroupManagerStatusArgs_Unset = InstanceGroupManagerStatusArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerStatusArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerStatusArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1133,7 +1127,7 @@ impl InstanceGroupManagerStatusArgs_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatusAllInstancesConfigArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerStatusArgs(
+        Self(
             rt::push(
                 self.0,
                 "allInstancesConfigs",
@@ -1158,9 +1152,7 @@ impl InstanceGroupManagerStatusArgs_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatusStatefulArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerStatusArgs(
-            rt::push(self.0, "statefuls", build(types::InstanceGroupManagerStatusStatefulArgs::new()))
-        )
+        Self(rt::push(self.0, "statefuls", build(types::InstanceGroupManagerStatusStatefulArgs::new())))
     }
 
     /// How far the VMs have moved to their templates.
@@ -1177,9 +1169,7 @@ impl InstanceGroupManagerStatusArgs_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatusVersionTargetArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerStatusArgs(
-            rt::push(self.0, "versionTargets", build(types::InstanceGroupManagerStatusVersionTargetArgs::new()))
-        )
+        Self(rt::push(self.0, "versionTargets", build(types::InstanceGroupManagerStatusVersionTargetArgs::new())))
     }
 
     #[doc(hidden)]
@@ -1201,6 +1191,12 @@ impl InstanceGroupManagerStatusArgs_Unset {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::InstanceGroupManagerStatusVersionTargetArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1260,7 +1256,7 @@ impl rt::Object for InstanceGroupManagerStatus {
             &self.version_targets,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusFields(projection)
     }
 }
@@ -1301,7 +1297,7 @@ impl ::std::default::Default for InstanceGroupManagerStatus {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerStatus`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerStatus`] has these getters.
 pub struct InstanceGroupManagerStatusFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusFields<M> {
@@ -1370,12 +1366,6 @@ pub(crate) type
     InstanceGroupManagerStatusAllInstancesConfigArgs_Unset = InstanceGroupManagerStatusAllInstancesConfigArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerStatusAllInstancesConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1386,6 +1376,12 @@ impl InstanceGroupManagerStatusAllInstancesConfigArgs_Unset {
     /// Every VM has the settings.
     pub fn effective(self, value: impl rt::IntoOptional<bool>) -> Self {
         Self(rt::set(self.0, "effective", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusAllInstancesConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1430,7 +1426,7 @@ impl rt::Object for InstanceGroupManagerStatusAllInstancesConfig {
             &self.effective,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusAllInstancesConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusAllInstancesConfigFields(projection)
     }
 }
@@ -1471,7 +1467,7 @@ impl ::std::default::Default for InstanceGroupManagerStatusAllInstancesConfig {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerStatusAllInstancesConfig`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerStatusAllInstancesConfig`] has these getters.
 pub struct InstanceGroupManagerStatusAllInstancesConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusAllInstancesConfigFields<M> {
@@ -1497,12 +1493,6 @@ pub struct InstanceGroupManagerStatusStatefulArgs<S = (
 
 pub(crate) type InstanceGroupManagerStatusStatefulArgs_Unset = InstanceGroupManagerStatusStatefulArgs<(
 )>;
-
-impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl InstanceGroupManagerStatusStatefulArgs_Unset {
     /// Arguments with nothing set.
@@ -1531,7 +1521,7 @@ impl InstanceGroupManagerStatusStatefulArgs_Unset {
         self,
         build: impl FnOnce(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs_Unset) -> V,
     ) -> Self {
-        InstanceGroupManagerStatusStatefulArgs(
+        Self(
             rt::push(
                 self.0,
                 "perInstanceConfigs",
@@ -1545,6 +1535,12 @@ impl InstanceGroupManagerStatusStatefulArgs_Unset {
         V: rt::ListTakesAdd,
     >(self, _: impl FnOnce(types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs_Unset) -> V) -> Self {
         self
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1595,7 +1591,7 @@ impl rt::Object for InstanceGroupManagerStatusStateful {
             &self.per_instance_configs,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusStatefulFields(projection)
     }
 }
@@ -1636,7 +1632,7 @@ impl ::std::default::Default for InstanceGroupManagerStatusStateful {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerStatusStateful`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerStatusStateful`] has these getters.
 pub struct InstanceGroupManagerStatusStatefulFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusStatefulFields<M> {
@@ -1683,12 +1679,6 @@ pub(crate) type
         InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerStatusStatefulPerInstanceConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1700,6 +1690,12 @@ impl InstanceGroupManagerStatusStatefulPerInstanceConfigArgs_Unset {
     #[doc(alias = "allEffective")]
     pub fn all_effective(self, value: impl rt::IntoOptional<bool>) -> Self {
         Self(rt::set(self.0, "allEffective", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusStatefulPerInstanceConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1746,7 +1742,7 @@ impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
             &self.all_effective,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusStatefulPerInstanceConfigFields(projection)
     }
 }
@@ -1787,7 +1783,7 @@ impl ::std::default::Default for InstanceGroupManagerStatusStatefulPerInstanceCo
     }
 }
 
-/// The fields of a [`InstanceGroupManagerStatusStatefulPerInstanceConfig`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerStatusStatefulPerInstanceConfig`] has these getters.
 pub struct InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M> {
@@ -1815,12 +1811,6 @@ pub struct InstanceGroupManagerStatusVersionTargetArgs<S = (
 pub(crate) type InstanceGroupManagerStatusVersionTargetArgs_Unset = InstanceGroupManagerStatusVersionTargetArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerStatusVersionTargetArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerStatusVersionTargetArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1832,6 +1822,12 @@ impl InstanceGroupManagerStatusVersionTargetArgs_Unset {
     #[doc(alias = "isReached")]
     pub fn is_reached(self, value: impl rt::IntoOptional<bool>) -> Self {
         Self(rt::set(self.0, "isReached", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerStatusVersionTargetArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1877,7 +1873,7 @@ impl rt::Object for InstanceGroupManagerStatusVersionTarget {
             &self.is_reached,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerStatusVersionTargetFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusVersionTargetFields(projection)
     }
 }
@@ -1918,7 +1914,7 @@ impl ::std::default::Default for InstanceGroupManagerStatusVersionTarget {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerStatusVersionTarget`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerStatusVersionTarget`] has these getters.
 pub struct InstanceGroupManagerStatusVersionTargetFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusVersionTargetFields<M> {
@@ -1953,12 +1949,6 @@ pub(crate) type InstanceGroupManagerUpdatePolicyArgs_Unset = InstanceGroupManage
     missing::minimal_action,
     missing::r#type,
 )>;
-
-impl<S> ::std::clone::Clone for InstanceGroupManagerUpdatePolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl InstanceGroupManagerUpdatePolicyArgs_Unset {
     /// Arguments with nothing set.
@@ -2034,6 +2024,12 @@ impl<S> InstanceGroupManagerUpdatePolicyArgs<S> {
     #[doc(alias = "replacementMethod")]
     pub fn replacement_method(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "replacementMethod", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerUpdatePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -2118,7 +2114,7 @@ impl rt::Object for InstanceGroupManagerUpdatePolicy {
             &self.r#type,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerUpdatePolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerUpdatePolicyFields(projection)
     }
 }
@@ -2159,7 +2155,7 @@ impl ::std::default::Default for InstanceGroupManagerUpdatePolicy {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerUpdatePolicy`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerUpdatePolicy`] has these getters.
 pub struct InstanceGroupManagerUpdatePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerUpdatePolicyFields<M> {
@@ -2247,12 +2243,6 @@ pub(crate) type InstanceGroupManagerVersionArgs_Unset = InstanceGroupManagerVers
     missing::instance_template,
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerVersionArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerVersionArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -2294,6 +2284,12 @@ impl<S> InstanceGroupManagerVersionArgs<S> {
     ) -> Self {
         let built = build(types::InstanceGroupManagerVersionTargetSizeArgs(rt::open(&self.0, "targetSize")));
         self.target_size(built)
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerVersionArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -2348,7 +2344,7 @@ impl rt::Object for InstanceGroupManagerVersion {
             &self.target_size,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerVersionFields(projection)
     }
 }
@@ -2389,7 +2385,7 @@ impl ::std::default::Default for InstanceGroupManagerVersion {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerVersion`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerVersion`] has these getters.
 pub struct InstanceGroupManagerVersionFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerVersionFields<M> {
@@ -2434,12 +2430,6 @@ pub struct InstanceGroupManagerVersionTargetSizeArgs<S = (
 pub(crate) type InstanceGroupManagerVersionTargetSizeArgs_Unset = InstanceGroupManagerVersionTargetSizeArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InstanceGroupManagerVersionTargetSizeArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InstanceGroupManagerVersionTargetSizeArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -2455,6 +2445,12 @@ impl InstanceGroupManagerVersionTargetSizeArgs_Unset {
     /// A percentage of the group.
     pub fn percent(self, value: impl rt::IntoOptional<i64>) -> Self {
         Self(rt::set(self.0, "percent", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InstanceGroupManagerVersionTargetSizeArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -2503,7 +2499,7 @@ impl rt::Object for InstanceGroupManagerVersionTargetSize {
             &self.percent,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InstanceGroupManagerVersionTargetSizeFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerVersionTargetSizeFields(projection)
     }
 }
@@ -2544,7 +2540,7 @@ impl ::std::default::Default for InstanceGroupManagerVersionTargetSize {
     }
 }
 
-/// The fields of a [`InstanceGroupManagerVersionTargetSize`] that is not known yet. An output of one has these methods.
+/// An output of a [`InstanceGroupManagerVersionTargetSize`] has these getters.
 pub struct InstanceGroupManagerVersionTargetSizeFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerVersionTargetSizeFields<M> {

@@ -12,12 +12,6 @@ pub(crate) type
     InterconnectAttachmentPrivateInterconnectInfoArgs_Unset = InterconnectAttachmentPrivateInterconnectInfoArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for InterconnectAttachmentPrivateInterconnectInfoArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl InterconnectAttachmentPrivateInterconnectInfoArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -28,6 +22,12 @@ impl InterconnectAttachmentPrivateInterconnectInfoArgs_Unset {
     /// The VLAN tag on traffic in both directions.
     pub fn tag8021q(self, value: impl rt::IntoOptional<i64>) -> Self {
         Self(rt::set(self.0, "tag8021q", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for InterconnectAttachmentPrivateInterconnectInfoArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -72,7 +72,7 @@ impl rt::Object for InterconnectAttachmentPrivateInterconnectInfo {
             &self.tag8021q,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> InterconnectAttachmentPrivateInterconnectInfoFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InterconnectAttachmentPrivateInterconnectInfoFields(projection)
     }
 }
@@ -113,7 +113,7 @@ impl ::std::default::Default for InterconnectAttachmentPrivateInterconnectInfo {
     }
 }
 
-/// The fields of a [`InterconnectAttachmentPrivateInterconnectInfo`] that is not known yet. An output of one has these methods.
+/// An output of a [`InterconnectAttachmentPrivateInterconnectInfo`] has these getters.
 pub struct InterconnectAttachmentPrivateInterconnectInfoFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InterconnectAttachmentPrivateInterconnectInfoFields<M> {

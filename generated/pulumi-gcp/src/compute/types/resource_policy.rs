@@ -17,12 +17,6 @@ pub(crate) type ResourcePolicyDiskConsistencyGroupPolicyArgs_Unset = ResourcePol
     missing::enabled,
 )>;
 
-impl<S> ::std::clone::Clone for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ResourcePolicyDiskConsistencyGroupPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -41,6 +35,12 @@ impl<
         rt::Set,
     )> {
         ResourcePolicyDiskConsistencyGroupPolicyArgs(rt::require(self.0, "enabled", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicyDiskConsistencyGroupPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -85,7 +85,7 @@ impl rt::Object for ResourcePolicyDiskConsistencyGroupPolicy {
             &self.enabled,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyDiskConsistencyGroupPolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyDiskConsistencyGroupPolicyFields(projection)
     }
 }
@@ -126,7 +126,7 @@ impl ::std::default::Default for ResourcePolicyDiskConsistencyGroupPolicy {
     }
 }
 
-/// The fields of a [`ResourcePolicyDiskConsistencyGroupPolicy`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicyDiskConsistencyGroupPolicy`] has these getters.
 pub struct ResourcePolicyDiskConsistencyGroupPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyDiskConsistencyGroupPolicyFields<M> {
@@ -152,12 +152,6 @@ pub struct ResourcePolicyGroupPlacementPolicyArgs<S = (
 
 pub(crate) type ResourcePolicyGroupPlacementPolicyArgs_Unset = ResourcePolicyGroupPlacementPolicyArgs<(
 )>;
-
-impl<S> ::std::clone::Clone for ResourcePolicyGroupPlacementPolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl ResourcePolicyGroupPlacementPolicyArgs_Unset {
     /// Arguments with nothing set.
@@ -187,6 +181,12 @@ impl ResourcePolicyGroupPlacementPolicyArgs_Unset {
     #[doc(alias = "vmCount")]
     pub fn vm_count(self, value: impl rt::IntoOptional<i64>) -> Self {
         Self(rt::set(self.0, "vmCount", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicyGroupPlacementPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -246,7 +246,7 @@ impl rt::Object for ResourcePolicyGroupPlacementPolicy {
             &self.vm_count,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyGroupPlacementPolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyGroupPlacementPolicyFields(projection)
     }
 }
@@ -287,7 +287,7 @@ impl ::std::default::Default for ResourcePolicyGroupPlacementPolicy {
     }
 }
 
-/// The fields of a [`ResourcePolicyGroupPlacementPolicy`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicyGroupPlacementPolicy`] has these getters.
 pub struct ResourcePolicyGroupPlacementPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyGroupPlacementPolicyFields<M> {
@@ -339,12 +339,6 @@ pub struct ResourcePolicyInstanceSchedulePolicyArgs<S = (
 pub(crate) type ResourcePolicyInstanceSchedulePolicyArgs_Unset = ResourcePolicyInstanceSchedulePolicyArgs<(
     missing::time_zone,
 )>;
-
-impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl ResourcePolicyInstanceSchedulePolicyArgs_Unset {
     /// Arguments with nothing set.
@@ -422,6 +416,12 @@ impl<S> ResourcePolicyInstanceSchedulePolicyArgs<S> {
     }
 }
 
+impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for ResourcePolicyInstanceSchedulePolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(
@@ -484,7 +484,7 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicy {
             &self.vm_stop_schedule,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyInstanceSchedulePolicyFields(projection)
     }
 }
@@ -525,7 +525,7 @@ impl ::std::default::Default for ResourcePolicyInstanceSchedulePolicy {
     }
 }
 
-/// The fields of a [`ResourcePolicyInstanceSchedulePolicy`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicyInstanceSchedulePolicy`] has these getters.
 pub struct ResourcePolicyInstanceSchedulePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyFields<M> {
@@ -598,12 +598,6 @@ pub(crate) type
     missing::schedule,
 )>;
 
-impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -625,6 +619,12 @@ impl<
         rt::Set,
     )> {
         ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs(rt::require(self.0, "schedule", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -670,7 +670,7 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
             &self.schedule,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields(projection)
     }
 }
@@ -711,7 +711,7 @@ impl ::std::default::Default for ResourcePolicyInstanceSchedulePolicyVmStartSche
     }
 }
 
-/// The fields of a [`ResourcePolicyInstanceSchedulePolicyVmStartSchedule`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicyInstanceSchedulePolicyVmStartSchedule`] has these getters.
 pub struct ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M> {
@@ -745,12 +745,6 @@ pub(crate) type
     missing::schedule,
 )>;
 
-impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -772,6 +766,12 @@ impl<
         rt::Set,
     )> {
         ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs(rt::require(self.0, "schedule", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -817,7 +817,7 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
             &self.schedule,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields(projection)
     }
 }
@@ -858,7 +858,7 @@ impl ::std::default::Default for ResourcePolicyInstanceSchedulePolicyVmStopSched
     }
 }
 
-/// The fields of a [`ResourcePolicyInstanceSchedulePolicyVmStopSchedule`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicyInstanceSchedulePolicyVmStopSchedule`] has these getters.
 pub struct ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M> {
@@ -889,12 +889,6 @@ pub struct ResourcePolicySnapshotSchedulePolicyArgs<S = (
 pub(crate) type ResourcePolicySnapshotSchedulePolicyArgs_Unset = ResourcePolicySnapshotSchedulePolicyArgs<(
     missing::schedule,
 )>;
-
-impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl ResourcePolicySnapshotSchedulePolicyArgs_Unset {
     /// Arguments with nothing set.
@@ -975,6 +969,12 @@ impl<S> ResourcePolicySnapshotSchedulePolicyArgs<S> {
     }
 }
 
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(
@@ -1026,7 +1026,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicy {
             &self.snapshot_properties,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyFields(projection)
     }
 }
@@ -1067,7 +1067,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicy {
     }
 }
 
-/// The fields of a [`ResourcePolicySnapshotSchedulePolicy`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicy`] has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyFields<M> {
@@ -1133,12 +1133,6 @@ pub(crate) type
     missing::max_retention_days,
 )>;
 
-impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1169,6 +1163,12 @@ impl<S> ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
     #[doc(alias = "onSourceDiskDelete")]
     pub fn on_source_disk_delete(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "onSourceDiskDelete", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1220,7 +1220,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
             &self.on_source_disk_delete,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields(projection)
     }
 }
@@ -1261,7 +1261,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyRetentionPo
     }
 }
 
-/// The fields of a [`ResourcePolicySnapshotSchedulePolicyRetentionPolicy`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyRetentionPolicy`] has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M> {
@@ -1296,12 +1296,6 @@ pub struct ResourcePolicySnapshotSchedulePolicyScheduleArgs<S = (
 pub(crate) type
     ResourcePolicySnapshotSchedulePolicyScheduleArgs_Unset = ResourcePolicySnapshotSchedulePolicyScheduleArgs<(
 )>;
-
-impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl ResourcePolicySnapshotSchedulePolicyScheduleArgs_Unset {
     /// Arguments with nothing set.
@@ -1377,6 +1371,12 @@ impl ResourcePolicySnapshotSchedulePolicyScheduleArgs_Unset {
     }
 }
 
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(
@@ -1429,7 +1429,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySchedule {
             &self.weekly_schedule,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleFields(projection)
     }
 }
@@ -1470,7 +1470,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicySchedule {
     }
 }
 
-/// The fields of a [`ResourcePolicySnapshotSchedulePolicySchedule`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicySchedule`] has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
@@ -1546,12 +1546,6 @@ pub(crate) type
     missing::start_time,
 )>;
 
-impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1589,6 +1583,12 @@ impl<
         rt::Set,
     )> {
         ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs(rt::require(self.0, "startTime", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1640,7 +1640,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
             &self.start_time,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields(projection)
     }
 }
@@ -1681,7 +1681,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyScheduleDai
     }
 }
 
-/// The fields of a [`ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule`] has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
@@ -1726,12 +1726,6 @@ pub(crate) type
     missing::start_time,
 )>;
 
-impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1769,6 +1763,12 @@ impl<
         rt::Set,
     )> {
         ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs(rt::require(self.0, "startTime", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1820,9 +1820,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
             &self.start_time,
         ]);
     }
-    fn project<M>(
-        projection: rt::Projection<M>,
-    ) -> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields(projection)
     }
 }
@@ -1863,7 +1861,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyScheduleHou
     }
 }
 
-/// The fields of a [`ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule`] has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
@@ -1904,12 +1902,6 @@ pub(crate) type
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<(
     missing::day_of_weeks,
 )>;
-
-impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs_Unset {
     /// Arguments with nothing set.
@@ -1964,6 +1956,12 @@ impl<
     }
 }
 
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(
@@ -2007,9 +2005,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
             &self.day_of_weeks,
         ]);
     }
-    fn project<M>(
-        projection: rt::Projection<M>,
-    ) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields(projection)
     }
 }
@@ -2050,7 +2046,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyScheduleWee
     }
 }
 
-/// The fields of a [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule`] has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
@@ -2101,12 +2097,6 @@ pub(crate) type
     missing::start_time,
 )>;
 
-impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -2143,6 +2133,12 @@ impl<
         rt::Set,
     )> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs(rt::require(self.0, "startTime", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -2193,9 +2189,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDa
             &self.start_time,
         ]);
     }
-    fn project<M>(
-        projection: rt::Projection<M>,
-    ) -> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields(projection)
     }
 }
@@ -2236,7 +2230,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyScheduleWee
     }
 }
 
-/// The fields of a [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek`] has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M> {
@@ -2272,12 +2266,6 @@ pub(crate) type
         ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -2306,6 +2294,12 @@ impl ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs_Unset {
     #[doc(alias = "storageLocations")]
     pub fn storage_locations(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "storageLocations", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -2366,7 +2360,7 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
             &self.storage_locations,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields(projection)
     }
 }
@@ -2407,7 +2401,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicySnapshotPro
     }
 }
 
-/// The fields of a [`ResourcePolicySnapshotSchedulePolicySnapshotProperties`] that is not known yet. An output of one has these methods.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicySnapshotProperties`] has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M> {

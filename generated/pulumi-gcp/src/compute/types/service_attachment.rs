@@ -12,12 +12,6 @@ pub struct ServiceAttachmentConnectedEndpointArgs<S = (
 pub(crate) type ServiceAttachmentConnectedEndpointArgs_Unset = ServiceAttachmentConnectedEndpointArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for ServiceAttachmentConnectedEndpointArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ServiceAttachmentConnectedEndpointArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -33,6 +27,12 @@ impl ServiceAttachmentConnectedEndpointArgs_Unset {
     /// Whether its connection has been accepted.
     pub fn status(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "status", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ServiceAttachmentConnectedEndpointArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -81,7 +81,7 @@ impl rt::Object for ServiceAttachmentConnectedEndpoint {
             &self.status,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ServiceAttachmentConnectedEndpointFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ServiceAttachmentConnectedEndpointFields(projection)
     }
 }
@@ -122,7 +122,7 @@ impl ::std::default::Default for ServiceAttachmentConnectedEndpoint {
     }
 }
 
-/// The fields of a [`ServiceAttachmentConnectedEndpoint`] that is not known yet. An output of one has these methods.
+/// An output of a [`ServiceAttachmentConnectedEndpoint`] has these getters.
 pub struct ServiceAttachmentConnectedEndpointFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ServiceAttachmentConnectedEndpointFields<M> {
@@ -160,12 +160,6 @@ pub(crate) type ServiceAttachmentConsumerAcceptListArgs_Unset = ServiceAttachmen
     missing::connection_limit,
 )>;
 
-impl<S> ::std::clone::Clone for ServiceAttachmentConsumerAcceptListArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ServiceAttachmentConsumerAcceptListArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -199,6 +193,12 @@ impl<S> ServiceAttachmentConsumerAcceptListArgs<S> {
     #[doc(alias = "projectIdOrNum")]
     pub fn project_id_or_num(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "projectIdOrNum", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for ServiceAttachmentConsumerAcceptListArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -254,7 +254,7 @@ impl rt::Object for ServiceAttachmentConsumerAcceptList {
             &self.project_id_or_num,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> ServiceAttachmentConsumerAcceptListFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ServiceAttachmentConsumerAcceptListFields(projection)
     }
 }
@@ -295,7 +295,7 @@ impl ::std::default::Default for ServiceAttachmentConsumerAcceptList {
     }
 }
 
-/// The fields of a [`ServiceAttachmentConsumerAcceptList`] that is not known yet. An output of one has these methods.
+/// An output of a [`ServiceAttachmentConsumerAcceptList`] has these getters.
 pub struct ServiceAttachmentConsumerAcceptListFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ServiceAttachmentConsumerAcceptListFields<M> {

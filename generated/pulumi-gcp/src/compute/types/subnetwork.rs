@@ -12,12 +12,6 @@ pub struct SubnetworkLogConfigArgs<S = (
 pub(crate) type SubnetworkLogConfigArgs_Unset = SubnetworkLogConfigArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for SubnetworkLogConfigArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl SubnetworkLogConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -52,6 +46,12 @@ impl SubnetworkLogConfigArgs_Unset {
     #[doc(alias = "metadataFields")]
     pub fn metadata_fields(self, value: impl rt::IntoOptional<Vec<String>>) -> Self {
         Self(rt::set(self.0, "metadataFields", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for SubnetworkLogConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -111,7 +111,7 @@ impl rt::Object for SubnetworkLogConfig {
             &self.metadata_fields,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> SubnetworkLogConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         SubnetworkLogConfigFields(projection)
     }
 }
@@ -152,7 +152,7 @@ impl ::std::default::Default for SubnetworkLogConfig {
     }
 }
 
-/// The fields of a [`SubnetworkLogConfig`] that is not known yet. An output of one has these methods.
+/// An output of a [`SubnetworkLogConfig`] has these getters.
 pub struct SubnetworkLogConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SubnetworkLogConfigFields<M> {
@@ -215,12 +215,6 @@ pub(crate) type SubnetworkSecondaryIpRangeArgs_Unset = SubnetworkSecondaryIpRang
     missing::range_name,
 )>;
 
-impl<S> ::std::clone::Clone for SubnetworkSecondaryIpRangeArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl SubnetworkSecondaryIpRangeArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -252,6 +246,12 @@ impl<
         rt::Set,
     )> {
         SubnetworkSecondaryIpRangeArgs(rt::require(self.0, "rangeName", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for SubnetworkSecondaryIpRangeArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -302,7 +302,7 @@ impl rt::Object for SubnetworkSecondaryIpRange {
             &self.range_name,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> SubnetworkSecondaryIpRangeFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         SubnetworkSecondaryIpRangeFields(projection)
     }
 }
@@ -343,7 +343,7 @@ impl ::std::default::Default for SubnetworkSecondaryIpRange {
     }
 }
 
-/// The fields of a [`SubnetworkSecondaryIpRange`] that is not known yet. An output of one has these methods.
+/// An output of a [`SubnetworkSecondaryIpRange`] has these getters.
 pub struct SubnetworkSecondaryIpRangeFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SubnetworkSecondaryIpRangeFields<M> {

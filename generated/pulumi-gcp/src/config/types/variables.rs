@@ -32,7 +32,7 @@ impl rt::Object for Batching {
             &self.send_after,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BatchingFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BatchingFields(projection)
     }
 }
@@ -73,7 +73,7 @@ impl ::std::default::Default for Batching {
     }
 }
 
-/// The fields of a [`Batching`] that is not known yet. An output of one has these methods.
+/// An output of a [`Batching`] has these getters.
 pub struct BatchingFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BatchingFields<M> {

@@ -17,12 +17,6 @@ pub(crate) type BucketAutoclassArgs_Unset = BucketAutoclassArgs<(
     missing::enabled,
 )>;
 
-impl<S> ::std::clone::Clone for BucketAutoclassArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketAutoclassArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -49,6 +43,12 @@ impl<S> BucketAutoclassArgs<S> {
     #[doc(alias = "terminalStorageClass")]
     pub fn terminal_storage_class(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "terminalStorageClass", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketAutoclassArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -93,7 +93,7 @@ impl rt::Object for BucketAutoclass {
             &self.terminal_storage_class,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketAutoclassFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketAutoclassFields(projection)
     }
 }
@@ -134,7 +134,7 @@ impl ::std::default::Default for BucketAutoclass {
     }
 }
 
-/// The fields of a [`BucketAutoclass`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketAutoclass`] has these getters.
 pub struct BucketAutoclassFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketAutoclassFields<M> {
@@ -168,12 +168,6 @@ pub struct BucketCorArgs<S = (
 pub(crate) type BucketCorArgs_Unset = BucketCorArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for BucketCorArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketCorArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -201,6 +195,12 @@ impl BucketCorArgs_Unset {
     #[doc(alias = "responseHeaders")]
     pub fn response_headers(self, value: impl rt::IntoOptional<Vec<String>>) -> Self {
         Self(rt::set(self.0, "responseHeaders", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketCorArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -254,7 +254,7 @@ impl rt::Object for BucketCor {
             &self.response_headers,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketCorFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketCorFields(projection)
     }
 }
@@ -295,7 +295,7 @@ impl ::std::default::Default for BucketCor {
     }
 }
 
-/// The fields of a [`BucketCor`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketCor`] has these getters.
 pub struct BucketCorFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketCorFields<M> {
@@ -347,12 +347,6 @@ pub(crate) type BucketCustomPlacementConfigArgs_Unset = BucketCustomPlacementCon
     missing::data_locations,
 )>;
 
-impl<S> ::std::clone::Clone for BucketCustomPlacementConfigArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketCustomPlacementConfigArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -372,6 +366,12 @@ impl<
         rt::Set,
     )> {
         BucketCustomPlacementConfigArgs(rt::require(self.0, "dataLocations", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketCustomPlacementConfigArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -417,7 +417,7 @@ impl rt::Object for BucketCustomPlacementConfig {
             &self.data_locations,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketCustomPlacementConfigFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketCustomPlacementConfigFields(projection)
     }
 }
@@ -458,7 +458,7 @@ impl ::std::default::Default for BucketCustomPlacementConfig {
     }
 }
 
-/// The fields of a [`BucketCustomPlacementConfig`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketCustomPlacementConfig`] has these getters.
 pub struct BucketCustomPlacementConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketCustomPlacementConfigFields<M> {
@@ -491,12 +491,6 @@ pub(crate) type BucketEncryptionArgs_Unset = BucketEncryptionArgs<(
     missing::default_kms_key_name,
 )>;
 
-impl<S> ::std::clone::Clone for BucketEncryptionArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketEncryptionArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -516,6 +510,12 @@ impl<
         rt::Set,
     )> {
         BucketEncryptionArgs(rt::require(self.0, "defaultKmsKeyName", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketEncryptionArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -556,7 +556,7 @@ impl rt::Object for BucketEncryption {
             &self.default_kms_key_name,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketEncryptionFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketEncryptionFields(projection)
     }
 }
@@ -597,7 +597,7 @@ impl ::std::default::Default for BucketEncryption {
     }
 }
 
-/// The fields of a [`BucketEncryption`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketEncryption`] has these getters.
 pub struct BucketEncryptionFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketEncryptionFields<M> {
@@ -632,12 +632,6 @@ pub(crate) type BucketLifecycleRuleArgs_Unset = BucketLifecycleRuleArgs<(
     missing::action,
     missing::condition,
 )>;
-
-impl<S> ::std::clone::Clone for BucketLifecycleRuleArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl BucketLifecycleRuleArgs_Unset {
     /// Arguments with nothing set.
@@ -701,6 +695,12 @@ impl<
     }
 }
 
+impl<S> ::std::clone::Clone for BucketLifecycleRuleArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<S> rt::fmt::Debug for BucketLifecycleRuleArgs<S> {
     fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
         rt::debug_args(&self.0, "BucketLifecycleRuleArgs", <types::BucketLifecycleRuleArgs as rt::Shaped>::shape, f)
@@ -741,7 +741,7 @@ impl rt::Object for BucketLifecycleRule {
             &self.condition,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketLifecycleRuleFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketLifecycleRuleFields(projection)
     }
 }
@@ -782,7 +782,7 @@ impl ::std::default::Default for BucketLifecycleRule {
     }
 }
 
-/// The fields of a [`BucketLifecycleRule`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketLifecycleRule`] has these getters.
 pub struct BucketLifecycleRuleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketLifecycleRuleFields<M> {
@@ -824,12 +824,6 @@ pub(crate) type BucketLifecycleRuleActionArgs_Unset = BucketLifecycleRuleActionA
     missing::r#type,
 )>;
 
-impl<S> ::std::clone::Clone for BucketLifecycleRuleActionArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketLifecycleRuleActionArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -856,6 +850,12 @@ impl<S> BucketLifecycleRuleActionArgs<S> {
     #[doc(alias = "storageClass")]
     pub fn storage_class(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "storageClass", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketLifecycleRuleActionArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -905,7 +905,7 @@ impl rt::Object for BucketLifecycleRuleAction {
             &self.r#type,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketLifecycleRuleActionFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketLifecycleRuleActionFields(projection)
     }
 }
@@ -946,7 +946,7 @@ impl ::std::default::Default for BucketLifecycleRuleAction {
     }
 }
 
-/// The fields of a [`BucketLifecycleRuleAction`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketLifecycleRuleAction`] has these getters.
 pub struct BucketLifecycleRuleActionFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketLifecycleRuleActionFields<M> {
@@ -979,12 +979,6 @@ pub struct BucketLifecycleRuleConditionArgs<S = (
 
 pub(crate) type BucketLifecycleRuleConditionArgs_Unset = BucketLifecycleRuleConditionArgs<(
 )>;
-
-impl<S> ::std::clone::Clone for BucketLifecycleRuleConditionArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
 
 impl BucketLifecycleRuleConditionArgs_Unset {
     /// Arguments with nothing set.
@@ -1062,6 +1056,12 @@ impl BucketLifecycleRuleConditionArgs_Unset {
     #[doc(alias = "withState")]
     pub fn with_state(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "withState", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketLifecycleRuleConditionArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1161,7 +1161,7 @@ impl rt::Object for BucketLifecycleRuleCondition {
             &self.with_state,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketLifecycleRuleConditionFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketLifecycleRuleConditionFields(projection)
     }
 }
@@ -1202,7 +1202,7 @@ impl ::std::default::Default for BucketLifecycleRuleCondition {
     }
 }
 
-/// The fields of a [`BucketLifecycleRuleCondition`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketLifecycleRuleCondition`] has these getters.
 pub struct BucketLifecycleRuleConditionFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketLifecycleRuleConditionFields<M> {
@@ -1311,12 +1311,6 @@ pub(crate) type BucketLoggingArgs_Unset = BucketLoggingArgs<(
     missing::log_bucket,
 )>;
 
-impl<S> ::std::clone::Clone for BucketLoggingArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketLoggingArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1344,6 +1338,12 @@ impl<S> BucketLoggingArgs<S> {
     #[doc(alias = "logObjectPrefix")]
     pub fn log_object_prefix(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "logObjectPrefix", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketLoggingArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1389,7 +1389,7 @@ impl rt::Object for BucketLogging {
             &self.log_object_prefix,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketLoggingFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketLoggingFields(projection)
     }
 }
@@ -1430,7 +1430,7 @@ impl ::std::default::Default for BucketLogging {
     }
 }
 
-/// The fields of a [`BucketLogging`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketLogging`] has these getters.
 pub struct BucketLoggingFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketLoggingFields<M> {
@@ -1470,12 +1470,6 @@ pub(crate) type BucketRetentionPolicyArgs_Unset = BucketRetentionPolicyArgs<(
     missing::retention_period,
 )>;
 
-impl<S> ::std::clone::Clone for BucketRetentionPolicyArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketRetentionPolicyArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1503,6 +1497,12 @@ impl<S> BucketRetentionPolicyArgs<S> {
     #[doc(alias = "isLocked")]
     pub fn is_locked(self, value: impl rt::IntoOptional<bool>) -> Self {
         Self(rt::set(self.0, "isLocked", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketRetentionPolicyArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1548,7 +1548,7 @@ impl rt::Object for BucketRetentionPolicy {
             &self.retention_period,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketRetentionPolicyFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketRetentionPolicyFields(projection)
     }
 }
@@ -1589,7 +1589,7 @@ impl ::std::default::Default for BucketRetentionPolicy {
     }
 }
 
-/// The fields of a [`BucketRetentionPolicy`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketRetentionPolicy`] has these getters.
 pub struct BucketRetentionPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketRetentionPolicyFields<M> {
@@ -1629,12 +1629,6 @@ pub(crate) type BucketVersioningArgs_Unset = BucketVersioningArgs<(
     missing::enabled,
 )>;
 
-impl<S> ::std::clone::Clone for BucketVersioningArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketVersioningArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1653,6 +1647,12 @@ impl<
         rt::Set,
     )> {
         BucketVersioningArgs(rt::require(self.0, "enabled", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketVersioningArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1692,7 +1692,7 @@ impl rt::Object for BucketVersioning {
             &self.enabled,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketVersioningFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketVersioningFields(projection)
     }
 }
@@ -1733,7 +1733,7 @@ impl ::std::default::Default for BucketVersioning {
     }
 }
 
-/// The fields of a [`BucketVersioning`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketVersioning`] has these getters.
 pub struct BucketVersioningFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketVersioningFields<M> {
@@ -1760,12 +1760,6 @@ pub struct BucketWebsiteArgs<S = (
 pub(crate) type BucketWebsiteArgs_Unset = BucketWebsiteArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for BucketWebsiteArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl BucketWebsiteArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -1783,6 +1777,12 @@ impl BucketWebsiteArgs_Unset {
     #[doc(alias = "notFoundPage")]
     pub fn not_found_page(self, value: impl rt::IntoOptional<String>) -> Self {
         Self(rt::set(self.0, "notFoundPage", value))
+    }
+}
+
+impl<S> ::std::clone::Clone for BucketWebsiteArgs<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
@@ -1828,7 +1828,7 @@ impl rt::Object for BucketWebsite {
             &self.not_found_page,
         ]);
     }
-    fn project<M>(projection: rt::Projection<M>) -> BucketWebsiteFields<M> {
+    fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketWebsiteFields(projection)
     }
 }
@@ -1869,7 +1869,7 @@ impl ::std::default::Default for BucketWebsite {
     }
 }
 
-/// The fields of a [`BucketWebsite`] that is not known yet. An output of one has these methods.
+/// An output of a [`BucketWebsite`] has these getters.
 pub struct BucketWebsiteFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketWebsiteFields<M> {

@@ -128,12 +128,6 @@ pub struct ComputeZonesArgs<S = (
 pub(crate) type ComputeZonesArgs_Unset = ComputeZonesArgs<(
 )>;
 
-impl<S> ::std::clone::Clone for ComputeZonesArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ComputeZonesArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -161,16 +155,4 @@ impl ComputeZonesArgs_Unset {
     }
 }
 
-impl<S> rt::SingleValue for ComputeZonesArgs<S> {
-    type Type = rt::ResourceArgs;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(SPEC.shape)
-    }
-}
-
-impl<S> rt::fmt::Debug for ComputeZonesArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("ComputeZonesArgs", SPEC.shape, f)
-    }
-}
+rt::arguments!(ComputeZonesArgs, for SPEC);

@@ -148,12 +148,6 @@ pub(crate) type ServiceAccountAccessTokenArgs_Unset = ServiceAccountAccessTokenA
     missing::target_service_account,
 )>;
 
-impl<S> ::std::clone::Clone for ServiceAccountAccessTokenArgs<S> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
 impl ServiceAccountAccessTokenArgs_Unset {
     /// Arguments with nothing set.
     #[inline]
@@ -193,16 +187,4 @@ impl<S> ServiceAccountAccessTokenArgs<S> {
     }
 }
 
-impl<S> rt::SingleValue for ServiceAccountAccessTokenArgs<S> {
-    type Type = rt::ResourceArgs;
-    type State = S;
-    fn into_value(self) -> rt::Value {
-        self.0.into_object(SPEC.shape)
-    }
-}
-
-impl<S> rt::fmt::Debug for ServiceAccountAccessTokenArgs<S> {
-    fn fmt(&self, f: &mut rt::fmt::Formatter<'_>) -> rt::fmt::Result {
-        self.0.show("ServiceAccountAccessTokenArgs", SPEC.shape, f)
-    }
-}
+rt::arguments!(ServiceAccountAccessTokenArgs, for SPEC);
