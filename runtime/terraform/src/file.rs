@@ -4,38 +4,12 @@ use std::fs::{self, File, Permissions};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::{self, ExitCode};
+use std::process;
 
 use crate::error::{Error, Result};
 use crate::render::document::{self, NOTICE};
 use crate::render::secrets;
 use crate::stack::Stack;
-
-/// Runs `program` on a new stack and writes the stack to `path`. On an error it prints why, and writes nothing.
-///
-/// ```no_run
-/// fn main() -> std::process::ExitCode {
-///     terraform::run("main.tf.json", |stack| {
-///         stack.output("greeting", "hello");
-///         Ok(())
-///     })
-/// }
-/// ```
-pub fn run(path: impl AsRef<Path>, program: impl FnOnce(&Stack) -> Result<(), Box<dyn std::error::Error>>) -> ExitCode {
-    let stack = Stack::new();
-    program(&stack).and_then(|()| Ok(stack.write(path)?)).map_or_else(|error| report(&*error), |()| ExitCode::SUCCESS)
-}
-
-fn report(error: &dyn std::error::Error) -> ExitCode {
-    let mut message = error.to_string();
-    for cause in std::iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string) {
-        if !message.contains(&cause) {
-            message = format!("{message}: {cause}");
-        }
-    }
-    eprintln!("error: {message}");
-    ExitCode::FAILURE
-}
 
 impl Stack {
     /// Writes the stack to `path`, which ends in `.tf.json`, making its folder if need be, and prints its warnings.

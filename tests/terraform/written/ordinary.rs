@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use serde_json::json;
 use terraform_shapes_beta::terraform::{self, IntoInput, Map, Ref, Stack, Value, Variable, conditional, list, map};
@@ -24,6 +25,27 @@ fn an_error_converts_and_keeps_its_source() {
     assert!(error.is::<terraform::Error>() && error.to_string().starts_with("cannot write"));
     assert_eq!(error.root_cause().downcast_ref::<io::Error>().unwrap().kind(), io::ErrorKind::NotADirectory);
     assert!(boxed(&path).unwrap_err().source().unwrap().is::<io::Error>());
+}
+
+#[test]
+fn a_program_is_a_closure_or_a_function_with_any_error() {
+    fn with_anyhow(stack: &Stack) -> anyhow::Result<()> {
+        stack.output("n", "1".parse::<u8>()?);
+        Ok(())
+    }
+    fn boxed(_: &Stack) -> Result<(), Box<dyn std::error::Error>> {
+        Err("refused".into())
+    }
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("main.tf.json");
+    assert_eq!(terraform::run(&path, boxed), ExitCode::FAILURE);
+    assert_eq!(terraform::run(&path, |_| Ok("x".parse::<u8>().map(drop)?)), ExitCode::FAILURE);
+    assert!(!path.exists());
+    assert_eq!(terraform::run(&path, |_| Ok(())), ExitCode::SUCCESS);
+    let bound = |_: &Stack| Ok(());
+    assert_eq!(terraform::run(&path, bound), ExitCode::SUCCESS);
+    assert_eq!(terraform::run(&path, with_anyhow), ExitCode::SUCCESS);
+    assert!(std::fs::read_to_string(path).unwrap().contains("output"));
 }
 
 #[test]
