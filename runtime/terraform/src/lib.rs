@@ -21,6 +21,7 @@ mod deep;
 mod error;
 mod file;
 pub mod functions;
+mod gather;
 mod input;
 mod patch;
 mod props;

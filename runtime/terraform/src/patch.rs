@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::deep::deeper;
+use crate::gather;
 use crate::input::types::SetOf;
 use crate::input::{Input, SingleValue};
 use crate::reference::Ref;
@@ -135,7 +136,7 @@ fn merged(old: &Value, more: &Value) -> Value {
                 let old = Node::Index(old.clone(), key.into_input(), Container::Map).into();
                 (key.clone(), apply(Some(&Value::call("try", [old, Value::null()])), value.clone()))
             };
-            Value::call("merge", [old.clone(), Node::Map(entries.iter().map(entry).collect()).into()])
+            Value::call("merge", [old.clone(), Node::Map(gather::fields(entries.iter().map(entry))).into()])
         }
         _ => Value::call("merge", [old.clone(), more.clone()]),
     }

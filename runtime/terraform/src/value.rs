@@ -2,7 +2,7 @@
 //!
 //! Nothing here is text yet. How a node is spelled, and whether it may stand at all, depends on where it is used.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -194,7 +194,7 @@ impl Value {
 
     /// `values` and all that they are made of, each once.
     pub(crate) fn descendants(mut values: Vec<&Self>) -> Vec<&Self> {
-        let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
         while let Some(value) = values.pop() {
             if seen.insert(value.identity()) {
                 values.extend(value.node().children());

@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 
 use super::Input;
 use super::types::{Comparable, Fits, Map, MixedList, MixedMap};
+use crate::gather;
 use crate::reference::Ref;
 use crate::value::{Node, Value};
 
@@ -53,7 +54,7 @@ impl Entries {
     }
 
     fn map(self) -> Node {
-        Node::Map(self.0.into_iter().collect())
+        Node::Map(gather::fields(self.0))
     }
 }
 

@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 
 use super::types::Map;
 use super::{IntoValue, SingleValue};
+use crate::gather;
 use crate::reference::Ref;
 use crate::value::{Node, Value};
 
@@ -103,7 +104,7 @@ impl SingleValue for Json {
             Self::String(text) => Node::String(text),
             Self::Array(items) => Node::List(items.into_iter().map(Self::into_value).collect()),
             Self::Object(entries) => {
-                Node::Map(entries.into_iter().map(|(key, value)| (key, value.into_value())).collect())
+                Node::Map(gather::fields(entries.into_iter().map(|(key, value)| (key, value.into_value()))))
             }
         })
     }
@@ -116,7 +117,7 @@ pub fn json_entry(key: &(impl AsRef<str> + ?Sized), value: impl IntoValue) -> (S
 
 /// An object in [`json!`](crate::json).
 pub fn json_object(entries: &[(String, Value)]) -> Ref<Map<Value>> {
-    Ref::of(Node::Map(entries.iter().cloned().collect()))
+    Ref::of(Node::Map(gather::fields(entries.to_vec())))
 }
 
 /// An array in [`json!`](crate::json).

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::types::Map;
 use super::{Input, SingleValue, for_tuples};
+use crate::gather;
 use crate::patch::Mergeable;
 use crate::value::{Node, Value};
 
@@ -90,7 +91,7 @@ macro_rules! maps {
 
             fn into_input(self) -> Value {
                 let entries = self.into_iter().map(|(key, value)| (key.as_ref().to_owned(), V::into_input(value$(.$copy())?)));
-                Node::Map(entries.collect()).into()
+                Node::Map(gather::fields(entries)).into()
             }
         }
 

@@ -4,6 +4,7 @@ use std::ops;
 
 use super::Ref;
 use super::projection::members;
+use crate::gather;
 use crate::input::number::Number;
 use crate::input::types::{Comparable, Fits};
 use crate::input::{Input, IntoInput};
@@ -61,7 +62,7 @@ pub(crate) fn choose(test: &Value, yes: Value, no: Value) -> Value {
                 (yes, no) => (key.clone(), choose(test, yes, no)),
             };
             let keys = yes.keys().chain(no.keys().filter(|key| !yes.contains_key(*key)));
-            Node::Object(shape, keys.map(entry).collect()).into()
+            Node::Object(shape, gather::fields(keys.map(entry))).into()
         }
         (Node::Patch(addition, yes), Node::Patch(other, no))
             if addition == other && *addition != Addition::ByBranch && !yes.is_null() && !no.is_null() =>

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use serde_core::de::DeserializeOwned;
 
 use super::Ref;
+use crate::gather;
 use crate::shape::{Nesting, Shape};
 use crate::spelling;
 use crate::stack::constraint::field_names;
@@ -126,6 +127,6 @@ pub(crate) fn member(object: &Value, shape: &Shape, key: &str, maybe: bool) -> V
 pub(crate) fn members(object: &Value, shape: &Shape, maybe: bool) -> Fields {
     match object.fields() {
         Some(fields) => fields.clone(),
-        None => shape.settable().map(|key| (key.to_owned(), member(object, shape, key, maybe))).collect(),
+        None => gather::fields(shape.settable().map(|key| (key.to_owned(), member(object, shape, key, maybe)))),
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Renderer, text};
 use crate::error::{Error, Result};
+use crate::gather;
 use crate::shape::{Nesting, Shape};
 use crate::spelling;
 use crate::stack::{Block, Content};
@@ -49,15 +50,18 @@ impl Renderer<'_> {
         }
     }
 
-    /// The addresses that an argument of `replace_triggered_by` stands for.
-    pub(super) fn triggers(&self, trigger: &Value, blocks: &BTreeMap<String, Block>) -> Result<Vec<String>> {
+    /// The addresses that the arguments of `replace_triggered_by` stand for.
+    pub(super) fn all_triggers(&self, triggers: &[Value], blocks: &BTreeMap<String, Block>) -> Result<Vec<String>> {
+        Ok(gather::try_list(triggers, |trigger| self.triggers(trigger, blocks))?.concat())
+    }
+
+    fn triggers(&self, trigger: &Value, blocks: &BTreeMap<String, Block>) -> Result<Vec<String>> {
         let (mut steps, mut value) = (Vec::new(), trigger);
         let root = loop {
             let (base, step) = match value.node() {
                 Node::Raw(address) | Node::String(address) if steps.is_empty() => return Ok(vec![address.clone()]),
                 Node::List(items) if steps.is_empty() => {
-                    let all = items.iter().map(|item| self.triggers(item, blocks));
-                    return Ok(all.collect::<Result<Vec<_>>>()?.concat());
+                    return self.all_triggers(items, blocks);
                 }
                 Node::Root(root) => match blocks.get(self.own_address(root)?).map(|block| &block.content) {
                     Some(Content::Local(value)) => (value, None),

@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 use super::{JsonMap, Renderer, Scope, Unset, object, text};
 use crate::deep::deeper;
 use crate::error::{Error, Result};
+use crate::gather;
 use crate::reference::projection::members;
 use crate::shape::{Nesting, Shape};
 use crate::value::{Container, Fields, For, Loop, Node, Value};
@@ -42,35 +43,37 @@ impl BlockGroup {
 
 /// Takes the value of a block property apart.
 fn groups(value: &Value, nesting: Nesting) -> Vec<BlockGroup> {
-    let all = |values: &[Value], nesting| values.iter().flat_map(|value| groups(value, nesting)).collect();
+    let mut all = Vec::new();
     match (value.node(), nesting) {
-        (Node::Null, _) => Vec::new(),
-        (Node::Patch(_, value), _) => groups(value, nesting),
+        (Node::Null, _) => {}
+        (Node::Patch(_, value), _) => return groups(value, nesting),
         (Node::Conditional(test, yes, no), _) => {
-            let branch = |value, test: Value| {
-                deeper(|| groups(value, nesting)).into_iter().map(move |group| group.only_if(&test))
-            };
-            branch(yes, test.clone()).chain(branch(no, Node::Not(test.clone()).into())).collect()
+            for (branch, test) in [(yes, test.clone()), (no, Node::Not(test.clone()).into())] {
+                for group in deeper(|| groups(branch, nesting)) {
+                    all.push(group.only_if(&test));
+                }
+            }
         }
-        (Node::List(items), _) => all(items, Nesting::Block),
-        (Node::Concat(lists), _) => all(lists, nesting),
+        (Node::List(items), _) => items.iter().for_each(|item| all.append(&mut groups(item, Nesting::Block))),
+        (Node::Concat(lists), _) => lists.iter().for_each(|list| all.append(&mut groups(list, nesting))),
         (Node::For(For { each, body, filter: None, keyed }), _) => {
-            vec![BlockGroup { label: keyed.then(|| each.key()), each: Some(each.clone()), content: body.clone() }]
+            all.push(BlockGroup { label: keyed.then(|| each.key()), each: Some(each.clone()), content: body.clone() });
         }
         (Node::Map(entries), Nesting::BlockMap) => {
-            let labelled = |(label, value): (&String, _)| {
-                let label = Some(Value::new(label));
-                groups(value, Nesting::Block).into_iter().map(move |group| BlockGroup { label: label.clone(), ..group })
-            };
-            entries.iter().flat_map(labelled).collect()
+            for (label, value) in entries {
+                for group in groups(value, Nesting::Block) {
+                    all.push(BlockGroup { label: Some(Value::new(label)), ..group });
+                }
+            }
         }
-        (Node::Map(_) | Node::Object(..), _) => vec![BlockGroup::fixed(value)],
-        (_, Nesting::BlockMap) => vec![BlockGroup::over(value.clone().or_empty(Container::Map), Container::Map)],
+        (Node::Map(_) | Node::Object(..), _) => all.push(BlockGroup::fixed(value)),
+        (_, Nesting::BlockMap) => all.push(BlockGroup::over(value.clone().or_empty(Container::Map), Container::Map)),
         (_, Nesting::BlockList | Nesting::BlockSet) => {
-            vec![BlockGroup::over(value.clone().or_empty(Container::List), Container::List)]
+            all.push(BlockGroup::over(value.clone().or_empty(Container::List), Container::List));
         }
-        _ => vec![BlockGroup::over(value.as_items(), Container::List)],
+        _ => all.push(BlockGroup::over(value.as_items(), Container::List)),
     }
+    all
 }
 
 impl Renderer<'_> {
@@ -87,7 +90,9 @@ impl Renderer<'_> {
                         (&mut body, self.fixed(&groups, nesting, shape))
                     }
                     // The engine orders blocks by their place in the file, so fixed ones among these are dynamic too.
-                    groups => (&mut dynamic, groups.into_iter().map(|group| self.dynamic(group, shape)).collect()),
+                    groups => {
+                        (&mut dynamic, gather::try_list(&groups, |group| self.dynamic(group, shape)).map(Json::Array))
+                    }
                 },
                 Some((nesting, shape)) => {
                     let checked = object::check_keys(value, nesting, shape);
@@ -127,8 +132,8 @@ impl Renderer<'_> {
         })
     }
 
-    fn dynamic(&mut self, group: BlockGroup, shape: &Shape) -> Result<Json> {
-        let each = BlockGroup::looped(group.each);
+    fn dynamic(&mut self, group: &BlockGroup, shape: &Shape) -> Result<Json> {
+        let each = BlockGroup::looped(group.each.clone());
         // The default iterator is the block's name, which could hide `var`, `local` or an outer block of that name.
         let iterator = format!("it{}", self.depth());
         let mut block = json!({ "for_each": self.template(&each.over, Unset::Fill)?, "iterator": iterator });

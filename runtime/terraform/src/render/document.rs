@@ -1,7 +1,5 @@
 //! The top level of the file.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value as Json, json};
 
 use super::marks::Sensitivity;
@@ -18,8 +16,8 @@ pub(crate) const NOTICE: &str = "Written by a Cratewright stack. Edit the Rust p
 
 /// A stack as JSON.
 pub(crate) struct Rendered {
-    /// By its address, the keys under which each block goes in the file, and its body.
-    pub blocks: BTreeMap<String, (Vec<String>, Json)>,
+    /// Each block's address, the keys under which it goes in the file, and its body.
+    pub blocks: Vec<(String, Vec<String>, Json)>,
     /// The file without those blocks.
     rest: Json,
     /// The text of the file of secrets.
@@ -33,7 +31,7 @@ impl Rendered {
     /// The text of the file.
     pub fn into_text(self) -> String {
         let mut json = self.rest;
-        for (keys, body) in self.blocks.into_values() {
+        for (_, keys, body) in self.blocks {
             // Indexing makes the objects on the way, so no section is empty, which the engine would refuse.
             let place = keys.iter().fold(&mut json, |json, key| &mut json[key]);
             if keys[0] == "provider" { push(place, body) } else { *place = body }
@@ -54,10 +52,10 @@ pub(crate) fn render(state: &State, stem: &str) -> Result<Rendered> {
         sensitivity: Sensitivity::new(&state.blocks),
         json: json!({ "//": NOTICE }),
     };
-    let (mut errors, mut warnings, mut blocks) = (state.errors.clone(), Vec::new(), BTreeMap::new());
+    let (mut errors, mut warnings, mut blocks) = (state.errors.clone(), Vec::new(), Vec::new());
     for (address, block) in &state.blocks {
         match stray::check_no_json_text(block).and_then(|()| document.block(address, block)) {
-            Ok(rendered) => drop(blocks.insert(address.clone(), rendered)),
+            Ok((keys, body)) => blocks.push((address.clone(), keys, body)),
             Err(error) => errors.push(error.at(address)),
         }
         if let Content::Resource(resource) = &block.content {
@@ -70,7 +68,7 @@ pub(crate) fn render(state: &State, stem: &str) -> Result<Rendered> {
     Error::check(&errors)?;
     let secrets = document.secrets()?;
     stray::check_none_displayed(state.id)?;
-    let hidden_defaults = secret_literals.defaults.keys().cloned().collect();
+    let hidden_defaults = secret_literals.defaults.clone();
     Ok(Rendered { blocks, rest: document.json, secrets, hidden_defaults, warnings })
 }
 
@@ -96,11 +94,11 @@ impl Document<'_> {
             }
             Content::Resource(resource) => {
                 let body =
-                    renderer.repeated(repeat, |renderer| renderer.resource(resource, label, &self.state.blocks))?;
+                    renderer.repeated(repeat, &|renderer| renderer.resource(resource, label, &self.state.blocks))?;
                 (&[resource.kind.section(), &resource.name, label], body.into())
             }
             Content::Module(module) => {
-                (&["module", label], renderer.repeated(repeat, |renderer| renderer.module(module))?.into())
+                (&["module", label], renderer.repeated(repeat, &|renderer| renderer.module(module))?.into())
             }
             Content::Variable(variable) => (&["variable", label], renderer.input_variable(variable, address)?.into()),
             Content::Local(value) => (&["locals", label], renderer.template(value, Unset::Fill)?),
@@ -130,20 +128,26 @@ impl Document<'_> {
 
     /// `import`, `moved` and `removed`.
     fn state_changes(&mut self) -> Result<()> {
-        let mut blocks = Vec::new();
         self.renderer.secrets_file.iter_mut().for_each(|file| file.enter_block("import"));
+        let mut changes = Vec::new();
         for import in &self.state.imports {
-            blocks.push(("import", self.renderer.import(import).map_err(|error| error.at("import"))?.into()));
+            changes.push(("import", self.renderer.import(import).map_err(|error| error.at("import"))?.into()));
         }
         for (from, to) in &self.state.moves {
             let to = self.renderer.instance_address(to).map_err(|error| error.at("moved"))?;
-            blocks.push(("moved", json!({ "from": from, "to": to })));
+            changes.push(("moved", json!({ "from": from, "to": to })));
         }
-        // Without `destroy`, OpenTofu forgets the object and Terraform destroys it.
-        let removed = |from| ("removed", json!({ "from": from, "lifecycle": { "destroy": false } }));
-        blocks.extend(self.state.removals.iter().map(removed));
-        blocks.sort_by_cached_key(|(_, block)| print(block.clone()));
-        for (section, block) in blocks {
+        for from in &self.state.removals {
+            // Without `destroy`, OpenTofu forgets the object and Terraform destroys it.
+            changes.push(("removed", json!({ "from": from, "lifecycle": { "destroy": false } })));
+        }
+        // They are written in the order of their text, so that the program's order does not show.
+        let mut sorted: Vec<(String, &str, Json)> = Vec::new();
+        for (section, block) in changes {
+            let text = print(block.clone());
+            sorted.insert(sorted.partition_point(|(other, ..)| *other < text), (text, section, block));
+        }
+        for (_, section, block) in sorted {
             push(&mut self.json[section], block);
         }
         Ok(())
@@ -164,11 +168,7 @@ impl Document<'_> {
         }
         let (mut settings, versions) = (JsonMap::new(), &self.state.required_versions);
         put(&mut settings, "required_providers", Some(providers).filter(|_| !self.state.omit_required_providers));
-        put(
-            &mut settings,
-            "required_version",
-            (!versions.is_empty()).then(|| Vec::from_iter(versions.iter().cloned()).join(", ")),
-        );
+        put(&mut settings, "required_version", (!versions.is_empty()).then(|| versions.join(", ")));
         if let Some((kind, arguments)) = &self.state.backend {
             let backend = text::check_name(kind).and_then(|_| literal(arguments, text::check_constant));
             put(&mut settings, "backend", Some(json!({ kind: backend.map_err(|error| error.at("backend"))? })));

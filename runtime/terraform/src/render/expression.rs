@@ -44,7 +44,7 @@ impl Renderer<'_> {
             }
             Node::Patch(_, value) => self.write(out, value)?,
             Node::Raw(text) => {
-                secrets::check_unmentioned(text, self.secret_literals.defaults.keys())?;
+                secrets::check_unmentioned(text, &self.secret_literals.defaults)?;
                 *out += text;
             }
             Node::Root(root) => self.write_root(out, root)?,
@@ -147,12 +147,13 @@ impl Renderer<'_> {
 
     fn write_root(&mut self, out: &mut String, root: &Root) -> Result<()> {
         let address = self.own_address(root)?;
-        if let (Some(is_typed), Some(file)) = (self.secret_literals.defaults.get(address), &self.secrets_file) {
+        if let Some(file) = self.secrets_file.as_ref().filter(|_| self.secret_literals.defaults.contains(&root.address))
+        {
             let (default, unset) = (file.lookup(address), format!("{address} == null"));
             // A conditional converts the default to the variable's type, which is wrong if that is `any`.
-            let _ = match is_typed {
-                true => write!(out, "({unset} ? {default} : {address})"),
-                false => write!(out, "[{default}, {address}][{unset} ? 0 : 1]"),
+            let _ = match self.secret_literals.untyped_defaults.contains(&root.address) {
+                false => write!(out, "({unset} ? {default} : {address})"),
+                true => write!(out, "[{default}, {address}][{unset} ? 0 : 1]"),
             };
         } else if self.own.as_deref() == Some(address) && root.key.as_ref().is_none_or(Value::is_loop_key) {
             *out += "self";

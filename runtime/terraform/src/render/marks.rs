@@ -4,7 +4,7 @@
 //! schema and from variables, and flow through locals and through the arguments of resources into their attributes.
 //! Where the engine's rule is finer than the one here, a value counts as sensitive.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::deep::deeper;
 use crate::shape::{Nesting, Shape};
@@ -23,7 +23,9 @@ impl Marks {
     const NONE: Self = Self::Keys(BTreeMap::new());
 
     fn keys(keys: impl Iterator<Item = (String, Self)>) -> Self {
-        Self::Keys(keys.filter(|(_, marks)| marks.any()).collect())
+        let mut marked = BTreeMap::new();
+        marked.extend(keys.filter(|(_, marks)| marks.any()));
+        Self::Keys(marked)
     }
 
     fn of_shape(shape: &Shape) -> Self {
@@ -58,14 +60,14 @@ impl Marks {
     fn under(self, key: &str) -> Self {
         match self {
             Self::Whole => self,
-            Self::Keys(mut keys) => keys.remove(key).unwrap_or(Self::NONE),
+            Self::Keys(keys) => keys.get(key).cloned().unwrap_or(Self::NONE),
         }
     }
 
     fn and(self, other: Self) -> Self {
         let (Self::Keys(mut keys), Self::Keys(more)) = (self, other) else { return Self::Whole };
         for (key, marks) in more {
-            let old = keys.remove(&key).unwrap_or(Self::NONE);
+            let old = keys.get(&key).cloned().unwrap_or(Self::NONE);
             keys.insert(key, old.and(marks));
         }
         Self::Keys(keys)
@@ -74,16 +76,17 @@ impl Marks {
 
 /// Finds the marks of the values of one stack.
 pub(super) struct Sensitivity<'a> {
-    contents: BTreeMap<&'a str, &'a Content>,
+    /// The stack's blocks, in the order of their addresses.
+    contents: Vec<(&'a str, &'a Content)>,
     /// The marks found so far, by address and by a value's identity. The value is kept so that no other gets that.
     blocks: BTreeMap<String, Marks>,
-    values: BTreeMap<usize, (Value, Marks)>,
+    values: HashMap<usize, (Value, Marks)>,
 }
 
 impl<'a> Sensitivity<'a> {
     pub fn new(blocks: &'a BTreeMap<String, Block>) -> Self {
         let contents = blocks.iter().map(|(address, block)| (address.as_str(), &block.content)).collect();
-        Self { contents, blocks: BTreeMap::new(), values: BTreeMap::new() }
+        Self { contents, blocks: BTreeMap::new(), values: HashMap::new() }
     }
 
     pub fn is_sensitive(&mut self, value: &Value) -> bool {
@@ -155,7 +158,8 @@ impl<'a> Sensitivity<'a> {
         // Edits can make a cycle, which is the engine's to report.
         let own = Marks::of_shape(root.shape);
         self.blocks.insert(root.address.clone(), own.clone());
-        let given = match self.contents.get(root.address.as_str()).copied() {
+        let index = self.contents.binary_search_by(|(address, _)| (*address).cmp(&root.address));
+        let given = match index.ok().map(|index| self.contents[index].1) {
             Some(Content::Resource(resource)) => {
                 self.marks(&resource.body).and(self.fields(&resource.options.arguments, root.shape))
             }

@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::{JsonMap, Renderer, Scope, Unset, address, literal, text};
 use crate::error::{Error, Result};
+use crate::gather;
 use crate::shape::Shape;
 use crate::stack::module::ModuleArgs;
 use crate::stack::options::{Check, OutputOptions};
@@ -19,7 +20,7 @@ impl Renderer<'_> {
     pub(super) fn repeated(
         &mut self,
         repeat: Option<&Repeat>,
-        body: impl FnOnce(&mut Self) -> Result<JsonMap>,
+        body: &dyn Fn(&mut Self) -> Result<JsonMap>,
     ) -> Result<JsonMap> {
         let Some(Repeat { each, counted, .. }) = repeat else { return body(self) };
         let (argument, key) = if *counted { ("count", "count.index") } else { ("for_each", "each.key") };
@@ -37,7 +38,8 @@ impl Renderer<'_> {
         let Some(spec) = declaration.spec else { return self.body(fields, &Shape::EMPTY) };
         self.packages.push(spec.package);
         let mut body = self.body(fields, spec.shape)?;
-        let escaped: JsonMap = reserved.iter().filter_map(|key| body.remove_entry(*key)).collect();
+        let mut escaped = JsonMap::new();
+        escaped.extend(reserved.iter().filter_map(|key| body.remove_entry(*key)));
         put(&mut body, "_", Some(escaped));
         Ok(body)
     }
@@ -88,17 +90,11 @@ impl Renderer<'_> {
         let mut body = JsonMap::new();
         put(&mut body, "create_before_destroy", options.create_before_destroy.then_some(true));
         put(&mut body, "prevent_destroy", options.prevent_destroy.then_some(true));
-        let paths: Result<Vec<_>> =
-            options.ignore_changes.iter().map(|path| address::ignored_path(path, shape)).collect();
+        let paths = gather::try_list(&options.ignore_changes, |path| address::ignored_path(path, shape));
         put(&mut body, "ignore_changes", Some(paths.map_err(|error| error.at("ignore_changes"))?));
         put(&mut body, "ignore_changes", options.ignore_all_changes.then_some("all"));
-        let triggers: Result<Vec<_>> =
-            options.replace_triggered_by.iter().map(|value| self.triggers(value, blocks)).collect();
-        put(
-            &mut body,
-            "replace_triggered_by",
-            Some(triggers.map_err(|error| error.at("replace_triggered_by"))?.concat()),
-        );
+        let triggers = self.all_triggers(&options.replace_triggered_by, blocks);
+        put(&mut body, "replace_triggered_by", Some(triggers.map_err(|error| error.at("replace_triggered_by"))?));
         put(&mut body, "precondition", Some(self.checks(&options.preconditions)?));
         self.own = Some(address);
         let postconditions = self.checks(&options.postconditions);
@@ -117,8 +113,9 @@ impl Renderer<'_> {
         }
         put(&mut body, "source", Some(text::check_constant(&module.source).map_err(|error| error.at("source"))?));
         put(&mut body, "version", module.version.as_deref());
-        let providers = module.providers.iter().map(|(name, provider)| Ok((name.clone(), self.provider(provider)?)));
-        put(&mut body, "providers", Some(providers.collect::<Result<Json>>()?));
+        let providers =
+            gather::try_object(&module.providers, |name, provider| Ok((name.clone(), self.provider(provider)?.into())));
+        put(&mut body, "providers", Some(providers?));
         put(&mut body, "depends_on", Some(self.depends_on(&module.depends_on)?));
         Ok(body)
     }
@@ -130,8 +127,10 @@ impl Renderer<'_> {
             let mut default = literal(default, |text| Ok(text)).map_err(|error| error.at("default"))?;
             // A default cannot be a lookup, so references to the variable fall back on the secret themselves. Setting
             // the variable in the file of secrets would override `TF_VAR_` and `terraform.tfvars`.
-            if let Some(file) =
-                self.secrets_file.as_mut().filter(|_| self.secret_literals.defaults.contains_key(address))
+            if let Some(file) = self
+                .secrets_file
+                .as_mut()
+                .filter(|_| self.secret_literals.defaults.iter().any(|hidden| hidden == address))
             {
                 file.insert(address, default.take());
             }
@@ -157,7 +156,7 @@ impl Renderer<'_> {
     pub(super) fn import(&mut self, import: &Import) -> Result<JsonMap> {
         // An `import` block has `for_each`, but no `count`.
         let repeat = import.repeat.as_deref().map(Repeat::uncounted);
-        self.repeated(repeat.as_ref(), |this| {
+        self.repeated(repeat.as_ref(), &|this| {
             let mut body = JsonMap::new();
             body.insert("to".to_owned(), this.expression(&import.to)?.into());
             body.insert("id".to_owned(), this.template(&import.id, Unset::Omit)?);
@@ -171,7 +170,7 @@ impl Renderer<'_> {
     }
 
     fn depends_on(&self, targets: &[Value]) -> Result<Json> {
-        let addresses: Result<Json> = targets.iter().map(|target| self.block_address(target)).collect();
+        let addresses = gather::try_list(targets, |target| self.block_address(target)).map(Json::from);
         addresses.map_err(|error| error.at("depends_on"))
     }
 
@@ -180,15 +179,19 @@ impl Renderer<'_> {
             let condition = self.template(&check.condition, Unset::Omit)?;
             Ok(json!({ "condition": condition, "error_message": self.template(&check.message, Unset::Omit)? }))
         };
-        checks.iter().map(check).collect()
+        gather::try_list(checks, check).map(Json::Array)
     }
 }
 
 /// Sets a meta-argument, unless there is nothing in it.
 pub(super) fn put(body: &mut JsonMap, key: &str, value: Option<impl Into<Json>>) {
+    put_json(body, key, value.map(Into::into));
+}
+
+fn put_json(body: &mut JsonMap, key: &str, value: Option<Json>) {
     let is_empty =
         |json: &Json| json.as_array().is_some_and(Vec::is_empty) || json.as_object().is_some_and(JsonMap::is_empty);
-    if let Some(json) = value.map(Into::into).filter(|json| !is_empty(json)) {
+    if let Some(json) = value.filter(|json| !is_empty(json)) {
         body.insert(key.to_owned(), json);
     }
 }

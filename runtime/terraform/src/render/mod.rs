@@ -18,6 +18,7 @@ use serde_json::Value as Json;
 use self::secrets::{SecretLiterals, SecretsFile};
 use crate::deep::deeper;
 use crate::error::{Error, Result};
+use crate::gather;
 use crate::input::Input;
 use crate::reference::stray;
 use crate::stack::resource::Package;
@@ -93,7 +94,7 @@ impl<'a> Renderer<'a> {
         deeper(|| match value.node() {
             Node::String(text) if !is_secret => Ok(text::template(text, true).into()),
             Node::Null | Node::Bool(_) | Node::Number(_) if !is_secret => literal(value, |text| Ok(text)),
-            Node::List(items) => items.iter().map(|item| self.template(item, unset)).collect(),
+            Node::List(items) => gather::try_list(items, |item| self.template(item, unset)).map(Json::Array),
             Node::Map(entries) => self.entries(entries, is_secret, unset),
             Node::Object(shape, fields) => self.entries(&object::written(shape, fields, unset)?, false, unset),
             Node::Patch(_, value) => self.template(value, unset),
@@ -106,11 +107,10 @@ impl<'a> Renderer<'a> {
     }
 
     fn entries(&mut self, entries: &Fields, secret_keys: bool, unset: Unset) -> Result<Json> {
-        let entry = |(key, value): (&String, _)| match secret_keys {
+        gather::try_object(entries, |key, value| match secret_keys {
             true => Ok((format!("${{{}}}", self.hide(key.as_str().into())), self.template(value, unset)?)),
             false => Ok((text::template(key, true), self.template(value, unset).map_err(|error| error.at(key))?)),
-        };
-        entries.iter().map(entry).collect()
+        })
     }
 
     /// Renders `body` with the variables of a loop in scope.
@@ -130,10 +130,9 @@ impl<'a> Renderer<'a> {
 /// For a place where the engine evaluates nothing. `check` sees each string and key.
 fn literal(value: &Value, check: fn(&str) -> Result<&str>) -> Result<Json> {
     let entries = |entries: &Fields| {
-        let entry = |(key, value): (&String, _)| {
+        gather::try_object(entries, |key, value| {
             Ok((check(key)?.to_owned(), literal(value, check).map_err(|error| error.at(key))?))
-        };
-        entries.iter().map(entry).collect::<Result<Json>>()
+        })
     };
     Ok(match value.node() {
         Node::Null => Json::Null,
@@ -141,7 +140,7 @@ fn literal(value: &Value, check: fn(&str) -> Result<&str>) -> Result<Json> {
         Node::Number(number) => number.clone().into(),
         Node::Invalid(message) => return Err(Error::new(message)),
         Node::String(text) => check(text)?.into(),
-        Node::List(items) => items.iter().map(|item| literal(item, check)).collect::<Result<_>>()?,
+        Node::List(items) => Json::Array(gather::try_list(items, |item| literal(item, check))?),
         Node::Map(fields) => entries(fields)?,
         Node::Object(shape, fields) => entries(&object::written(shape, fields, Unset::Fill)?)?,
         Node::Patch(_, value) => literal(value, check)?,

@@ -2,6 +2,7 @@
 
 use super::Unset;
 use crate::error::{Error, Result};
+use crate::gather;
 use crate::shape::{Nesting, Shape};
 use crate::spelling;
 use crate::value::{Container, Fields, Loop, Node, Value};
@@ -35,8 +36,8 @@ pub(super) fn check_keys(value: &Value, nesting: Nesting, shape: &Shape) -> Resu
 /// The entries that an object is written with.
 pub(super) fn written(shape: &Shape, fields: &Fields, unset: Unset) -> Result<Fields> {
     check_required(shape, fields)?;
-    let mut fields = fields.clone();
-    fields.retain(|_, value| !value.is_null());
+    let set = fields.iter().filter(|(_, value)| !value.is_null());
+    let mut fields = gather::fields(set.map(|(key, value)| (key.clone(), value.clone())));
     if unset == Unset::Fill || shape.every_key {
         for key in shape.settable() {
             let value = fields.entry(key.to_owned()).or_insert_with(Value::null);
@@ -64,14 +65,14 @@ pub(super) fn settable(value: &Value, nesting: Nesting, shape: &'static Shape) -
         (Node::Patch(_, value), _) => return settable(value, nesting, shape),
         (Node::List(items), _) => return Node::List(items.iter().map(one).collect()).into(),
         (Node::Map(entries), Nesting::ObjectMap) => {
-            return Node::Map(entries.iter().map(|(key, item)| (key.clone(), one(item))).collect()).into();
+            return Node::Map(gather::fields(entries.iter().map(|(key, item)| (key.clone(), one(item))))).into();
         }
         (Node::Map(fields) | Node::Object(_, fields), _) => {
             let field = |(key, value): (&String, &Value)| match shape.nested(key) {
                 Some((nesting, shape)) => (key.clone(), settable(value, nesting, shape)),
                 None => (key.clone(), value.clone()),
             };
-            return Node::Object(shape, fields.iter().map(field).collect()).into();
+            return Node::Object(shape, gather::fields(fields.iter().map(field))).into();
         }
         (_, Nesting::Object) => Value::call("merge", [value.clone(), overrides(value, shape)]),
         (_, nesting) => {
@@ -85,10 +86,14 @@ pub(super) fn settable(value: &Value, nesting: Nesting, shape: &'static Shape) -
     Value::call("one", [once.list(present)])
 }
 
+/// What is merged into an object that was read: null for each property that only the provider sets, at any depth.
 fn overrides(object: &Value, shape: &Shape) -> Value {
-    let nested = shape.nested.iter().filter(|entry| entry.2.reaches_read_only()).map(|(key, nesting, shape)| {
-        let member = Value::call("lookup", [object.clone(), Value::new(*key), Value::null()]);
-        (*key, settable(&member, *nesting, shape))
-    });
-    Value::new(nested.chain(shape.read_only.iter().map(|key| (*key, Value::null()))).collect::<Vec<_>>())
+    let mut fields = gather::fields(shape.read_only.iter().map(|key| ((*key).to_owned(), Value::null())));
+    for (key, nesting, nested) in shape.nested {
+        if nested.reaches_read_only() && !shape.read_only.contains(key) {
+            let member = Value::call("lookup", [object.clone(), Value::new(*key), Value::null()]);
+            fields.insert((*key).to_owned(), settable(&member, *nesting, nested));
+        }
+    }
+    Node::Map(fields).into()
 }

@@ -5,7 +5,7 @@
 //! has a lookup in its place. The lookup is not marked sensitive, just as the literal was not: the engine therefore
 //! computes the same values with the same marks, and plans no change.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value as Json, json};
 
@@ -21,9 +21,9 @@ pub(crate) fn file_name(stem: &str) -> String {
 }
 
 /// Refuses text that we cannot rewrite, if it reads one of the `variables` whose default is secret.
-pub(crate) fn check_unmentioned<'a>(text: &str, variables: impl IntoIterator<Item = &'a String>) -> Result<()> {
+pub(crate) fn check_unmentioned(text: &str, variables: &[String]) -> Result<()> {
     let goes_on = |rest: &str| rest.starts_with(|next: char| next.is_alphanumeric() || matches!(next, '_' | '-'));
-    match variables.into_iter().find(|variable| text.split(variable.as_str()).skip(1).any(|rest| !goes_on(rest))) {
+    match variables.iter().find(|variable| text.split(variable.as_str()).skip(1).any(|rest| !goes_on(rest))) {
         None => Ok(()),
         Some(variable) => Err(Error::new(format_args!(
             "reads {variable}, whose default is secret and so reaches only the program's own references to it; read a \
@@ -85,9 +85,11 @@ impl Reach {
 #[derive(Default)]
 pub(crate) struct SecretLiterals {
     /// Strings, numbers, and maps whose keys are secret.
-    nodes: BTreeSet<usize>,
-    /// The variables whose default is secret, by address, and whether their type is known.
-    pub defaults: BTreeMap<String, bool>,
+    nodes: HashSet<usize>,
+    /// The variables whose default is secret, by address.
+    pub defaults: Vec<String>,
+    /// Those among them whose type has an `any` in it.
+    pub untyped_defaults: Vec<String>,
 }
 
 impl SecretLiterals {
@@ -118,7 +120,10 @@ impl SecretLiterals {
         for (address, block) in blocks {
             let Content::Variable(variable) = &block.content else { continue };
             if Value::descendants(variable.default.iter().collect()).into_iter().any(|value| found.contains(value)) {
-                found.defaults.insert(address.clone(), !variable.constraint.has_any());
+                found.defaults.push(address.clone());
+                if variable.constraint.has_any() {
+                    found.untyped_defaults.push(address.clone());
+                }
             }
         }
         found
@@ -141,7 +146,7 @@ impl SecretLiterals {
                 _ => {}
             }
         }
-        let (mut found, mut seen) = (Self::default(), BTreeSet::new());
+        let (mut found, mut seen) = (Self::default(), HashSet::new());
         while let Some((value, reach)) = reached.pop() {
             if !seen.insert((value.identity(), reach.identity())) {
                 continue;
@@ -152,7 +157,9 @@ impl SecretLiterals {
                 (Node::Map(entries), Reach::Path(path)) => path.is_empty() && !entries.is_empty(),
                 _ => false,
             };
-            found.nodes.extend(is_secret.then(|| value.identity()));
+            if is_secret {
+                found.nodes.insert(value.identity());
+            }
             sources(value, &reach, blocks, &mut |source, reach| reached.extend(reach.map(|reach| (source, reach))));
         }
         found

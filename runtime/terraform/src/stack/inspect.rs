@@ -33,8 +33,9 @@ impl Stack {
     }
 
     /// The body of each block as it is written, by address: `random_pet.name`, `var.zone`, `output.url` ...
+    #[inline] // So that only a program that calls it compiles it.
     pub fn blocks(&self) -> Result<BTreeMap<String, Json>> {
-        Ok(self.rendered()?.blocks.into_iter().map(|(address, (_, body))| (address, body)).collect())
+        Ok(self.rendered()?.blocks.into_iter().map(|(address, _, body)| (address, body)).collect())
     }
 
     /// The body of one block: `assert_eq!(stack.block(&disk)?["size"], 100)`, or `stack.block("output.url")`.

@@ -10,8 +10,8 @@ pub(crate) mod resource;
 pub(crate) mod variable;
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::error::Error;
@@ -23,7 +23,7 @@ use crate::shape::Shape;
 use crate::value::{Id, Node, Root, Value};
 use address::Address;
 use module::ModuleArgs;
-use options::OutputOptions;
+use options::{Check, OutputOptions};
 use repeat::Repeat;
 use resource::{Declaration, Package};
 use variable::VariableBlock;
@@ -45,7 +45,8 @@ pub(crate) struct State {
     repeatable_blocks: usize,
     pub packages: Vec<&'static Package>,
     pub omit_required_providers: bool,
-    pub required_versions: BTreeSet<String>,
+    /// In sorted order.
+    pub required_versions: Vec<String>,
     pub backend: Option<(String, Value)>,
     pub imports: Vec<Import>,
     /// Old and new addresses.
@@ -64,18 +65,35 @@ pub(crate) struct Block {
 impl Block {
     /// Every value that is written in it.
     pub fn values(&self) -> Vec<&Value> {
-        let (mut values, checks): (Vec<_>, Vec<_>) = match &self.content {
-            Content::Resource(Declaration { body, options, .. }) => (
-                options.arguments.values().chain([body]).collect(),
-                options.preconditions.iter().chain(&options.postconditions).collect(),
-            ),
-            Content::Module(module) => (module.inputs.values().collect(), Vec::new()),
-            Content::Variable(variable) => (variable.default.iter().collect(), variable.validations.iter().collect()),
-            Content::Local(value) => (vec![value], Vec::new()),
-            Content::Output(value, options) => (vec![value], options.preconditions.iter().collect()),
+        let mut values = Vec::new();
+        let checks: [&[Check]; 2] = match &self.content {
+            Content::Resource(Declaration { body, options, .. }) => {
+                values.extend(options.arguments.values());
+                values.push(body);
+                [&options.preconditions, &options.postconditions]
+            }
+            Content::Module(module) => {
+                values.extend(module.inputs.values());
+                [&[], &[]]
+            }
+            Content::Variable(variable) => {
+                values.extend(variable.default.as_slice());
+                [&variable.validations, &[]]
+            }
+            Content::Local(value) => return vec![value],
+            Content::Output(value, options) => {
+                values.push(value);
+                [&options.preconditions, &[]]
+            }
         };
-        values.extend(checks.into_iter().flat_map(|check| [&check.condition, &check.message]));
-        values.extend(self.repeat.iter().map(|repeat| &repeat.each.over));
+        for checks in checks {
+            for check in checks {
+                values.extend([&check.condition, &check.message]);
+            }
+        }
+        if let Some(repeat) = &self.repeat {
+            values.push(&repeat.each.over);
+        }
         values
     }
 }
@@ -109,7 +127,7 @@ impl Stack {
             repeatable_blocks: 0,
             packages: Vec::new(),
             omit_required_providers: false,
-            required_versions: BTreeSet::new(),
+            required_versions: Vec::new(),
             backend: None,
             imports: Vec::new(),
             moves: Vec::new(),
@@ -144,7 +162,10 @@ impl Stack {
 
     /// Says which versions of the engine may run the configuration, such as `>= 1.8`. Each call adds a constraint.
     pub fn required_version(&self, constraint: impl Into<String>) {
-        self.state.borrow_mut().required_versions.insert(constraint.into());
+        let (versions, constraint) = (&mut self.state.borrow_mut().required_versions, constraint.into());
+        if let Err(index) = versions.binary_search(&constraint) {
+            versions.insert(index, constraint);
+        }
     }
 
     /// Pins a provider that nothing in this stack uses, for a module or a `.tf` file beside it:

@@ -1,7 +1,5 @@
 //! Calls of modules.
 
-use std::collections::BTreeMap;
-
 use super::address::{Address, Addresses};
 use super::resource::TypedProvider;
 use super::{Content, Stack};
@@ -17,7 +15,7 @@ pub struct ModuleArgs {
     pub(crate) source: String,
     pub(crate) version: Option<String>,
     pub(crate) inputs: Fields,
-    pub(crate) providers: BTreeMap<String, Value>,
+    pub(crate) providers: Fields,
     pub(crate) depends_on: Vec<Value>,
 }
 
@@ -28,7 +26,7 @@ impl ModuleArgs {
             source: source.into(),
             version: None,
             inputs: Fields::new(),
-            providers: BTreeMap::new(),
+            providers: Fields::new(),
             depends_on: Vec::new(),
         }
     }
