@@ -15,12 +15,12 @@ const MISTAKES: &[(&str, &str)] = &[
     ("FurnaceArgs::new().spare_linings([LiningArgs::new()])", "LiningArgs<(material,)>"),
     ("get_furnace(ctx, GetFurnaceArgs::new())", "name` is not set"),
     // A value of another type.
-    ("LiningArgs::new().material(furnace.reading().celsius())", "Output<Option<f64>>` does not fit"),
-    ("LiningArgs::new().thickness_mm(furnace.id())", "String>` does not fit an input of type `i64`"),
+    ("LiningArgs::new().material(furnace.reading().celsius())", "does not take `f64`"),
+    ("LiningArgs::new().thickness_mm(furnace.id())", "`i64` does not take"),
     ("LiningArgs::new().thickness_mm(1.5)", "`i64` does not take `f64`"),
     (r#"LiningArgs::new().material(Some("m"))"#, "takes no `Option`"),
     (r#"FurnaceArgs::new().fuel("coke")"#, "`Fuel` does not take"),
-    ("FurnaceArgs::new().lining(furnace.reading())", "Reading>>` does not fit"),
+    ("FurnaceArgs::new().lining(furnace.reading())", "does not take `Reading`"),
     ("LineArgs::new().stations(furnace.lining().thickness_mm())", "takes no output"),
     (r#"LineArgs::new().mould(LiningArgs::new().material("m"))"#, "`LineMouldUnion` does not take"),
     (r#"LineArgs::new().pattern(std::path::Path::new("a"))"#, "Asset::file"),
@@ -29,8 +29,9 @@ const MISTAKES: &[(&str, &str)] = &[
     ("LiningArgs::new().recipe(furnace.clone())", "`.id()`"),
     (r#"FurnaceArgs::new().labels([("furnace", furnace)])"#, "`.id()`"),
     // The other builder, and one item for a list.
+    (r#"FurnaceArgs::new().with_spare_linings(|l| l.material("m"))"#, "starts with `add_`"),
     (r#"FurnaceArgs::new().spare_linings(LiningArgs::new().material("m"))"#, "`[item]`"),
-    (r#"FurnaceArgs::new().lining([LiningArgs::new().material("m")])"#, "takes one value"),
+    (r#"FurnaceArgs::new().lining([LiningArgs::new().material("m")])"#, "does not take a list"),
     (r#"FurnaceArgs::new().lining(|l: LiningArgs| l)"#, "`with_x`"),
     // JSON for a string.
     (r#"LiningArgs::new().material(serde_json::json!({ "a": 1 }))"#, "pulumi::to_json"),
@@ -38,10 +39,12 @@ const MISTAKES: &[(&str, &str)] = &[
     (r#"LiningArgs::new().recipe(furnace.id().map(|id| serde_json::json!({ "a": id })))"#, "pulumi::to_json"),
     (r#"LiningArgs::new().recipe(pulumi::map! { "a" => 1 })"#, "pulumi::to_json"),
     // A type of one's own.
-    (r#"ctx.export("settings", Settings)"#, "pulumi::data!"),
-    (r#"ctx.export("settings", &Settings)"#, "pulumi::data!"),
-    ("furnace.id().map(|_| Settings)", "pulumi::data!"),
-    (r#"ctx.config().require_secret::<Settings>("settings")"#, "pulumi::data!"),
+    (r#"ctx.export("settings", Settings)"#, "serde::Serialize"),
+    (r#"ctx.export("settings", &Settings)"#, "serde::Serialize"),
+    ("furnace.id().map(|_| Settings)", "serde::Serialize"),
+    ("furnace.id().cast::<Settings>().map(|_| 1)", "serde::Deserialize"),
+    ("LineArgs::new().notes(Settings)", "pulumi::json!"),
+    (r#"ctx.config().require::<Settings>("settings")"#, "require_object"),
     // Options, and errors of other types.
     ("pulumi::ResourceOptions::new().depends_on(furnace.id())", "pass the resource itself"),
     (r#"pulumi::run(|_| std::fs::remove_file("a"))"#, "Ok(..?)"),
@@ -55,7 +58,7 @@ const MISTAKES: &[(&str, &str)] = &[
 ];
 
 /// The names of the runtime's inner workings, which mean nothing to a user.
-const JARGON: &[&str] = &["Object"];
+const JARGON: &[&str] = &["Object", "Leaf"];
 
 #[test]
 fn each_mistake_is_refused_with_its_cause() {

@@ -35,6 +35,8 @@ struct Target {
     name: String,
     /// The types of the single values that fit it.
     accepted: BTreeSet<String>,
+    /// Whether a JSON document fits it, because an object, a map or a list does.
+    takes_json: bool,
     /// What the items of a list have to fit, if a list fits it; and likewise the values of a map.
     list_item: Option<String>,
     map_value: Option<String>,
@@ -60,7 +62,9 @@ fn add_target<'p>(file: &File<'p>, name: String, mut members: Vec<&'p Ty>, targe
     let (plan, index) = (file.plan, targets.len());
     targets.push(Target::default());
     let (mut accepted, mut lists, mut maps) = (BTreeSet::new(), Vec::new(), Vec::new());
+    let mut takes_json = false;
     while let Some(member) = members.pop() {
+        takes_json |= matches!(member.unplain(), Ty::Object(_) | Ty::Map(_) | Ty::List(_));
         match member.unplain() {
             Ty::List(item) => lists.push(&**item),
             Ty::Map(item) => maps.push(&**item),
@@ -96,5 +100,5 @@ fn add_target<'p>(file: &File<'p>, name: String, mut members: Vec<&'p Ty>, targe
             Some(marker)
         }
     });
-    targets[index] = Target { name, accepted, list_item, map_value };
+    targets[index] = Target { name, accepted, takes_json, list_item, map_value };
 }

@@ -1,5 +1,6 @@
 //! The stack's configuration.
 
+use std::any::type_name;
 use std::sync::Arc;
 
 use serde_core::de::DeserializeOwned;
@@ -7,6 +8,7 @@ use serde_core::de::DeserializeOwned;
 use crate::engine::Run;
 use crate::output::{Dependencies, Resolved};
 use crate::typed::rules::{Pass, Rule, Rules, Scalar};
+use crate::typed::serde::{Readable, Serde};
 use crate::wire::special::unmarked;
 use crate::{Data, Error, Map, Output, Result, Value};
 
@@ -46,23 +48,30 @@ impl<'a> Config<'a> {
         self.get(name)?.ok_or_else(|| self.missing(name, ""))
     }
 
-    /// A value as a secret, if it is set.
-    pub fn get_secret<T: Data>(&self, name: &str) -> Result<Option<Output<T>>> {
-        Ok(self.value(name, |value| T::decode(value).map(drop))?.map(|value| self.secret(name, value)))
+    /// A value as a secret, if it is set. `T` is a plain type such as `String`, or a serde type of your own.
+    pub fn get_secret<T: DeserializeOwned>(&self, name: &str) -> Result<Option<Output<T>>> {
+        Ok(self.value(name, check_serde::<T>)?.map(|value| self.secret(name, value)))
     }
 
     /// A value that must be set, as a secret.
-    pub fn require_secret<T: Data>(&self, name: &str) -> Result<Output<T>> {
-        match self.get_secret(name)? {
-            Some(secret) => Ok(secret),
-            None if T::decode(&Value::Null).is_ok() && !T::GENERAL => Ok(self.secret(name, Value::Null)),
+    pub fn require_secret<T: DeserializeOwned>(&self, name: &str) -> Result<Output<T>> {
+        self.secret_of(name, type_name::<T>(), check_serde::<T>)
+    }
+
+    /// A secret of a type that `check` tests for. It must be set, unless the type is an `Option`.
+    pub(crate) fn secret_of<T>(&self, name: &str, ty: &str, check: fn(&Value) -> Result<()>) -> Result<Output<T>> {
+        match self.value(name, check)? {
+            Some(value) => Ok(self.secret(name, value)),
+            None if ty.starts_with(type_name::<Option<()>>().trim_end_matches("()>")) => {
+                Ok(self.secret(name, Value::Null))
+            }
             None => Err(self.missing(name, " --secret")),
         }
     }
 
     /// A structured value as the program's own serde type, if it is set.
     ///
-    /// For one that holds secrets, name the type in [`data!`](crate::data) and use [`get_secret`](Self::get_secret).
+    /// For one that holds secrets, use [`get_secret`](Self::get_secret).
     pub fn get_object<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         // This refuses a secret. The text is then parsed anew, since a `Value` would round large integers.
         let Some(text) = self.get::<String>(name)? else { return Ok(None) };
@@ -108,6 +117,10 @@ impl<'a> Config<'a> {
         check(&value).map_err(|error| self.locate(name, &error))?;
         Ok(Some(value))
     }
+}
+
+fn check_serde<T: DeserializeOwned>(value: &Value) -> Result<()> {
+    <T as Readable<Serde>>::read(value).map(drop)
 }
 
 /// The engine sends every value as text. It is JSON if that gives the type that is wanted, and else a string.

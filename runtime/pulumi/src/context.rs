@@ -11,9 +11,10 @@ use crate::resource::kind_of;
 use crate::secrets::SecretScope;
 use crate::task::lock;
 use crate::typed::input::Plain;
+use crate::typed::serde::{AnyValue, Prefer, Readable};
 use crate::typed::spec::{Kind, TypedResource};
 use crate::wire::messages::RequirePulumiVersionRequest;
-use crate::{Config, Data, Error, IntoInput, InvokeOptions, Map, Output, Resource, ResourceOptions, Result, Value};
+use crate::{Config, Error, IntoInput, InvokeOptions, Map, Output, Resource, ResourceOptions, Result, Value};
 
 /// Where resources are registered: in the stack, or in one of its components.
 ///
@@ -115,8 +116,8 @@ impl Context {
     }
 
     /// Sets an output of the stack or, inside a [component](Self::component), of that component.
-    pub fn export(&self, name: impl Into<String>, value: impl IntoInput<Value>) {
-        self.export_value(name.into(), value.into_value());
+    pub fn export<V: AnyValue<Via> + Prefer<Via>, Via>(&self, name: impl Into<String>, value: V) {
+        self.export_value(name.into(), V::convert(value));
     }
 
     fn export_value(&self, name: String, value: Value) {
@@ -221,8 +222,8 @@ impl Context {
     /// This fails if the value is unknown, as a new resource's outputs are in a preview. It also fails if the value is
     /// secret, because the result would carry no mark, except in a closure that was given a secret, where all that is
     /// passed on gets one. [`unsecret`](crate::unsecret) accepts the loss.
-    pub fn wait<T: Data>(&self, output: &Output<T>) -> Result<T> {
-        self.wait_for(output.cast())?.decode()
+    pub fn wait<T: Readable<Via> + Prefer<Via>, Via>(&self, output: &Output<T>) -> Result<T> {
+        self.wait_for(output.cast())?.read()
     }
 
     fn wait_for(&self, output: Output<Value>) -> Result<Resolved> {

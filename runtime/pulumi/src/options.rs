@@ -2,7 +2,7 @@
 
 use crate::engine::Routing;
 use crate::output::Role;
-use crate::typed::collections::{ListSlot, MapSlot};
+use crate::typed::collections::{TakesList, TakesMap};
 use crate::typed::data::for_tuples;
 use crate::typed::input::{Accepts, Eventual};
 use crate::typed::spec::TypedResource;
@@ -14,10 +14,10 @@ pub enum Resources {}
 impl Accepts<Resource> for Resources {}
 impl<R: TypedResource> Accepts<R> for Resources {}
 impl Eventual for Resources {}
-impl ListSlot for Resources {
+impl TakesList for Resources {
     type Item = Resource;
 }
-impl MapSlot for Resources {
+impl TakesMap for Resources {
     type Item = Resource;
 }
 
@@ -50,7 +50,9 @@ macro_rules! tuple {
 }
 for_tuples!(tuple);
 
-/// How a resource is managed. A method that takes a list adds to it. Property paths use wire names: `rules[0].port`.
+/// How a resource is managed. A method that takes a list adds to it.
+///
+/// A property path, such as `rules[0].port`, may use Rust's names or the schema's. One that names nothing fails the run.
 ///
 /// An option that the engine lacks fails the run.
 #[derive(Clone, Debug, Default)]
@@ -252,9 +254,9 @@ impl ResourceOptions {
 pub struct Alias(pub(crate) Map<Value>);
 
 macro_rules! alias_parts {
-    ($($(#[$doc:meta])* $name:ident $key:literal $slot:ty,)*) => {$(
+    ($($(#[$doc:meta])* $name:ident $key:literal $input:ty,)*) => {$(
         $(#[$doc])*
-        pub fn $name(self, $name: impl IntoInput<$slot>) -> Self {
+        pub fn $name(self, $name: impl IntoInput<$input>) -> Self {
             self.with($key, $name.into_value())
         }
     )*};

@@ -8,13 +8,13 @@ pub use std::option::Option;
 pub use std::string::String;
 pub use std::vec::Vec;
 
-pub use serde_core::Deserialize;
-
 pub use crate::output::format::format;
-pub use crate::typed::collections::{ListSlot, MapSlot};
+pub use crate::typed::collections::{ListOf, MapOf, TakesList, TakesMap};
 pub use crate::typed::data::Fit;
-pub use crate::typed::input::{Accepts, Eventual, IntoValue, Plain, SingleValue, SingleValue as Leaf};
-pub use crate::typed::json::{JsonInput, JsonPart, JsonSerde, TakesJson};
+pub use crate::typed::input::{
+    Accepts, Eventual, Fits, IntoValue, One, Optional, Plain, Present, SingleValue, TakesOutputOf,
+};
+pub use crate::typed::json::{JsonPart, TakesJson, json_part};
 pub use crate::typed::object::{Deviations, Field, Object, Reader, Visitor, clone, debug, equal};
 pub use crate::typed::projection::{Always, Maybe, Presence, Projection};
 pub use crate::typed::props::{Complete, ListTakesAdd, Props, Set, debug_args, open, push, require, set};
@@ -23,7 +23,7 @@ pub use crate::typed::sdk::{
     call, call_blocking, config, decode_resource, invoke, invoke_blocking, read, register, required_config,
     secret_config,
 };
-pub use crate::typed::serde::{deserialized, serialized};
+pub use crate::typed::serde::{AnyValue, BuiltIn, Prefer, Readable, Serde, Storable};
 pub use crate::typed::shape::{Holds, Shape, Shaped};
 pub use crate::typed::spec::{FunctionSpec, Kind, Package, Parameterization, ResourceSpec, Returns, TypedResource};
 pub use crate::typed::union::{Variant, choose, tag};

@@ -57,6 +57,18 @@ fn a_union_prefers_a_member_that_lacks_nothing() {
 }
 
 #[test]
+fn json_fits_an_object_and_a_union_of_objects_and_an_enum_fits_a_string() {
+    let deployment = run(json!({}), |ctx| {
+        let first = Furnace::new(ctx, "f", furnace().lining(json!({ "material": "clay" })).labels([("a", Fuel::Coke)]));
+        Line::new(ctx, "line", LineArgs::new().mould(pulumi::json!({ "method": first.fuel() })));
+        Ok(())
+    });
+    assert_wire!(deployment.resource("f").inputs["lining"], { "material": "clay", "thicknessMm": 40 });
+    assert_wire!(deployment.resource("f").inputs["labels"], { "a": "coke" });
+    assert_wire!(deployment.resource("line").inputs["mould"], { "method": "coke" });
+}
+
+#[test]
 fn a_with_closure_adds_to_what_is_set_and_a_setter_replaces_it() {
     let deployment = run(json!({}), |ctx| {
         let shared = LiningArgs::new().material("a").thickness_mm(7).with_beneath(|l| l.material("b").thickness_mm(8));

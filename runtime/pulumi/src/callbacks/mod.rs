@@ -4,6 +4,7 @@ mod hooks;
 pub(crate) mod messages;
 mod transforms;
 
+use std::collections::HashMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
@@ -14,6 +15,7 @@ pub use transforms::{InvokeTransform, ResourceTransform};
 use crate::engine::{Feature, Run, method};
 use crate::grpc::{self, Call, Status};
 use crate::task::lock;
+use crate::typed::shape::Shape;
 use crate::wire::messages::{Callback, RegisterResourceRequest, ResourceHooksBinding};
 use crate::wire::protobuf::{Message, decode, encode};
 use crate::{Error, Result};
@@ -28,6 +30,8 @@ pub(crate) struct Callbacks {
     address: OnceLock<Result<String>>,
     /// A callback's token is its index.
     handlers: Mutex<Vec<Handler>>,
+    /// The properties of each generated type that has been registered, by token, for the paths that transforms add.
+    pub(crate) shapes: Mutex<HashMap<&'static str, fn() -> Shape>>,
 }
 
 /// The hooks and transforms among a resource's options.

@@ -9,6 +9,8 @@ use super::messages::{
 use super::{Handler, announce, expose, protect};
 use crate::engine::{Feature, Run, marshal_transformed, method};
 use crate::secrets::SecretScope;
+use crate::task::lock;
+use crate::typed::paths;
 use crate::wire::messages::Properties;
 use crate::wire::protobuf::{decode, encode};
 use crate::{Context, Map, ResourceOptions, Result, Value};
@@ -99,6 +101,11 @@ fn resource_handler(
         let before = secrets.is_secret().then(|| resource.inputs.clone());
         secrets.enter(|| protect(|| transform(&mut resource))).map_err(|error| error.context("a transform failed"))?;
         mark_changes(&mut resource.inputs, before, &secrets);
+        if let Some(shape) = lock(&run.callbacks.shapes).get(resource.token.as_str()) {
+            let lists = [&mut resource.ignore_changes, &mut resource.replace_on_changes, &mut resource.hide_diffs];
+            // A transform serves many types, so it is no error if this one lacks a property.
+            _ = paths::translate(*shape, lists, &mut resource.additional_secret_outputs);
+        }
         let inputs = run.block_on(marshal_transformed(run.clone(), resource.inputs, true))?;
         let options = TransformResourceOptions {
             depends_on: resource.depends_on,

@@ -7,7 +7,7 @@ use super::dependencies::{Dependent, Expanded};
 use super::marshal::{self, Marshalled, Marshaller, Origin, Receiver};
 use super::route::provider_reference;
 use super::{Feature, Route, Routing, Run, method, token};
-use crate::output::{Dependencies, Parts, Resolved, Source, outputs_in};
+use crate::output::{Dependencies, Parts, Resolution, Resolved, outputs_in};
 use crate::resource::State;
 use crate::secrets::SecretScope;
 use crate::task::BoxFuture;
@@ -67,16 +67,16 @@ impl Function {
     }
 
     /// Starts the call now. Its failure fails the run even if nobody uses the result, unless the program catches it.
-    fn start(self, send: impl FnOnce(Self) -> BoxFuture<Result<Source>>) -> Output<Value> {
+    fn start(self, send: impl FnOnce(Self) -> BoxFuture<Result<Resolution>>) -> Output<Value> {
         let (run, label) = (self.run.clone(), self.dependent.label.clone());
         let (work, witness, origin) = (send(self), run.clone(), label.replacen("call", "result", 1));
         let outcome = async move {
             let mut source = work.await.map_err(|error| witness.suspect(error.context(label)))?;
-            let (Source::Whole(marks) | Source::Parts(Parts { shared: marks, .. })) = &mut source;
+            let (Resolution::Whole(marks) | Resolution::Parts(Parts { shared: marks, .. })) = &mut source;
             marks.origin = Some(origin.into());
             Ok(source)
         };
-        Output::from_source(Some(run), Box::pin(outcome))
+        Output::from_resolution(Some(run), Box::pin(outcome))
     }
 
     async fn marshal(&mut self, receiver: Receiver) -> Result<Marshalled> {
@@ -111,13 +111,13 @@ impl Function {
         Ok(Prepared { parent_urn, route, arguments, explicit, dependencies })
     }
 
-    async fn send_invoke(mut self, routing: Routing) -> Result<Source> {
+    async fn send_invoke(mut self, routing: Routing) -> Result<Resolution> {
         let Prepared { parent_urn, route, arguments, explicit, dependencies } =
             self.prepare(Receiver::Function, self.spec.map(|spec| spec.package), routing).await?;
         let (run, marks) = (&self.run, arguments.marks());
         // The engine would drop an unknown argument without a word, and an old one would not wait for a dependency.
         if marks.value.is_none() || dependencies.pending && !run.supports(Feature::InvokeDependsOn) {
-            return Ok(Source::Whole(marks.unknown()));
+            return Ok(Resolution::Whole(marks.unknown()));
         }
         let is_explicit = !route.provider.is_empty();
         let request = ResourceInvokeRequest {
@@ -136,7 +136,10 @@ impl Function {
         if let Some(value) = self.in_parts(&reply.returned)?
             && arguments.are_tracked_in(&value).await
         {
-            return Ok(Source::Parts(Parts { value, shared: Resolved::new(Value::Null, Dependencies::on(explicit)) }));
+            return Ok(Resolution::Parts(Parts {
+                value,
+                shared: Resolved::new(Value::Null, Dependencies::on(explicit)),
+            }));
         }
         let mut result = reply.returned.decode(run)?;
         // For a provider that knows no secrets, the engine answers a secret argument by marking every result. The result
@@ -147,17 +150,24 @@ impl Function {
         // This is how a provider whose own configuration is unknown answers.
         let unconfigured = result.is_empty() && run.settings.preview && is_explicit;
         let value = if reply.unknown || unconfigured { Value::Unknown } else { self.shape(result)? };
-        Ok(Source::Whole(Resolved::new(value, Dependencies::default()).after(&marks)))
+        Ok(Resolution::Whole(Resolved::new(value, Dependencies::default()).after(&marks)))
     }
 
-    async fn send_exists(mut self, package: Option<&'static Package>, id: Value, routing: Routing) -> Result<Source> {
+    async fn send_exists(
+        mut self,
+        package: Option<&'static Package>,
+        id: Value,
+        routing: Routing,
+    ) -> Result<Resolution> {
         let (id, mut sources) = marshal::resolve_id(id, &self.secrets).await?;
         let Prepared { parent_urn, route, mut arguments, dependencies, .. } =
             self.prepare(Receiver::Provider, package, routing).await?;
         arguments.resources.append(&mut sources);
         // The request has no place for dependencies, so the engine cannot hold it back as it does a function call.
         if dependencies.pending {
-            return Ok(Source::Whole(Resolved::new(Value::Unknown, Dependencies::default()).after(&arguments.marks())));
+            return Ok(Resolution::Whole(
+                Resolved::new(Value::Unknown, Dependencies::default()).after(&arguments.marks()),
+            ));
         }
         let request = ExistsResourceRequest {
             token: self.token.clone(),
@@ -172,10 +182,10 @@ impl Function {
         let reply = self.run.call_with(method::EXISTS, &request, &arguments.properties).await?;
         let reply: ExistsResourceResponse = decode(&reply)?;
         let value = if reply.unknown { Value::Unknown } else { Value::Bool(reply.exists) };
-        Ok(Source::Whole(Resolved::new(value, Dependencies::default()).after(&arguments.marks())))
+        Ok(Resolution::Whole(Resolved::new(value, Dependencies::default()).after(&arguments.marks())))
     }
 
-    async fn send_call(mut self, receiver: Resource) -> Result<Source> {
+    async fn send_call(mut self, receiver: Resource) -> Result<Resolution> {
         if let Ok(arguments) = &mut self.arguments {
             arguments.insert("__self__".to_owned(), Value::Resource(receiver.clone()));
         }
@@ -211,11 +221,11 @@ impl Function {
         let named = Dependencies::on_urns(named.into_values().flatten());
         let dependencies = Dependencies::union(vec![named, Dependencies::on(vec![receiver])]);
         Ok(match parts {
-            Some(value) => Source::Parts(Parts { value, shared: Resolved::new(Value::Null, dependencies) }),
+            Some(value) => Resolution::Parts(Parts { value, shared: Resolved::new(Value::Null, dependencies) }),
             None if result.is_empty() && self.run.settings.preview => {
-                Source::Whole(Resolved::new(Value::Unknown, dependencies))
+                Resolution::Whole(Resolved::new(Value::Unknown, dependencies))
             }
-            None => Source::Whole(Resolved::new(self.shape(returned.decode(&self.run)?)?, dependencies)),
+            None => Resolution::Whole(Resolved::new(self.shape(returned.decode(&self.run)?)?, dependencies)),
         })
     }
 

@@ -52,11 +52,13 @@ impl<Any: ?Sized, T> Prefers<T> for Any {
 /// tells `parse` what to make, and then `E` is [`Error`].
 pub trait Fallible<Item, U, E, Step> {}
 
-impl<Closure, Item, U, E, Step> Fallible<Item, U, E, Step> for Closure
+// The first default waits a round, by when `Item` has followed from a `U` that is known: `String` from `&str`.
+impl<Closure, Item, U, E, First, Second> Fallible<Item, U, E, (First, Second)> for Closure
 where
-    (): DefaultsTo<Item, U>,
-    Step: DefaultsTo<Error, E>,
-    U: Then<Step>,
+    First: DefaultsTo<Item, U>,
+    (): Then<First>,
+    Second: DefaultsTo<Error, E>,
+    U: Then<Second>,
 {
 }
 

@@ -5,12 +5,13 @@ use std::sync::atomic::Ordering;
 use super::{Output, Resolved};
 use crate::typed::data::for_tuples;
 use crate::typed::input::IntoValue;
-use crate::{Data, IntoInput, Map, Value, engine};
+use crate::typed::serde::{AnyValue, Prefer, Storable};
+use crate::{Data, Map, Value, engine};
 
 /// A value that can become an output: plain [`Data`], an output, or a collection of outputs.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot become an output",
-    note = "for a serde type of your own, write `pulumi::data!(TheType);` beside it",
+    note = "for a serde type of your own, write `pulumi::output(value)`",
     note = "`Output::new` makes one of arguments, and `pulumi::all` of a tuple that holds outputs"
 )]
 pub trait IntoOutput {
@@ -92,8 +93,8 @@ macro_rules! tuple {
 for_tuples!(tuple);
 
 /// An output that holds this value.
-pub fn output<V: IntoOutput>(value: V) -> Output<V::Item> {
-    Output::settled(value.into_output()).cast()
+pub fn output<V: Storable<Via> + Prefer<Via>, Via>(value: V) -> Output<V::Item> {
+    Output::settled(V::store(value)).cast()
 }
 
 /// Combines outputs: `all((bucket.name(), &port)).map(|(name, port)| ..)`.
@@ -104,19 +105,19 @@ pub fn all<J: Join>(parts: J) -> Output<J::Item> {
 }
 
 /// Marks a value as secret, along with everything that is computed from it.
-pub fn secret<V: IntoOutput>(value: V) -> Output<V::Item> {
+pub fn secret<V: Storable<Via> + Prefer<Via>, Via>(value: V) -> Output<V::Item> {
     let mark = |mut source: Resolved| {
         source.value.iter().chain(&source.partial).for_each(|value| source.texts.add_marked(value));
         Ok(Resolved { secret: true, ..source })
     };
-    Output::settled(value.into_output()).adjust(mark).cast()
+    Output::settled(V::store(value)).adjust(mark).cast()
 }
 
 /// Takes the secret mark off a value, so that it is stored and shown in plain text.
 ///
 /// In a closure that was given a secret, this holds where the result is a whole input, export or id.
-pub fn unsecret<V: IntoOutput>(value: V) -> Output<V::Item> {
-    let plain = Output::settled(value.into_output()).adjust(|source| Ok(Resolved { secret: false, ..source }));
+pub fn unsecret<V: Storable<Via> + Prefer<Via>, Via>(value: V) -> Output<V::Item> {
+    let plain = Output::settled(V::store(value)).adjust(|source| Ok(Resolved { secret: false, ..source }));
     plain.node.from_unsecret.store(true, Ordering::Relaxed);
     plain.cast()
 }
@@ -125,8 +126,8 @@ pub fn unsecret<V: IntoOutput>(value: V) -> Output<V::Item> {
 ///
 /// It is the text that YAML programs and Terraform make, so taking over their stacks changes nothing: `<`, `>`, `&` and
 /// the Unicode line separators are escaped.
-pub fn to_json(value: impl IntoInput<Value>) -> Output<String> {
-    json_text(Output::settled(value.into_value())).cast()
+pub fn to_json<V: AnyValue<Via> + Prefer<Via>, Via>(value: V) -> Output<String> {
+    json_text(Output::settled(V::convert(value))).cast()
 }
 
 fn json_text(source: Output<Value>) -> Output<Value> {

@@ -18,7 +18,7 @@ pub use combine::{IntoOutput, Join, all, output, secret, to_json, unsecret};
 pub use deferred::Resolver;
 pub(crate) use dependencies::Dependencies;
 pub(crate) use format::refuse_debug_text;
-pub(crate) use parts::{Parts, Source};
+pub(crate) use parts::{Parts, Resolution};
 pub(crate) use preview::{Absence, is_attempting};
 pub(crate) use resolve::{Outcome, Resolved, Role, outputs_in, settle, substitute};
 

@@ -14,8 +14,8 @@ pub(crate) struct Parts {
     pub(crate) shared: Resolved,
 }
 
-/// What an output is made from.
-pub(crate) enum Source {
+/// What an output resolves to: one value with one set of marks, or parts that each have their own.
+pub(crate) enum Resolution {
     Whole(Resolved),
     Parts(Parts),
 }
@@ -34,11 +34,11 @@ impl Parts {
 
 impl Output<Value> {
     /// An output with the marks of all its parts. Only [`entry`](Self::entry) tells them apart again.
-    pub(crate) fn from_source(run: Option<Arc<Run>>, source: BoxFuture<Result<Source>>) -> Self {
+    pub(crate) fn from_resolution(run: Option<Arc<Run>>, source: BoxFuture<Result<Resolution>>) -> Self {
         Self::start(run, |node| async move {
             node.outcome.set(match source.await {
-                Ok(Source::Whole(resolved)) => Ok(resolved),
-                Ok(Source::Parts(parts)) => node.parts.get_or_init(|| Box::new(parts)).whole().await,
+                Ok(Resolution::Whole(resolved)) => Ok(resolved),
+                Ok(Resolution::Parts(parts)) => node.parts.get_or_init(|| Box::new(parts)).whole().await,
                 Err(error) => Err(error),
             });
         })
@@ -49,17 +49,17 @@ impl Output<Value> {
         let entry = async move {
             let source = object.outcome().await.clone()?;
             if let Some(parts) = object.node.parts.get().and_then(|parts| parts.entry(&key)) {
-                return Ok(Source::Parts(parts));
+                return Ok(Resolution::Parts(parts));
             }
             if let Some(Value::Resource(resource)) = source.value.as_deref() {
-                return Ok(Source::Whole(resource.property(&key).await?.after(&source)));
+                return Ok(Resolution::Whole(resource.property(&key).await?.after(&source)));
             }
             let entry = source.rearrange(Some(&format!(".{key}")), |object| match object {
                 Value::Null | Value::Map(_) => Ok(object[key.as_str()].clone()),
                 other => Err(other.mismatch("an object")),
             });
-            entry.map(Source::Whole)
+            entry.map(Resolution::Whole)
         };
-        Self::from_source(self.node.run.clone(), Box::pin(entry))
+        Self::from_resolution(self.node.run.clone(), Box::pin(entry))
     }
 }

@@ -9,8 +9,8 @@ use std::panic::{self, AssertUnwindSafe};
 
 use super::Resolved;
 use crate::engine::{self, Run, Severity};
-use crate::typed::data::Fit;
-use crate::{Data, Error, Result, Value};
+use crate::typed::serde::Readable;
+use crate::{Error, Result, Value};
 
 /// How far the gaps in a value can be trusted. A value that is made of several has the highest of theirs.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,11 +39,11 @@ impl Resolved {
     }
 
     /// Calls a closure of the program with the value. If the value rests on a doubtful gap, a failure is a warning.
-    pub(super) fn give<T: Data>(&self, closure: impl FnOnce(T) -> Result<Value>) -> Result<Value> {
-        let argument = self.decode::<T>();
+    pub(super) fn give<T: Readable<Via>, Via>(&self, closure: impl FnOnce(T) -> Result<Value>) -> Result<Value> {
+        let argument = self.read::<T, Via>();
         let assumed = match self.absence() {
             Absence::Certain => false,
-            Absence::Doubtful => argument.as_ref().is_ok_and(|argument| argument.fit() == Fit::Incomplete),
+            Absence::Doubtful => argument.as_ref().is_ok_and(T::has_placeholder),
             Absence::Assumed => true,
         };
         match argument {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Absence, Dependencies, Output};
 use crate::secrets::SecretTexts;
+use crate::typed::serde::{BuiltIn, Readable};
 use crate::{Data, Error, Result, Value};
 
 pub(crate) type Outcome = Result<Resolved>;
@@ -89,7 +90,11 @@ impl Resolved {
     }
 
     pub(crate) fn decode<T: Data>(&self) -> Result<T> {
-        T::decode(self.value.as_deref().unwrap_or(&Value::Unknown)).map_err(|error| self.locate(error))
+        self.read::<T, BuiltIn>()
+    }
+
+    pub(crate) fn read<T: Readable<Via>, Via>(&self) -> Result<T> {
+        T::read(self.value.as_deref().unwrap_or(&Value::Unknown)).map_err(|error| self.locate(error))
     }
 
     pub(crate) fn locate(&self, error: Error) -> Error {

@@ -6,64 +6,88 @@ use super::{Dependencies, IntoOutput, Outcome, Output, Resolved, all, settle};
 use crate::engine::{self, Run};
 use crate::error::inference::{Fallible, IntoError};
 use crate::secrets::SecretScope;
-use crate::{Context, Data, Error, IntoInput, Result, Value, pool};
+use crate::typed::serde::{Prefer, Readable, Storable};
+use crate::{Context, Error, IntoInput, Result, Value, pool};
 
 /// A closure of the program, with its types erased.
 type Closure = Box<dyn FnOnce(&Resolved) -> Result<Value> + Send>;
 type ContextClosure = Box<dyn FnOnce(&Context, &Resolved) -> Result<Value> + Send>;
 
-impl<T: Data> Output<T> {
+// `In` and `Out` say whether the runtime or serde converts the closure's argument and its result.
+impl<T> Output<T> {
     /// Computes another output from the value. The closure may block, and may return an output.
-    pub fn map<U: IntoOutput>(&self, f: impl FnOnce(T) -> U + Send + 'static) -> Output<U::Item> {
-        self.map_or_fail(|value| Ok(f(value)))
+    pub fn map<U, In, Out>(&self, f: impl FnOnce(T) -> U + Send + 'static) -> Output<U::Item>
+    where
+        T: Readable<In> + Prefer<In>,
+        U: Storable<Out> + Prefer<Out>,
+    {
+        self.map_or_fail(|value| Ok(U::store(f(value))))
     }
 
     /// Like [`map`](Self::map), for a closure that can fail with any error: `text.try_map(|text| text.parse::<u16>())`.
     /// The error fails the run, unless the program [recovers](Self::recover) from it.
-    pub fn try_map<U: IntoOutput<Item = I>, I, E: IntoError<K>, K, S>(
+    pub fn try_map<U, I, E, In, Out, K, S>(
         &self,
         f: impl FnOnce(T) -> Result<U, E> + Send + 'static + Fallible<I, U, E, S>,
-    ) -> Output<I> {
-        self.map_or_fail(|value| f(value).map_err(E::into_error))
+    ) -> Output<I>
+    where
+        T: Readable<In> + Prefer<In>,
+        U: Storable<Out, Item = I> + Prefer<Out>,
+        E: IntoError<K>,
+    {
+        self.map_or_fail(|value| f(value).map(U::store).map_err(E::into_error))
     }
 
     /// Like [`map`](Self::map), for an async closure: `url.map_async(async |url| fetch(&url).await)`.
     ///
     /// If the run was started within a multi-threaded tokio runtime, as under `#[tokio::main]`, the closure runs in that.
     /// Otherwise it gets a runtime of its own. Futures of executors that need no context work either way.
-    pub fn map_async<U: IntoOutput, F: Future<Output = U>>(
-        &self,
-        f: impl FnOnce(T) -> F + Send + 'static,
-    ) -> Output<U::Item> {
-        self.map_or_fail(|value| Ok(pool::block_on(f(value))?))
+    pub fn map_async<U, F, In, Out>(&self, f: impl FnOnce(T) -> F + Send + 'static) -> Output<U::Item>
+    where
+        T: Readable<In> + Prefer<In>,
+        F: Future<Output = U>,
+        U: Storable<Out> + Prefer<Out>,
+    {
+        self.map_or_fail(|value| Ok(U::store(pool::block_on(f(value))?)))
     }
 
     /// Like [`try_map`](Self::try_map), for an async closure, which runs as with [`map_async`](Self::map_async).
-    pub fn try_map_async<U: IntoOutput<Item = I>, I, E: IntoError<K>, K, S, F: Future<Output = Result<U, E>>>(
+    pub fn try_map_async<U, I, E, F, In, Out, K, S>(
         &self,
         f: impl FnOnce(T) -> F + Send + 'static + Fallible<I, U, E, S>,
-    ) -> Output<I> {
-        self.map_or_fail(|value| pool::block_on(f(value))?.map_err(E::into_error))
+    ) -> Output<I>
+    where
+        T: Readable<In> + Prefer<In>,
+        F: Future<Output = Result<U, E>>,
+        U: Storable<Out, Item = I> + Prefer<Out>,
+        E: IntoError<K>,
+    {
+        self.map_or_fail(|value| pool::block_on(f(value))?.map(U::store).map_err(E::into_error))
     }
 
-    fn map_or_fail<U: IntoOutput>(&self, f: impl FnOnce(T) -> Result<U> + Send + 'static) -> Output<U::Item> {
-        self.cast::<Value>().compute(Box::new(|source| source.give(|value| Ok(f(value)?.into_output())))).cast()
+    fn map_or_fail<I, In>(&self, f: impl FnOnce(T) -> Result<Value> + Send + 'static) -> Output<I>
+    where
+        T: Readable<In>,
+    {
+        self.cast::<Value>().compute(Box::new(|source| source.give(f))).cast()
     }
 
     /// Like [`try_map`](Self::try_map), for a closure that registers resources. Its error always fails the run.
     ///
     /// A preview in which the value is unknown does not show those resources, so pass outputs to inputs where you can.
-    pub fn apply<U: IntoOutput>(
+    pub fn apply<U, In, Out>(
         &self,
         ctx: &Context,
         f: impl FnOnce(&Context, T) -> Result<U> + Send + 'static,
-    ) -> Output<U::Item> {
-        let closure: ContextClosure = Box::new(|ctx, source| source.give(|value| Ok(f(ctx, value)?.into_output())));
+    ) -> Output<U::Item>
+    where
+        T: Readable<In> + Prefer<In>,
+        U: Storable<Out> + Prefer<Out>,
+    {
+        let closure: ContextClosure = Box::new(|ctx, source| source.give(|value| f(ctx, value).map(U::store)));
         self.cast::<Value>().apply_erased(ctx, closure).cast()
     }
-}
 
-impl<T> Output<T> {
     /// Pairs this output with another. [`all`] combines more.
     pub fn zip<U: IntoOutput>(&self, other: U) -> Output<(T, U::Item)> {
         all((self, other))

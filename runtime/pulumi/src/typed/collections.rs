@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::marker::PhantomData;
 
-use super::input::{IntoValue, Plain, fits};
+use super::input::{Fits, IntoValue, Plain, Present};
 use crate::output::Role;
 use crate::{IntoInput, Map, Value};
 
@@ -12,7 +12,7 @@ use crate::{IntoInput, Map, Value};
     message = "an input of type `{Self}` does not take a list",
     note = "it takes one value, or pairs if it is a map"
 )]
-pub trait ListSlot {
+pub trait TakesList {
     /// The input type of each item.
     type Item;
 }
@@ -22,27 +22,27 @@ pub trait ListSlot {
     message = "an input of type `{Self}` does not take a map",
     note = "for JSON as text, write `pulumi::to_json(value)`"
 )]
-pub trait MapSlot {
+pub trait TakesMap {
     /// The input type of each value.
     type Item;
 }
 
-impl<T> ListSlot for Vec<T> {
+impl<T> TakesList for Vec<T> {
     type Item = T;
 }
-impl ListSlot for Value {
+impl TakesList for Value {
     type Item = Value;
 }
-impl<S: ListSlot> ListSlot for Plain<S> {
+impl<S: TakesList> TakesList for Plain<S> {
     type Item = S::Item;
 }
-impl<T> MapSlot for Map<T> {
+impl<T> TakesMap for Map<T> {
     type Item = T;
 }
-impl MapSlot for Value {
+impl TakesMap for Value {
     type Item = Value;
 }
-impl<S: MapSlot> MapSlot for Plain<S> {
+impl<S: TakesMap> TakesMap for Plain<S> {
     type Item = S::Item;
 }
 
@@ -58,19 +58,31 @@ fn map(entries: impl IntoIterator<Item = (impl Into<String>, impl IntoValue)>) -
     Value::Map(entries.into_iter().map(|(key, value)| (key.into(), item(value))).collect())
 }
 
+/// The [form](IntoValue::Form) of a collection of `V` that is a list.
+pub struct ListOf<V>(PhantomData<V>);
+
+/// The [form](IntoValue::Form) of a collection of keys and `V` that is a map.
+pub struct MapOf<V>(PhantomData<V>);
+
+impl<T: TakesList, V: IntoInput<T::Item>> Fits<T> for ListOf<V> {}
+impl<T: TakesMap, V: IntoInput<T::Item>> Fits<T> for MapOf<V> {}
+impl<T, V> Present<T> for ListOf<V> {}
+impl<T, V> Present<T> for MapOf<V> {}
+
 /// `[other parameters] [other bounds of the item] type, conversion`
 macro_rules! collections {
-    ($slot:ident: $([$($parameters:tt)*] [$($bounds:tt)*] $type:ty, $convert:expr;)*) => {$(
+    ($form:ident: $([$($parameters:tt)*] [$($bounds:tt)*] $type:ty, $convert:expr;)*) => {$(
         impl<V: IntoValue $($bounds)*, $($parameters)*> IntoValue for $type {
+            type Form = $form<V>;
+
             fn into_value(self) -> Value {
                 $convert(self)
             }
         }
-        fits!([S: $slot, V: IntoInput<S::Item> $($bounds)*, $($parameters)*] $type => S);
     )*};
 }
 
-collections! { ListSlot:
+collections! { ListOf:
     [] [] Vec<V>, list;
     [const N: usize] [] [V; N], list;
     [] [+ Clone] &[V], |items: Self| list(items.to_vec());
@@ -78,7 +90,7 @@ collections! { ListSlot:
     [const N: usize] [+ Clone] &[V; N], |items: Self| list(items.to_vec());
 }
 
-collections! { MapSlot:
+collections! { MapOf:
     [K: Into<String>, const N: usize] [] [(K, V); N], map;
     [K: Into<String>] [] Vec<(K, V)>, map;
     [K: Into<String>] [] BTreeMap<K, V>, map;
@@ -112,7 +124,7 @@ impl<T> Entries<T> {
 }
 
 macro_rules! mixed {
-    ($($type:ident, $slot:ident, $variant:ident;)*) => {$(
+    ($($type:ident, $input:ident, $variant:ident;)*) => {$(
         impl<T> Default for $type<T> {
             fn default() -> Self {
                 Self(Default::default(), PhantomData)
@@ -126,17 +138,20 @@ macro_rules! mixed {
         }
 
         impl<T> IntoValue for $type<T> {
+            type Form = Self;
+
             fn into_value(self) -> Value {
                 Value::$variant(self.0)
             }
         }
-        fits!([T, S: $slot<Item = T>] $type<T> => S);
+        impl<T, S: $input<Item = T>> Fits<S> for $type<T> {}
+        impl<T, S> Present<S> for $type<T> {}
     )*};
 }
 
 mixed! {
-    List, ListSlot, List;
-    Entries, MapSlot, Map;
+    List, TakesList, List;
+    Entries, TakesMap, Map;
 }
 
 /// A list input that mixes plain values and outputs: `list!["10.0.0.0/8", subnet.cidr()]`.

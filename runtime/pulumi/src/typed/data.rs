@@ -3,10 +3,10 @@
 use super::input::SingleValue;
 use crate::{Archive, Asset, Error, Map, Resource, Result, Value};
 
-/// What a closure can read from an [`Output`](crate::Output), and return to one.
+/// A built-in or generated type that can be read from a [`Value`], and made into one.
 #[diagnostic::on_unimplemented(
-    message = "an output cannot hold `{Self}`",
-    note = "for a serde type of your own, write `pulumi::data!(TheType);` beside it"
+    message = "`{Self}` is not a built-in or generated type",
+    note = "for a serde type of your own, use `get_object` or `require_object`, or `Value::deserialize`"
 )]
 pub trait Data: Sized + 'static {
     /// Reads a value. An error must not quote it, since it may be a secret.
@@ -24,10 +24,6 @@ pub trait Data: Sized + 'static {
     fn fit(&self) -> Fit {
         Fit::General
     }
-
-    /// True for the built-in types that take any value of their kind.
-    #[doc(hidden)]
-    const GENERAL: bool = false;
 }
 
 /// How well a type suits a value that it can decode, from worst to best. A union takes the member that suits best.
@@ -51,8 +47,6 @@ fn worst_fit<'a, T: Data>(items: impl Iterator<Item = &'a T>) -> Fit {
 macro_rules! scalars {
     ($($type:ty, $name:literal, $placeholder:expr, $pattern:pat => $decoded:expr, $encode:expr;)*) => {$(
         impl Data for $type {
-            const GENERAL: bool = true;
-
             fn decode(value: &Value) -> Result<Self> {
                 if let $pattern = value { $decoded } else { None }.ok_or_else(|| value.mismatch($name))
             }
@@ -79,8 +73,6 @@ scalars! {
 macro_rules! integers {
     ($($type:ty),*) => {$(
         impl Data for $type {
-            const GENERAL: bool = true;
-
             fn decode(value: &Value) -> Result<Self> {
                 let whole = value.as_i64().ok_or_else(|| value.mismatch("an integer"))?;
                 Self::try_from(whole).map_err(|_| Error::new(concat!("the integer does not fit ", stringify!($type))))
@@ -99,8 +91,6 @@ macro_rules! integers {
 integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 impl Data for serde_json::Value {
-    const GENERAL: bool = true;
-
     fn decode(value: &Value) -> Result<Self> {
         Ok(value.to_json())
     }
@@ -137,8 +127,6 @@ impl Data for Asset {
 }
 
 impl Data for Value {
-    const GENERAL: bool = true;
-
     fn decode(value: &Value) -> Result<Self> {
         Ok(value.clone())
     }
@@ -171,8 +159,6 @@ impl<T: Data> Data for Option<T> {
 }
 
 impl<T: Data> Data for Vec<T> {
-    const GENERAL: bool = T::GENERAL;
-
     fn decode(value: &Value) -> Result<Self> {
         let mut items = Vec::new();
         for item in value.as_list().ok_or_else(|| value.mismatch("a list"))? {
@@ -195,8 +181,6 @@ impl<T: Data> Data for Vec<T> {
 }
 
 impl<T: Data> Data for Map<T> {
-    const GENERAL: bool = true;
-
     fn decode(value: &Value) -> Result<Self> {
         let mut entries = Map::new();
         for (key, entry) in value.as_map().ok_or_else(|| value.mismatch("a map"))? {

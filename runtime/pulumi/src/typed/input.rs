@@ -3,16 +3,23 @@
 //! An input is described by its *input type*, such as `String` or `Vec<RuleArgs>`. Conversion never depends on that
 //! type, so it lives in one trait without parameters, and the traits that take an input type only say yes or no.
 
+use std::any::type_name;
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
+use crate::error::inference::DefaultsTo;
 use crate::output::Role;
 use crate::{Archive, Asset, Error, Map, Output, Value};
 
 /// A Rust value that has a wire form.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be used as an input",
+    note = "for a serde type of your own, write `pulumi::json!(value)`; a closure goes to `with_x` or `add_x`"
+)]
 pub trait IntoValue {
-    /// What it means for an output of this type to be absent in a place that needs a value.
-    #[doc(hidden)]
-    const NULL_IS_A_VALUE: bool = false;
+    /// The type whose impls of [`Fits`] say where the value may go. Sorting values by it leaves the compiler one impl to
+    /// try, and so it can say what exactly is wrong.
+    type Form;
 
     /// The wire form.
     fn into_value(self) -> Value;
@@ -21,11 +28,7 @@ pub trait IntoValue {
 /// What an optional input of type `T` takes: whatever a [required one](IntoInput) does, or an `Option` of that.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not fit an input of type `{T}`",
-    note = "for a resource's name or id, call its getter, such as `.name()` or `.id()`",
-    note = "for JSON as text, write `pulumi::to_json(value)`",
-    note = "for a serde type of your own, write `pulumi::data!(TheType);` beside it",
-    note = "a list takes `[item]`, an object takes one value, and a closure goes to the setter `with_x` or `add_x`",
-    note = "a required input takes no `Option`, and a `Plain` one takes no output",
+    note = "for a serde type of your own, write `pulumi::json!(value)`; a closure goes to `with_x` or `add_x`",
     note = "in a type such as `Args<(Set, name)>`, each name other than `Set` is a required property that is not set"
 )]
 pub trait IntoOptional<T>: IntoValue {}
@@ -33,20 +36,32 @@ pub trait IntoOptional<T>: IntoValue {}
 /// What an input of type `T` takes: a plain value or an output, or a collection of those.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not fit a required input of type `{T}`",
-    note = "for a resource's name or id, call its getter, such as `.name()` or `.id()`",
-    note = "for JSON as text, write `pulumi::to_json(value)`",
-    note = "for a serde type of your own, write `pulumi::data!(TheType);` beside it",
-    note = "a list takes `[item]`, an object takes one value, and a closure goes to the setter `with_x` or `add_x`",
-    note = "a required input takes no `Option`, and a `Plain` one takes no output",
+    note = "for a serde type of your own, write `pulumi::json!(value)`; a closure goes to `with_x` or `add_x`",
     note = "in a type such as `Args<(Set, name)>`, each name other than `Set` is a required property that is not set"
 )]
 pub trait IntoInput<T>: IntoOptional<T> {}
 
+impl<V: IntoValue<Form: Fits<T>>, T> IntoOptional<T> for V {}
+impl<V: IntoValue<Form: Fits<T> + Present<T>>, T> IntoInput<T> for V {}
+
+/// The [form](IntoValue::Form) of values that an input of type `T` takes.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not fit an input of type `{T}`",
+    note = "a list takes items, and a map takes pairs of a key and a value; each must fit as it would on its own"
+)]
+pub trait Fits<T> {}
+
+/// The [form](IntoValue::Form) of values that cannot leave an input of type `T` unset.
+#[diagnostic::on_unimplemented(
+    message = "a required input takes no `Option`",
+    note = "to give it a value either way, call `unwrap_or`"
+)]
+pub trait Present<T> {}
+
 /// A value that is neither a collection nor an output.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be used as an input here",
-    note = "a required input takes no `Option`, and a closure goes to the setter `with_x` or `add_x`",
-    note = "for a serde type of your own, write `pulumi::data!(TheType);` beside it"
+    message = "`{Self}` cannot be used as an input",
+    note = "for a serde type of your own, write `pulumi::json!(value)`; a closure goes to `with_x` or `add_x`"
 )]
 pub trait SingleValue {
     /// The input type that the value belongs in.
@@ -64,7 +79,7 @@ pub trait SingleValue {
 )]
 pub trait Accepts<K> {}
 
-/// An input type that takes outputs, as all do but [`Plain`].
+/// An input type that takes outputs of what it takes. [`Plain`] takes none, and `Value` takes any.
 #[diagnostic::on_unimplemented(
     message = "an input of type `{Self}` takes no output",
     note = "to give the provider the plain value that it needs here, make the resource inside `Output::apply`"
@@ -72,7 +87,7 @@ pub trait Accepts<K> {}
 pub trait Eventual {}
 
 /// The type of an input that takes what `T` takes, but no output.
-pub struct Plain<T>(std::marker::PhantomData<T>);
+pub struct Plain<T>(PhantomData<T>);
 
 impl<T: SingleValue> Accepts<T> for T {}
 // With only one implementation, the compiler would report a wrong number as a mismatch of associated types.
@@ -82,8 +97,8 @@ impl Accepts<Archive> for Asset {}
 impl<K> Accepts<K> for Value {}
 impl<K, T: Accepts<K>> Accepts<K> for Plain<T> {}
 
+#[diagnostic::do_not_recommend]
 impl<T: SingleValue> Eventual for T {}
-impl Eventual for Value {}
 impl<T> Eventual for Vec<T> {}
 impl<T> Eventual for Map<T> {}
 
@@ -147,69 +162,89 @@ impl<V: SingleValue> SingleValue for Box<V> {
     }
 }
 
-impl<V: SingleValue> IntoValue for V {
+/// The [form](IntoValue::Form) of a single value of kind `K`.
+pub struct One<K>(PhantomData<K>);
+
+// A bare integer literal is thus an `i64`, as the schema's integers are, and not Rust's usual `i32`.
+impl<V: SingleValue + DefaultsTo<i64, V>> IntoValue for V {
+    type Form = One<V::Kind>;
+
     fn into_value(self) -> Value {
         SingleValue::into_value(self)
     }
 }
-impl<V: SingleValue, T: Accepts<V::Kind>> IntoOptional<T> for V {}
-impl<V: SingleValue, T: Accepts<V::Kind>> IntoInput<T> for V {}
 
-/// Lets a type stand in an input, required or not.
-macro_rules! fits {
-    ([$($bounds:tt)*] $type:ty => $slot:ty) => {
-        impl<$($bounds)*> $crate::IntoOptional<$slot> for $type {}
-        impl<$($bounds)*> $crate::IntoInput<$slot> for $type {}
-    };
-}
-pub(crate) use fits;
+impl<K, T: Accepts<K>> Fits<T> for One<K> {}
+impl<K, T> Present<T> for One<K> {}
 
-macro_rules! dynamic {
-    ($($type:ty => $convert:expr;)*) => {$(
-        impl IntoValue for $type {
-            const NULL_IS_A_VALUE: bool = true;
+impl IntoValue for Value {
+    type Form = Self;
 
-            fn into_value(self) -> Value {
-                $convert(self)
-            }
-        }
-        fits!([T] $type => T);
-    )*};
+    fn into_value(self) -> Value {
+        self
+    }
 }
 
-dynamic! {
-    Value => std::convert::identity;
-    &Value => Value::clone;
+impl IntoValue for &Value {
+    type Form = Value;
+
+    fn into_value(self) -> Value {
+        self.clone()
+    }
 }
+impl<T> Fits<T> for Value {}
+impl<T> Present<T> for Value {}
+
+/// The [form](IntoValue::Form) of an `Option<V>`.
+pub struct Optional<V>(PhantomData<V>);
 
 impl<V: IntoValue> IntoValue for Option<V> {
-    const NULL_IS_A_VALUE: bool = V::NULL_IS_A_VALUE;
+    type Form = Optional<V>;
 
     fn into_value(self) -> Value {
         self.map_or(Value::Null, V::into_value)
     }
 }
-impl<T, V: IntoOptional<T>> IntoOptional<T> for Option<V> {}
-impl<V: IntoOptional<Value>> IntoInput<Value> for Option<V> {}
 
 impl<V: IntoValue + Clone> IntoValue for &Option<V> {
+    type Form = Optional<V>;
+
     fn into_value(self) -> Value {
         self.clone().into_value()
     }
 }
-impl<T, V: IntoOptional<T> + Clone> IntoOptional<T> for &Option<V> {}
-impl<V: IntoOptional<Value> + Clone> IntoInput<Value> for &Option<V> {}
+impl<T, V: IntoOptional<T>> Fits<T> for Optional<V> {}
+impl<V> Present<Value> for Optional<V> {}
 
-impl<U: IntoValue> IntoValue for Output<U> {
+impl<U> IntoValue for Output<U> {
+    type Form = Self;
+
     fn into_value(self) -> Value {
         (&self).into_value()
     }
 }
 
-impl<U: IntoValue> IntoValue for &Output<U> {
+impl<U> IntoValue for &Output<U> {
+    type Form = Output<U>;
+
     fn into_value(self) -> Value {
-        Value::Output(self.with_role(if U::NULL_IS_A_VALUE { Role::Nullable } else { Role::Free }))
+        Value::Output(self.with_role(if is_untyped(type_name::<U>()) { Role::Nullable } else { Role::Free }))
     }
 }
-fits!([T: Eventual, U: IntoOptional<T>] Output<U> => T);
-fits!([T: Eventual, U: IntoOptional<T>] &Output<U> => T);
+impl<T: TakesOutputOf<U>, U> Fits<T> for Output<U> {}
+impl<T, U> Present<T> for Output<U> {}
+
+/// An input type that takes an `Output<U>`.
+#[diagnostic::on_unimplemented(message = "an input of type `{Self}` does not take an output of `{U}`")]
+pub trait TakesOutputOf<U> {}
+
+impl<T: Eventual, U: IntoOptional<T>> TakesOutputOf<U> for T {}
+impl<U> TakesOutputOf<U> for Value {}
+
+/// Whether null is one of the values of the type with this name, and not the lack of a value. An output may hold any
+/// type at all, so no trait can tell.
+fn is_untyped(name: &str) -> bool {
+    let values = [type_name::<Value>(), type_name::<Option<Value>>()];
+    let documents = [type_name::<serde_json::Value>(), type_name::<Option<serde_json::Value>>()];
+    values.contains(&name) || documents.contains(&name)
+}

@@ -5,8 +5,9 @@ use std::fmt;
 use serde_core::Serialize;
 
 use super::collections::item;
-use super::input::{IntoValue, Plain, fits};
-use super::serde::serialized;
+use super::input::{Fits, IntoValue, Plain, Present};
+use super::serde::{BuiltIn, Prefer, Serde, serialized};
+use super::shape::Shaped;
 use crate::{IntoInput, Map, Output, Value};
 
 /// A JSON document that may hold outputs. [`json!`](crate::json) makes one.
@@ -30,8 +31,7 @@ impl fmt::Debug for Json {
 /// The type of an input that takes a JSON document as it is.
 #[diagnostic::on_unimplemented(
     message = "an input of type `{Self}` does not take a JSON value",
-    note = "for the JSON as text, write `pulumi::to_json(value)`",
-    note = "to pass it unchecked, write `pulumi::Value::new(value)`"
+    note = "for the JSON as text, write `pulumi::to_json(value)`"
 )]
 pub trait TakesJson {}
 
@@ -39,17 +39,21 @@ impl TakesJson for Value {}
 impl<T> TakesJson for Vec<T> {}
 impl<T> TakesJson for Map<T> {}
 impl<S: TakesJson> TakesJson for Plain<S> {}
+#[diagnostic::do_not_recommend]
+impl<T: Shaped> TakesJson for T {}
+
+impl<T: TakesJson> Fits<T> for Json {}
+impl<T> Present<T> for Json {}
 
 macro_rules! documents {
     ($($type:ty => $convert:expr;)*) => {$(
         impl IntoValue for $type {
-            const NULL_IS_A_VALUE: bool = true;
+            type Form = Json;
 
             fn into_value(self) -> Value {
                 $convert(self)
             }
         }
-        fits!([T: TakesJson] $type => T);
     )*};
 }
 
@@ -60,36 +64,38 @@ documents! {
     &serde_json::Value => |json: &serde_json::Value| json.clone().into();
 }
 
-/// An expression within [`json!`](crate::json). Method lookup tries [`JsonInput`] first, and then [`JsonSerde`].
-pub struct JsonPart<'a, T: ?Sized>(pub &'a T);
-
-/// Converts what an input takes.
-pub trait JsonInput {
-    /// The wire form.
-    fn to_value(&self) -> Value;
+/// An expression within [`json!`](crate::json), which is only borrowed. `Via` is explained at [`Prefer`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be written as JSON",
+    note = "for a type of your own, derive `serde::Serialize`"
+)]
+pub trait JsonPart<Via> {
+    #[doc(hidden)]
+    fn convert(part: &Self) -> Value;
 }
 
-/// Converts any other serde type.
-pub trait JsonSerde {
-    /// The wire form.
-    fn to_value(&self) -> Value;
-}
-
-impl<T: IntoInput<Value> + Clone> JsonInput for JsonPart<'_, T> {
-    fn to_value(&self) -> Value {
-        item(self.0.clone())
+#[diagnostic::do_not_recommend]
+impl<T: IntoInput<Value> + Clone> JsonPart<BuiltIn> for T {
+    fn convert(part: &Self) -> Value {
+        item(part.clone())
     }
 }
 
-impl<T: Serialize + ?Sized> JsonSerde for &JsonPart<'_, T> {
-    fn to_value(&self) -> Value {
-        serialized(self.0)
+#[diagnostic::do_not_recommend]
+impl<T: Serialize> JsonPart<Serde> for T {
+    fn convert(part: &Self) -> Value {
+        serialized(part)
     }
+}
+
+/// The wire form of an expression within [`json!`](crate::json).
+pub fn json_part<V: JsonPart<Via> + Prefer<Via>, Via>(part: &V) -> Value {
+    V::convert(part)
 }
 
 /// Like `serde_json::json!`, for values that may be outputs.
 ///
-/// The document fits an input that takes any value, a map or a list. For one that takes a string, such as a policy,
+/// The document fits an input that takes any value, an object, a map or a list. For one that takes a string, such as a policy,
 /// call `to_string()`.
 ///
 /// ```
@@ -133,9 +139,5 @@ macro_rules! __json {
     ([$($item:tt),* $(,)?]) => { $crate::Value::List(::std::vec![$($crate::__json!($item)),*]) };
     ([$($items:tt)*]) => { $crate::__json!(@list [] $($items)*) };
     ({$($entries:tt)*}) => { $crate::__json!(@map [] () $($entries)*) };
-    ($value:expr) => {{
-        #[allow(unused_imports)]
-        use $crate::rt::{JsonInput as _, JsonSerde as _};
-        (&$crate::rt::JsonPart(&$value)).to_value()
-    }};
+    ($value:expr) => { $crate::rt::json_part(&$value) };
 }

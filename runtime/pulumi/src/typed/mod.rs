@@ -5,7 +5,7 @@ pub(crate) mod data;
 pub(crate) mod input;
 pub(crate) mod json;
 pub(crate) mod object;
-mod paths;
+pub(crate) mod paths;
 pub(crate) mod projection;
 pub(crate) mod props;
 pub(crate) mod rules;

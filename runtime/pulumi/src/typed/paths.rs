@@ -21,46 +21,44 @@ enum Step {
 
 /// Rewrites the paths in `options` with wire names. It fails if one of them names no property.
 pub(super) fn resolve(options: &mut Options, kind: Kind, shape: fn() -> Shape) -> Result<()> {
-    let root = Holds::Object(shape);
-    let lists = [
-        ("ignore_changes", &mut options.ignore_changes),
-        ("replace_on_changes", &mut options.replace_on_changes),
-        ("hide_diffs", &mut options.hide_diffs),
-    ];
-    for (option, paths) in lists {
-        for path in std::mem::take(paths) {
-            match wire_paths(&root, &path) {
-                Ok(found) => paths.extend(found),
-                // A component may hand the option on to its children, which have other properties.
-                Err(_) if kind == Kind::Component => paths.push(path),
-                Err(error) => return Err(locate(&error, option, &path)),
-            }
-        }
-    }
-    for path in std::mem::take(&mut options.additional_secret_outputs) {
-        match outermost_properties(shape, &path) {
-            Ok(names) => options.additional_secret_outputs.extend(names),
-            // No schema lists `id`, and the engine itself explains that it cannot be secret.
-            Err(_) if kind == Kind::Component || path == "id" => options.additional_secret_outputs.push(path),
-            Err(error) => return Err(locate(&error, "additional_secret_outputs", &path)),
-        }
-    }
-    Ok(())
+    let Options { ignore_changes, replace_on_changes, hide_diffs, additional_secret_outputs, .. } = options;
+    let checked = translate(shape, [ignore_changes, replace_on_changes, hide_diffs], additional_secret_outputs);
+    // A component may hand an option on to its children, which have other properties.
+    if kind == Kind::Component { Ok(()) } else { checked }
 }
 
-fn locate(error: &Error, option: &str, path: &str) -> Error {
-    error.context(format_args!("option `{option}`, path `{path}`"))
+/// Rewrites with wire names the paths of `ignore_changes`, `replace_on_changes` and `hide_diffs`, and those of
+/// `additional_secret_outputs`. A path that names no property stays as it is, and the first of them is the error.
+pub(crate) fn translate(shape: fn() -> Shape, lists: [&mut Vec<String>; 3], secrets: &mut Vec<String>) -> Result<()> {
+    let mut checked = Ok(());
+    let mut rewrite = |option: &str, paths: &mut Vec<String>, spell: fn(fn() -> Shape, &str) -> Result<Vec<String>>| {
+        for path in std::mem::take(paths) {
+            paths.extend(spell(shape, &path).unwrap_or_else(|error| {
+                checked = checked.clone().and(Err(error.context(format_args!("option `{option}`, path `{path}`"))));
+                vec![path]
+            }));
+        }
+    };
+    for (option, paths) in ["ignore_changes", "replace_on_changes", "hide_diffs"].into_iter().zip(lists) {
+        rewrite(option, paths, wire_paths);
+    }
+    rewrite("additional_secret_outputs", secrets, outermost_properties);
+    checked
 }
 
 /// The path in wire names. It is several if a wildcard or a union leads to properties that share a Rust name.
-fn wire_paths(root: &Holds, path: &str) -> Result<Vec<String>> {
+fn wire_paths(shape: fn() -> Shape, path: &str) -> Result<Vec<String>> {
     let written = parse(path)?;
-    let found = follow(&[root], &written)?;
+    let found = follow(&[&Holds::Object(shape)], &written)?;
     Ok(found.iter().map(|steps| if *steps == written { path.to_owned() } else { spell(steps) }).collect())
 }
 
 /// The top-level properties that a path leads into. The engine marks no smaller part of an output as secret.
 fn outermost_properties(shape: fn() -> Shape, path: &str) -> Result<Vec<String>> {
+    // No schema lists `id`, and the engine itself explains that it cannot be secret.
+    if path == "id" {
+        return Ok(vec![path.to_owned()]);
+    }
     let mut names = Vec::new();
     for steps in follow(&[&Holds::Object(shape)], &parse(path)?)? {
         match &steps[0] {
@@ -106,7 +104,8 @@ fn take<'a>(types: &[&'a Holds], step: &Step) -> Vec<(Step, Vec<&'a Holds>)> {
                 // One property's wire name may be another's Rust name. It then means what it means to the engine.
                 let is_wire = shape().iter().any(|(wire, ..)| wire == name);
                 for (wire, rust, inner) in shape() {
-                    if if is_wire { wire == name } else { bare(rust) == bare(name) } {
+                    let is_meant = if is_wire { wire == name } else { bare(rust) == bare(name) };
+                    if is_meant {
                         add(Step::Key((*wire).to_owned()), inner);
                     }
                 }
@@ -127,7 +126,10 @@ fn dead_end(types: &[&Holds], step: &Step) -> Error {
     let shapes = types.iter().filter_map(|holds| if let Holds::Object(shape) = holds { Some(shape()) } else { None });
     let names = shapes.flatten().flat_map(|(wire, rust, _)| [bare(rust), wire]);
     let Step::Key(name) = step else {
-        return Error::new(format_args!("`{}` follows a property that is not a list", spell(&[step.clone()])));
+        return Error::new(format_args!(
+            "`{}` follows a property that is not a list",
+            spell(std::slice::from_ref(step))
+        ));
     };
     if types.iter().any(|holds| matches!(holds, Holds::List(_))) {
         return Error::new(format_args!("`{name}` follows a list: put `[*]`, or an index such as `[0]`, before it"));

@@ -42,6 +42,8 @@ fn registration(
     inputs: Map<Value>,
     mut options: ResourceOptions,
 ) -> Registration {
+    #[cfg(feature = "callbacks")]
+    crate::task::lock(&ctx.run().callbacks.shapes).insert(spec.token, shape);
     match paths::resolve(&mut options.0, spec.kind, shape) {
         Ok(()) => Registration::typed(ctx, spec, name, inputs, options),
         Err(error) => Registration::new(ctx, spec.kind, spec.token, name, Err(error), options),
@@ -96,5 +98,6 @@ pub fn required_config<T: Data>(ctx: &Context, package: &str, name: &str, rules:
 /// A variable of a package's configuration that is or holds a secret. `T` is an `Option` unless it is required.
 pub fn secret_config<T: Data>(ctx: &Context, package: &str, name: &str, rules: &'static Rules) -> Output<T> {
     let config = ctx.config_of(package).with_rules(rules);
-    config.require_secret(name).unwrap_or_else(|error| Output::failed(ctx.run().suspect(error)))
+    let secret = config.secret_of(name, std::any::type_name::<T>(), |value| T::decode(value).map(drop));
+    secret.unwrap_or_else(|error| Output::failed(ctx.run().suspect(error)))
 }

@@ -1,81 +1,123 @@
-//! The program's own serde types as [`Data`](crate::Data).
+//! The program's own serde types, as what closures read and return, and as exports.
+//!
+//! `String` and `Vec<&str>` are serde types too, and Rust lets no two impls cover one type. So each trait here has a
+//! parameter, `Via`, that keeps the runtime's own conversion and serde's apart. The compiler infers it where only one
+//! applies, and [`Prefer`] picks the runtime's where both do. No program names any of these.
 
 use std::any::type_name;
 
 use serde_core::Serialize;
 use serde_core::de::DeserializeOwned;
 
+use super::data::Fit;
 use super::shape::short_name;
-use crate::{Output, Result, Value};
+use crate::error::inference::DefaultsTo;
+use crate::{Data, IntoInput, IntoOutput, Output, Result, Value};
 
-/// Lets outputs hold your own types, which implement serde's `Serialize` and `Deserialize`.
-///
-/// They can then be read and returned by closures, exported, given to an input that takes any value, and read from
-/// configuration and stack references, alone or within a `Vec`, `Option`, `Map` or tuple. A type that is only
-/// exported or given to inputs needs no `Deserialize`.
-///
-/// ```
-/// #[derive(serde::Serialize, serde::Deserialize)]
-/// struct Endpoint {
-///     host: String,
-///     port: u16,
-/// }
-/// pulumi::data!(Endpoint);
-///
-/// let endpoint = pulumi::output("db.internal").map(|host| Endpoint { host, port: 5432 });
-/// let port: pulumi::Output<u16> = endpoint.map(|endpoint| endpoint.port);
-/// ```
-// One implementation for all serde types would also cover `&str`, which has to become an `Output<String>`, and would
-// rule out the one for a `Vec` of outputs. So each type is named.
-#[macro_export]
-macro_rules! data {
-    ($($type:ty),+ $(,)?) => {$(
-        impl $crate::Data for $type
-        where
-            for<'de> $type: $crate::rt::Deserialize<'de>,
-        {
-            fn decode(value: &$crate::Value) -> $crate::Result<Self> {
-                $crate::rt::deserialized(value)
-            }
+/// The runtime converts the type itself.
+pub enum BuiltIn {}
 
-            fn encode(&self) -> $crate::Value {
-                $crate::rt::serialized(self)
-            }
+/// serde converts the type.
+pub enum Serde {}
 
-            fn placeholder() -> Self {
-                ::std::unreachable!("only the fields of generated structs have placeholders")
-            }
-        }
+/// Makes `Via`, which says who converts a type, be [`BuiltIn`] unless an earlier bound has shown that only serde can.
+pub trait Prefer<Via> {}
 
-        impl $crate::rt::Eventual for $type {}
-        $crate::__input!($type, $type);
-        $crate::__input!(&$type, $type);
-    )+};
+impl<T: DefaultsTo<BuiltIn, Via>, Via> Prefer<Via> for T {}
+
+/// What a closure can read from an output: [`Data`], or any type with `Deserialize`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read from an output",
+    note = "for a type of your own, derive `serde::Deserialize`",
+    note = "to read one together with a generated type, nest two calls of `map`"
+)]
+pub trait Readable<Via>: Sized {
+    #[doc(hidden)]
+    fn read(value: &Value) -> Result<Self>;
+
+    /// Whether it has a placeholder for a required property that was absent.
+    #[doc(hidden)]
+    fn has_placeholder(&self) -> bool {
+        false
+    }
 }
 
-/// Makes `$given`, which is `$type` or a reference to it, fit inputs of that type and those that take any value.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __input {
-    ($given:ty, $type:ty) => {
-        impl $crate::rt::IntoValue for $given {
-            fn into_value(self) -> $crate::Value {
-                $crate::rt::serialized(&self)
-            }
-        }
-        impl $crate::IntoOptional<$type> for $given {}
-        impl $crate::IntoInput<$type> for $given {}
-        impl $crate::IntoOptional<$crate::Value> for $given {}
-        impl $crate::IntoInput<$crate::Value> for $given {}
-    };
+#[diagnostic::do_not_recommend]
+impl<T: Data> Readable<BuiltIn> for T {
+    fn read(value: &Value) -> Result<Self> {
+        T::decode(value)
+    }
+
+    fn has_placeholder(&self) -> bool {
+        self.fit() == Fit::Incomplete
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeserializeOwned> Readable<Serde> for T {
+    fn read(value: &Value) -> Result<Self> {
+        value.deserialize().map_err(|error| error.context(format_args!("reading `{}`", short_name(type_name::<T>()))))
+    }
+}
+
+/// What an output can be made of: what is [`IntoOutput`], or any type with `Serialize`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot become an output",
+    note = "for a type of your own, derive `serde::Serialize`",
+    note = "to make one of arguments, use `Output::new`; of a tuple that holds outputs, `pulumi::all`"
+)]
+pub trait Storable<Via> {
+    /// What the output holds.
+    type Item;
+
+    #[doc(hidden)]
+    fn store(value: Self) -> Value;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: IntoOutput> Storable<BuiltIn> for T {
+    type Item = T::Item;
+
+    fn store(value: Self) -> Value {
+        value.into_output()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize> Storable<Serde> for T {
+    type Item = T;
+
+    fn store(value: Self) -> Value {
+        serialized(&value)
+    }
+}
+
+/// What can be exported or written as JSON: whatever an input takes, or any type with `Serialize`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be made into a Pulumi value",
+    note = "for a type of your own, derive `serde::Serialize`",
+    note = "in a type such as `Args<(Set, name)>`, each name other than `Set` is a required property that is not set"
+)]
+pub trait AnyValue<Via> {
+    #[doc(hidden)]
+    fn convert(value: Self) -> Value;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: IntoInput<Value>> AnyValue<BuiltIn> for T {
+    fn convert(value: Self) -> Value {
+        value.into_value()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize> AnyValue<Serde> for T {
+    fn convert(value: Self) -> Value {
+        serialized(&value)
+    }
 }
 
 /// The wire form of a serde type, or a failure that surfaces where it is used.
-pub fn serialized<T: Serialize + ?Sized>(value: &T) -> Value {
+pub(super) fn serialized(value: &impl Serialize) -> Value {
     Value::serialize(value).unwrap_or_else(|error| Value::Output(Output::failed(error)))
-}
-
-/// Reads a serde type, and names it in an error.
-pub fn deserialized<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    value.deserialize().map_err(|error| error.context(format_args!("reading `{}`", short_name(type_name::<T>()))))
 }

@@ -1,7 +1,7 @@
 //! Values as JSON, and as the program's own serde types.
 
 use serde_core::Serialize;
-use serde_core::de::DeserializeOwned;
+use serde_core::de::{Deserialize, DeserializeOwned, Deserializer};
 use serde_json::Value as Json;
 
 use super::{MAX_EXACT, Value};
@@ -43,6 +43,13 @@ fn unquoted(message: &str) -> Error {
             Error::new(format_args!("{kind}{}", message.rfind(", expected ").map_or("", |at| &message[at..])))
         }
         None => Error::new(message),
+    }
+}
+
+/// Reads what `serde_json::Value` does, so that a type of your own may have a field of any value.
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Json::deserialize(deserializer).map(Self::from)
     }
 }
 

@@ -5,6 +5,7 @@ use pulumi::mock::Mock;
 use pulumi::serde_json::json;
 use pulumi::{InvokeOptions, Value, map};
 
+use crate::sdk::{Mill, MillArgs};
 use crate::{GROUP, THING, assert_mentions, deploy, options, refuse, secret, thing, thing_with};
 
 #[test]
@@ -31,6 +32,21 @@ fn transforms_apply_from_the_resource_outwards_and_keep_other_options() {
     assert_eq!((inside.protect, inside.import.as_deref()), (Some(true), Some("found")));
     assert_eq!((inside.timeouts.len(), inside.ignore_changes.len()), (1, 1));
     assert_eq!(deployment.resource("outside").inputs["trail"], "/stack");
+}
+
+#[test]
+fn a_transform_may_add_paths_in_rusts_spelling() {
+    let deployment = deploy(|ctx| {
+        ctx.transform_resources(|resource| {
+            resource.ignore_changes.extend(["runner.maker_mark", "other"].map(String::from));
+            resource.additional_secret_outputs.push("runner".to_owned());
+            Ok(())
+        })?;
+        Mill::new(ctx, "mill", MillArgs::new());
+        Ok(())
+    });
+    assert_eq!(deployment.resource("mill").ignore_changes, ["runnerStone.makerMark", "other"]);
+    assert_eq!(deployment.resource("mill").additional_secret_outputs, ["pin", "runnerStone"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pulumi::mock::Mock;
 use pulumi::serde_json::json;
-use pulumi::{Archive, Asset, Output, Value, list};
+use pulumi::{Archive, Asset, Output, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::sdk::{Mill, MillArgs};
@@ -22,17 +22,17 @@ enum Tier {
     Gold,
 }
 
-pulumi::data!(Endpoint, Tier);
-
 #[test]
 fn own_serde_types_are_outputs_exports_and_inputs() {
     let deployment = deploy(|ctx| {
         let endpoint = Mill::new(ctx, "mill", MillArgs::new()).id().map(|host_name| Endpoint { host_name, port: 80 });
         let local = || Endpoint { host_name: "local".to_owned(), port: 1 };
         ctx.export("output", &endpoint);
-        ctx.export("read", endpoint.zip(vec![local()]).map(|(one, others)| one.port + others[0].port));
-        ctx.export("plain", list![&local(), vec![Tier::Gold]]);
-        ctx.export("fallback", pulumi::output(None::<Endpoint>).unwrap_or(local()).map(|endpoint| endpoint.port));
+        let others = pulumi::output(vec![local()]);
+        ctx.export("read", endpoint.zip(&others).map(|(one, others)| one.port + others[0].port));
+        ctx.export("plain", (&local(), vec![Tier::Gold]));
+        ctx.export("waited", ctx.wait(&others.at(0).try_map(|endpoint| Ok(Some(endpoint))))?);
+        ctx.export("text", pulumi::to_json(Tier::Gold));
         Mill::new(ctx, "next", MillArgs::new().extra(pulumi::secret(local())));
         Ok(())
     });
@@ -41,7 +41,8 @@ fn own_serde_types_are_outputs_exports_and_inputs() {
         "output": { "hostName": "mill-id", "port": 80 },
         "read": 81,
         "plain": [local, ["Gold"]],
-        "fallback": 1,
+        "waited": local,
+        "text": "\"Gold\"",
     });
     assert_eq!(deployment.exports.to_json(), expected);
     assert_eq!(deployment.resource("next").inputs["extra"], Value::from(local).into_secret());
@@ -49,8 +50,28 @@ fn own_serde_types_are_outputs_exports_and_inputs() {
 
 #[test]
 fn a_value_that_does_not_fit_an_own_type_is_not_quoted() {
-    let error = Value::from(json!({ "hostName": "h", "port": "hush" })).decode::<Endpoint>().err().unwrap();
-    assert_eq!(error.to_string(), "reading `Endpoint`: invalid type, expected u16");
+    let failure = refuse(Mock::new(), |_| {
+        pulumi::output(json!({ "hostName": "h", "port": "hush" })).cast::<Endpoint>().map(|endpoint| endpoint.port);
+        Ok(())
+    });
+    assert!(failure.to_string().ends_with("reading `Endpoint`: invalid type, expected u16"), "{failure}");
+}
+
+#[test]
+fn the_runtimes_own_conversions_come_before_serdes() {
+    fn export(ctx: &pulumi::Context, name: &str, value: impl pulumi::IntoInput<Value>) {
+        ctx.export(name, value);
+    }
+
+    let deployment = deploy(|ctx| {
+        let text: Output<String> = pulumi::secret("a").map(|_| "b").try_map(|_| Ok("c"));
+        ctx.export("length", pulumi::unsecret(text).map(|text| text.len()));
+        ctx.export("pairs", [("a", [("b", 5_000_000_000)])]);
+        export(ctx, "generic", 1 << 40);
+        Ok(())
+    });
+    let expected = json!({ "length": 1, "pairs": { "a": { "b": 5_000_000_000_i64 } }, "generic": 1_i64 << 40 });
+    assert_eq!(deployment.exports.to_json(), expected);
 }
 
 #[test]

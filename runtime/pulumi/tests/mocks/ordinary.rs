@@ -192,7 +192,6 @@ fn secret_configuration_and_other_stacks_are_read_as_the_programs_own_types() {
         port: u16,
         password: String,
     }
-    pulumi::data!(Login);
 
     let login = pulumi::serde_json::json!({ "port": 5432, "password": "hunter2" });
     let outputs = Value::new([("outputs", [("logins", [login.clone()])])]);

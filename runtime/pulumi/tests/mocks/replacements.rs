@@ -32,12 +32,12 @@ fn json_does_not_follow_hash_order() {
 #[test]
 fn an_integer_that_would_be_rounded_is_refused() {
     let failure = refuse(Mock::new(), |ctx| {
-        Mill::new(ctx, "exact", MillArgs::new().sails(-(1_i64 << 53)));
-        Mill::new(ctx, "rounded", MillArgs::new().sails((1_i64 << 53) + 1));
+        Mill::new(ctx, "exact", MillArgs::new().sails(-(1 << 53)));
+        Mill::new(ctx, "rounded", MillArgs::new().sails((1 << 53) + 1));
         Ok(())
     });
     assert_mentions(&failure, &["\"rounded\": property `sails`", "2^53"]);
-    assert_eq!(failure.deployment.resource("exact").inputs["sails"], -(1_i64 << 53));
+    assert_eq!(failure.deployment.resource("exact").inputs["sails"], -(1 << 53));
 }
 
 #[test]

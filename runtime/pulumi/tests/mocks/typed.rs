@@ -11,7 +11,7 @@ use crate::{assert_mentions, deploy, names, refuse, secret};
 #[test]
 fn setters_take_literals_references_and_outputs_at_any_depth() {
     let deployment = deploy(|ctx| {
-        let first = Mill::new(ctx, "first", MillArgs::new().sails(5_000_000_000_i64).speed(2).label("north"));
+        let first = Mill::new(ctx, "first", MillArgs::new().sails(5_000_000_000).speed(2).label("north"));
         let (id, owner) = (first.id(), String::from("ann"));
         let args = MillArgs::new()
             .speed(0.5)

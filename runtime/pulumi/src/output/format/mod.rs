@@ -101,7 +101,7 @@ fn offer(value: Value, style: Style, f: &mut fmt::Formatter<'_>) -> Result<bool,
     written.map(|()| taken)
 }
 
-fn write_output<T: IntoValue>(output: &Output<T>, style: Style, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+fn write_output<T>(output: &Output<T>, style: Style, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let taken = offer(Role::Required.assign(output.into_value()), style, f)?;
     assert!(taken, "an output has no text yet: use `pulumi::format!` in place of `format!`, or read it in `map`");
     Ok(())
@@ -124,7 +124,7 @@ impl Value {
 /// # Panics
 ///
 /// Anywhere else, as in `std::format!`, since the value has not arrived.
-impl<T: IntoValue> fmt::Display for Output<T> {
+impl<T> fmt::Display for Output<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_output(self, Style::Display, f)
     }
@@ -140,7 +140,7 @@ impl<T> fmt::Debug for Output<T> {
 macro_rules! number_styles {
     ($($style:ident)*) => {$(
         /// For [`pulumi::format!`](crate::format) only, like `Display`.
-        impl<T: IntoValue + fmt::$style> fmt::$style for Output<T> {
+        impl<T: fmt::$style> fmt::$style for Output<T> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 write_output(self, Style::$style, f)
             }
@@ -152,11 +152,8 @@ number_styles!(Binary Octal LowerHex UpperHex LowerExp UpperExp);
 impl<T> Output<T> {
     /// The value as text, as `pulumi::format!("{output}")` gives it.
     // The `to_string` that comes with `Display` could only panic.
-    #[expect(clippy::inherent_to_string_shadow_display)]
-    pub fn to_string(&self) -> Output<String>
-    where
-        T: IntoValue,
-    {
+    #[allow(clippy::inherent_to_string_shadow_display)]
+    pub fn to_string(&self) -> Output<String> {
         format(format_args!("{self}"))
     }
 }
