@@ -8,7 +8,7 @@ use serde_core::de::DeserializeOwned;
 use crate::engine::Run;
 use crate::output::{Dependencies, Resolved};
 use crate::typed::rules::{Pass, Rule, Rules, Scalar};
-use crate::typed::serde::{Readable, Serde};
+use crate::typed::serde::deserialized;
 use crate::wire::special::unmarked;
 use crate::{Data, Error, Map, Output, Result, Value};
 
@@ -50,12 +50,12 @@ impl<'a> Config<'a> {
 
     /// A value as a secret, if it is set. `T` is a plain type such as `String`, or a serde type of your own.
     pub fn get_secret<T: DeserializeOwned>(&self, name: &str) -> Result<Option<Output<T>>> {
-        Ok(self.value(name, check_serde::<T>)?.map(|value| self.secret(name, value)))
+        Ok(self.value(name, |value| deserialized::<T>(value).map(drop))?.map(|value| self.secret(name, value)))
     }
 
     /// A value that must be set, as a secret.
     pub fn require_secret<T: DeserializeOwned>(&self, name: &str) -> Result<Output<T>> {
-        self.secret_of(name, type_name::<T>(), check_serde::<T>)
+        self.secret_of(name, type_name::<T>(), |value| deserialized::<T>(value).map(drop))
     }
 
     /// A secret of a type that `check` tests for. It must be set, unless the type is an `Option`.
@@ -117,10 +117,6 @@ impl<'a> Config<'a> {
         check(&value).map_err(|error| self.locate(name, &error))?;
         Ok(Some(value))
     }
-}
-
-fn check_serde<T: DeserializeOwned>(value: &Value) -> Result<()> {
-    <T as Readable<Serde>>::read(value).map(drop)
 }
 
 /// The engine sends every value as text. It is JSON if that gives the type that is wanted, and else a string.

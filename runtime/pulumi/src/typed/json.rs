@@ -6,7 +6,7 @@ use serde_core::Serialize;
 
 use super::collections::item;
 use super::input::{Fits, IntoValue, Plain, Present};
-use super::serde::{BuiltIn, Prefer, Serde, serialized};
+use super::serde::{BuiltIn, Prefer, Serde, SerdeEnabled, serialized};
 use super::shape::Shaped;
 use crate::{IntoInput, Map, Output, Value};
 
@@ -82,7 +82,7 @@ impl<T: IntoInput<Value> + Clone> JsonPart<BuiltIn> for T {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Serialize> JsonPart<Serde> for T {
+impl<T: Serialize + SerdeEnabled> JsonPart<Serde> for T {
     fn convert(part: &Self) -> Value {
         serialized(part)
     }

@@ -25,6 +25,20 @@ pub trait Prefer<Via> {}
 
 impl<T: DefaultsTo<BuiltIn, Via>, Via> Prefer<Via> for T {}
 
+/// Whether this compiler applies [`DefaultsTo`]. If it does not, the literal is an `i32`.
+const DEFAULTS_APPLY: bool = {
+    const fn size<T: DefaultsTo<i64, T>>(_: &T) -> usize {
+        size_of::<T>()
+    }
+    size(&0) == size_of::<i64>()
+};
+
+/// Switches serde's impls off under a compiler that ignores [`Prefer`], as the experimental `-Znext-solver` does. They
+/// would make every `String` ambiguous there, and so no program at all would compile.
+pub trait SerdeEnabled<const ENABLED: bool = DEFAULTS_APPLY> {}
+
+impl<T> SerdeEnabled<true> for T {}
+
 /// What a closure can read from an output: [`Data`], or any type with `Deserialize`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be read from an output",
@@ -54,9 +68,9 @@ impl<T: Data> Readable<BuiltIn> for T {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DeserializeOwned> Readable<Serde> for T {
+impl<T: DeserializeOwned + SerdeEnabled> Readable<Serde> for T {
     fn read(value: &Value) -> Result<Self> {
-        value.deserialize().map_err(|error| error.context(format_args!("reading `{}`", short_name(type_name::<T>()))))
+        deserialized(value)
     }
 }
 
@@ -84,7 +98,7 @@ impl<T: IntoOutput> Storable<BuiltIn> for T {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Serialize> Storable<Serde> for T {
+impl<T: Serialize + SerdeEnabled> Storable<Serde> for T {
     type Item = T;
 
     fn store(value: Self) -> Value {
@@ -111,7 +125,7 @@ impl<T: IntoInput<Value>> AnyValue<BuiltIn> for T {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Serialize> AnyValue<Serde> for T {
+impl<T: Serialize + SerdeEnabled> AnyValue<Serde> for T {
     fn convert(value: Self) -> Value {
         serialized(&value)
     }
@@ -120,4 +134,9 @@ impl<T: Serialize> AnyValue<Serde> for T {
 /// The wire form of a serde type, or a failure that surfaces where it is used.
 pub(super) fn serialized(value: &impl Serialize) -> Value {
     Value::serialize(value).unwrap_or_else(|error| Value::Output(Output::failed(error)))
+}
+
+/// Reads a serde type, and names it in an error.
+pub(crate) fn deserialized<T: DeserializeOwned>(value: &Value) -> Result<T> {
+    value.deserialize().map_err(|error| error.context(format_args!("reading `{}`", short_name(type_name::<T>()))))
 }
