@@ -149,8 +149,12 @@ impl Case {
         // The program names each type by its path in `types`.
         let changes = self.report.changes.iter().filter(|change| change.kind != Kind::Shadowed);
         let broken: BTreeSet<&str> = changes.flat_map(|change| &change.broken_paths).map(|path| &**path).collect();
+        // An item covers its members. A function has none, though a Terraform crate may have a module of its name.
+        let functions: BTreeSet<&str> =
+            self.probes.iter().filter(|probe| probe.is_function).map(|probe| &*probe.path).collect();
+        let is_covered = |item: &str| broken.contains(item) && !functions.contains(item);
         let is_reported =
-            |path: &str| broken.contains(path) || path.rsplit_once("::").is_some_and(|(item, _)| broken.contains(item));
+            |path: &str| broken.contains(path) || path.rsplit_once("::").is_some_and(|(item, _)| is_covered(item));
         // A path breaks if any use of it does: a name that now stands for another kind of item can still be named.
         let failing: BTreeSet<&str> = self.failed.keys().map(|&index| &*self.probes[index].path).collect();
         let mut faults = Vec::new();

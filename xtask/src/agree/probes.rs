@@ -4,7 +4,7 @@ use anyhow::Result;
 use cratewright::write::Files;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemImpl, ReturnType, Signature, Type};
+use syn::{Attribute, FnArg, ImplItem, ImplItemFn, Item, ItemImpl, ReturnType, Signature, Type};
 
 use super::exports::{self, Source, is_public};
 
@@ -16,6 +16,8 @@ pub struct Probe {
     pub code: String,
     /// It checks that a union takes some kind of value, which may change only along with the union's members.
     pub follows_members: bool,
+    /// It calls a function that is no method.
+    pub is_function: bool,
 }
 
 pub fn probes(files: &Files) -> Result<Vec<Probe>> {
@@ -41,7 +43,7 @@ struct Owner {
 
 impl Writer<'_> {
     fn add(&mut self, path: String, code: String) {
-        self.probes.push(Probe { path, code, follows_members: false });
+        self.probes.push(Probe { path, code, follows_members: false, is_function: false });
     }
 
     fn owner(&self, name: &syn::Ident) -> Option<Owner> {
@@ -61,7 +63,8 @@ impl Writer<'_> {
             Item::Struct(item) => {
                 let Some(Owner { path, ty }) = self.owner(&item.ident) else { return };
                 self.add(path.clone(), format!("(_: {ty}) {{}}"));
-                for (name, field) in item.fields.iter().filter_map(|field| Some((field.ident.as_ref()?, &field.ty))) {
+                let public = item.fields.iter().filter(|field| is_public(&field.vis));
+                for (name, field) in public.filter_map(|field| Some((field.ident.as_ref()?, &field.ty))) {
                     self.add(
                         format!("{path}::{name}"),
                         format!("(this: {ty}) -> {} {{ this.{name} }}", self.spell(field)),
@@ -85,7 +88,8 @@ impl Writer<'_> {
             Item::Fn(item) => {
                 if let Some(path) = self.source.paths.get(&item.sig.ident.to_string()).filter(|_| is_public(&item.vis))
                 {
-                    self.add(path.clone(), self.call(&item.sig, &format!("sdk::{path}"), None));
+                    let code = self.call(&item.sig, &format!("sdk::{path}"), None);
+                    self.probes.push(Probe { path: path.clone(), code, follows_members: false, is_function: true });
                 }
             }
             Item::Impl(block) => self.implementation(block),
@@ -97,8 +101,17 @@ impl Writer<'_> {
         let Some(owner) = implemented(block).and_then(|name| self.owner(&name)) else { return };
         if let Some((bound, _)) = &block.trait_ {
             let bound = self.spell(bound);
+            // Either of an object's structs may carry its table, which only the runtime reads.
+            if bound.ends_with("Shaped") {
+                return;
+            }
             let code = format!("() {{ fn check<T: {bound}>() {{}} check::<{}>() }}", owner.ty);
-            self.probes.push(Probe { path: owner.path, code, follows_members: bound.contains("Accepts") });
+            self.probes.push(Probe {
+                path: owner.path,
+                code,
+                follows_members: bound.contains("Accepts"),
+                is_function: false,
+            });
             return;
         }
         for method in methods(block) {
@@ -147,8 +160,8 @@ impl Writer<'_> {
     }
 
     fn is_own(&self, ty: &Type, owner: &Owner) -> bool {
-        let spelled = self.spell(ty);
-        spelled == "Self" || spelled.starts_with(&format!("sdk::{} <", owner.path))
+        let spelled = self.spell(ty).replace(' ', "");
+        spelled == "Self" || spelled.starts_with(&format!("sdk::{}<", owner.path))
     }
 
     /// Tokens of the crate, as a program outside it spells them.
@@ -188,10 +201,12 @@ fn implemented(block: &ItemImpl) -> Option<syn::Ident> {
     Some(quote::format_ident!("{}", name.trim_end_matches("_Unset")))
 }
 
+/// The methods that are part of the API. A hidden one is only there to give a better error.
 fn methods(block: &ItemImpl) -> impl Iterator<Item = &ImplItemFn> {
+    let is_hidden = |attribute: &Attribute| attribute.meta.to_token_stream().to_string() == "doc (hidden)";
     block
         .items
         .iter()
         .filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None })
-        .filter(|method| is_public(&method.vis))
+        .filter(move |method| is_public(&method.vis) && !method.attrs.iter().any(is_hidden))
 }
