@@ -3,6 +3,7 @@
 mod compiler;
 mod manual;
 mod schemas;
+mod size;
 
 // These two are compiled against generated crates, by the tests below. Naming them here lets `cargo fmt` find them.
 #[cfg(any())]

@@ -20,8 +20,8 @@ enum Body<'a> {
 }
 
 /// A resource with more blocks than this repeats whole trees of them: AWS's firewall rules nest within themselves, and
-/// its dashboards have 8,600 blocks in 400 forms. No other resource of AWS, Azure or Google has 1,000.
-const HUGE: usize = 2000;
+/// its dashboards have 8,600 blocks in 400 forms. No resource of Azure or Google has 250.
+const HUGE: usize = 500;
 
 /// In a huge resource, blocks down to this depth still have a type each.
 const UNSHARED_DEPTH: usize = 4;
@@ -42,7 +42,7 @@ impl<'a> Types<'a> {
     }
 
     pub fn sharing_if_huge(self, resource: &Block) -> Self {
-        Self { shared: (count_blocks(resource) > HUGE).then(HashMap::new), ..self }
+        Self { shared: (count_objects(resource) > HUGE).then(HashMap::new), ..self }
     }
 
     /// Every type that the properties so far reach, by token.
@@ -190,14 +190,22 @@ impl<'a> Types<'a> {
     }
 }
 
-/// How many blocks and nested attributes are within `block`, at any depth.
-fn count_blocks(block: &Block) -> usize {
-    fn count_nested(attributes: &Attributes) -> usize {
+/// How many objects are within `block` at any depth, in whichever of the three ways the schema describes them.
+fn count_objects(block: &Block) -> usize {
+    fn in_attributes(attributes: &Attributes) -> usize {
         let nested = attributes.values().filter_map(|attribute| attribute.nested_type.as_ref());
-        nested.map(|nested| 1 + count_nested(&nested.attributes)).sum()
+        let types = attributes.values().filter_map(|attribute| attribute.ty.as_ref());
+        nested.map(|nested| 1 + in_attributes(&nested.attributes)).chain(types.map(in_type)).sum()
     }
-    let blocks: usize = block.block_types.values().map(|nested| 1 + count_blocks(&nested.block)).sum();
-    blocks + count_nested(&block.attributes)
+    fn in_type(ty: &TypeSpec) -> usize {
+        match ty {
+            Value::Array(parts) => parts.iter().map(in_type).sum(),
+            Value::Object(members) => 1 + members.values().map(in_type).sum::<usize>(),
+            _ => 0,
+        }
+    }
+    let blocks: usize = block.block_types.values().map(|nested| 1 + count_objects(&nested.block)).sum();
+    blocks + in_attributes(&block.attributes)
 }
 
 fn join(path: &str, name: &str) -> String {
