@@ -14,11 +14,13 @@ use std::path::{self, Component, Path, PathBuf};
 
 use semver::Version;
 
-use crate::docs::{Examples, Tally};
+use crate::docs::Examples;
+pub use crate::docs::{Tally, Untranslated};
 use crate::model::Engine;
-use crate::plan::{Plan, Source};
+use crate::plan::Plan;
+pub use crate::plan::Source;
 use crate::render::{self, CrateOptions, Location};
-use crate::write::{self, Difference, Folders};
+use crate::write::{self, Difference, Files, Folders};
 use crate::{Error, Result, dependency, read};
 
 /// Crates to generate into one folder.
@@ -38,7 +40,7 @@ pub enum Runtime {
     /// A copy that is written beside them.
     #[default]
     Copy,
-    /// The runtime crate's folder, or one that holds it. See [`Runtime::existing`].
+    /// The runtime crate's folder, or one that holds it as `pulumi` or `cratewright-pulumi` (likewise for Terraform).
     Path(PathBuf),
     /// A git repository that has the runtime crate.
     Git {
@@ -144,7 +146,7 @@ impl<'a> Job<'a> {
         Self { out: out.into(), runtime: Runtime::Copy, crates }
     }
 
-    /// Renders every crate, and writes nothing.
+    /// Renders every crate. It writes nothing, and reads only the manifest of a [`Runtime::Path`].
     pub fn render(&self) -> Result<Generated> {
         let crates = self.by_name()?;
         let sources: Vec<_> = self.crates.iter().map(|krate| krate.source).collect();
@@ -195,7 +197,10 @@ impl<'a> Job<'a> {
         };
         let runtime = match &self.runtime {
             Runtime::Copy => at(&self.out.join(render::runtime_package(engine)), render::runtime_version(engine))?,
-            Runtime::Path(path) => at(&Runtime::existing(path, engine)?, render::runtime_version(engine))?,
+            Runtime::Path(path) => {
+                let folder = read::runtime_folder(path, engine, &render::runtime_package(engine))?;
+                at(&folder, render::runtime_version(engine))?
+            }
             Runtime::Git { url, rev } => Location::Git { url: url.clone(), rev: rev.clone() },
             Runtime::Registry(version) => Location::Registry(version.clone()),
         };
@@ -214,20 +219,9 @@ impl<'a> Job<'a> {
 }
 
 impl Runtime {
-    /// The folder of the runtime crate: `path` itself, or its `pulumi` or `cratewright-pulumi` (likewise for Terraform).
-    pub fn existing(path: &Path, engine: Engine) -> Result<PathBuf> {
-        let package = render::runtime_package(engine);
-        let is_runtime = |folder: &PathBuf| {
-            let manifest = read::text(&folder.join("Cargo.toml"))
-                .ok()
-                .and_then(|text| text.parse::<toml_edit::DocumentMut>().ok());
-            manifest.is_some_and(|manifest| {
-                manifest.get("package").and_then(|table| table.get("name")?.as_str()) == Some(&package)
-            })
-        };
-        let absent =
-            || Error::new(format!("the runtime crate {package} is not in this folder")).in_file(path.display());
-        [path.to_owned(), path.join(engine.name()), path.join(&package)].into_iter().find(is_runtime).ok_or_else(absent)
+    /// The files of a copy of that engine's runtime.
+    pub fn files(engine: Engine) -> Files {
+        render::runtime_files(engine)
     }
 }
 

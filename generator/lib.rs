@@ -10,22 +10,34 @@
 //! | [`diff`] | The report on an upgrade |
 //! | [`convert`] | Pulumi programs as Rust |
 
+#![warn(missing_docs)]
+
 pub mod cli;
 pub mod dependency;
 pub mod diff;
-pub mod docs;
-pub mod error;
 pub mod generate;
-pub mod model;
-pub mod plan;
-pub mod program;
-pub mod prose;
 pub mod read;
-pub mod reference;
-pub mod render;
 pub mod usage;
 pub mod workflow;
 pub mod write;
+
+mod error;
+#[doc(hidden)]
+pub mod render;
+
+// `internal` reaches these. An item of theirs that is exported elsewhere turns the lint on again for itself.
+#[allow(missing_docs)]
+mod docs;
+#[allow(missing_docs)]
+mod model;
+#[allow(missing_docs)]
+mod plan;
+#[allow(missing_docs)]
+mod program;
+#[allow(missing_docs)]
+mod prose;
+#[allow(missing_docs)]
+mod reference;
 
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::model::{Engine, Package};

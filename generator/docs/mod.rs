@@ -10,7 +10,7 @@ mod translated;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-pub use self::contents::{Contents, Group};
+pub use self::contents::Contents;
 use self::memo::Memo;
 pub use self::mentions::{Mentions, Named};
 pub use self::notes::literal;

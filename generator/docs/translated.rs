@@ -27,6 +27,7 @@ pub(super) struct Translated {
 
 /// What became of a crate's YAML examples. One that a description repeats counts once.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[warn(missing_docs)]
 pub struct Tally {
     /// How many have a translation.
     pub translated: usize,
@@ -36,6 +37,7 @@ pub struct Tally {
 
 /// A YAML example that has no translation.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[warn(missing_docs)]
 pub struct Untranslated {
     /// The token of the resource or function that it documents.
     pub owner: String,

@@ -1,10 +1,10 @@
 //! PCL programs as Rust: a project's source files for `pulumi convert`, or statements for `pulumi import`.
 //!
 //! ```
-//! use cratewright::convert::{self, Source};
+//! use cratewright::convert::{self, Crates, SourceFiles};
 //!
 //! let files = [("main.pp".to_owned(), "output answer { value = 6 * 7 }".to_owned())].into();
-//! let converted = convert::project(&Source::files(&files).unwrap(), &[], true);
+//! let converted = convert::project(&SourceFiles::files(&files).unwrap(), &Crates::default(), true);
 //! assert!(converted.files["src/main.rs"].contains("ctx.export(\"answer\", 6 * 7);"));
 //! ```
 
@@ -16,8 +16,20 @@ use super::lower::files;
 use super::sdks::Sdks;
 pub use super::syntax::tree::{PackageBlock, Parameter};
 use super::syntax::with_deep_stack;
-pub use super::syntax::{Diagnostic, Source};
+pub use super::syntax::{Diagnostic, SourceFiles};
 use crate::plan::Plan;
+use crate::{Result, generate};
+
+/// The SDK crates that a program is translated for.
+#[derive(Debug, Default)]
+pub struct Crates<'a>(Vec<Plan<'a>>);
+
+impl<'a> Crates<'a> {
+    /// `named` are the packages of [`SourceFiles::packages`]. Those that they refer to are looked for in `with`.
+    pub fn new(named: &[generate::Source<'a>], with: &[generate::Source<'a>]) -> Result<Self> {
+        named.iter().map(|source| Plan::new(*source, with)).collect::<Result<_>>().map(Self)
+    }
+}
 
 /// A translated program, or why there is none.
 #[derive(Debug, Clone, Default)]
@@ -30,20 +42,20 @@ pub struct Converted {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// `src/main.rs`, and a module for each component. `plans` are those of [`Source::packages`].
+/// `src/main.rs`, and a module for each component.
 ///
 /// Unless it is `strict`, undeclared names and missing inputs become configuration values, with a warning.
-pub fn project<'p>(source: &Source, plans: &[&'p Plan<'p>], strict: bool) -> Converted {
-    translate(source, plans, if strict { Mode::Strict } else { Mode::Lenient })
+pub fn project(source: &SourceFiles, crates: &Crates<'_>, strict: bool) -> Converted {
+    translate(source, crates, if strict { Mode::Strict } else { Mode::Lenient })
 }
 
 /// One file, `main.rs`, of statements to paste into the closure that a program gives to `pulumi::run`.
-pub fn snippet<'p>(source: &Source, plans: &[&'p Plan<'p>]) -> Converted {
-    translate(source, plans, Mode::Fragment)
+pub fn snippet(source: &SourceFiles, crates: &Crates<'_>) -> Converted {
+    translate(source, crates, Mode::Fragment)
 }
 
-fn translate<'p>(source: &Source, plans: &[&'p Plan<'p>], mode: Mode) -> Converted {
-    let sdks = &Sdks::new(plans.iter().copied());
+fn translate(source: &SourceFiles, crates: &Crates<'_>, mode: Mode) -> Converted {
+    let sdks = &Sdks::new(&crates.0);
     with_deep_stack(|| match check::project(sdks, mode, &source.modules) {
         Ok((bodies, components)) => {
             let (files, needs) = match &bodies[..] {

@@ -7,6 +7,7 @@
 //! `convert` and `examples` run those stages in order.
 
 mod check;
+#[warn(missing_docs)]
 pub mod convert;
 mod examples;
 mod lower;
@@ -17,4 +18,3 @@ mod typed;
 
 pub use self::examples::{Example, Translator};
 pub use self::lower::Needs;
-pub use self::syntax::tree;

@@ -10,15 +10,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-pub use self::limits::MAX_BYTES;
+pub(crate) use self::limits::MAX_BYTES;
 use self::limits::contents;
-use crate::model::Package;
+use crate::model::{Engine, Package};
 use crate::{Error, Result};
 
 /// A package, and the faults in its schema that reading worked around.
 #[derive(Debug, Clone)]
 pub struct Schema {
+    /// What the schema describes.
     pub package: Package,
+    /// Each names its place in the schema.
     pub warnings: Vec<Error>,
 }
 
@@ -40,7 +42,7 @@ pub fn bytes(origin: impl fmt::Display, bytes: &[u8]) -> Result<Schema> {
     parse(&origin, &decode(&origin, bytes)?)
 }
 
-/// Reads a schema from what [`decode`] gave.
+/// Reads a schema from its text; `origin` names it in messages.
 pub fn parse(origin: impl fmt::Display, text: &str) -> Result<Schema> {
     let origin = origin.to_string();
     let checked = either_kind(text).and_then(|schema| limits::check(&schema.package).map(|()| schema));
@@ -70,9 +72,20 @@ pub(crate) fn real_path(path: &Path) -> Result<PathBuf> {
 }
 
 /// Bytes as text: unpacked if they are gzipped, and UTF-8 unless a byte-order mark says otherwise.
-pub fn decode(origin: impl fmt::Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub(crate) fn decode(origin: impl fmt::Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
     let text = if bytes.starts_with(&[0x1f, 0x8b]) { unpack(bytes).map(Cow::Owned) } else { unicode(bytes) };
     text.map_err(|error| error.in_file(origin))
+}
+
+/// The folder of an engine's runtime crate: `path` itself, or the one in it that is named for the engine or the crate.
+pub(crate) fn runtime_folder(path: &Path, engine: Engine, package: &str) -> Result<PathBuf> {
+    let name = |folder: &PathBuf| {
+        let manifest: toml_edit::DocumentMut = text(&folder.join("Cargo.toml")).ok()?.parse().ok()?;
+        Some(manifest.get("package")?.get("name")?.as_str()?.to_owned())
+    };
+    let absent = || Error::new(format!("the runtime crate {package} is not in this folder")).in_file(path.display());
+    let mut folders = [path.to_owned(), path.join(engine.name()), path.join(package)].into_iter();
+    folders.find(|folder| name(folder).as_deref() == Some(package)).ok_or_else(absent)
 }
 
 /// Parses a version as providers write it, with or without a leading `v`.

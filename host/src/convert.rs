@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use cratewright::convert::{self, Converted, Source};
+use cratewright::convert::{self, Converted, Crates, SourceFiles};
 use cratewright::generate::{Job, Runtime, Supply};
-use cratewright::plan::{self, Plan};
 use cratewright::write;
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -29,11 +28,11 @@ pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
     let mut project: IndexMap<String, serde_json::Value> = serde_json::from_str(&request.project)?;
     let settings: Settings = serde_json::from_str(&request.project).context("Pulumi.yaml")?;
     let source = match yaml::restore(request.source_directory.as_ref(), &request.project)? {
-        Some(files) => Source::files(&files),
-        None => Source::directory(request.source_directory.as_ref()),
+        Some(files) => SourceFiles::files(&files),
+        None => SourceFiles::directory(request.source_directory.as_ref()),
     };
-    let (packages, converted) = translate(source, &settings, &request.loader_target, |source, plans| {
-        convert::project(source, plans, request.strict)
+    let (packages, converted) = translate(source, &settings, &request.loader_target, |source, crates| {
+        convert::project(source, crates, request.strict)
     })?;
     if converted.files.is_empty() {
         return Ok(respond(&converted.diagnostics, BTreeMap::new()));
@@ -70,7 +69,7 @@ pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
 
 /// The CLI prints one file of the response and drops the diagnostics, so the errors go into that file.
 pub fn snippet(request: GenerateProgramRequest) -> Result<GenerateResponse> {
-    let source = Source::files(&request.source);
+    let source = SourceFiles::files(&request.source);
     let (_, converted) = translate(source, &Settings::default(), &request.loader_target, convert::snippet)?;
     let mut files = converted.files;
     if files.is_empty() {
@@ -81,13 +80,13 @@ pub fn snippet(request: GenerateProgramRequest) -> Result<GenerateResponse> {
     Ok(respond(&converted.diagnostics, files))
 }
 
-/// Loads and plans the packages that a program names, and lets `convert` translate it. One that cannot be loaded is an
+/// Loads the packages that a program names, and lets `convert` translate it. One that cannot be loaded is an
 /// error only if the translation cannot do without it.
 fn translate(
-    source: Result<Source, Vec<convert::Diagnostic>>,
+    source: Result<SourceFiles, Vec<convert::Diagnostic>>,
     settings: &Settings,
     loader_target: &str,
-    convert: impl for<'p> FnOnce(&Source, &[&'p Plan<'p>]) -> Converted,
+    convert: impl FnOnce(&SourceFiles, &Crates<'_>) -> Converted,
 ) -> Result<(Vec<Loaded>, Converted)> {
     let mut source = match source {
         Ok(source) => source,
@@ -104,13 +103,11 @@ fn translate(
     }
     let named = loader.count();
     let packages = loader.with_references()?;
-    let sources: Vec<plan::Source<'_>> = packages.iter().map(Loaded::source).collect();
-    let plans = sources[..named].iter().map(|source| Plan::new(*source, &sources)).collect::<Result<Vec<_>, _>>()?;
-    let mut converted = convert(&source, &plans.iter().collect::<Vec<_>>());
+    let sources: Vec<_> = packages.iter().map(Loaded::source).collect();
+    let mut converted = convert(&source, &Crates::new(&sources[..named], &sources)?);
     let is_error = converted.files.is_empty();
     let cause = |message| convert::Diagnostic { is_error, message, file: String::new(), line: 0, column: 0 };
     converted.diagnostics.splice(..0, missing.into_iter().map(cause));
-    drop(plans);
     Ok((packages, converted))
 }
 

@@ -5,9 +5,9 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use cratewright::plan::Source;
-use cratewright::program::tree::{PackageBlock, Parameter};
-use cratewright::{Package, read};
+use cratewright::convert::{PackageBlock, Parameter};
+use cratewright::generate::Source;
+use cratewright::{Package, dependency, read};
 use pulumi::grpc::Client;
 use pulumi::grpc::protobuf::decode;
 use serde::Deserialize;
@@ -86,11 +86,10 @@ pub struct Loaded {
 impl Loaded {
     /// The CLI keeps namesakes from different namespaces side by side, so the namespace is part of the crate's name.
     fn new(package: Package, schema: Vec<u8>) -> Self {
-        let mut crate_name = Source::from(&package).crate_name();
-        if let Some(namespace) = &package.namespace {
-            let namespace = namespace.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-            crate_name = crate_name.replacen('-', &format!("-{namespace}-"), 1);
-        }
+        let crate_name = match package.namespace {
+            Some(_) => dependency::namespaced_name(&package),
+            None => Source::from(&package).crate_name(),
+        };
         Self { package, schema, crate_name }
     }
 

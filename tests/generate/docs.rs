@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
+use cratewright::Package;
 use cratewright::generate::relative;
+use cratewright::internal::plan::Plan;
+use cratewright::internal::reference;
 use cratewright::internal::reference::Examples;
-use cratewright::model::Package;
-use cratewright::plan::Plan;
+use cratewright::read;
 use cratewright::write::Files;
-use cratewright::{read, reference};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
 

@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use cratewright::convert::{Diagnostic, Source};
+use cratewright::convert::{Diagnostic, SourceFiles};
 
 use crate::{project, source};
 
-fn errors(source: Result<Source, Vec<Diagnostic>>) -> Vec<String> {
+fn errors(source: Result<SourceFiles, Vec<Diagnostic>>) -> Vec<String> {
     let diagnostics = source.map_or_else(|errors| errors, |source| project(&source, true).diagnostics);
     diagnostics.iter().filter(|diagnostic| diagnostic.is_error).map(Diagnostic::to_string).collect()
 }
@@ -111,7 +111,7 @@ fn components_cannot_contain_or_wait_for_themselves() {
         fs::create_dir_all(directory.path().join("part")).unwrap();
         fs::write(directory.path().join("main.pp"), main).unwrap();
         fs::write(directory.path().join("part/main.pp"), part).unwrap();
-        errors(Source::directory(directory.path())).concat()
+        errors(SourceFiles::directory(directory.path())).concat()
     };
     assert_eq!(
         errors_with("component a \"./part\" {}", "component b \"..\" {}"),

@@ -6,8 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use cratewright::convert;
-use cratewright::internal::plan::Plan;
+use cratewright::convert::{self, Crates};
 use fastrand::Rng;
 
 use crate::{harbour, source};
@@ -58,8 +57,8 @@ fn fill(form: &str, random: &mut Rng, depth: usize) -> String {
 }
 
 /// `None` if `text` is refused. It fails on a panic, on a refusal with no reason, and on Rust that does not parse.
-fn translate(text: &str, plan: &Plan<'_>, strict: bool) -> Option<String> {
-    let attempt = || source(text).map(|pcl| convert::project(&pcl, &[plan], strict));
+fn translate(text: &str, crates: &Crates<'_>, strict: bool) -> Option<String> {
+    let attempt = || source(text).map(|pcl| convert::project(&pcl, crates, strict));
     let mut converted = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| panic!("{text}")).ok()?;
     let rust = converted.files.remove("src/main.rs");
     assert_eq!(rust.is_none(), converted.diagnostics.iter().any(|diagnostic| diagnostic.is_error), "{text}");
@@ -67,19 +66,19 @@ fn translate(text: &str, plan: &Plan<'_>, strict: bool) -> Option<String> {
 }
 
 /// What random expressions in every place translate to, each with its source.
-fn random_programs(plan: &Plan<'_>) -> Vec<(String, Option<String>)> {
+fn random_programs(crates: &Crates<'_>) -> Vec<(String, Option<String>)> {
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
     let program = |mut random: Rng| {
         let (form, depth, strict) = (random.choice(USES).unwrap(), random.usize(1..4), random.bool());
         let added = fill(form, &mut random, depth);
-        let rust = translate(&(DECLARED.to_owned() + &added), plan, strict);
+        let rust = translate(&(DECLARED.to_owned() + &added), crates, strict);
         (added, rust)
     };
     (0..rounds).map(Rng::with_seed).map(program).collect()
 }
 
 /// What correct expressions translate to once a word of them is replaced, each with its source.
-fn damaged_programs(plan: &Plan<'_>) -> Vec<(String, Option<String>)> {
+fn damaged_programs(crates: &Crates<'_>) -> Vec<(String, Option<String>)> {
     let whole = crate::running::expressions();
     let lines: Vec<&str> = whole.lines().collect();
     let (prelude, outputs) = lines.split_at(lines.iter().position(|line| line.starts_with("output")).unwrap());
@@ -91,7 +90,7 @@ fn damaged_programs(plan: &Plan<'_>) -> Vec<(String, Option<String>)> {
         let at = random.usize(4..damaged.len());
         damaged[at].clone_from(random.choice(&all_words).unwrap());
         let damaged = damaged.concat();
-        let rust = translate(&format!("{}\n{damaged}", prelude.join("\n")), plan, random.bool());
+        let rust = translate(&format!("{}\n{damaged}", prelude.join("\n")), crates, random.bool());
         (damaged, rust)
     };
     (0..1500).map(program).collect()
@@ -100,11 +99,11 @@ fn damaged_programs(plan: &Plan<'_>) -> Vec<(String, Option<String>)> {
 #[test]
 fn nothing_panics_and_what_is_translated_compiles() {
     let package = harbour();
-    let plan = Plan::new(&package, &[]).unwrap();
+    let crates = Crates::new(&[(&package).into()], &[]).unwrap();
     let sample = std::env::var("FUZZ_COMPILED").map_or(100, |count| count.parse().unwrap());
     let workspace = crate::running::workspace("fuzzed");
     let mut root = String::from("#![allow(dead_code)]\n");
-    for (fuzzer, programs) in [("random", random_programs(&plan)), ("damaged", damaged_programs(&plan))] {
+    for (fuzzer, programs) in [("random", random_programs(&crates)), ("damaged", damaged_programs(&crates))] {
         let translated: BTreeMap<_, _> =
             programs.iter().filter_map(|(pcl, rust)| Some((rust.as_ref()?, pcl))).collect();
         assert!((50..programs.len()).contains(&translated.len()), "{fuzzer}: {} are translated", translated.len());

@@ -6,18 +6,17 @@ mod fuzz;
 mod running;
 
 use cratewright::Package;
-use cratewright::convert::{self, Converted, Diagnostic, Source};
-use cratewright::internal::plan::Plan;
+use cratewright::convert::{self, Converted, Crates, Diagnostic, SourceFiles};
 
 fn harbour() -> Package {
     cratewright::read::file(&testkit::root().join("tests/program/harbour.yaml")).unwrap().package
 }
 
-fn source(text: &str) -> Result<Source, Vec<Diagnostic>> {
-    Source::files(&[("main.pp".to_owned(), text.to_owned())].into())
+fn source(text: &str) -> Result<SourceFiles, Vec<Diagnostic>> {
+    SourceFiles::files(&[("main.pp".to_owned(), text.to_owned())].into())
 }
 
-fn project(source: &Source, strict: bool) -> Converted {
+fn project(source: &SourceFiles, strict: bool) -> Converted {
     let package = harbour();
-    convert::project(source, &[&Plan::new(&package, &[]).unwrap()], strict)
+    convert::project(source, &Crates::new(&[(&package).into()], &[]).unwrap(), strict)
 }

@@ -1,6 +1,6 @@
 //! Translations compile with no warning, and compute under the mock engine what their sources mean.
 
-use cratewright::convert::Source;
+use cratewright::convert::SourceFiles;
 use cratewright::generate::{Crate, Job, Runtime};
 use cratewright::internal::plan::Plan;
 use cratewright::internal::program::Translator;
@@ -159,7 +159,7 @@ fn no_untyped_value_is_given_a_guessed_shape() {
 
 #[test]
 fn components_and_ranges_register_under_their_names() {
-    let converted = project(&Source::directory(&testkit::root().join("tests/program/marina")).unwrap(), true);
+    let converted = project(&SourceFiles::directory(&testkit::root().join("tests/program/marina")).unwrap(), true);
     assert_eq!(converted.diagnostics, []);
     insta::assert_snapshot!(converted.files.values().cloned().collect::<Vec<_>>().join("\n"));
     let (exports, inputs) = run("marina", converted.files);

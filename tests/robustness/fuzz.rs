@@ -5,10 +5,11 @@
 use std::panic::catch_unwind;
 
 use cratewright::generate::{Crate, Job};
+use cratewright::internal::plan::Plan;
 use cratewright::internal::program::Translator;
+use cratewright::internal::reference;
 use cratewright::internal::reference::Examples;
-use cratewright::plan::Plan;
-use cratewright::{read, reference};
+use cratewright::read;
 use fastrand::Rng;
 use serde_json::{Value, json};
 

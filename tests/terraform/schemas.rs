@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use cratewright::model::Package;
-use cratewright::plan::{Plan, Side, Source};
+use cratewright::Package;
+use cratewright::internal::plan::{Plan, Side, Source};
 use cratewright::read;
 use serde_json::{Value, json};
 use testkit::Workspace;

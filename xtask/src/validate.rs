@@ -10,8 +10,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cratewright::generate::{Crate, Job, Runtime};
+use cratewright::internal::plan::{Plan, Source};
 use cratewright::internal::program::Translator;
-use cratewright::plan::{Plan, Source};
 use cratewright::read;
 use serde_json::{Value, json};
 use testkit::{Sandbox, Tools, Workspace};

@@ -8,7 +8,7 @@ pub mod tree;
 pub mod yaml;
 
 pub(crate) use self::project::Module;
-pub use self::project::{Diagnostic, Source};
+pub use self::project::{Diagnostic, SourceFiles};
 
 /// The package that the token of a resource or function belongs to.
 pub fn package_of(token: &str) -> &str {

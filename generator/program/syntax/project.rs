@@ -13,6 +13,7 @@ const MAX_COMPONENT_DEPTH: usize = 64;
 
 /// Something that is wrong with a program, or that its owner should know of its translation.
 #[derive(Debug, Clone, PartialEq)]
+#[warn(missing_docs)]
 pub struct Diagnostic {
     /// Otherwise it is a warning.
     pub is_error: bool,
@@ -33,7 +34,8 @@ impl fmt::Display for Diagnostic {
 }
 
 /// The parsed files of a PCL program, and of the components that it uses.
-pub struct Source {
+#[warn(missing_docs)]
+pub struct SourceFiles {
     /// The names that places refer to, from the program's directory.
     files: Vec<String>,
     /// Each component before those that use it, and the program itself last.
@@ -48,7 +50,8 @@ pub(crate) struct Module {
     pub components: BTreeMap<String, usize>,
 }
 
-impl Source {
+#[warn(missing_docs)]
+impl SourceFiles {
     /// Reads the `.pp` files in `directory`, and in the directories that its components name.
     pub fn directory(directory: &Path) -> Result<Self, Vec<Diagnostic>> {
         let mut reader = Reader { root: directory, source: Self::empty(), read: HashMap::new() };
@@ -140,7 +143,7 @@ fn component_directories(program: &Program) -> impl Iterator<Item = (&str, Place
 
 struct Reader<'a> {
     root: &'a Path,
-    source: Source,
+    source: SourceFiles,
     /// The module of each directory; `None` while it is being read.
     read: HashMap<PathBuf, Option<usize>>,
 }
@@ -149,7 +152,7 @@ impl Reader<'_> {
     /// `directory` is relative to the root. `user` is the component block that names it.
     fn module(&mut self, directory: &Path, depth: usize, user: Option<Place>) -> Result<usize, Diagnostic> {
         let path = self.root.join(directory);
-        let refuse = |source: &Source, message: String| match user {
+        let refuse = |source: &SourceFiles, message: String| match user {
             Some(at) => source.error(at.fault(message)),
             None => Diagnostic { is_error: true, message, file: path.display().to_string(), line: 0, column: 0 },
         };

@@ -173,6 +173,7 @@ pub struct Hook {
 
 /// Tells the loader which plugin serves a package.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[warn(missing_docs)]
 pub struct PackageBlock {
     /// The plugin's name.
     pub name: String,
@@ -186,6 +187,7 @@ pub struct PackageBlock {
 
 /// The package that a plugin serves when it is given `value`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[warn(missing_docs)]
 pub struct Parameter {
     /// That package's name.
     pub name: String,
