@@ -58,6 +58,8 @@ pulumi = {{ package = "{RUNTIME}" }}
 # Debug information would double the time of a build.
 [profile.dev]
 debug = false
+# The runtime does not change, and preparing to rebuild it in parts would take a quarter longer.
+package.{RUNTIME}.incremental = false
 
 # Remove this table and the one above to join a workspace in a folder above.
 [workspace]

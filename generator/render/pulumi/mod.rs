@@ -46,8 +46,8 @@ struct Resource<'p> {
     shape: ShapeOf,
     built_in: Vec<Method<'p>>,
     getters: Vec<Method<'p>>,
-    /// Each with its spec, and whether it waits for its result.
-    methods: Vec<(Method<'p>, FunctionSpec<'p>, bool)>,
+    /// Each with its spec, its arguments' table, and whether it waits for its result.
+    methods: Vec<(Method<'p>, FunctionSpec<'p>, ShapeOf, bool)>,
 }
 
 impl<'p> Resource<'p> {
@@ -58,7 +58,14 @@ impl<'p> Resource<'p> {
         let tables = tables.map(|(key, id, applied)| (key, Rules::of(file, id, applied)));
         let lists = [("aliases", &item.model.aliases[..]), ("replace_on_changes", &item.replace_on_changes[..])];
         let methods = item.methods.iter().flat_map(|method| {
-            api.calls(method).map(|call| (file.call(method, &call), FunctionSpec::of(file, method), call.waits()))
+            api.calls(method).map(|call| {
+                (
+                    file.call(method, &call),
+                    FunctionSpec::of(file, method),
+                    ShapeOf::new(file, method.inputs),
+                    call.waits(),
+                )
+            })
         });
         Self {
             item,

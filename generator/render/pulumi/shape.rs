@@ -33,6 +33,7 @@ enum Holds {
     Map(Box<Self>),
     Union(Vec<Self>),
     Secret(Box<Self>),
+    Plain(Box<Self>),
 }
 
 /// The struct that carries an object's table.
@@ -66,7 +67,7 @@ impl Holds {
 
     fn of(file: &File<'_>, ty: &Ty) -> Self {
         match ty {
-            Ty::Plain(inner) => Self::of(file, inner),
+            Ty::Plain(inner) => Self::Plain(Self::of(file, inner).into()),
             Ty::Bool | Ty::Integer | Ty::Number | Ty::String | Ty::Enum(_) => Self::Scalar,
             Ty::Any | Ty::Asset | Ty::Archive | Ty::Resource(_) | Ty::Tuple(_) => Self::Anything,
             Ty::List(item) | Ty::Set(item) => Self::List(Self::of(file, item).into()),

@@ -29,7 +29,7 @@ use crate::{Config, Error, IntoInput, InvokeOptions, Map, Output, Resource, Reso
 /// });
 /// ```
 pub struct Context {
-    scope: Arc<Scope>,
+    container: Arc<Container>,
     /// The secrets that the enclosing `apply` closures were given, and so hold without their mark.
     secrets: SecretScope,
     /// Whether it belongs to an `apply` closure, or to a component in one.
@@ -37,7 +37,7 @@ pub struct Context {
 }
 
 /// The stack or a component. Its exports are sent when the last code that could add one has ended.
-struct Scope {
+struct Container {
     run: Arc<Run>,
     owner: Resource,
     exports: Mutex<Map<Value>>,
@@ -45,7 +45,7 @@ struct Scope {
     abandoned: AtomicBool,
 }
 
-impl Drop for Scope {
+impl Drop for Container {
     fn drop(&mut self) {
         if !*self.abandoned.get_mut() {
             engine::register_outputs(&self.run, self.owner.clone(), std::mem::take(&mut lock(&self.exports)));
@@ -53,12 +53,12 @@ impl Drop for Scope {
     }
 }
 
-/// The right to use a context later, in a closure.
-pub(crate) struct Lease(Context);
+/// A copy of a context that an `apply` closure gets when its value arrives. A program cannot make one.
+pub(crate) struct SavedContext(Context);
 
-impl Lease {
+impl SavedContext {
     pub(crate) fn abandon(&self) {
-        self.0.scope.abandoned.store(true, Ordering::Relaxed);
+        self.0.container.abandoned.store(true, Ordering::Relaxed);
     }
 
     pub(crate) fn secrets(&self) -> &SecretScope {
@@ -102,7 +102,7 @@ impl Context {
 
     /// The component that this context belongs to, or else the stack.
     pub fn owner(&self) -> &Resource {
-        &self.scope.owner
+        &self.container.owner
     }
 
     /// The project's configuration.
@@ -122,11 +122,11 @@ impl Context {
 
     fn export_value(&self, name: String, value: Value) {
         if let Err(error) = self.secrets.check_key(&name) {
-            self.scope.abandoned.store(true, Ordering::Relaxed);
+            self.container.abandoned.store(true, Ordering::Relaxed);
             return self.run().fail(&error.context("an export"));
         }
         let value = if self.secrets.covers(&value) { value.into_secret() } else { value };
-        lock(&self.scope.exports).insert(name, value);
+        lock(&self.container.exports).insert(name, value);
     }
 
     /// Groups the resources that `build` registers under a component, and returns what it returns.
@@ -280,8 +280,9 @@ impl Context {
     }
 
     fn new(run: &Arc<Run>, owner: Resource) -> Self {
-        let scope = Scope { run: run.clone(), owner, exports: Mutex::default(), abandoned: AtomicBool::new(false) };
-        Self { scope: Arc::new(scope), secrets: SecretScope::default(), late: false }
+        let container =
+            Container { run: run.clone(), owner, exports: Mutex::default(), abandoned: AtomicBool::new(false) };
+        Self { container: Arc::new(container), secrets: SecretScope::default(), late: false }
     }
 
     pub(crate) fn root(run: &Arc<Run>) -> Self {
@@ -289,17 +290,17 @@ impl Context {
     }
 
     pub(crate) fn run(&self) -> &Arc<Run> {
-        &self.scope.run
+        &self.container.run
     }
 
-    pub(crate) fn lease(&self) -> Lease {
-        Lease(Self { scope: self.scope.clone(), secrets: self.secrets.clone(), late: self.late })
+    pub(crate) fn save(&self) -> SavedContext {
+        SavedContext(Self { container: self.container.clone(), secrets: self.secrets.clone(), late: self.late })
     }
 
     /// Hands the context to the program's code, and abandons the exports if that fails or panics.
     pub(crate) fn enter<T>(self, code: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
-        let mut attempt = Attempt { lease: Lease(self), succeeded: false };
-        let result = code(&attempt.lease.0);
+        let mut attempt = Attempt { saved: SavedContext(self), succeeded: false };
+        let result = code(&attempt.saved.0);
         attempt.succeeded = result.is_ok();
         result
     }
@@ -323,14 +324,14 @@ impl Context {
 
 /// Abandons a context's exports unless the code that it was handed to returns `Ok`.
 struct Attempt {
-    lease: Lease,
+    saved: SavedContext,
     succeeded: bool,
 }
 
 impl Drop for Attempt {
     fn drop(&mut self) {
         if !self.succeeded {
-            self.lease.abandon();
+            self.saved.abandon();
         }
     }
 }

@@ -73,7 +73,7 @@ pub(crate) fn block_on<F: Future>(future: F) -> std::io::Result<F::Output> {
 }
 
 pub(crate) struct Pool {
-    state: Mutex<State>,
+    queue: Mutex<Queue>,
     work: Condvar,
     /// The runtime in which the run was started. Closures run in it too.
     executor: Option<Handle>,
@@ -81,12 +81,12 @@ pub(crate) struct Pool {
 
 impl Default for Pool {
     fn default() -> Self {
-        Self { state: Mutex::default(), work: Condvar::new(), executor: executor() }
+        Self { queue: Mutex::default(), work: Condvar::new(), executor: executor() }
     }
 }
 
 #[derive(Default)]
-struct State {
+struct Queue {
     jobs: VecDeque<Box<dyn FnOnce() + Send>>,
     /// Threads that are idle or running a job.
     threads: usize,
@@ -96,54 +96,54 @@ struct State {
 
 impl Pool {
     pub(crate) fn submit(self: &Arc<Self>, job: Box<dyn FnOnce() + Send>) {
-        let mut state = lock(&self.state);
-        state.jobs.push_back(job);
+        let mut queue = lock(&self.queue);
+        queue.jobs.push_back(job);
         self.work.notify_one();
-        self.grow(&mut state);
+        self.grow(&mut queue);
     }
 
     /// Runs `wait` while another thread takes the caller's place, since what it waits for may be in the queue.
     pub(crate) fn step_aside<T>(self: &Arc<Self>, wait: impl FnOnce() -> T) -> T {
-        let mut state = lock(&self.state);
-        state.threads -= 1;
-        self.grow(&mut state);
-        drop(state);
+        let mut queue = lock(&self.queue);
+        queue.threads -= 1;
+        self.grow(&mut queue);
+        drop(queue);
         let result = wait();
-        lock(&self.state).threads += 1;
+        lock(&self.queue).threads += 1;
         result
     }
 
     /// Lets the threads end once the queue is empty.
     pub(crate) fn close(&self) {
-        lock(&self.state).closed = true;
+        lock(&self.queue).closed = true;
         self.work.notify_all();
     }
 
-    fn grow(self: &Arc<Self>, state: &mut State) {
-        if state.jobs.len() > state.idle && state.threads < MAX_RUNNING {
+    fn grow(self: &Arc<Self>, queue: &mut Queue) {
+        if queue.jobs.len() > queue.idle && queue.threads < MAX_RUNNING {
             let pool = self.clone();
             match spawn_thread("pulumi-closure", move || pool.work()) {
-                Ok(()) => state.threads += 1,
-                Err(error) => assert!(state.threads > 0, "cannot start a thread: {error}"),
+                Ok(()) => queue.threads += 1,
+                Err(error) => assert!(queue.threads > 0, "cannot start a thread: {error}"),
             }
         }
     }
 
     fn work(&self) {
         let _entered = self.executor.as_ref().map(Handle::enter);
-        let mut state = lock(&self.state);
+        let mut queue = lock(&self.queue);
         loop {
-            if let Some(job) = state.jobs.pop_front() {
-                drop(state);
+            if let Some(job) = queue.jobs.pop_front() {
+                drop(queue);
                 job();
-                state = lock(&self.state);
-            } else if state.closed {
-                state.threads -= 1;
+                queue = lock(&self.queue);
+            } else if queue.closed {
+                queue.threads -= 1;
                 return;
             } else {
-                state.idle += 1;
-                state = self.work.wait(state).unwrap_or_else(PoisonError::into_inner);
-                state.idle -= 1;
+                queue.idle += 1;
+                queue = self.work.wait(queue).unwrap_or_else(PoisonError::into_inner);
+                queue.idle -= 1;
             }
         }
     }

@@ -23,6 +23,7 @@ pulumi-random = { path = "sdks/pulumi-random" }
 
 [profile.dev]
 debug = false
+package.cratewright-pulumi.incremental = false
 
 [workspace]
 exclude = ["sdks"]

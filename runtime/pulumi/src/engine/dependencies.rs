@@ -1,6 +1,6 @@
 //! Waiting for what a resource or a function call depends on, and listing the URNs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -19,7 +19,6 @@ pub(super) struct Dependent {
     warned: AtomicBool,
 }
 
-#[derive(Default)]
 pub(super) struct Expanded {
     /// In order, without repeats.
     pub(super) urns: Vec<String>,
@@ -48,7 +47,9 @@ impl Dependent {
     /// Waits for dependencies and lists their URNs. A local component stands for its descendants, including those that
     /// its `apply` closures have yet to register.
     pub(super) async fn expand(&self, run: &Arc<Run>, resources: &[Resource]) -> Result<Expanded> {
-        let (mut expanded, mut components) = (Expanded::default(), BTreeSet::new());
+        let (mut urns, mut pending) = (BTreeSet::new(), false);
+        // The components whose members are in the queue: all of them, or those before the dependent.
+        let (mut whole, mut in_part) = (HashSet::new(), HashSet::new());
         let direct = |resource: &Resource| Visit { resource: resource.clone(), before: u64::MAX, late_in: None };
         let mut queue: Vec<_> = resources.iter().map(direct).collect();
         while let Some(Visit { resource, before, late_in }) = queue.pop() {
@@ -62,14 +63,15 @@ impl Dependent {
             }
             let state = resource.state().await?;
             if resource.kind() != Kind::Local {
-                expanded.pending |= resource.kind().has_id() && state.id.is_none();
-                expanded.urns.push(state.urn.clone());
+                pending |= resource.kind().has_id() && state.id.is_none();
+                urns.insert(state.urn.clone());
                 continue;
             }
             // The later members of the dependent's own component may be waiting for it.
             let inside = self.parent.as_ref().is_some_and(|parent| parent.is_within(&resource));
             let before = if inside { self.serial } else { before };
-            if !components.insert((resource.serial(), before)) {
+            let seen = if before == u64::MAX { &mut whole } else { &mut in_part };
+            if !seen.insert(resource.serial()) {
                 continue;
             }
             if before == u64::MAX {
@@ -82,9 +84,7 @@ impl Dependent {
                 queue.push(Visit { resource: child.resource, before, late_in: child.late.then(|| resource.clone()) });
             }
         }
-        expanded.urns.sort_unstable();
-        expanded.urns.dedup();
-        Ok(expanded)
+        Ok(Expanded { urns: urns.into_iter().collect(), pending })
     }
 
     /// Waits for a component's closure, or for a child from one. Returns false if that waits for the dependent in turn.
@@ -92,7 +92,8 @@ impl Dependent {
         let outcome = run.unless_stuck(part).await;
         if outcome.is_none() && !self.warned.swap(true, Ordering::Relaxed) {
             let (own, component) = (&self.label, component.label());
-            let message = format!("{own} depends on {component}, but goes before the part of it that cannot go first");
+            let message =
+                format!("{own} depends on {component}, but does not wait for a part of it that waits for it in turn");
             run.log(Severity::Warning, &message, "");
         }
         outcome.map_or(Ok(false), |outcome| outcome.as_ref().map(|_| true).map_err(Error::clone))

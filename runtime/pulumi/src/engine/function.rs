@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::dependencies::{Dependent, Expanded};
-use super::marshal::{self, Marshalled, Marshaller, Origin, Receiver};
+use super::marshal::{self, Marshalled, Marshaller, Receiver};
+use super::origin::Origin;
 use super::route::provider_reference;
 use super::{Feature, Route, Routing, Run, method, token};
 use crate::output::{Dependencies, Parts, Resolution, Resolved, outputs_in};
@@ -12,6 +13,7 @@ use crate::resource::State;
 use crate::secrets::SecretScope;
 use crate::task::BoxFuture;
 use crate::typed::rules::{Pass, Rules};
+use crate::typed::shape::Shape;
 use crate::typed::spec::{FunctionSpec, Kind, Package, Returns};
 use crate::wire::messages::{
     CallResponse, CheckFailure, ExistsResourceRequest, ExistsResourceResponse, Properties, ResourceCallRequest,
@@ -29,11 +31,13 @@ pub(crate) struct Function {
     owner: Resource,
     token: String,
     spec: Option<&'static FunctionSpec>,
+    /// The types of a method's arguments.
+    argument_types: Option<fn() -> Shape>,
     arguments: Result<Map<Value>>,
 }
 
 /// A call to a provider, with everything that it waits for resolved.
-struct Prepared {
+struct PreparedCall {
     parent_urn: String,
     route: Route,
     arguments: Marshalled,
@@ -46,11 +50,24 @@ impl Function {
     pub(crate) fn new(ctx: &Context, token: &str, arguments: Result<Map<Value>>) -> Self {
         let dependent = Dependent::other(format!("the call of {token}").into(), Some(ctx.owner().clone()));
         let (run, secrets) = (ctx.run().clone(), ctx.secrets().clone());
-        Self { run, dependent, secrets, owner: ctx.owner().clone(), token: token.to_owned(), spec: None, arguments }
+        Self {
+            run,
+            dependent,
+            secrets,
+            owner: ctx.owner().clone(),
+            token: token.to_owned(),
+            spec: None,
+            argument_types: None,
+            arguments,
+        }
     }
 
     pub(crate) fn typed(ctx: &Context, spec: &'static FunctionSpec, arguments: Map<Value>) -> Self {
         Self { spec: Some(spec), ..Self::new(ctx, spec.token, Ok(arguments)) }
+    }
+
+    pub(crate) fn with_argument_types(self, shape: fn() -> Shape) -> Self {
+        Self { argument_types: Some(shape), ..self }
     }
 
     pub(crate) fn invoke(self, options: InvokeOptions) -> Output<Value> {
@@ -86,7 +103,7 @@ impl Function {
         marshaller
             .marshal(
                 arguments,
-                Origin { secrets: &self.secrets, token: &self.token },
+                Origin { secrets: &self.secrets, token: &self.token, shape: self.argument_types },
                 rules,
                 Pass::All(&self.run.settings),
             )
@@ -98,7 +115,7 @@ impl Function {
         receiver: Receiver,
         package: Option<&'static Package>,
         mut routing: Routing,
-    ) -> Result<Prepared> {
+    ) -> Result<PreparedCall> {
         let parent = routing.parent(None).await?.unwrap_or_else(|| self.owner.clone());
         let state = parent.state().await?;
         let route = routing.route(&self.run, &self.token, package, Some(state)).await?;
@@ -108,11 +125,11 @@ impl Function {
         arguments.resources.extend_from_slice(&explicit);
         let dependencies = self.dependent.expand(&self.run, &arguments.resources).await?;
         let parent_urn = if parent.token() == token::STACK { String::new() } else { state.urn.clone() };
-        Ok(Prepared { parent_urn, route, arguments, explicit, dependencies })
+        Ok(PreparedCall { parent_urn, route, arguments, explicit, dependencies })
     }
 
     async fn send_invoke(mut self, routing: Routing) -> Result<Resolution> {
-        let Prepared { parent_urn, route, arguments, explicit, dependencies } =
+        let PreparedCall { parent_urn, route, arguments, explicit, dependencies } =
             self.prepare(Receiver::Function, self.spec.map(|spec| spec.package), routing).await?;
         let (run, marks) = (&self.run, arguments.marks());
         // The engine would drop an unknown argument without a word, and an old one would not wait for a dependency.
@@ -160,7 +177,7 @@ impl Function {
         routing: Routing,
     ) -> Result<Resolution> {
         let (id, mut sources) = marshal::resolve_id(id, &self.secrets).await?;
-        let Prepared { parent_urn, route, mut arguments, dependencies, .. } =
+        let PreparedCall { parent_urn, route, mut arguments, dependencies, .. } =
             self.prepare(Receiver::Provider, package, routing).await?;
         arguments.resources.append(&mut sources);
         // The request has no place for dependencies, so the engine cannot hold it back as it does a function call.

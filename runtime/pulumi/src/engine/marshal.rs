@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::dependencies::Dependent;
-use super::{Feature, Run, token};
+use super::origin::Origin;
+use super::{Feature, Run};
 use crate::output::{Dependencies, Role, outputs_in, refuse_debug_text, settle, substitute};
 use crate::secrets::{PlainTexts, SecretScope};
 use crate::typed::rules::{Pass, Rules};
@@ -37,26 +38,6 @@ pub(super) struct Marshalled {
     pub(super) urns: Map<Vec<String>>,
     pub(super) resources: Vec<Resource>,
     pub(super) plain_texts: PlainTexts,
-}
-
-/// Who passes properties on, and to what type or function. That decides which of them are secret by their origin.
-#[derive(Clone, Copy)]
-pub(super) struct Origin<'a> {
-    pub(super) secrets: &'a SecretScope,
-    pub(super) token: &'a str,
-}
-
-impl Origin<'_> {
-    fn covers(self, key: &str, value: &Value) -> bool {
-        self.secrets.covers(value) && !self.is_for_engine(key)
-    }
-
-    /// The engine reads these properties itself, and refuses a secret there.
-    fn is_for_engine(self, key: &str) -> bool {
-        let names_plugin =
-            self.token.starts_with(token::PROVIDER_PREFIX) && ["version", "pluginDownloadURL"].contains(&key);
-        names_plugin || key == "__self__" || self.token.starts_with(token::BUILTIN_PREFIX)
-    }
 }
 
 impl Marshaller<'_> {
@@ -94,12 +75,12 @@ impl Marshaller<'_> {
         }
         rules.apply(&mut marshalled.properties, pass)?;
         for (key, value) in &mut marshalled.properties {
-            let covered = covered.binary_search(key).is_ok() && !value.is_null();
+            let covered = covered.binary_search(key).is_ok();
             if covered || holds_secret(value) {
                 marshalled.plain_texts.add_unmarked(value, origin.secrets);
             }
             if covered {
-                mark_secret(value);
+                origin.mark(key, value);
             }
         }
         if self.receiver != Receiver::State {
@@ -171,14 +152,6 @@ pub(super) fn holds_secret(value: &Value) -> bool {
     found
 }
 
-/// An output value has a flag for this, which a mark around it would hide from the engine.
-fn mark_secret(value: &mut Value) {
-    match (special::is_output_value(value), value) {
-        (true, Value::Map(entries)) => drop(entries.insert("secret".to_owned(), Value::Bool(true))),
-        (_, value) => value.make_secret(),
-    }
-}
-
 /// An unknown secret has nothing to hide yet, and providers get it as a plain unknown from every other SDK.
 fn unmark_unknowns(value: &mut Value) {
     value.walk_mut(&mut |part| {
@@ -197,7 +170,7 @@ pub(crate) async fn marshal_transformed(
 ) -> Result<Map<Value>> {
     let receiver = if of_resource { Receiver::Program } else { Receiver::Function };
     let marshaller = Marshaller { run: &run, receiver, dependent: &Dependent::other("a transform".into(), None) };
-    let origin = Origin { secrets: &SecretScope::default(), token: "" };
+    let origin = Origin { secrets: &SecretScope::default(), token: "", shape: None };
     Ok(marshaller.marshal(properties, origin, Rules::NONE, Pass::SecretsOnly).await?.properties)
 }
 

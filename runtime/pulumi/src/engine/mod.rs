@@ -6,6 +6,7 @@ mod features;
 mod function;
 mod ledger;
 mod marshal;
+mod origin;
 mod program;
 mod register;
 mod route;

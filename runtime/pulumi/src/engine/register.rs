@@ -6,7 +6,8 @@ use std::mem::take;
 use std::sync::Arc;
 
 use super::dependencies::Dependent;
-use super::marshal::{self, Marshalled, Marshaller, Origin, Receiver};
+use super::marshal::{self, Marshalled, Marshaller, Receiver};
+use super::origin::Origin;
 use super::{Feature, Route, Run, method};
 use crate::options::Options;
 use crate::output::refuse_debug_text;
@@ -14,6 +15,7 @@ use crate::resource::{Child, State};
 use crate::secrets::{PlainTexts, SecretScope};
 use crate::task::{self, BoxFuture};
 use crate::typed::rules::{Pass, Rules};
+use crate::typed::shape::Shape;
 use crate::typed::spec::{Kind, ResourceSpec};
 use crate::wire::messages::{
     Payload, ReadResourceRequest, ReadResourceResponse, RegisterResourceOutputsRequest, RegisterResourceRequest,
@@ -30,6 +32,7 @@ pub(crate) struct Registration {
     /// The parent, unless an option names another. Only the stack has none.
     owner: Option<Resource>,
     spec: Option<&'static ResourceSpec>,
+    shape: Option<fn() -> Shape>,
     /// An error is reported when the registration starts.
     inputs: Result<Map<Value>>,
     options: Box<Options>,
@@ -66,6 +69,7 @@ impl Registration {
             resource,
             owner: None,
             spec: None,
+            shape: None,
             inputs: Ok(Map::new()),
             options,
             secrets,
@@ -87,6 +91,7 @@ impl Registration {
             resource: Resource::new(Some(ctx.run()), token, name, kind),
             owner: Some(ctx.owner().clone()),
             spec: None,
+            shape: None,
             inputs: check_name(ctx, name).and(inputs),
             options: options.0,
             secrets: ctx.secrets().clone(),
@@ -97,12 +102,13 @@ impl Registration {
     pub(crate) fn typed(
         ctx: &Context,
         spec: &'static ResourceSpec,
+        shape: fn() -> Shape,
         name: &str,
         inputs: Map<Value>,
         options: ResourceOptions,
     ) -> Self {
         let untyped = Self::new(ctx, spec.kind, spec.token, name, Ok(inputs), options);
-        Self { spec: Some(spec), resource: untyped.resource.described_by(spec), ..untyped }
+        Self { spec: Some(spec), shape: Some(shape), resource: untyped.resource.described_by(spec), ..untyped }
     }
 
     pub(crate) fn register(self) -> Resource {
@@ -147,7 +153,8 @@ impl Registration {
         };
         let dependent = Dependent::resource(resource, parent);
         let marshaller = Marshaller { run: &self.run, receiver, dependent: &dependent };
-        let origin = Origin { secrets: &self.secrets, token: resource.token() };
+        let shape = self.shape.filter(|_| receiver == Receiver::Program);
+        let origin = Origin { secrets: &self.secrets, token: resource.token(), shape };
         let mut inputs = marshaller.marshal(inputs, origin, rules, pass).await?;
         if resource.kind() == Kind::Provider {
             marshal::stringify_configuration(&mut inputs.properties);

@@ -1,4 +1,4 @@
-//! The mock's side of the conversation. It runs on a thread of its own, as the real engine runs in another process.
+//! What answers the runtime's requests in a test. It runs on a thread of its own, as the real engine runs in another process.
 
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};

@@ -118,11 +118,11 @@ impl Output<Value> {
     }
 
     fn apply_erased(&self, ctx: &Context, closure: ContextClosure) -> Self {
-        let (run, source, lease) = (ctx.run().clone(), self.clone(), ctx.lease());
+        let (run, source, saved) = (ctx.run().clone(), self.clone(), ctx.save());
         let applied = async move {
-            let source = source.outcome().await.clone().inspect_err(|_| lease.abandon())?;
-            let secrets = lease.secrets().clone();
-            let closure: Closure = Box::new(move |source| lease.enter(|ctx| closure(ctx, source)));
+            let source = source.outcome().await.clone().inspect_err(|_| saved.abandon())?;
+            let secrets = saved.secrets().clone();
+            let closure: Closure = Box::new(move |source| saved.enter(|ctx| closure(ctx, source)));
             evaluate(Some(&run), secrets, source, closure).await
         };
         let applied = ctx.run().operation("a closure given to `apply`".into(), applied);

@@ -88,16 +88,17 @@ impl SecretScope {
     /// Refuses the name of an export or a property that holds a secret. One that is a short word does not count, since
     /// development stacks do have a `password` whose value is "password".
     pub(crate) fn check_key(&self, key: &str) -> Result<()> {
-        let is_word = |secret: &[u8]| secret.len() <= "password".len() && secret.iter().all(u8::is_ascii_alphabetic);
+        let is_word =
+            |secret: &str| secret.len() <= "password".len() && secret.bytes().all(|byte| byte.is_ascii_alphabetic());
         if self.finds(key, |secret| !is_word(secret)) {
             return Err(stored_in_plain_text(&format!("the name `{key}`")));
         }
         Ok(())
     }
 
-    fn finds(&self, text: &str, counts: impl Fn(&[u8]) -> bool) -> bool {
+    fn finds(&self, text: &str, counts: impl Fn(&str) -> bool) -> bool {
         let mut levels = std::iter::successors(self.0.as_ref(), |level| level.outer.0.as_ref());
-        levels.any(|level| lock(&level.texts).find(text).any(|place| counts(&text.as_bytes()[place])))
+        levels.any(|level| lock(&level.texts).find(text).any(&counts))
     }
 }
 

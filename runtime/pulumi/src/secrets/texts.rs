@@ -46,7 +46,7 @@ impl SecretTexts {
     /// Adds a string or number that was computed from a secret, unless it is one of the parts of `argument`.
     pub(crate) fn add_computed(&mut self, result: &Value, argument: &Resolved) {
         let parts = argument.value.as_deref().map(texts_in).unwrap_or_default();
-        let from_secret = parts.iter().any(|part| contains(&argument.texts, part));
+        let from_secret = parts.iter().any(|part| argument.texts.contains(part));
         self.extend(text_of(result).filter(|text| from_secret && !parts.contains(text)));
     }
 
@@ -57,6 +57,14 @@ impl SecretTexts {
         }
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|texts| texts.iter().map(String::as_str))
+    }
+
+    fn contains(&self, text: &str) -> bool {
+        self.0.as_ref().is_some_and(|texts| texts.contains(text))
+    }
+
     fn extend<'a>(&mut self, texts: impl IntoIterator<Item = Cow<'a, str>>) {
         for text in texts {
             Arc::make_mut(self.0.get_or_insert_default()).insert(text.into_owned());
@@ -64,15 +72,11 @@ impl SecretTexts {
     }
 }
 
-fn contains(texts: &SecretTexts, text: &str) -> bool {
-    texts.0.as_ref().is_some_and(|texts| texts.contains(text))
-}
-
 impl Resolved {
     /// The strings and numbers in the value that are themselves secret.
     pub(crate) fn secret_texts(&self) -> Vec<Cow<'_, str>> {
         let mut texts = self.known_parts().filter(|_| self.secret).map(texts_in).unwrap_or_default();
-        texts.retain(|text| contains(&self.texts, text));
+        texts.retain(|text| self.texts.contains(text));
         texts
     }
 
@@ -97,8 +101,8 @@ impl PlainTexts {
 
     /// Adds what is not itself secret in a secret output.
     pub(crate) fn add_output(&mut self, output: &Resolved, scope: &SecretScope) {
-        let texts = output.value.as_deref().filter(|_| output.secret).map(texts_in).unwrap_or_default();
-        texts.into_iter().filter(|text| !contains(&output.texts, text)).for_each(|text| self.insert(text, scope));
+        let texts = output.known_parts().filter(|_| output.secret).map(texts_in).unwrap_or_default();
+        texts.into_iter().filter(|text| !output.texts.contains(text)).for_each(|text| self.insert(text, scope));
     }
 
     /// Adds what is under no mark in a value.

@@ -45,7 +45,7 @@ fn registration(
     #[cfg(feature = "callbacks")]
     crate::task::lock(&ctx.run().callbacks.shapes).insert(spec.token, shape);
     match paths::resolve(&mut options.0, spec.kind, shape) {
-        Ok(()) => Registration::typed(ctx, spec, name, inputs, options),
+        Ok(()) => Registration::typed(ctx, spec, shape, name, inputs, options),
         Err(error) => Registration::new(ctx, spec.kind, spec.token, name, Err(error), options),
     }
 }
@@ -65,9 +65,15 @@ pub fn invoke_blocking<S, T: Data>(
     ctx.wait(&invoke(ctx, spec, args, options))
 }
 
-/// Calls a method.
-pub fn call<S, T>(ctx: &Context, receiver: &Resource, spec: &'static FunctionSpec, args: Props<S>) -> Output<T> {
-    Function::typed(ctx, spec, args.into_map()).call(receiver).cast()
+/// Calls a method. `shape` lists its arguments.
+pub fn call<S, T>(
+    ctx: &Context,
+    receiver: &Resource,
+    spec: &'static FunctionSpec,
+    shape: fn() -> Shape,
+    args: Props<S>,
+) -> Output<T> {
+    Function::typed(ctx, spec, args.into_map()).with_argument_types(shape).call(receiver).cast()
 }
 
 /// Calls a method and [waits](Context::wait) for its result.
@@ -75,9 +81,10 @@ pub fn call_blocking<S, T: Data>(
     ctx: &Context,
     receiver: &Resource,
     spec: &'static FunctionSpec,
+    shape: fn() -> Shape,
     args: Props<S>,
 ) -> Result<T> {
-    ctx.wait(&call(ctx, receiver, spec, args))
+    ctx.wait(&call(ctx, receiver, spec, shape, args))
 }
 
 /// Reads a reference to a resource of a generated type.

@@ -32,15 +32,29 @@ pub enum Holds {
     Union(&'static [Holds]),
     /// This, and the schema marks it secret.
     Secret(&'static Holds),
+    /// This, and it cannot be an output.
+    Plain(&'static Holds),
 }
 
 impl Holds {
-    /// The types that a value may have, with unions and secret marks taken apart.
-    pub(super) fn alternatives(&self) -> Vec<&Self> {
+    /// The types that a value may have, with unions and marks taken apart.
+    pub(crate) fn alternatives(&self) -> Vec<&Self> {
         match self {
             Self::Union(members) => members.iter().flat_map(Self::alternatives).collect(),
-            Self::Secret(inner) => inner.alternatives(),
+            Self::Secret(inner) | Self::Plain(inner) => inner.alternatives(),
             other => vec![other],
+        }
+    }
+
+    /// The type of the items, if this is a list.
+    pub(crate) fn item(&self) -> Option<&Self> {
+        if let Self::List(item) = self { Some(item) } else { None }
+    }
+
+    pub(crate) fn is_plain(&self) -> bool {
+        match self {
+            Self::Union(members) => members.iter().any(Self::is_plain),
+            other => matches!(other, Self::Plain(_)),
         }
     }
 
@@ -63,10 +77,7 @@ impl fmt::Debug for Shown<'_> {
         let types: Vec<_> = self.types.iter().flat_map(|holds| holds.alternatives()).collect();
         match self.value {
             Value::List(items) => {
-                let item_types = types.iter().filter_map(|holds| match holds {
-                    Holds::List(item) => Some(*item),
-                    _ => None,
-                });
+                let item_types = types.iter().filter_map(|holds| holds.item());
                 let shown = |value| Shown { value, types: item_types.clone().collect() };
                 f.debug_list().entries(items.iter().map(shown)).finish()
             }
@@ -86,7 +97,7 @@ impl fmt::Debug for Shown<'_> {
 }
 
 /// The Rust name of the property `key`, if one of these types has it, and the types that its value may have.
-pub(super) fn entry<'a>(types: &[&'a Holds], key: &str) -> (Option<&'static str>, Vec<&'a Holds>) {
+pub(crate) fn entry<'a>(types: &[&'a Holds], key: &str) -> (Option<&'static str>, Vec<&'a Holds>) {
     let (mut name, mut inner) = (None, Vec::new());
     for holds in types {
         match holds {

@@ -3,10 +3,11 @@
 use std::thread;
 
 use pulumi::mock::Mock;
+use pulumi::rt::{self, Holds};
 use pulumi::serde_json::json;
 use pulumi::{Context, InvokeOptions, Output, Result, StackReference, Value, list, map};
 
-use crate::sdk::{Mill, MillArgs, get_stone_blocking};
+use crate::sdk::{Mill, MillArgs, PACKAGE, get_stone_blocking};
 use crate::{GROUP, THING, assert_mentions, deploy, options, refuse, secret, thing, thing_with};
 
 fn messages(deployment: &pulumi::mock::Deployment) -> Vec<&str> {
@@ -116,8 +117,9 @@ fn the_plain_parts_of_a_secret_value_are_neither_refused_nor_garbled() {
     fn login(ctx: &Context) -> Result<Output<Value>> {
         ctx.config().require_secret("login")
     }
-    let sources: [Source; 9] = [
+    let sources: [Source; 10] = [
         login,
+        |_| Ok(pulumi::secret(r#"{"user":"app","password":"hunter2"}"#).cast()),
         |ctx| Ok(login(ctx)?.get("user").zip(login(ctx)?.get("password")).cast()),
         |ctx| Ok(login(ctx)?.map(|login| login["user"].clone()).zip(pulumi::secret("hunter2")).cast()),
         |_| Ok(pulumi::secret("hunter2").zip(pulumi::output("app")).cast()),
@@ -196,4 +198,34 @@ fn an_export_may_be_named_like_a_development_password() {
         Ok(())
     });
     assert_eq!(deployment.exports["password"], secret("password"));
+}
+
+#[test]
+fn the_plain_inputs_of_a_remote_component_are_marked_only_within() {
+    static SPEC: rt::ResourceSpec = rt::ResourceSpec::new(&PACKAGE, "mill:index:Farm", rt::Kind::Component);
+    static METHOD: rt::FunctionSpec = rt::FunctionSpec::new(&PACKAGE, "mill:index:Farm/sow", rt::Returns::Nothing);
+    const PLAIN: Holds = Holds::Plain(&Holds::Scalar);
+    fn shape() -> rt::Shape {
+        &[
+            ("acres", "acres", PLAIN),
+            ("owner", "owner", PLAIN),
+            ("gate", "gate", Holds::Scalar),
+            ("farms", "farms", Holds::Plain(&Holds::List(&Holds::Plain(&Holds::Object(shape))))),
+        ]
+    }
+    let deployment = Mock::new().on_invoke(|_| Ok(Value::Null)).run(|ctx| {
+        pulumi::secret("hunter2").apply(ctx, |ctx, password| {
+            let inner = map! { "acres" => 2, "gate" => password.to_uppercase() };
+            let given = [("acres", Value::new(3)), ("owner", Value::new(password)), ("farms", Value::new([inner]))];
+            let props = given.into_iter().fold(rt::Props::<()>::new(), |props, (key, it)| rt::set(props, key, it));
+            let farm = rt::register(ctx, &SPEC, shape, "farm", props.clone(), options());
+            Ok(rt::call::<_, ()>(ctx, &farm, &METHOD, shape, props))
+        });
+        Ok(())
+    });
+    let deployment = deployment.unwrap();
+    for sent in [&deployment.resource("farm").inputs, &deployment.invocations[0].arguments] {
+        assert_eq!((&sent["acres"], &sent["owner"]), (&Value::new(3), &secret("hunter2")));
+        assert_eq!(sent["farms"], Value::new([map! { "acres" => 2, "gate" => secret("HUNTER2") }]));
+    }
 }

@@ -217,7 +217,7 @@ impl Mill {
     pub fn weigh(&self, ctx: &rt::Context, args: MillArgs) -> rt::Output<f64> {
         static SPEC: rt::FunctionSpec =
             function("mill:grain/windMill:WindMill/weigh", &Rules(&[]), rt::Returns::Single);
-        rt::call(ctx, &self.0, &SPEC, args.0)
+        rt::call(ctx, &self.0, &SPEC, MillArgs::shape, args.0)
     }
 }
 
