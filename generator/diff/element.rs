@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::Sides;
+use super::Audience;
 use crate::plan::api::{ByName, Form, Gives, Presence, Purpose, Reading, Signature, Spelling, Takes, Wrapper};
-use crate::plan::{Field, Plan, Readable, Side, Ty, UNRECOGNIZED};
+use crate::plan::{Direction, Field, Plan, Readable, Ty, UNRECOGNIZED};
 
 /// A method, field or variant of an item, or a parameter or the result of a function.
 #[derive(Clone)]
@@ -40,8 +40,8 @@ pub enum ElementKind {
 }
 
 impl ElementKind {
-    pub fn side(self) -> Side {
-        if self <= Self::Parameter { Side::Input } else { Side::Output }
+    pub fn direction(self) -> Direction {
+        if self <= Self::Parameter { Direction::Input } else { Direction::Output }
     }
 
     /// Whether it is another way to call a setter.
@@ -54,11 +54,11 @@ impl ElementKind {
         !matches!(self, Self::Parameter | Self::Result)
     }
 
-    pub fn users(self) -> Sides {
-        match (self, self.side()) {
-            (Self::Variant, _) => Sides::default(),
-            (_, Side::Input) => Sides::WRITERS,
-            (_, Side::Output) => Sides::READERS,
+    pub fn users(self) -> Audience {
+        match (self, self.direction()) {
+            (Self::Variant, _) => Audience::default(),
+            (_, Direction::Input) => Audience::WRITERS,
+            (_, Direction::Output) => Audience::READERS,
         }
     }
 }
@@ -176,8 +176,8 @@ impl<'p> Element<'p> {
 
     /// Its type, with the `Option` and whatever else a reader finds around it.
     pub fn spell(&self, plan: &Plan<'_>, names: &impl Spelling) -> String {
-        match (self.kind.side(), self.ty.as_deref()) {
-            (Side::Input, Some(ty)) => plan.spell(ty, Side::Input, names),
+        match (self.kind.direction(), self.ty.as_deref()) {
+            (Direction::Input, Some(ty)) => plan.spell(ty, Direction::Input, names),
             (_, ty) => {
                 let presence = if self.optional { Presence::Optional } else { Presence::Always };
                 plan.spell_reading(self.wrapper, Reading { ty, presence, boxed: self.boxed }, names)

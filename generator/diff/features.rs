@@ -19,7 +19,7 @@ type FeatureSet = <Graph as Visitable>::Map;
 
 pub fn compare<'p>(old: &Plan<'p>, new: &Plan<'p>, findings: &mut Findings<'p>) {
     // A Terraform provider gets its features when it outgrows the size of a small one.
-    let is_gated = |token| new.resource(token).is_some_and(|item| new.gate(&item.path.home).is_some());
+    let is_gated = |token| new.resource(token).is_some_and(|item| new.gate(&item.path.placement).is_some());
     if old.features.is_empty() && old.resources.iter().any(|item| is_gated(item.token)) {
         let subject = Subject { owner: Owner::Crate, part: None, kind: Kind::Feature };
         let finding = Finding::new(subject, Class::Build, "[features]".to_owned(), "now gate its items");

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::element::{Element, ElementKind};
 use super::inventory::{EntryId, Inventory, Owner};
-use super::{Class, Kind, Phrase, Sides};
+use super::{Audience, Class, Kind, Phrase};
 
 /// What identifies a change.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +69,7 @@ pub struct Finding<'p> {
     pub likewise: Option<String>,
     pub summary: Phrase,
     pub edit: Option<Phrase>,
-    pub breaks: Sides,
+    pub breaks: Audience,
     pub triggers: Vec<Trigger>,
     /// Old items that may be gone because of this, and new ones that may be there because of it.
     pub explains: [Vec<EntryId>; 2],
@@ -77,7 +77,7 @@ pub struct Finding<'p> {
 
 impl<'p> Finding<'p> {
     pub fn new(subject: Subject<'p>, class: Class, path: String, summary: impl Into<Phrase>) -> Self {
-        let (summary, breaks) = (summary.into(), Sides::default());
+        let (summary, breaks) = (summary.into(), Audience::default());
         Self {
             subject,
             class,

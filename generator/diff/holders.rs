@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Sides;
+use super::Audience;
 use super::inventory::{Inventory, Owner};
 use crate::plan::api::Form;
 use crate::plan::{Path, Ty};
@@ -11,7 +11,7 @@ use crate::plan::{Path, Ty};
 /// did not change cost nothing however many resources share them.
 pub struct Holders<'p> {
     /// Whether each owner's items are written and read, and the types that it stands for.
-    owners: HashMap<Owner<'p>, (Sides, Vec<Ty>)>,
+    owners: HashMap<Owner<'p>, (Audience, Vec<Ty>)>,
     held_by: HashMap<Ty, Vec<Holder>>,
     /// The resources, then the functions.
     roots: Vec<&'p Path>,
@@ -29,18 +29,18 @@ enum Holder {
 impl<'p> Holders<'p> {
     pub fn new(inventory: &Inventory<'p>) -> Self {
         let plan = inventory.plan;
-        let mut owners: HashMap<_, (Sides, Vec<Ty>)> = HashMap::default();
+        let mut owners: HashMap<_, (Audience, Vec<Ty>)> = HashMap::default();
         for entry in &inventory.entries {
-            let (side, ty) = match entry.form {
-                Form::Args(id) => (Sides::WRITERS, Some(Ty::Object(id))),
-                Form::Output(id) => (Sides::READERS, Some(Ty::Object(id))),
-                Form::Resource(_) | Form::Config(_) => (Sides::READERS, None),
-                Form::Enum(id) => (Sides::default(), Some(Ty::Enum(id))),
-                Form::Union(id) => (Sides::default(), Some(Ty::Union(id))),
+            let (users, ty) = match entry.form {
+                Form::Args(id) => (Audience::WRITERS, Some(Ty::Object(id))),
+                Form::Output(id) => (Audience::READERS, Some(Ty::Object(id))),
+                Form::Resource(_) | Form::Config(_) => (Audience::READERS, None),
+                Form::Enum(id) => (Audience::default(), Some(Ty::Enum(id))),
+                Form::Union(id) => (Audience::default(), Some(Ty::Union(id))),
                 Form::Function(..) | Form::Projection(_) => continue,
             };
-            let (sides, types) = owners.entry(entry.owner).or_default();
-            *sides = sides.or(side);
+            let (audience, types) = owners.entry(entry.owner).or_default();
+            *audience = audience.or(users);
             types.extend(ty.filter(|_| matches!(entry.owner, Owner::Type(_) | Owner::Union(..))));
         }
         let mut held_by: HashMap<Ty, Vec<Holder>> = HashMap::default();
@@ -65,8 +65,8 @@ impl<'p> Holders<'p> {
     }
 
     /// Whether `owner` is written and read; and for a type, the resources and functions that hold it at any depth.
-    pub fn of(&mut self, owner: Owner<'p>) -> (Sides, Vec<String>) {
-        let Some((sides, types)) = self.owners.get(&owner) else { return Default::default() };
+    pub fn of(&mut self, owner: Owner<'p>) -> (Audience, Vec<String>) {
+        let Some((audience, types)) = self.owners.get(&owner) else { return Default::default() };
         let paths = self.reached_by.entry(owner).or_insert_with(|| {
             let (mut pending, mut seen, mut found) = (Vec::from_iter(types), HashSet::default(), Vec::new());
             while let Some(ty) = pending.pop() {
@@ -80,6 +80,6 @@ impl<'p> Holders<'p> {
             found.sort_unstable();
             found.into_iter().map(|index| self.roots[index].to_string()).collect()
         });
-        (*sides, paths.clone())
+        (*audience, paths.clone())
     }
 }

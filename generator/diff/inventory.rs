@@ -11,7 +11,7 @@ use super::element::{Element, ElementKind};
 use crate::docs::Mentions;
 use crate::model::{Property, ResourceKind};
 use crate::plan::api::{Call, Form};
-use crate::plan::{Home, ObjectId, Plan, Role, Side, Ty};
+use crate::plan::{Direction, ObjectId, Placement, Plan, Role, Ty};
 
 /// An index into [`Inventory::entries`].
 pub type EntryId = usize;
@@ -32,7 +32,7 @@ pub struct Inventory<'p> {
 pub struct Entry<'p> {
     /// Below the crate.
     pub path: String,
-    pub home: Arc<Home>,
+    pub placement: Arc<Placement>,
     pub owner: Owner<'p>,
     pub form: Form<'p>,
 }
@@ -106,7 +106,12 @@ impl<'p> Inventory<'p> {
                 Form::Function(_, Call::Method) => format!("{}::{}", entries[receiver].path, item.path.name),
                 _ => item.path.in_crate(),
             };
-            entries.push(Entry { path, home: item.path.home, owner: Owner::of(plan, item.form), form: item.form });
+            entries.push(Entry {
+                path,
+                placement: item.path.placement,
+                owner: Owner::of(plan, item.form),
+                form: item.form,
+            });
         }
         Self { plan, entries, objects, others, resources, mentions: OnceLock::new() }
     }
@@ -140,9 +145,9 @@ impl<'p> Inventory<'p> {
     }
 
     /// The item that a type itself is, as it is written or read, if this crate has it.
-    pub fn entry_for(&self, ty: &Ty, side: Side) -> Option<EntryId> {
+    pub fn entry_for(&self, ty: &Ty, direction: Direction) -> Option<EntryId> {
         match ty {
-            Ty::Object(id) if side == Side::Input => self.objects[id.0].written,
+            Ty::Object(id) if direction == Direction::Input => self.objects[id.0].written,
             Ty::Object(id) => self.objects[id.0].read,
             Ty::Enum(_) | Ty::Union(_) => self.others.get(ty).copied(),
             Ty::Resource(target) if target.path.is_local() => self.resources.get(target.token.as_str()).copied(),
@@ -155,8 +160,8 @@ impl<'p> Inventory<'p> {
         let mut named = Vec::new();
         if let Some(ty) = &element.ty {
             ty.each_leaf(&mut |leaf| {
-                named.extend(self.entry_for(leaf, element.kind.side()));
-                named.extend(self.entry_for(leaf, Side::Input).filter(|_| element.kind == ElementKind::Variant));
+                named.extend(self.entry_for(leaf, element.kind.direction()));
+                named.extend(self.entry_for(leaf, Direction::Input).filter(|_| element.kind == ElementKind::Variant));
             });
         }
         named

@@ -21,7 +21,7 @@ use self::finding::{Findings, Part};
 use self::holders::Holders;
 use self::inventory::{Inventory, Owner};
 pub use self::listing::listing;
-pub use self::report::{Change, Class, CrateReport, Kind, Location, Phrase, Report, Sides};
+pub use self::report::{Audience, Change, Class, CrateReport, Kind, Location, Phrase, Report};
 use self::usage::Reach;
 pub use self::usage::Usage;
 use crate::Result;
@@ -119,8 +119,8 @@ fn whole_crate(class: Class, kind: Kind, summary: &'static str, uses: Option<Vec
         wire: None,
         summary: summary.into(),
         edit: None,
-        breaks: Sides::default(),
-        used_as: Sides::default(),
+        breaks: Audience::default(),
+        used_as: Audience::default(),
         broken_paths: Vec::new(),
         reached_by: Vec::new(),
         uses,

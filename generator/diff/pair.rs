@@ -202,17 +202,18 @@ impl<'p> Pair<'_, 'p> {
         rename: Option<&Subject<'p>>,
         outcome: &mut Outcome<'p>,
     ) {
-        let (plans, side) = (self.plans(), old.kind.side());
+        let (plans, direction) = (self.plans(), old.kind.direction());
         let mut substituted = Vec::new();
         let mut leaf = |old: &_, new: &_| {
-            types::same_leaf(plans, old, new, side) || {
-                let items = self.inventories[0].entry_for(old, side).zip(self.inventories[1].entry_for(new, side));
+            types::same_leaf(plans, old, new, direction) || {
+                let items =
+                    self.inventories[0].entry_for(old, direction).zip(self.inventories[1].entry_for(new, direction));
                 substituted.extend(items);
                 items.is_some()
             }
         };
         let same_shape = match (&old.ty, &new.ty) {
-            (Some(old), Some(new)) => types::same_shape(old, new, side, &mut leaf),
+            (Some(old), Some(new)) => types::same_shape(old, new, direction, &mut leaf),
             (old, new) => old.is_none() && new.is_none(),
         };
         if !same_shape || old.wrapper != new.wrapper {

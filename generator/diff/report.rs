@@ -152,9 +152,9 @@ pub struct Change {
     /// What to do to a program.
     pub edit: Option<Phrase>,
     /// Whose programs no longer compile.
-    pub breaks: Sides,
+    pub breaks: Audience,
     /// Whether the old crate writes and reads the item that changed.
-    pub used_as: Sides,
+    pub used_as: Audience,
     /// Every Rust path whose use may no longer compile. An item's path covers its members.
     pub broken_paths: Vec<String>,
     /// For a change to a type, the resources and functions that hold it at any depth.
@@ -165,14 +165,14 @@ pub struct Change {
 
 /// Those who write a type, and those who read it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Sides {
+pub struct Audience {
     /// Programs that set it.
     pub writers: bool,
     /// Programs that read it.
     pub readers: bool,
 }
 
-impl Sides {
+impl Audience {
     /// Writers alone.
     pub const WRITERS: Self = Self { writers: true, readers: false };
     /// Readers alone.

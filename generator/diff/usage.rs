@@ -69,7 +69,8 @@ impl<'r> Reach<'r> {
                 some(self.usage.mentions(name, style(*kind)).filter(|_| is_possible).cloned().collect())
             }
             Trigger::Enables(feature) => {
-                let in_module = |id: &&EntryId| self.inventory.entries[**id].home.feature.as_ref() == Some(feature);
+                let in_module =
+                    |id: &&EntryId| self.inventory.entries[**id].placement.feature.as_ref() == Some(feature);
                 let items = self.named.keys().filter(in_module).flat_map(|id| owned(&self.named[id]));
                 match self.usage.feature(feature) {
                     Some(lines) => some(lines).or_else(|| some(items.collect())),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Item, counted, enumerate, noun};
 use crate::model::ResourceKind;
-use crate::plan::{Function, Home, Plan, Resource};
+use crate::plan::{Function, Placement, Plan, Resource};
 
 const KINDS: [(ResourceKind, &str); 5] = [
     (ResourceKind::Custom, "Resources"),
@@ -33,8 +33,8 @@ impl<'p, 'a> Contents<'p, 'a> {
     pub fn of_modules(plan: &'p Plan<'a>) -> HashMap<&'p str, Self> {
         let mut modules: HashMap<_, (Vec<_>, Vec<_>)> =
             plan.modules.iter().map(|module| (module.path.as_str(), Default::default())).collect();
-        plan.resources.iter().for_each(|item| modules.entry(&item.path.home.module).or_default().0.push(item));
-        plan.functions.iter().for_each(|item| modules.entry(&item.path.home.module).or_default().1.push(item));
+        plan.resources.iter().for_each(|item| modules.entry(&item.path.placement.module).or_default().0.push(item));
+        plan.functions.iter().for_each(|item| modules.entry(&item.path.placement.module).or_default().1.push(item));
         modules.into_iter().map(|(path, (resources, functions))| (path, Self::new(resources, functions))).collect()
     }
 
@@ -51,8 +51,8 @@ impl<'p, 'a> Contents<'p, 'a> {
         Self { resources, functions, groups }
     }
 
-    pub fn home(&self) -> Option<&'p Home> {
-        self.groups.first().map(|group| &*group.items[0].path().home)
+    pub fn placement(&self) -> Option<&'p Placement> {
+        self.groups.first().map(|group| &*group.items[0].path().placement)
     }
 
     /// How many items of each kind there are, as in `3 resources and 1 function`; empty if there is nothing.

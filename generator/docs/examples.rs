@@ -85,10 +85,10 @@ impl<'p, 'a> Text<'p, 'a> {
             }
             counts
         });
-        let mut names: Vec<_> = resources.iter().map(|item| (&item.path.home.module, &item.path.name)).collect();
+        let mut names: Vec<_> = resources.iter().map(|item| (&item.path.placement.module, &item.path.name)).collect();
         names.sort();
         resources.sort_by_cached_key(|item| {
-            let (module, name) = (&item.path.home.module, &item.path.name);
+            let (module, name) = (&item.path.placement.module, &item.path.name);
             let from = &names[names.partition_point(|other| *other < (module, name))..];
             let namesakes = from.partition_point(|other| other.0 == module && other.1.starts_with(name));
             let is_aside = (item.model.kind == ResourceKind::Provider, item.model.docs.deprecation.is_some());
@@ -117,7 +117,7 @@ fn uses(example: &Example, token: &str) -> bool {
 
 /// What an example needs besides the module of the item at `path`.
 fn needs(example: &Example, path: &Path) -> Option<String> {
-    let features = example.features.iter().filter(|feature| Some(*feature) != path.home.feature.as_ref());
+    let features = example.features.iter().filter(|feature| Some(*feature) != path.placement.feature.as_ref());
     let listed = |noun: &str, names: Vec<String>| {
         let plural = if names.len() == 1 { "" } else { "s" };
         (!names.is_empty()).then(|| format!("the {noun}{plural} {}", enumerate(names)))

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 
 use super::Item;
 use crate::model::ItemName;
-use crate::plan::{Field, Home, Object, Plan, Resource, Role, Side, Ty};
+use crate::plan::{Direction, Field, Object, Placement, Plan, Resource, Role, Ty};
 use crate::prose::Mention;
 
 /// Pulumi packages whose Terraform original, which their descriptions still name, is called something else.
@@ -67,11 +67,11 @@ impl<'p, 'a> Mentions<'p, 'a> {
         &'s self,
         mention: Mention<'_>,
         scope: &[&'s Object<'s>],
-        home: Option<&Home>,
+        placement: Option<&Placement>,
     ) -> Option<Named<'s, 's>> {
         self.find(mention, scope).or_else(|| {
             let Mention::Name(name) = mention else { return None };
-            let item = self.item(self.squashed(&format!("{}{name}", home?.module))?)?;
+            let item = self.item(self.squashed(&format!("{}{name}", placement?.module))?)?;
             (item.path().name == name || name.starts_with("get")).then_some(Named::Item(item))
         })
     }
@@ -145,7 +145,7 @@ impl<'p, 'a> Mentions<'p, 'a> {
             }
             _ => {
                 let ty = plan.named_type(&token)?;
-                let path = plan.path_of(ty, Side::Output).or(plan.path_of(ty, Side::Input))?;
+                let path = plan.path_of(ty, Direction::Output).or(plan.path_of(ty, Direction::Input))?;
                 (Item::Type(path), if let Ty::Object(id) = ty { Some(*id) } else { None })
             }
         };

@@ -16,7 +16,7 @@ pub use self::mentions::{Mentions, Named};
 pub use self::notes::literal;
 pub use self::translated::{Examples, Tally, Untranslated};
 use crate::model::ResourceKind;
-use crate::plan::{Field, Function, Home, Module, Object, Path, Plan, Resource, Side, Ty};
+use crate::plan::{Direction, Field, Function, Module, Object, Path, Placement, Plan, Resource, Ty};
 use crate::program::Example;
 use crate::prose::{self, Mention, Style, Target};
 
@@ -26,7 +26,7 @@ pub trait Medium {
     const HEADING_LEVEL: usize;
 
     /// The module that the text is about.
-    fn home(&self) -> Option<&Home>;
+    fn placement(&self) -> Option<&Placement>;
 
     /// The link to a resource, function or type, if it can be reached from here.
     fn item(&self, item: Item<'_>) -> Option<String>;
@@ -56,7 +56,7 @@ pub struct Unlinked;
 impl Medium for Unlinked {
     const HEADING_LEVEL: usize = 2;
 
-    fn home(&self) -> Option<&Home> {
+    fn placement(&self) -> Option<&Placement> {
         None
     }
 
@@ -162,13 +162,13 @@ impl<'p, 'a> Text<'p, 'a> {
         let translated = self.examples.of(description);
         let description = &translated.description;
         let resolve =
-            |mention: Mention<'_>| Some(target(self.mentions.on_page(mention, scope, medium.home())?, medium));
+            |mention: Mention<'_>| Some(target(self.mentions.on_page(mention, scope, medium.placement())?, medium));
         let shown = self.shown(token, path, translated, medium);
         let style = Style {
             resolve: &resolve,
             examples: &shown.translated,
             extra_example: shown.minimal.as_deref(),
-            subject: &[path.name.to_lowercase(), format!("{}{}", path.home.module, path.name).to_lowercase()],
+            subject: &[path.name.to_lowercase(), format!("{}{}", path.placement.module, path.name).to_lowercase()],
             after_introduction: Some(guide).filter(|guide| !guide.is_empty()),
             heading_level: M::HEADING_LEVEL,
         };
@@ -177,9 +177,9 @@ impl<'p, 'a> Text<'p, 'a> {
     }
 
     /// A property's description, and what the schema says of it in other ways.
-    pub fn field(&self, object: &Object<'_>, field: &Field<'_>, side: Side, medium: &impl Medium) -> String {
+    pub fn field(&self, object: &Object<'_>, field: &Field<'_>, direction: Direction, medium: &impl Medium) -> String {
         let text = self.written(&field.property.docs.description, &[object], Some(field), medium);
-        notes::append(text, &notes::of(self.plan, object, field, side))
+        notes::append(text, &notes::of(self.plan, object, field, direction))
     }
 
     /// Any other description, which may mention the properties of `scope`.
@@ -206,7 +206,7 @@ fn target(named: Named<'_, '_>, medium: &impl Medium) -> Target {
         Named::Field(object, field) => Target { name: bare(&field.name).to_owned(), link: medium.field(object, field) },
         Named::Item(item) => {
             let path = item.path();
-            let name = if medium.home() == Some(&path.home) { path.name.clone() } else { path.to_string() };
+            let name = if medium.placement() == Some(&path.placement) { path.name.clone() } else { path.to_string() };
             Target { name, link: medium.item(item) }
         }
     }

@@ -1,14 +1,14 @@
 //! The facts about a property that a schema holds outside its description.
 
 use crate::model::Literal;
-use crate::plan::{Field, Object, Plan, Role, Side};
+use crate::plan::{Direction, Field, Object, Plan, Role};
 use crate::prose::code;
 
 /// Sentences on a property's const, default, secrecy and forced replacement; empty if there is nothing to say.
-pub fn of(plan: &Plan<'_>, object: &Object<'_>, field: &Field<'_>, side: Side) -> String {
+pub fn of(plan: &Plan<'_>, object: &Object<'_>, field: &Field<'_>, direction: Direction) -> String {
     let property = field.property;
     let mut notes = Vec::new();
-    let is_sent = side == Side::Input && object.role != Role::ResourceState;
+    let is_sent = direction == Direction::Input && object.role != Role::ResourceState;
     if let Some(constant) = property.constant.as_ref().filter(|_| is_sent) {
         notes.push(format!("This is always sent as {}, whatever is set.", literal(constant)));
     } else if is_sent || object.role == Role::Config {

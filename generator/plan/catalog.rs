@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::names::{self, Claim, Scope};
-use super::{Home, Path, Space};
+use super::{Path, Placement, Space};
 use crate::model::{Engine, ItemName, Package, ResourceKind};
 
 /// The module in which a crate supplies the structs that other packages' crates lack.
@@ -39,7 +39,7 @@ enum Namespace {
 pub(super) struct Catalog<'a> {
     pub package: &'a Package,
     /// By the segments of the module's name in SDKs.
-    homes: HashMap<Vec<String>, Arc<Home>>,
+    placements: HashMap<Vec<String>, Arc<Placement>>,
     paths: HashMap<(Namespace, &'a str), Path>,
     scopes: HashMap<ScopeKey, Scope>,
 }
@@ -56,14 +56,14 @@ impl<'a> Catalog<'a> {
         let root =
             if own { Vec::new() } else { vec![EXTERNAL.to_owned(), names::module(&names::snake(&package.name), &[])] };
         let is_terraform = package.engine == Engine::Terraform;
-        let homes = homes(package, krate, root, has_features && !is_terraform);
-        let mut catalog = Self { package, homes, paths: HashMap::default(), scopes: HashMap::default() };
+        let placements = placements(package, krate, root, has_features && !is_terraform);
+        let mut catalog = Self { package, placements, paths: HashMap::default(), scopes: HashMap::default() };
         // The provider is among the resources.
         catalog.declare_items(has_features && is_terraform && package.resources.len() > SMALL_PROVIDER + 1);
         catalog.declare_types();
         for token in package.resources.keys() {
             let path = catalog.resource(token);
-            catalog.derive_type(&path.home, Space::Items, args_name(&path));
+            catalog.derive_type(&path.placement, Space::Items, args_name(&path));
         }
         catalog
     }
@@ -73,7 +73,7 @@ impl<'a> Catalog<'a> {
             let mut path = self.wanted(&item.name, Space::Items, names::type_name(&names::camel(&item.name.name)));
             if gated_by_first_word && item.kind != ResourceKind::Provider {
                 let word = names::snake(first_word(&item.name.name));
-                path.home = Arc::new(Home { feature: feature(&[word]), ..Home::clone(&path.home) });
+                path.placement = Arc::new(Placement { feature: feature(&[word]), ..Placement::clone(&path.placement) });
             }
             (token.as_str(), &item.name, path)
         });
@@ -89,8 +89,8 @@ impl<'a> Catalog<'a> {
         let block_modules = self.block_modules();
         let types = self.package.types.iter().map(|(token, item)| {
             let mut path = self.wanted(&item.name, Space::Types, names::type_name(&names::camel(&item.name.name)));
-            if let Some((home, module)) = item.owner.as_deref().and_then(|owner| block_modules.get(owner)) {
-                (path.home, path.scope) = (home.clone(), Some(module.clone()));
+            if let Some((placement, module)) = item.owner.as_deref().and_then(|owner| block_modules.get(owner)) {
+                (path.placement, path.scope) = (placement.clone(), Some(module.clone()));
                 path.name = names::shortened(path.name, token);
             }
             (token.as_str(), &item.name, path)
@@ -99,7 +99,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// For each item of a Terraform crate, by token: where it is, and the name of the module beside it for its blocks.
-    fn block_modules(&self) -> HashMap<&'a str, (Arc<Home>, Arc<str>)> {
+    fn block_modules(&self) -> HashMap<&'a str, (Arc<Placement>, Arc<str>)> {
         if self.package.engine != Engine::Terraform {
             return HashMap::default();
         }
@@ -110,14 +110,14 @@ impl<'a> Catalog<'a> {
             let (owners, claims) = modules.entry(&name.module).or_default();
             let wanted = names::ident(&names::file_stem(&name.name), RESERVED_BY_TERRAFORM);
             claims.push(Claim { wanted, key: token.into(), usual: self.is_provider(token) });
-            owners.push((token.as_str(), path.home));
+            owners.push((token.as_str(), path.placement));
         }
         let named = modules.into_values().flat_map(|(owners, claims)| zip(owners, Scope::default().declare(claims)));
-        named.map(|((token, home), module)| (token, (home, module.into()))).collect()
+        named.map(|((token, placement), module)| (token, (placement, module.into()))).collect()
     }
 
     fn wanted(&self, item: &ItemName, space: Space, name: String) -> Path {
-        Path { home: self.home(&item.module).clone(), space, scope: None, name }
+        Path { placement: self.placement(&item.module).clone(), space, scope: None, name }
     }
 
     fn is_provider(&self, token: &str) -> bool {
@@ -132,8 +132,9 @@ impl<'a> Catalog<'a> {
             let as_usual =
                 if namespace == Namespace::Functions { names::is_usual(&item.name) } else { wanted == item.name };
             let usual = self.is_provider(token)
-                || (is_own && as_usual && !(path.home.module.is_empty() && wanted == "Provider"));
-            let (paths, claims) = scopes.entry((path.home.module.clone(), path.scope.clone(), namespace)).or_default();
+                || (is_own && as_usual && !(path.placement.module.is_empty() && wanted == "Provider"));
+            let (paths, claims) =
+                scopes.entry((path.placement.module.clone(), path.scope.clone(), namespace)).or_default();
             paths.push((token, path));
             claims.push(Claim { wanted, key: token.into(), usual });
         }
@@ -143,8 +144,8 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    pub fn home(&self, module: &[String]) -> &Arc<Home> {
-        &self.homes[self.package.sdk_module(module)]
+    pub fn placement(&self, module: &[String]) -> &Arc<Placement> {
+        &self.placements[self.package.sdk_module(module)]
     }
 
     /// The path of an enum, or of an object's output struct.
@@ -161,19 +162,19 @@ impl<'a> Catalog<'a> {
     }
 
     /// A path for a type that we add.
-    pub fn derive_type(&mut self, home: &Arc<Home>, space: Space, name: String) -> Path {
-        self.derive_path(Path { home: home.clone(), space, scope: None, name })
+    pub fn derive_type(&mut self, placement: &Arc<Placement>, space: Space, name: String) -> Path {
+        self.derive_path(Path { placement: placement.clone(), space, scope: None, name })
     }
 
     /// A path for a type that we add: `wanted`, unless that is taken.
     pub fn derive_path(&mut self, wanted: Path) -> Path {
-        let key = (wanted.home.module.clone(), wanted.scope.clone(), Namespace::Types(wanted.space));
+        let key = (wanted.placement.module.clone(), wanted.scope.clone(), Namespace::Types(wanted.space));
         Path { name: self.scopes.entry(key).or_default().derive(wanted.name), ..wanted }
     }
 
     /// The namespace of a module's functions.
-    pub fn functions_in(&mut self, home: &Home) -> &mut Scope {
-        self.scopes.entry((home.module.clone(), None, Namespace::Functions)).or_default()
+    pub fn functions_in(&mut self, placement: &Placement) -> &mut Scope {
+        self.scopes.entry((placement.module.clone(), None, Namespace::Functions)).or_default()
     }
 }
 
@@ -188,7 +189,12 @@ pub(super) fn first_word(name: &str) -> &str {
 }
 
 /// Each module of the schema, by the segments of its name in SDKs.
-fn homes(package: &Package, krate: &str, root: Vec<String>, has_features: bool) -> HashMap<Vec<String>, Arc<Home>> {
+fn placements(
+    package: &Package,
+    krate: &str,
+    root: Vec<String>,
+    has_features: bool,
+) -> HashMap<Vec<String>, Arc<Placement>> {
     let config = [CONFIG.to_owned()];
     let modules = (package.types.values().map(|item| &item.name.module[..]))
         .chain(package.resources.values().map(|item| &item.name.module[..]))
@@ -214,13 +220,13 @@ fn homes(package: &Package, krate: &str, root: Vec<String>, has_features: bool) 
             paths.insert([parent, std::slice::from_ref(*segment)].concat(), path);
         }
     }
-    let home = |path: Vec<String>| Home {
+    let placement = |path: Vec<String>| Placement {
         krate: krate.to_owned(),
         foreign: false,
         module: path.join("::"),
         feature: feature(&path).filter(|_| has_features),
     };
-    paths.into_iter().map(|(module, path)| (module, Arc::new(home(path)))).collect()
+    paths.into_iter().map(|(module, path)| (module, Arc::new(placement(path)))).collect()
 }
 
 fn feature(path: &[String]) -> Option<String> {

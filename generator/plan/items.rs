@@ -69,7 +69,7 @@ pub struct ResourceRef {
 
 /// Whether a type is being written or read. An object has a Rust type for each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Side {
+pub enum Direction {
     Input,
     Output,
 }
@@ -80,12 +80,12 @@ pub enum Role {
     /// An entry of the schema's types.
     Type,
     ResourceInputs,
-    /// These have no struct: they are the resource's getters.
+    /// A resource's outputs, which are its getters and have no struct.
     ResourceOutputs,
     ResourceState,
     FunctionInputs,
     FunctionResult,
-    /// These have no struct: they are the functions of the `config` module.
+    /// The configuration variables, which are the functions of the `config` module and have no struct.
     Config,
 }
 
@@ -126,18 +126,18 @@ impl<'a> Object<'a> {
     }
 
     /// The fields that have a setter, or a getter.
-    pub fn fields_on(&self, side: Side) -> impl Iterator<Item = &Field<'a>> {
-        self.fields.iter().filter(move |field| match side {
-            Side::Input => field.property.is_written(),
-            Side::Output => field.property.is_read(),
+    pub fn fields_for(&self, direction: Direction) -> impl Iterator<Item = &Field<'a>> {
+        self.fields.iter().filter(move |field| match direction {
+            Direction::Input => field.property.is_written(),
+            Direction::Output => field.property.is_read(),
         })
     }
 
-    /// The struct for that side, if there is one.
-    pub fn path(&self, side: Side) -> Option<&Path> {
-        match side {
-            Side::Input => self.args.as_ref(),
-            Side::Output => self.output.as_ref(),
+    /// The struct for that direction, if there is one.
+    pub fn path(&self, direction: Direction) -> Option<&Path> {
+        match direction {
+            Direction::Input => self.args.as_ref(),
+            Direction::Output => self.output.as_ref(),
         }
     }
 }
@@ -211,14 +211,14 @@ pub struct Union<'a> {
     pub path: Path,
     /// The wire name of the property that tells members apart.
     pub discriminator: Option<&'a str>,
-    pub members: Vec<Member<'a>>,
+    pub members: Vec<UnionMember<'a>>,
     /// The member that `Default` gives: the first whose own default does not need this union.
     pub default: usize,
 }
 
 impl<'a> Union<'a> {
     /// The discriminator with each value that selects `member`. The first is the one that is sent.
-    pub fn tags(&self, member: &Member<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
+    pub fn tags(&self, member: &UnionMember<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
         member.tags.iter().filter_map(|tag| Some((self.discriminator?, *tag)))
     }
 
@@ -229,7 +229,7 @@ impl<'a> Union<'a> {
 }
 
 #[derive(Debug, Clone)]
-pub struct Member<'a> {
+pub struct UnionMember<'a> {
     /// Its variant, which holds `ty` as it is read.
     pub name: String,
     pub ty: Ty,

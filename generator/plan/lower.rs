@@ -8,8 +8,8 @@ use foldhash::HashMap;
 use super::catalog::{CONFIG, Catalog, Catalogs, args_name};
 use super::select::Selection;
 use super::{
-    Enum, EnumId, Field, Function, Member, Object, ObjectId, Path, Plan, Resource, ResourceRef, Role, Source, Space,
-    Ty, Union, UnionId, names,
+    Enum, EnumId, Field, Function, Object, ObjectId, Path, Plan, Resource, ResourceRef, Role, Source, Space, Ty, Union,
+    UnionId, UnionMember, names,
 };
 use crate::model::{self, Docs, Package, Property, Ref, ResourceKind, Returns, Shape, Type};
 use crate::{Error, Result};
@@ -144,7 +144,7 @@ impl<'a> Lowering<'a, '_> {
         let package = self.plan.package;
         let model = &package.functions[token];
         let path = self.catalog(package).function(token);
-        let scope = self.catalog(package).functions_in(&path.home);
+        let scope = self.catalog(package).functions_in(&path.placement);
         let stem = names::stem(&path.name).to_owned();
         let with_options = (package.engine == model::Engine::Pulumi).then(|| scope.derive(format!("{stem}_with")));
         let blocking = model.direct.then(|| scope.derive(format!("{stem}_blocking")));
@@ -157,13 +157,13 @@ impl<'a> Lowering<'a, '_> {
         let owner = Owner { package, token, docs: &model.docs, path: path.sibling(stem) };
         // A Terraform function has only its positional form.
         let args = (package.engine == model::Engine::Pulumi)
-            .then(|| self.catalog(package).derive_type(&path.home, Space::Items, format!("{stem}Args")));
+            .then(|| self.catalog(package).derive_type(&path.placement, Space::Items, format!("{stem}Args")));
         let inputs = self.object(&owner, Role::FunctionInputs, &model.inputs, args);
         let returns = match &model.returns {
             Returns::Nothing => None,
             Returns::Value(ty) => Some(self.ty(ty, &owner, "")?),
             Returns::Object(result) => {
-                let output = self.catalog(package).derive_type(&path.home, Space::Items, format!("{stem}Result"));
+                let output = self.catalog(package).derive_type(&path.placement, Space::Items, format!("{stem}Result"));
                 let id = self.object(&owner, Role::FunctionResult, &result.properties, None);
                 let object = &mut self.plan.objects[id.0];
                 (object.description, object.output) = (&result.description, Some(output));
@@ -179,8 +179,8 @@ impl<'a> Lowering<'a, '_> {
         static DOCS: Docs = Docs { description: String::new(), deprecation: None };
         let package = self.plan.package;
         if !package.config.is_empty() {
-            let home = self.catalog(package).home(&[CONFIG.to_owned()]).clone();
-            let path = Path { home, space: Space::Items, scope: None, name: String::new() };
+            let placement = self.catalog(package).placement(&[CONFIG.to_owned()]).clone();
+            let path = Path { placement, space: Space::Items, scope: None, name: String::new() };
             let owner = Owner { package, token: CONFIG, docs: &DOCS, path: path.clone() };
             self.plan.config = Some((self.object(&owner, Role::Config, &package.config, None), path));
         }
@@ -232,7 +232,7 @@ impl<'a> Lowering<'a, '_> {
                 let theirs = self
                     .plan
                     .dependency(&package.name)
-                    .and_then(|plan| plan.path_of(plan.named_type(token)?, super::Side::Input));
+                    .and_then(|plan| plan.path_of(plan.named_type(token)?, super::Direction::Input));
                 let path = theirs.map_or(path, Path::as_foreign);
                 self.plan.enums.push(Enum::new(&package.name, token, &model.docs, path, values));
                 Ty::Enum(EnumId(self.plan.enums.len() - 1))
@@ -260,7 +260,7 @@ impl<'a> Lowering<'a, '_> {
             None => {
                 let subject = if property.is_empty() { "Result".to_owned() } else { names::camel(property) };
                 let name = format!("{}{subject}Union", names::stem(&owner.path.name));
-                self.catalog(owner.package).derive_type(&owner.path.home, Space::Types, name)
+                self.catalog(owner.package).derive_type(&owner.path.placement, Space::Types, name)
             }
         };
         let mut members = Vec::new();
@@ -268,7 +268,12 @@ impl<'a> Lowering<'a, '_> {
             let mapping = union.discriminator.iter().flat_map(|discriminator| &discriminator.mapping);
             let tags = mapping.filter(|(_, token)| matches!(member, Type::Named(target) if target.token == **token));
             let tags = tags.map(|(tag, _)| tag.as_str()).collect();
-            members.push(Member { name: String::new(), ty: self.ty(member, owner, property)?, tags, boxed: false });
+            members.push(UnionMember {
+                name: String::new(),
+                ty: self.ty(member, owner, property)?,
+                tags,
+                boxed: false,
+            });
         }
         let discriminator = union.discriminator.as_ref().map(|discriminator| discriminator.property.as_str());
         let id = UnionId(self.plan.unions.len());

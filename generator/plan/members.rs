@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::catalog::Catalogs;
 use super::names::{self, Claim, Scope};
-use super::{Enum, Field, Helper, Object, Path, Plan, Role, Side, Ty, UNRECOGNIZED, Variant};
+use super::{Direction, Enum, Field, Helper, Object, Path, Plan, Role, Ty, UNRECOGNIZED, Variant};
 use crate::model::{Docs, Engine, EnumValue, Literal, Property};
 
 /// What an argument struct has besides its setters.
@@ -45,7 +45,7 @@ pub(super) fn name<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
     plan.objects.par_iter_mut().for_each(|object| name_fields(object, engine));
     // The functions that read configuration share their module with any that the schema files under `config`.
     if let (Some((id, path)), Some(catalog)) = (&plan.config, catalogs.get_mut(plan.package.name.as_str())) {
-        let scope = catalog.functions_in(&path.home);
+        let scope = catalog.functions_in(&path.placement);
         plan.objects[id.0].fields.iter_mut().for_each(|field| field.getter = scope.derive(field.getter.clone()));
     }
     for resource in &mut plan.resources {
@@ -59,10 +59,10 @@ pub(super) fn name<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
     }
     for index in 0..plan.unions.len() {
         let claims = plan.unions[index].members.iter().map(|member| {
-            let key = plan.spell(&member.ty, Side::Output, &super::Readable);
+            let key = plan.spell(&member.ty, Direction::Output, &super::Readable);
             Claim {
                 wanted: variant(plan, &member.ty),
-                usual: plan.path_of(&member.ty, Side::Output).is_none(),
+                usual: plan.path_of(&member.ty, Direction::Output).is_none(),
                 key: key.into(),
             }
         });
@@ -128,7 +128,7 @@ fn variant(plan: &Plan<'_>, ty: &Ty) -> String {
         Ty::Plain(inner) => variant(plan, inner),
         Ty::Union(_) => "Union".to_owned(),
         Ty::Object(_) | Ty::Enum(_) | Ty::Resource(_) => {
-            plan.path_of(ty, Side::Output).map_or_else(|| "Object".to_owned(), |path| path.name.clone())
+            plan.path_of(ty, Direction::Output).map_or_else(|| "Object".to_owned(), |path| path.name.clone())
         }
     }
 }

@@ -20,7 +20,7 @@ use std::ops::Index;
 
 pub use self::api::{Readable, Spelling};
 pub use self::items::*;
-pub use self::path::{Home, Path, Space};
+pub use self::path::{Path, Placement, Space};
 use crate::model::{Engine, Package};
 use crate::usage::Usage;
 use crate::{Error, Result};
@@ -182,9 +182,9 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// The feature without which this crate's items of `home` are not compiled, if there is one.
-    pub fn gate<'h>(&self, home: &'h Home) -> Option<&'h str> {
-        home.feature.as_deref().filter(|name| self.features.get(*name).is_some_and(|feature| feature.gated))
+    /// The feature without which this crate's items of `placement` are not compiled, if there is one.
+    pub fn gate<'h>(&self, placement: &'h Placement) -> Option<&'h str> {
+        placement.feature.as_deref().filter(|name| self.features.get(*name).is_some_and(|feature| feature.gated))
     }
 
     /// The features that gate something.

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Plan, Side, Ty};
+use super::{Direction, Plan, Ty};
 
 /// A module of this crate or of one that it depends on, and the feature that an item of it needs.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Home {
+pub struct Placement {
     /// The crate's name as Cargo spells it.
     pub krate: String,
     /// The crate is not the one being planned.
@@ -18,7 +18,7 @@ pub struct Home {
     pub feature: Option<String>,
 }
 
-impl Home {
+impl Placement {
     /// The crate's name as Rust spells it.
     pub fn library(&self) -> String {
         self.krate.replace('-', "_")
@@ -53,7 +53,7 @@ impl Space {
 /// The public path of an item. It displays without the crate, unless that is another one: `compute::types::X`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Path {
-    pub home: Arc<Home>,
+    pub placement: Arc<Placement>,
     pub space: Space,
     /// In a Terraform crate, the module of one item's blocks, which stands in place of `types`.
     pub scope: Option<Arc<str>>,
@@ -64,28 +64,28 @@ impl Path {
     /// The path below the crate.
     pub fn in_crate(&self) -> String {
         let submodule = self.scope.as_deref().or(self.space.module()).unwrap_or_default();
-        let parts = [self.home.module.as_str(), submodule, &self.name];
+        let parts = [self.placement.module.as_str(), submodule, &self.name];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("::")
     }
 
     /// The path as a program names it, beginning with the crate.
     pub fn absolute(&self) -> String {
-        format!("{}::{}", self.home.library(), self.in_crate())
+        format!("{}::{}", self.placement.library(), self.in_crate())
     }
 
     /// Another item in the same namespace.
     pub fn sibling(&self, name: impl Into<String>) -> Self {
-        Self { home: self.home.clone(), space: self.space, scope: self.scope.clone(), name: name.into() }
+        Self { placement: self.placement.clone(), space: self.space, scope: self.scope.clone(), name: name.into() }
     }
 
     /// The same item, as the plan of a crate that depends on this one has it.
     pub fn as_foreign(&self) -> Self {
-        Self { home: Arc::new(Home { foreign: true, ..Home::clone(&self.home) }), ..self.clone() }
+        Self { placement: Arc::new(Placement { foreign: true, ..Placement::clone(&self.placement) }), ..self.clone() }
     }
 
     /// Whether the crate being planned defines it.
     pub fn is_local(&self) -> bool {
-        !self.home.foreign
+        !self.placement.foreign
     }
 }
 
@@ -96,10 +96,10 @@ impl fmt::Display for Path {
 }
 
 impl Plan<'_> {
-    /// The generated item that `ty` itself is on that side, if it is one.
-    pub fn path_of<'p>(&'p self, ty: &'p Ty, side: Side) -> Option<&'p Path> {
+    /// The generated item that stands for `ty` when it is written or read, if there is one.
+    pub fn path_of<'p>(&'p self, ty: &'p Ty, direction: Direction) -> Option<&'p Path> {
         match ty {
-            Ty::Object(id) => self[*id].path(side),
+            Ty::Object(id) => self[*id].path(direction),
             Ty::Enum(id) => Some(&self[*id].path),
             Ty::Union(id) => Some(&self[*id].path),
             Ty::Resource(target) => Some(&target.path),

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::catalog::{Catalogs, args_name};
-use super::{Object, ObjectId, Path, Plan, Role, Side, Ty, names};
+use super::{Direction, Object, ObjectId, Path, Plan, Role, Ty, names};
 use crate::model::Engine;
 
 pub(super) fn assign<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
@@ -11,10 +11,12 @@ pub(super) fn assign<'a>(plan: &mut Plan<'a>, catalogs: &mut Catalogs<'a>) {
     let needed = needed(plan);
     for (index, object) in plan.objects.iter_mut().enumerate() {
         let catalog = catalogs.get_mut(object.package).expect("every object's package is catalogued");
-        let lacks = |side| {
-            object.role == Role::Type && object.path(side).is_none() && needed.contains(&(ObjectId(index), side))
+        let lacks = |direction| {
+            object.role == Role::Type
+                && object.path(direction).is_none()
+                && needed.contains(&(ObjectId(index), direction))
         };
-        let (args, output) = (lacks(Side::Input), lacks(Side::Output));
+        let (args, output) = (lacks(Direction::Input), lacks(Direction::Output));
         if args || output {
             let path = catalog.named_type(object.token);
             object.args = object.args.take().or_else(|| args.then(|| path.sibling(args_name(&path))));
@@ -46,32 +48,32 @@ fn original<'p, 'a>(dependencies: &'p [Plan<'a>], object: &Object<'_>) -> Option
 }
 
 /// The structs that the crate's items write or read, at any depth.
-fn needed(plan: &Plan<'_>) -> HashSet<(ObjectId, Side)> {
+fn needed(plan: &Plan<'_>) -> HashSet<(ObjectId, Direction)> {
     let mut roots = Vec::new();
     for (index, object) in plan.objects.iter().enumerate() {
         match object.role {
             // Terraform's arguments can be referred to as well, and the type for reading holds the table that both use.
             Role::Type if plan.package.engine == Engine::Terraform => {
-                roots.push((Ty::Object(ObjectId(index)), Side::Output))
+                roots.push((Ty::Object(ObjectId(index)), Direction::Output))
             }
             Role::Type => {}
             Role::ResourceInputs | Role::ResourceState | Role::FunctionInputs => {
-                roots.push((Ty::Object(ObjectId(index)), Side::Input))
+                roots.push((Ty::Object(ObjectId(index)), Direction::Input))
             }
             Role::ResourceOutputs | Role::FunctionResult | Role::Config => {
-                roots.push((Ty::Object(ObjectId(index)), Side::Output))
+                roots.push((Ty::Object(ObjectId(index)), Direction::Output))
             }
         }
     }
-    roots.extend(plan.callables().filter_map(|function| Some((function.returns.clone()?, Side::Output))));
+    roots.extend(plan.callables().filter_map(|function| Some((function.returns.clone()?, Direction::Output))));
     let mut needed = HashSet::default();
     spread(plan, roots, &mut needed);
 
     // A union is one enum for reading and writing, and a type that its own package never uses is there for other packages.
     let members = plan.unions.iter().filter(|union| union.path.is_local()).flat_map(|union| &union.members);
-    let both = |ty: &Ty| [(ty.clone(), Side::Input), (ty.clone(), Side::Output)];
+    let both = |ty: &Ty| [(ty.clone(), Direction::Input), (ty.clone(), Direction::Output)];
     spread(plan, members.flat_map(|member| both(&member.ty)).collect(), &mut needed);
-    let is_used = |id| needed.contains(&(id, Side::Input)) || needed.contains(&(id, Side::Output));
+    let is_used = |id| needed.contains(&(id, Direction::Input)) || needed.contains(&(id, Direction::Output));
     let unused =
         plan.types.values().filter(|ty| matches!(ty, Ty::Object(id) if !is_used(*id))).flat_map(both).collect();
     spread(plan, unused, &mut needed);
@@ -79,18 +81,18 @@ fn needed(plan: &Plan<'_>) -> HashSet<(ObjectId, Side)> {
 }
 
 /// Adds `roots` to `needed`, and the objects within them. Another crate has what its own structs need.
-fn spread(plan: &Plan<'_>, roots: Vec<(Ty, Side)>, needed: &mut HashSet<(ObjectId, Side)>) {
+fn spread(plan: &Plan<'_>, roots: Vec<(Ty, Direction)>, needed: &mut HashSet<(ObjectId, Direction)>) {
     let mut objects = Vec::new();
-    let mut add = |ty: &Ty, side, objects: &mut Vec<_>| {
+    let mut add = |ty: &Ty, direction, objects: &mut Vec<_>| {
         ty.each_leaf(&mut |leaf| match leaf {
-            Ty::Object(id) if needed.insert((*id, side)) => objects.push((*id, side)),
+            Ty::Object(id) if needed.insert((*id, direction)) => objects.push((*id, direction)),
             _ => {}
         });
     };
-    roots.into_iter().for_each(|(ty, side)| add(&ty, side, &mut objects));
-    while let Some((id, side)) = objects.pop() {
-        if plan[id].path(side).is_none_or(Path::is_local) {
-            plan[id].fields_on(side).for_each(|field| add(&field.ty, side, &mut objects));
+    roots.into_iter().for_each(|(ty, direction)| add(&ty, direction, &mut objects));
+    while let Some((id, direction)) = objects.pop() {
+        if plan[id].path(direction).is_none_or(Path::is_local) {
+            plan[id].fields_for(direction).for_each(|field| add(&field.ty, direction, &mut objects));
         }
     }
 }

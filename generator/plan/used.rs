@@ -43,7 +43,7 @@ impl<'a> Plan<'a> {
         for index in order.into_iter().filter(|&index| sources[index].used_by.is_some()) {
             let krate = sources[index].crate_name();
             let foreign = plans.iter().flatten().flat_map(Self::foreign_paths);
-            let needed = foreign.filter(|path| path.home.krate == krate).map(key).collect();
+            let needed = foreign.filter(|path| path.placement.krate == krate).map(key).collect();
             if let Ok(plan) = &mut plans[index]
                 && let Err(error) = plan.keep_used(sources[index], &needed)
             {
@@ -73,7 +73,7 @@ impl<'a> Plan<'a> {
         let fields = self.objects.iter().flat_map(|object| &object.fields).map(|field| &field.ty);
         let members = self.unions.iter().flat_map(|union| &union.members).map(|member| &member.ty);
         for ty in fields.chain(members).chain(self.callables().flat_map(|function| &function.returns)) {
-            ty.each_leaf(&mut |leaf| paths.extend(self.path_of(leaf, super::Side::Output)));
+            ty.each_leaf(&mut |leaf| paths.extend(self.path_of(leaf, super::Direction::Output)));
         }
         paths.retain(|path| !path.is_local());
         paths

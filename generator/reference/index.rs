@@ -9,7 +9,7 @@ use super::members::{self, NestedType};
 use super::site::{Here, INDEX, Site, Uses, folder};
 use crate::docs::{Item, Medium, bare, linked};
 use crate::model::Docs;
-use crate::plan::{Module, Path, Side};
+use crate::plan::{Direction, Module, Path};
 use crate::prose::{self, Description};
 use crate::render::rendered;
 
@@ -30,8 +30,8 @@ pub fn module(site: &Site<'_, '_>, module: &Module) -> Page {
     let plan = site.plan;
     let is_root = module.path.is_empty();
     let contents = site.text.contents(module);
-    let config = plan.config.as_ref().filter(|(_, path)| path.home.module == module.path).map(|(id, _)| *id);
-    let here = Here::new(site, &module.path, contents.home(), Uses::of_config(config));
+    let config = plan.config.as_ref().filter(|(_, path)| path.placement.module == module.path).map(|(id, _)| *id);
+    let here = Here::new(site, &module.path, contents.placement(), Uses::of_config(config));
     let resources = contents.resources.iter().map(|item| (&item.path, &item.model.docs));
     let docs: HashMap<&Path, &Docs> =
         resources.chain(contents.functions.iter().map(|item| (&item.path, &item.model.docs))).collect();
@@ -44,7 +44,7 @@ pub fn module(site: &Site<'_, '_>, module: &Module) -> Page {
         first_steps: if is_root { site.text.first_steps(&plan.resources, &here) } else { String::new() },
         feature: module.feature.as_deref().filter(|_| module.gated),
         tables,
-        variables: config.map(|id| members::properties(&here, id, Side::Output)).unwrap_or_default(),
+        variables: config.map(|id| members::properties(&here, id, Direction::Output)).unwrap_or_default(),
         types: members::nested_types(&here),
         overlays: if is_root { &plan.package.overlays } else { &[] },
     });

@@ -7,7 +7,7 @@ use super::members::{self, NestedType, deprecation, properties};
 use super::site::{Here, Site, Uses};
 use crate::docs::{self, paragraphs};
 use crate::plan::api::{ByName, Purpose, Signature, Spelling};
-use crate::plan::{Function, ObjectId, Path, Plan, Resource, Side, Space, Ty};
+use crate::plan::{Direction, Function, ObjectId, Path, Plan, Resource, Space, Ty};
 use crate::prose;
 use crate::render::{fitted, rendered};
 
@@ -57,8 +57,8 @@ impl Spelling for InModule {
 
 pub fn resource(site: &Site<'_, '_>, item: &Resource<'_>) -> Page {
     let (plan, name) = (site.plan, Some(item.path.name.as_str()));
-    let here = Here::new(site, &item.path.home.module, Some(&item.path.home), Uses::of_resource(item));
-    let args = plan.spell(&Ty::Object(item.inputs), Side::Input, &ByName);
+    let here = Here::new(site, &item.path.placement.module, Some(&item.path.placement), Uses::of_resource(item));
+    let args = plan.spell(&Ty::Object(item.inputs), Direction::Input, &ByName);
     let start = format!("Start from `{args}::{}()`, and call a setter for each argument.", plan.api().begin().name);
     let mut sections = vec![
         Section::new("Constructor", paragraphs([signatures(plan, name, plan.api().constructors(item)), start])),
@@ -75,7 +75,7 @@ pub fn resource(site: &Site<'_, '_>, item: &Resource<'_>) -> Page {
 }
 
 pub fn function(site: &Site<'_, '_>, item: &Function<'_>) -> Page {
-    let here = Here::new(site, &item.path.home.module, Some(&item.path.home), Uses::of_function(item));
+    let here = Here::new(site, &item.path.placement.module, Some(&item.path.placement), Uses::of_function(item));
     let signatures = signatures(site.plan, None, site.plan.api().calls(item).collect());
     let sections = vec![Section::new("Signature", signatures), setters(&here, item.inputs), result(&here, item)];
     let heading = ("function", item.token, item.model.docs.deprecation.as_deref());
@@ -85,8 +85,8 @@ pub fn function(site: &Site<'_, '_>, item: &Function<'_>) -> Page {
 /// The page of a type that too many items share for each of them to show it.
 pub fn shared_type(site: &Site<'_, '_>, ty: &Ty) -> Page {
     let path = site.shared_path(ty);
-    let home = path.is_local().then_some(&*path.home);
-    let here = Here::new(site, home.map_or("", |home| &home.module), home, Uses::default());
+    let placement = path.is_local().then_some(&*path.placement);
+    let here = Here::new(site, placement.map_or("", |placement| &placement.module), placement, Uses::default());
     Page { file: site.shared[ty].clone(), title: path.to_string(), body: members::nested_type(&here, ty, path) }
 }
 
@@ -104,7 +104,7 @@ fn page(
         noun,
         token,
         path,
-        feature: here.site.plan.gate(&path.home),
+        feature: here.site.plan.gate(&path.placement),
         deprecation: deprecation(deprecated),
         description: anchor_example(describe(rendered(&Index { sections, types }).trim())),
         sections,
@@ -130,13 +130,13 @@ impl Section {
 }
 
 fn setters(here: &Here<'_>, id: ObjectId) -> Section {
-    Section::new("Arguments", properties(here, id, Side::Input))
+    Section::new("Arguments", properties(here, id, Direction::Input))
 }
 
 fn outputs_of(here: &Here<'_>, item: &Resource<'_>) -> String {
     let api = here.site.plan.api();
     let identifiers: Vec<_> = api.identifiers(item).iter().map(|getter| prose::code(getter.name)).collect();
-    let list = properties(here, item.outputs, Side::Output);
+    let list = properties(here, item.outputs, Direction::Output);
     let introduction = match identifiers.len() {
         0 if list.is_empty() => return list,
         0 => "Each is a method that gives a `Ref` of the type shown.".to_owned(),
@@ -151,8 +151,8 @@ fn outputs_of(here: &Here<'_>, item: &Resource<'_>) -> String {
 fn result(here: &Here<'_>, item: &Function<'_>) -> Section {
     let plan = here.site.plan;
     let text = match (plan.api().result(item), &item.returns) {
-        (Some(id), _) => properties(here, id, Side::Output),
-        (None, Some(ty)) => docs::linked(&plan.spell(ty, Side::Output, &ByName), here.link(ty)),
+        (Some(id), _) => properties(here, id, Direction::Output),
+        (None, Some(ty)) => docs::linked(&plan.spell(ty, Direction::Output, &ByName), here.link(ty)),
         (None, None) => String::new(),
     };
     Section::new("Result", text)

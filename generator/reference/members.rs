@@ -5,7 +5,7 @@ use askama::Template;
 use super::site::Here;
 use crate::docs::{self, bare, linked, paragraphs};
 use crate::plan::api::{ByName, Presence, Reading};
-use crate::plan::{Field, ObjectId, Path, Role, Side, Ty};
+use crate::plan::{Direction, Field, ObjectId, Path, Role, Ty};
 use crate::prose;
 use crate::render::rendered;
 
@@ -30,12 +30,12 @@ pub struct NestedType {
 }
 
 /// An object's setters, or its getters. A written object also lists what can only be read from it.
-pub fn properties(here: &Here<'_>, id: ObjectId, side: Side) -> String {
+pub fn properties(here: &Here<'_>, id: ObjectId, direction: Direction) -> String {
     let object = &here.site.plan[id];
-    if side == Side::Output {
-        return list(object.fields_on(side).map(|field| getter(here, id, field)).collect());
+    if direction == Direction::Output {
+        return list(object.fields_for(direction).map(|field| getter(here, id, field)).collect());
     }
-    let mut written: Vec<_> = object.fields_on(side).collect();
+    let mut written: Vec<_> = object.fields_for(direction).collect();
     written.sort_by_key(|field| !field.required_input);
     let read_only = object.fields.iter().filter(|field| !field.property.is_written() && object.output.is_some());
     let read_only = read_only.map(|field| {
@@ -48,8 +48,8 @@ pub fn properties(here: &Here<'_>, id: ObjectId, side: Side) -> String {
 
 fn setter(here: &Here<'_>, id: ObjectId, field: &Field<'_>) -> Bullet {
     let (plan, api) = (here.site.plan, here.site.plan.api());
-    let ty = plan.spell(&field.ty, Side::Input, &ByName);
-    let mut bullet = property(here, id, field, Side::Input, api.setter(id, field).name, &ty);
+    let ty = plan.spell(&field.ty, Direction::Input, &ByName);
+    let mut bullet = property(here, id, field, Direction::Input, api.setter(id, field).name, &ty);
     bullet.facts.push(if field.required_input { "**required**" } else { "optional" }.to_owned());
     bullet.facts.extend(api.helper(id, field).map(|helper| format!("or `{}(|x| ..)`", helper.name)));
     bullet
@@ -60,11 +60,11 @@ fn getter(here: &Here<'_>, id: ObjectId, field: &Field<'_>) -> Bullet {
     let getter = here.site.plan.api().getter(id, field);
     let reading = getter.reading().filter(|reading| reading.presence == Presence::Optional);
     let ty = here.site.plan.spell_reading(None, reading.unwrap_or(Reading::of(Some(&field.ty))), &ByName);
-    property(here, id, field, Side::Output, getter.name, &ty)
+    property(here, id, field, Direction::Output, getter.name, &ty)
 }
 
-fn property(here: &Here<'_>, id: ObjectId, field: &Field<'_>, side: Side, name: &str, ty: &str) -> Bullet {
-    let text = here.site.text.field(&here.site.plan[id], field, side, here);
+fn property(here: &Here<'_>, id: ObjectId, field: &Field<'_>, direction: Direction, name: &str, ty: &str) -> Bullet {
+    let text = here.site.text.field(&here.site.plan[id], field, direction, here);
     Bullet {
         name: name.to_owned(),
         facts: vec![linked(ty, here.link(&field.ty)), format!("wire name {}", prose::code(field.wire()))],
@@ -87,19 +87,19 @@ pub fn nested_types(here: &Here<'_>) -> Vec<NestedType> {
 }
 
 pub fn nested_type(here: &Here<'_>, ty: &Ty, path: &Path) -> String {
-    let (plan, text, side) = (here.site.plan, here.site.text, here.side(ty));
+    let (plan, text, direction) = (here.site.plan, here.site.text, here.direction(ty));
     let full = format!("`{}`", path.absolute());
     match ty {
         Ty::Object(id) => {
             let object = &plan[*id];
-            let output = object.output.as_ref().filter(|_| side == Side::Input && object.role == Role::Type);
+            let output = object.output.as_ref().filter(|_| direction == Direction::Input && object.role == Role::Type);
             let read_as = output.map(|output| format!(", read as `{}`", output.name)).unwrap_or_default();
             let description = text.description(object.description, &[object], here);
             paragraphs([
                 format!("{full}{read_as}."),
                 description,
                 deprecation(object.deprecation),
-                properties(here, *id, side),
+                properties(here, *id, direction),
             ])
         }
         Ty::Enum(id) => {
@@ -122,7 +122,7 @@ pub fn nested_type(here: &Here<'_>, ty: &Ty, path: &Path) -> String {
         }
         Ty::Union(id) => {
             let members = plan[*id].members.iter().map(|member| {
-                let facts = vec![linked(&plan.spell(&member.ty, side, &ByName), here.link(&member.ty))];
+                let facts = vec![linked(&plan.spell(&member.ty, direction, &ByName), here.link(&member.ty))];
                 Bullet { name: member.name.clone(), facts, text: String::new() }
             });
             paragraphs([format!("{full}, one of these. A setter takes any of them as it is."), list(members.collect())])

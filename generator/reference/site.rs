@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::docs::{Item, Medium, Text};
 use crate::plan::names::{self, Scope};
-use crate::plan::{Field, Function, Home, Module, Object, ObjectId, Path, Plan, Resource, Role, Side, Ty};
+use crate::plan::{Direction, Field, Function, Module, Object, ObjectId, Path, Placement, Plan, Resource, Role, Ty};
 
 /// The name under which GitHub, Jekyll and MkDocs all show a folder's index.
 pub const INDEX: &str = "README.md";
@@ -38,7 +38,7 @@ impl<'p, 'a> Site<'p, 'a> {
             children.entry(parent).or_default().push((name, module));
         }
         let mut file = |prefix: &str, path: &'p Path| {
-            let module = if path.is_local() { path.home.module.as_str() } else { "" };
+            let module = if path.is_local() { path.placement.module.as_str() } else { "" };
             let mut stem = names::snake(names::stem(&path.name));
             stem.truncate(LONGEST_STEM);
             let stem = format!("{prefix}{}", names::module(&stem, &["index", "readme"]));
@@ -61,7 +61,7 @@ impl<'p, 'a> Site<'p, 'a> {
 }
 
 fn shared_path<'p>(plan: &'p Plan<'_>, ty: &'p Ty) -> &'p Path {
-    let path = plan.path_of(ty, Side::Input).or_else(|| plan.path_of(ty, Side::Output));
+    let path = plan.path_of(ty, Direction::Input).or_else(|| plan.path_of(ty, Direction::Output));
     path.expect("a type that is reached is written or read")
 }
 
@@ -115,7 +115,7 @@ pub fn folder(module: &str) -> String {
 /// The place that links start from: one page, and the nested types that it shows.
 pub struct Here<'s> {
     pub site: &'s Site<'s, 's>,
-    home: Option<&'s Home>,
+    placement: Option<&'s Placement>,
     folder: String,
     /// In the order that they are reached.
     pub types: Vec<Ty>,
@@ -125,14 +125,15 @@ pub struct Here<'s> {
 }
 
 impl<'s> Here<'s> {
-    pub fn new(site: &'s Site<'s, 's>, module: &str, home: Option<&'s Home>, uses: Uses) -> Self {
+    pub fn new(site: &'s Site<'s, 's>, module: &str, placement: Option<&'s Placement>, uses: Uses) -> Self {
         let mut seen = HashSet::new();
         let mut shown =
             |roots: &[Ty]| site.plan.reach(roots, |ty| !site.shared.contains_key(ty) && seen.insert(ty.clone()));
         let mut types = shown(&uses.inputs);
         let written = types.iter().cloned().collect();
         types.extend(shown(&uses.outputs));
-        let mut here = Self { site, home, folder: folder(module), types: Vec::new(), written, anchors: HashMap::new() };
+        let mut here =
+            Self { site, placement, folder: folder(module), types: Vec::new(), written, anchors: HashMap::new() };
         let mut scope = Scope::default();
         for ty in types {
             if let Some(path) = here.path(&ty).filter(|_| !is_own_list(site.plan, &ty)) {
@@ -145,12 +146,12 @@ impl<'s> Here<'s> {
     }
 
     /// Whether a type is shown as it is written or as it is read.
-    pub fn side(&self, ty: &Ty) -> Side {
-        let has_input = || self.site.plan.path_of(ty, Side::Input).is_some();
+    pub fn direction(&self, ty: &Ty) -> Direction {
+        let has_input = || self.site.plan.path_of(ty, Direction::Input).is_some();
         if (self.written.contains(ty) || self.site.shared.contains_key(ty)) && has_input() {
-            Side::Input
+            Direction::Input
         } else {
-            Side::Output
+            Direction::Output
         }
     }
 
@@ -158,7 +159,7 @@ impl<'s> Here<'s> {
     where
         's: 't,
     {
-        self.site.plan.path_of(ty, self.side(ty))
+        self.site.plan.path_of(ty, self.direction(ty))
     }
 
     pub fn anchor(&self, ty: &Ty) -> &str {
@@ -193,8 +194,8 @@ fn is_own_list(plan: &Plan<'_>, ty: &Ty) -> bool {
 impl Medium for Here<'_> {
     const HEADING_LEVEL: usize = 2;
 
-    fn home(&self) -> Option<&Home> {
-        self.home
+    fn placement(&self) -> Option<&Placement> {
+        self.placement
     }
 
     fn item(&self, item: Item<'_>) -> Option<String> {

@@ -10,7 +10,7 @@ use super::syntax::{Header, literal};
 use super::{lines, pulumi, rendered, terraform};
 use crate::model::Engine;
 use crate::plan::api::{Api, Call, Purpose, Reading, Signature, Spelling};
-use crate::plan::{Field, Function, ObjectId, Path, Plan, Resource, Side, Space, Ty};
+use crate::plan::{Direction, Field, Function, ObjectId, Path, Plan, Resource, Space, Ty};
 
 /// What the templates of one file share.
 ///
@@ -50,7 +50,7 @@ pub fn render<'p>(plan: &'p Plan<'p>, docs: &'p Docs<'p, 'p>, unit: &'p Unit<'p,
     let is_prelude = |path: &Path| ["String", "Vec", "Option", "Box"].contains(&path.name.as_str());
     let shadows_prelude = match &unit.content {
         Content::Resource(item) => is_prelude(&item.path),
-        Content::Types(types) => types.iter().filter_map(|ty| plan.path_of(ty, Side::Output)).any(is_prelude),
+        Content::Types(types) => types.iter().filter_map(|ty| plan.path_of(ty, Direction::Output)).any(is_prelude),
         Content::Function(_) | Content::Config(_) => false,
     };
     let (api, objects, names_types, names_missing) = (plan.api(), unit.objects(plan), false.into(), false.into());
@@ -62,7 +62,7 @@ pub fn render<'p>(plan: &'p Plan<'p>, docs: &'p Docs<'p, 'p>, unit: &'p Unit<'p,
     }
     let named = [(Space::Missing, file.names_missing), (Space::Types, file.names_types)];
     let submodules = named.into_iter().filter(|(_, is_named)| is_named.get()).filter_map(|(space, _)| space.module());
-    let (runtime, module) = (plan.package.engine.name(), &unit.home.module);
+    let (runtime, module) = (plan.package.engine.name(), &unit.placement.module);
     let mut text = rendered(&Imports { runtime, module, submodules: submodules.collect() });
     text.reserve_exact(body.len());
     lines::fit(&body, &mut text);
@@ -79,7 +79,7 @@ impl<'p> File<'p> {
 
     /// The type that a setter's argument has to fit.
     pub fn written(&self, ty: &Ty) -> String {
-        self.plan.spell(ty, Side::Input, self)
+        self.plan.spell(ty, Direction::Input, self)
     }
 
     pub fn read(&self, reading: Reading<'_>) -> String {
@@ -104,8 +104,8 @@ impl<'p> File<'p> {
     /// The setter, helper or getter of one of the object's properties.
     pub fn accessor(&self, object: ObjectId, signature: &Signature<'p>) -> Method<'p> {
         let header = match signature.purpose {
-            Purpose::Set(field) => self.property(object, field, Side::Input, signature.name),
-            Purpose::Get(field) => self.property(object, field, Side::Output, signature.name),
+            Purpose::Set(field) => self.property(object, field, Direction::Input, signature.name),
+            Purpose::Get(field) => self.property(object, field, Direction::Output, signature.name),
             Purpose::Build(field, helper) | Purpose::Append(field, helper) => {
                 Header::new(self.docs.helper(field, helper)).deprecated(field.property.docs.deprecation.as_deref())
             }
@@ -119,8 +119,8 @@ impl<'p> File<'p> {
     }
 
     /// What stands above `name`, which is a property's setter, getter or field.
-    pub fn property(&self, object: ObjectId, field: &Field<'_>, side: Side, name: &str) -> Header {
-        let header = Header::new(self.docs.field(&self.plan[object], field, side)).alias(field.wire(), name);
+    pub fn property(&self, object: ObjectId, field: &Field<'_>, direction: Direction, name: &str) -> Header {
+        let header = Header::new(self.docs.field(&self.plan[object], field, direction)).alias(field.wire(), name);
         header.deprecated(field.property.docs.deprecation.as_deref())
     }
 
@@ -159,7 +159,7 @@ impl Spelling for File<'_> {
     const IS_SOURCE: bool = true;
 
     fn item(&self, path: &Path, text: &mut String) {
-        let is_here = std::ptr::eq(&*path.home, self.unit.home) || *path.home == *self.unit.home;
+        let is_here = std::ptr::eq(&*path.placement, self.unit.placement) || *path.placement == *self.unit.placement;
         match (path.space, &path.scope) {
             _ if !path.is_local() => return text.extend(["::", &path.absolute()]),
             // Only its own item and its own file name a scoped type.

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::model::Engine;
 use crate::plan::names::{self, Scope};
-use crate::plan::{EnumId, Function, Home, ObjectId, Path, Plan, Resource, Role, Side, Space, Ty};
+use crate::plan::{Direction, EnumId, Function, ObjectId, Path, Placement, Plan, Resource, Role, Space, Ty};
 
 /// What one source file holds.
 pub struct Unit<'p, 'a> {
@@ -16,7 +16,7 @@ pub struct Unit<'p, 'a> {
     pub path: String,
     /// The name of its private module.
     pub stem: String,
-    pub home: &'p Home,
+    pub placement: &'p Placement,
     pub content: Content<'p, 'a>,
 }
 
@@ -41,11 +41,11 @@ impl<'p, 'a> Layout<'p, 'a> {
         let config = plan.config.iter().map(|(id, path)| (path, Content::Config(*id), vec![Ty::Object(*id)]));
         let mut modules: BTreeMap<&str, (Vec<_>, Vec<_>)> = BTreeMap::new();
         for owner in resources.chain(functions).chain(config) {
-            modules.entry(&owner.0.home.module).or_default().0.push(owner);
+            modules.entry(&owner.0.placement.module).or_default().0.push(owner);
         }
         for ty in plan.composites().chain((0..plan.enums.len()).map(|index| Ty::Enum(EnumId(index)))) {
             if let Some(path) = type_path(plan, &ty) {
-                modules.entry(&path.home.module).or_default().1.push((path, ty));
+                modules.entry(&path.placement.module).or_default().1.push((path, ty));
             }
         }
         let units = |(module, (owners, types))| (module, module_units(plan, module, owners, types));
@@ -82,7 +82,7 @@ fn module_units<'p, 'a>(
             claim_reached(plan, module, roots, &stem, &mut stem_of);
         }
         let within = if is_terraform { "items/" } else { "" };
-        units.push(Unit { path: format!("{folder}{within}{stem}.rs"), stem, home: &path.home, content });
+        units.push(Unit { path: format!("{folder}{within}{stem}.rs"), stem, placement: &path.placement, content });
     }
     let unreached = stems.derive("other".to_owned());
     let mut files: BTreeMap<&str, Vec<(&Path, Ty)>> = BTreeMap::new();
@@ -92,9 +92,9 @@ fn module_units<'p, 'a>(
     }
     for (stem, mut types) in files {
         types.sort_by_key(|(path, _)| names::stem(&path.name));
-        let home = &*types[0].0.home;
+        let placement = &*types[0].0.placement;
         let content = Content::Types(types.into_iter().map(|(_, ty)| ty).collect());
-        units.push(Unit { path: format!("{folder}types/{stem}.rs"), stem: stem.to_owned(), home, content });
+        units.push(Unit { path: format!("{folder}types/{stem}.rs"), stem: stem.to_owned(), placement, content });
     }
     units
 }
@@ -106,7 +106,7 @@ fn claim_reached(plan: &Plan<'_>, module: &str, roots: Vec<Ty>, stem: &str, stem
     while let Some(ty) = pending.pop() {
         ty.each_leaf(&mut |leaf| {
             let is_own_list = matches!(leaf, Ty::Object(id) if plan[*id].role != Role::Type);
-            let is_here = is_own_list || type_path(plan, leaf).is_some_and(|path| path.home.module == module);
+            let is_here = is_own_list || type_path(plan, leaf).is_some_and(|path| path.placement.module == module);
             if is_here && !stem_of.contains_key(leaf) {
                 stem_of.insert(leaf.clone(), stem.to_owned());
                 pending.extend(plan.parts(leaf).cloned());
@@ -120,7 +120,7 @@ fn type_path<'p>(plan: &'p Plan<'_>, ty: &Ty) -> Option<&'p Path> {
     let path = match ty {
         Ty::Object(id) if plan[*id].role == Role::Type => {
             let object = &plan[*id];
-            [object.path(Side::Output), object.path(Side::Input), object.rules.as_ref()]
+            [object.path(Direction::Output), object.path(Direction::Input), object.rules.as_ref()]
                 .into_iter()
                 .flatten()
                 .find(|path| path.is_local())?

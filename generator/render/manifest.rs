@@ -116,7 +116,7 @@ fn documented<'p>(plan: &'p Plan<'_>, most_methods: usize) -> Option<Vec<&'p str
     let structs =
         plan.objects.iter().flat_map(|object| object.args.iter().chain(&object.output).map(move |path| (path, object)));
     for (path, object) in resources.chain(structs).filter(|(path, _)| path.is_local()) {
-        *methods.entry(plan.gate(&path.home)).or_default() += object.fields.len();
+        *methods.entry(plan.gate(&path.placement)).or_default() += object.fields.len();
     }
     if methods.values().sum::<usize>() <= most_methods {
         return None;

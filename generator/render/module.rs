@@ -79,7 +79,7 @@ pub fn render<'p>(
         let is_gated_whole = whole_gate(plan, module).is_some();
         let own_gate = module.feature.as_deref().filter(|_| module.gated && !is_gated_whole);
         let source_file = |unit: &&'p Unit<'p, '_>| SourceFile {
-            gate: plan.gate(unit.home).filter(|_| !is_gated_whole),
+            gate: plan.gate(unit.placement).filter(|_| !is_gated_whole),
             stem: &unit.stem,
             exports: exports(plan, unit),
         };

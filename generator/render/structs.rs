@@ -7,7 +7,7 @@ use super::file::{File, Method};
 use super::syntax::Header;
 use crate::model::Engine;
 use crate::plan::api::{ByName, Purpose, State};
-use crate::plan::{Field, ObjectId, Side};
+use crate::plan::{Direction, Field, ObjectId};
 
 #[derive(Template)]
 #[template(path = "rust/args.rs.j2", escape = "none")]
@@ -61,7 +61,7 @@ pub fn args<'p>(text: &mut String, file: &File<'p>, id: ObjectId) -> Option<&'p 
         let setters = if is_required { &mut required } else { &mut optional };
         setters.push(Setter { method: file.accessor(id, &signature), is_required, body });
     }
-    let header = Header::new(file.docs.object(id, Side::Input)).deprecated(object.deprecation);
+    let header = Header::new(file.docs.object(id, Direction::Input)).deprecated(object.deprecation);
     let (unset, new) = (plan.spell_unset(id, &ByName), file.built_in(&file.api.begin()));
     let wrong_guesses = file.api.wrong_guesses(id).into_iter();
     let wrong_guesses = wrong_guesses.map(|(name, built)| (name, plan.spell_unset(built, file))).collect();

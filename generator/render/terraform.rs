@@ -9,7 +9,7 @@ use super::structs::{self, Projection};
 use super::syntax::{Header, literal};
 use crate::model::{Property, ResourceKind, Syntax};
 use crate::plan::api::Purpose;
-use crate::plan::{self, Field, ObjectId, Side, Ty};
+use crate::plan::{self, Direction, Field, ObjectId, Ty};
 
 pub fn render(text: &mut String, file: &File<'_>) {
     match &file.unit.content {
@@ -105,7 +105,7 @@ fn object(text: &mut String, file: &File<'_>, id: ObjectId) {
     }
     if let Some(projection) = Projection::new(file, id) {
         let shape = Shape::new(file, object.fields.iter().filter(|field| object.args.is_some() || is_special(field)));
-        let header = Header::new(file.docs.object(id, Side::Output)).deprecated(object.deprecation);
+        let header = Header::new(file.docs.object(id, Direction::Output)).deprecated(object.deprecation);
         append(text, &Marker { name: projection.of, header, shape, projection });
     }
 }
@@ -135,7 +135,7 @@ impl<'p> Shape<'p> {
         ];
         let nested = fields.clone().filter_map(|field| {
             let (nesting, object) = Nesting::of(field)?;
-            Some((field.wire(), nesting, file.name(file.plan.path_of(object, Side::Output)?)))
+            Some((field.wire(), nesting, file.name(file.plan.path_of(object, Direction::Output)?)))
         });
         Self {
             lists: lists.into_iter().filter(|(_, names)| !names.is_empty()).collect(),

@@ -69,7 +69,7 @@ impl State<'_> {
                     item.paths[0].in_crate().replace("r#", "").replace("::", ".")
                 ))
             } else {
-                selected[*index].gate(&item.paths[0].home).map(|feature| format!("the feature {feature:?}"))
+                selected[*index].gate(&item.paths[0].placement).map(|feature| format!("the feature {feature:?}"))
             };
             let summary = Description::parse(item.description).summary();
             Found { use_line: use_line(&item.paths), noun: item.noun, token: item.token.to_owned(), summary, needs }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cratewright::Package;
-use cratewright::internal::plan::{Plan, Side, Source};
+use cratewright::internal::plan::{Direction, Plan, Source};
 use cratewright::read;
 use serde_json::{Value, json};
 use testkit::Workspace;
@@ -21,7 +21,7 @@ fn provider(resources: Value) -> Value {
 /// The Rust paths of a crate's resources and nested types.
 fn paths<'a>(source: impl Into<Source<'a>>) -> BTreeSet<String> {
     let plan = Plan::new(source, &[]).unwrap();
-    let types = plan.objects.iter().filter_map(|object| object.path(Side::Output));
+    let types = plan.objects.iter().filter_map(|object| object.path(Direction::Output));
     plan.resources.iter().map(|resource| &resource.path).chain(types).map(ToString::to_string).collect()
 }
 

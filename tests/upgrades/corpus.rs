@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use cratewright::diff::{Change, Class, CrateReport, Kind, Sides, format};
+use cratewright::diff::{Audience, Change, Class, CrateReport, Kind, format};
 use cratewright::internal::model::{Package, Shape};
 use cratewright::read;
 
@@ -36,7 +36,10 @@ fn a_property_that_becomes_optional_breaks_readers_and_new_ones_break_nobody() {
     let mut changes = under(&report, "compute::types::ServiceAttachmentConsumerAcceptList");
     changes.retain(|change| change.class != Class::Docs);
     assert_eq!(classes(changes.clone()), [(Class::Build, "projectIdOrNum"), (Class::Added, "networkUrl")]);
-    assert_eq!((changes[0].kind, changes[0].breaks, changes[0].used_as), (Kind::Optional, Sides::READERS, Sides::BOTH));
+    assert_eq!(
+        (changes[0].kind, changes[0].breaks, changes[0].used_as),
+        (Kind::Optional, Audience::READERS, Audience::BOTH)
+    );
     assert_eq!(changes[0].reached_by, ["compute::ServiceAttachment"]);
 
     let action = report.changes.iter().filter(|change| change.wire.as_deref() == Some("defaultActionOnFailure"));

@@ -7,7 +7,7 @@ mod text;
 pub use self::json::json;
 pub use self::markdown::{COMMENT_LIMIT, markdown};
 pub use self::text::text;
-use super::report::{Change, Class, CrateReport, Report, Sides};
+use super::report::{Audience, Change, Class, CrateReport, Report};
 
 /// How many resources or lines an entry names before it counts the rest. JSON has them all.
 const NAMED: usize = 3;
@@ -146,11 +146,11 @@ impl Entry<'_> {
         let change = self.change;
         let mut text = format!("{}.", change.summary.quoted(quote));
         text += match (change.breaks, change.used_as) {
-            (Sides::WRITERS, Sides::BOTH) => " Breaks writers, not readers.",
-            (Sides::READERS, Sides::BOTH) => " Breaks readers, not writers.",
-            (Sides::WRITERS, _) => " Breaks writers.",
-            (Sides::READERS, _) => " Breaks readers.",
-            (Sides::BOTH, _) => " Breaks writers and readers.",
+            (Audience::WRITERS, Audience::BOTH) => " Breaks writers, not readers.",
+            (Audience::READERS, Audience::BOTH) => " Breaks readers, not writers.",
+            (Audience::WRITERS, _) => " Breaks writers.",
+            (Audience::READERS, _) => " Breaks readers.",
+            (Audience::BOTH, _) => " Breaks writers and readers.",
             _ => "",
         };
         if let Some(twin) = &change.likewise {

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::{Api, Call, Gives, Parameter, Presence, Purpose, Reading, Receiver, Signature, Takes, Wrapper};
 use crate::model::{Engine, ResourceKind};
-use crate::plan::{Enum, Field, Function, ObjectId, Resource, Role, Side, Ty, names};
+use crate::plan::{Direction, Enum, Field, Function, ObjectId, Resource, Role, Ty, names};
 
 /// A parameter that we name ourselves.
 type Fixed<'p> = (&'static str, Takes<'p>);
@@ -35,7 +35,7 @@ impl<'p> Api<'p> {
     /// Every setter of an argument struct in the order of wire names, each followed by its helper.
     pub fn setters(self, object: ObjectId) -> impl Iterator<Item = Signature<'p>> {
         let both = move |field| [Some(self.setter(object, field)), self.helper(object, field)];
-        self.plan[object].fields_on(Side::Input).flat_map(both).flatten()
+        self.plan[object].fields_for(Direction::Input).flat_map(both).flatten()
     }
 
     /// The `with_x` that a user may guess for each `add_x`, where that name is free, and the object that it would build.
@@ -108,7 +108,7 @@ impl<'p> Api<'p> {
 
     /// Every getter of an object, in the order of wire names.
     pub fn getters(self, object: ObjectId) -> impl Iterator<Item = Signature<'p>> {
-        self.plan[object].fields_on(Side::Output).map(move |field| self.getter(object, field))
+        self.plan[object].fields_for(Direction::Output).map(move |field| self.getter(object, field))
     }
 
     /// Every form of a function, the usual one first; or the one form of a method.

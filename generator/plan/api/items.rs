@@ -2,7 +2,7 @@
 
 use super::{Api, Call, Presence, Reading, Signature};
 use crate::model::Engine;
-use crate::plan::{EnumId, Field, Function, ObjectId, Path, Resource, Role, Side, Ty, UnionId};
+use crate::plan::{Direction, EnumId, Field, Function, ObjectId, Path, Resource, Role, Ty, UnionId};
 
 /// Something that a program names by a path.
 #[derive(Debug, Clone)]
@@ -102,7 +102,7 @@ impl<'p> Api<'p> {
 
     /// The public fields of the type that an object is read as, in the order of wire names.
     pub fn fields(self, object: ObjectId) -> impl Iterator<Item = (&'p Field<'p>, Reading<'p>)> {
-        self.plan[object].fields_on(Side::Output).filter(move |_| self.has_fields()).map(|field| {
+        self.plan[object].fields_for(Direction::Output).filter(move |_| self.has_fields()).map(|field| {
             let presence = if field.required_output { Presence::Always } else { Presence::Optional };
             (field, Reading { ty: Some(&field.ty), presence, boxed: field.boxed })
         })

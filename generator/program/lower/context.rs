@@ -106,7 +106,7 @@ impl<'p> Lowering<'p> {
 
     /// Imports an item of an SDK.
     pub fn item(&mut self, item: &plan::Path) -> Path {
-        self.needs.sdks.entry(item.home.krate.clone()).or_default().extend(item.home.feature.clone());
+        self.needs.sdks.entry(item.placement.krate.clone()).or_default().extend(item.placement.feature.clone());
         let absolute = item.absolute();
         match absolute.rsplit_once("::") {
             Some((module, name)) if !self.variables.is_taken(name) => self.imports.name(module, name),

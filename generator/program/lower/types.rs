@@ -4,7 +4,7 @@ use syn::{Path, Type, parse_quote};
 
 use super::Lowering;
 use super::code::path;
-use crate::plan::Side;
+use crate::plan::Direction;
 use crate::program::typed::Ty;
 
 pub fn lower(cx: &mut Lowering<'_>, ty: &Ty) -> Type {
@@ -25,7 +25,7 @@ pub fn lower(cx: &mut Lowering<'_>, ty: &Ty) -> Type {
             let (key, item) = (cx.runtime("Value"), lower(cx, item));
             return parse_quote!(Vec<(#key, #item)>);
         }
-        Ty::Object(sdk, id) => match sdks.plan(*sdk)[*id].path(Side::Output) {
+        Ty::Object(sdk, id) => match sdks.plan(*sdk)[*id].path(Direction::Output) {
             Some(path) => cx.item(path),
             None => cx.runtime("Value"),
         },

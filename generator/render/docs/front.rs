@@ -37,8 +37,8 @@ impl<'p, 'a> Docs<'p, 'a> {
     /// `is_whole` says that the module is never compiled without its items, so that its page can link to them.
     pub fn module(&self, module: &Module, is_whole: bool) -> String {
         let contents = self.text.contents(module);
-        let home = contents.home().filter(|home| is_whole && home.feature == module.feature);
-        let at = Rustdoc { plan: self.plan, home, arguments: None, links_setters: false };
+        let placement = contents.placement().filter(|placement| is_whole && placement.feature == module.feature);
+        let at = Rustdoc { plan: self.plan, placement, arguments: None, links_setters: false };
         if module.path.is_empty() {
             crate_page(&self.text, contents, &at)
         } else {
@@ -57,7 +57,7 @@ impl<'p, 'a> Docs<'p, 'a> {
     }
 
     fn summary(&self, module: &Module, contents: &Contents<'p, 'a>) -> String {
-        if self.plan.config.as_ref().is_some_and(|(_, path)| path.home.module == module.path) {
+        if self.plan.config.as_ref().is_some_and(|(_, path)| path.placement.module == module.path) {
             return "Reads the provider's settings from the stack's configuration.".to_owned();
         }
         let mut resources = contents.resources.clone();

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::links::Rustdoc;
 use crate::docs::{Item, Medium, bare, linked};
-use crate::plan::{Field, Function, Object, Plan, Role, Side, Ty};
+use crate::plan::{Direction, Field, Function, Object, Plan, Role, Ty};
 
 /// More lines than this are folded, since the type's methods come below them.
 const UNFOLDED_LINES: usize = 8;
@@ -48,20 +48,23 @@ impl<'p, 'a> Holders<'p, 'a> {
     }
 
     /// The places where an object is written, or read; if there is none, the others.
-    pub fn of(&self, ty: &Ty, side: Side, at: &Rustdoc<'_>) -> String {
-        let other = if side == Side::Input { Side::Output } else { Side::Input };
-        Some(self.text(ty, &[side], at)).filter(|text| !text.is_empty()).unwrap_or_else(|| self.text(ty, &[other], at))
+    pub fn of(&self, ty: &Ty, direction: Direction, at: &Rustdoc<'_>) -> String {
+        let other = if direction == Direction::Input { Direction::Output } else { Direction::Input };
+        Some(self.text(ty, &[direction], at))
+            .filter(|text| !text.is_empty())
+            .unwrap_or_else(|| self.text(ty, &[other], at))
     }
 
     /// The places of an enum or a union, which is the same type whether it is written or read.
     pub fn of_either(&self, ty: &Ty, at: &Rustdoc<'_>) -> String {
-        self.text(ty, &[Side::Input, Side::Output], at)
+        self.text(ty, &[Direction::Input, Direction::Output], at)
     }
 
     /// A sentence for each place, on a line of its own so that a new property changes no other.
-    fn text(&self, ty: &Ty, sides: &[Side], at: &Rustdoc<'_>) -> String {
+    fn text(&self, ty: &Ty, directions: &[Direction], at: &Rustdoc<'_>) -> String {
         let holders = self.0.get(ty).into_iter().flatten();
-        let sentences = holders.flat_map(|holder| sides.iter().filter_map(|side| holder.sentence(ty, *side, at)));
+        let sentences =
+            holders.flat_map(|holder| directions.iter().filter_map(|direction| holder.sentence(ty, *direction, at)));
         let mut lines: Vec<_> = sentences.collect();
         lines.sort_unstable();
         lines.dedup();
@@ -75,16 +78,16 @@ impl<'p, 'a> Holders<'p, 'a> {
 }
 
 impl Holder<'_, '_> {
-    /// As in "An item of `shelves` in `KilnArgs`.", if the place is on that side.
-    fn sentence(self, ty: &Ty, side: Side, at: &Rustdoc<'_>) -> Option<String> {
-        let own = at.plan.path_of(ty, side).filter(|own| own.scope.is_some());
+    /// As in "An item of `shelves` in `KilnArgs`.", if the holder has it in that direction.
+    fn sentence(self, ty: &Ty, direction: Direction, at: &Rustdoc<'_>) -> Option<String> {
+        let own = at.plan.path_of(ty, direction).filter(|own| own.scope.is_some());
         let link = |item: Item<'_>| match item.path() {
             // The blocks of one Terraform item share a file, where a bare name links.
             path if own.is_some_and(|own| own.scope == path.scope) => format!("[`{}`]", path.name),
             path => linked(bare(&path.name), at.item(item)),
         };
         let (whole, place) = match self {
-            Self::Result(_) if side == Side::Input => return None,
+            Self::Result(_) if direction == Direction::Input => return None,
             Self::Result(function) if function.model.is_method => {
                 (function.returns.as_ref()?, format!("what the method `{}` returns", bare(&function.path.name)))
             }
@@ -92,17 +95,18 @@ impl Holder<'_, '_> {
                 (function.returns.as_ref()?, format!("what {} returns", link(Item::Function(&function.path))))
             }
             Self::Property(object, field) => {
-                let is_there = if side == Side::Input { field.property.is_written() } else { field.property.is_read() };
-                let owner = match (object.role, side) {
+                let is_there =
+                    if direction == Direction::Input { field.property.is_written() } else { field.property.is_read() };
+                let owner = match (object.role, direction) {
                     _ if !is_there => return None,
-                    (Role::ResourceOutputs, Side::Output) => {
+                    (Role::ResourceOutputs, Direction::Output) => {
                         link(Item::Resource(&at.plan.resource(object.token)?.path))
                     }
-                    (Role::Config, Side::Output) => "`config`".to_owned(),
-                    (Role::FunctionInputs, Side::Input) if object.args.is_none() => {
+                    (Role::Config, Direction::Output) => "`config`".to_owned(),
+                    (Role::FunctionInputs, Direction::Input) if object.args.is_none() => {
                         link(Item::Function(&at.plan.function(object.token)?.path))
                     }
-                    _ => link(Item::Type(object.path(side)?)),
+                    _ => link(Item::Type(object.path(direction)?)),
                 };
                 (&field.ty, format!("`{}` in {owner}", bare(&field.name)))
             }

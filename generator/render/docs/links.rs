@@ -1,7 +1,7 @@
 //! Links that rustdoc resolves, whichever features are enabled.
 
 use crate::docs::{Item, Medium, bare};
-use crate::plan::{Field, Home, Object, Path, Plan};
+use crate::plan::{Field, Object, Path, Placement, Plan};
 use crate::program::Example;
 use crate::prose;
 
@@ -11,7 +11,7 @@ const UNFOLDED_LINES: usize = 30;
 pub struct Rustdoc<'p> {
     pub plan: &'p Plan<'p>,
     /// The module that it is compiled with, if that is known.
-    pub home: Option<&'p Home>,
+    pub placement: Option<&'p Placement>,
     /// The argument struct that `Self` stands for in it.
     pub arguments: Option<&'p Path>,
     /// A reader of outputs is not sent to setters.
@@ -21,8 +21,8 @@ pub struct Rustdoc<'p> {
 impl Rustdoc<'_> {
     /// The path of an item, if it is compiled whenever this comment is.
     fn path(&self, path: &Path) -> Option<String> {
-        let feature = self.home.and_then(|home| home.feature.as_ref());
-        let is_compiled = path.home.feature.as_ref() == feature || self.plan.gate(&path.home).is_none();
+        let feature = self.placement.and_then(|placement| placement.feature.as_ref());
+        let is_compiled = path.placement.feature.as_ref() == feature || self.plan.gate(&path.placement).is_none();
         (path.is_local() && is_compiled).then(|| format!("crate::{}", path.in_crate().replace("r#", "")))
     }
 }
@@ -30,13 +30,16 @@ impl Rustdoc<'_> {
 impl Medium for Rustdoc<'_> {
     const HEADING_LEVEL: usize = 1;
 
-    fn home(&self) -> Option<&Home> {
-        self.home
+    fn placement(&self) -> Option<&Placement> {
+        self.placement
     }
 
     /// Long examples after the first are folded, since the methods come below them.
     fn example(&self, example: &Example, is_first: bool) -> String {
-        let block = prose::fenced("no_run", &example.doctest(self.home.and_then(|home| home.feature.as_deref())));
+        let block = prose::fenced(
+            "no_run",
+            &example.doctest(self.placement.and_then(|placement| placement.feature.as_deref())),
+        );
         match example.snippet.lines().count() {
             lines if is_first || lines <= UNFOLDED_LINES => block,
             lines => format!("<details><summary>Show {lines} lines</summary>\n\n{block}\n\n</details>"),

@@ -10,8 +10,8 @@ use crate::docs::{Examples, Item, Medium, Text, bare, linked, paragraphs};
 use crate::model::Engine;
 use crate::plan::api::Call;
 use crate::plan::{
-    EnumId, Field, Function, Helper, Member, Object, ObjectId, Path, Plan, Resource, Role, Side, Ty, Union, UnionId,
-    Variant,
+    Direction, EnumId, Field, Function, Helper, Object, ObjectId, Path, Plan, Resource, Role, Ty, Union, UnionId,
+    UnionMember, Variant,
 };
 use crate::prose;
 
@@ -45,10 +45,10 @@ impl<'p, 'a> Docs<'p, 'a> {
     }
 
     /// The argument struct of an object, or the type that it is read as.
-    pub fn object(&self, id: ObjectId, side: Side) -> String {
+    pub fn object(&self, id: ObjectId, direction: Direction) -> String {
         let object = &self.plan[id];
-        let Some(path) = object.path(side) else { return String::new() };
-        let at = Rustdoc { arguments: (side == Side::Input).then_some(path), ..self.at(path) };
+        let Some(path) = object.path(direction) else { return String::new() };
+        let at = Rustdoc { arguments: (direction == Direction::Input).then_some(path), ..self.at(path) };
         let owner = || self.owner(object, &at);
         let described = || self.text.description(object.description, &[object], &at);
         let text = match object.role {
@@ -56,30 +56,30 @@ impl<'p, 'a> Docs<'p, 'a> {
             Role::ResourceState => format!("What is known of an existing {}.", owner()),
             Role::FunctionResult => paragraphs([format!("The result of {}.", owner()), described()]),
             Role::Type | Role::ResourceOutputs | Role::Config => {
-                paragraphs([described(), self.holders.of(&Ty::Object(id), side, &at)])
+                paragraphs([described(), self.holders.of(&Ty::Object(id), direction, &at)])
             }
         };
-        let usage = match (side, &object.projection) {
-            (Side::Input, _) => required(object, &at),
-            (Side::Output, Some(projection)) if !self.plan.api().has_fields() => {
+        let usage = match (direction, &object.projection) {
+            (Direction::Input, _) => required(object, &at),
+            (Direction::Output, Some(projection)) if !self.plan.api().has_fields() => {
                 format!("A reference to one has the methods of [`{}`].", projection.name)
             }
-            (Side::Output, _) => String::new(),
+            (Direction::Output, _) => String::new(),
         };
         paragraphs([text, usage])
     }
 
     /// A property's setter, or else its getter or field.
-    pub fn field(&self, object: &Object<'_>, field: &Field<'_>, side: Side) -> String {
+    pub fn field(&self, object: &Object<'_>, field: &Field<'_>, direction: Direction) -> String {
         let resource = || self.plan.resource(object.token).map(|resource| &resource.path);
-        let home = object.path(side).or_else(resource).map(|path| &*path.home);
+        let placement = object.path(direction).or_else(resource).map(|path| &*path.placement);
         let at = Rustdoc {
             plan: self.plan,
-            home,
-            arguments: object.args.as_ref().filter(|_| side == Side::Input),
-            links_setters: side == Side::Input,
+            placement,
+            arguments: object.args.as_ref().filter(|_| direction == Direction::Input),
+            links_setters: direction == Direction::Input,
         };
-        self.text.field(object, field, side, &at)
+        self.text.field(object, field, direction, &at)
     }
 
     pub fn helper(&self, field: &Field<'_>, helper: &Helper) -> String {
@@ -100,7 +100,7 @@ impl<'p, 'a> Docs<'p, 'a> {
     }
 
     pub fn variant(&self, variant: &Variant<'_>) -> String {
-        let at = Rustdoc { plan: self.plan, home: None, arguments: None, links_setters: false };
+        let at = Rustdoc { plan: self.plan, placement: None, arguments: None, links_setters: false };
         self.text.description(&variant.model.docs.description, &[], &at)
     }
 
@@ -109,14 +109,14 @@ impl<'p, 'a> Docs<'p, 'a> {
         paragraphs([text.to_owned(), self.holders.of_either(&Ty::Union(id), &self.at(&self.plan[id].path))])
     }
 
-    pub fn member(&self, union: &Union<'_>, member: &Member<'_>) -> String {
+    pub fn member(&self, union: &Union<'_>, member: &UnionMember<'_>) -> String {
         let text = |(property, tag)| format!("Its {} is {}.", prose::code(property), prose::code(tag));
         union.tags(member).next().map(text).unwrap_or_default()
     }
 
     /// The doc comment of the item at `path`.
     fn at<'s>(&'s self, path: &'s Path) -> Rustdoc<'s> {
-        Rustdoc { plan: self.plan, home: Some(&path.home), arguments: None, links_setters: true }
+        Rustdoc { plan: self.plan, placement: Some(&path.placement), arguments: None, links_setters: true }
     }
 
     /// The resource or function that a list of properties belongs to.

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::rules::{self, Tagged};
 use super::shape::{self, ShapeOf};
-use crate::plan::{Object, ObjectId, Role, Side};
+use crate::plan::{Direction, Object, ObjectId, Role};
 use crate::render::append;
 use crate::render::file::File;
 use crate::render::layout::Content;
@@ -61,12 +61,12 @@ pub fn render(text: &mut String, file: &File<'_>, id: ObjectId) {
     }
     if let Some(projection) = Projection::new(file, id) {
         let fields = file.api.fields(id).map(|(field, reading)| StructField {
-            header: file.property(id, field, Side::Output, &field.name).indented(),
+            header: file.property(id, field, Direction::Output, &field.name).indented(),
             name: &field.name,
             ty: file.read(reading),
             wire: literal(field.wire()),
         });
-        let header = Header::new(file.docs.object(id, Side::Output)).deprecated(object.deprecation);
+        let header = Header::new(file.docs.object(id, Direction::Output)).deprecated(object.deprecation);
         let args = object.args.as_ref().map(|path| file.name(path));
         append(
             text,

@@ -7,14 +7,14 @@ use cratewright::write::Files;
 use syn::{Item, UseTree, Visibility};
 
 /// One source file.
-pub struct Source {
+pub struct SourceFile {
     pub items: Vec<Item>,
     /// The path below the crate of each name that the file defines and exports, or imports from the crate.
     pub paths: BTreeMap<String, String>,
 }
 
 /// Every source file, by its module's path.
-pub fn sources(files: &Files) -> Result<BTreeMap<String, Source>> {
+pub fn sources(files: &Files) -> Result<BTreeMap<String, SourceFile>> {
     let is_terraform = files.iter().any(|(name, _)| name == "src/items/mod.rs");
     let mut sources = BTreeMap::new();
     for (name, text) in files.iter() {
@@ -27,7 +27,7 @@ pub fn sources(files: &Files) -> Result<BTreeMap<String, Source>> {
             let paths = imports.chain([("self".to_owned(), module.clone())]);
             let paths = paths.map(|(name, path)| (name, if is_terraform { without_types(&path) } else { path }));
             let paths = paths.collect();
-            sources.insert(module, Source { items, paths });
+            sources.insert(module, SourceFile { items, paths });
         }
     }
     let mut exports = Vec::new();
@@ -39,7 +39,12 @@ pub fn sources(files: &Files) -> Result<BTreeMap<String, Source>> {
 }
 
 /// Adds what the public module at `path` exports, each as the file that defines it, its name and its public path.
-fn export(sources: &BTreeMap<String, Source>, path: &str, items: &[Item], found: &mut Vec<(String, String, String)>) {
+fn export(
+    sources: &BTreeMap<String, SourceFile>,
+    path: &str,
+    items: &[Item],
+    found: &mut Vec<(String, String, String)>,
+) {
     let below = |name: &str| join(path, name);
     for item in items {
         found.extend(defined(item).map(|name| (path.to_owned(), name.clone(), below(&name))));

@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Attribute, FnArg, ImplItem, ImplItemFn, Item, ItemImpl, ReturnType, Signature, Type};
 
-use super::exports::{self, Source, is_public};
+use super::exports::{self, SourceFile, is_public};
 
 /// One use of the crate, which the program knows as `sdk`.
 pub struct Probe {
@@ -30,7 +30,7 @@ pub fn probes(files: &Files) -> Result<Vec<Probe>> {
 }
 
 struct Writer<'w> {
-    source: &'w Source,
+    source: &'w SourceFile,
     probes: &'w mut Vec<Probe>,
 }
 

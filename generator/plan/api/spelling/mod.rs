@@ -8,7 +8,7 @@ mod state;
 
 pub use self::state::State;
 use super::{Gives, Presence, Reading, Wrapper};
-use crate::plan::{Path, Plan, Side, Ty};
+use crate::plan::{Direction, Path, Plan, Ty};
 
 /// How the names within a type are written in some place.
 pub trait Spelling {
@@ -49,8 +49,8 @@ impl Spelling for ByName {
 
 impl Plan<'_> {
     /// The Rust type of `ty`: as it is read, or as a setter's argument has to fit it.
-    pub fn spell(&self, ty: &Ty, side: Side, names: &impl Spelling) -> String {
-        Writer::text(self, names, |writer| writer.ty(ty, side))
+    pub fn spell(&self, ty: &Ty, direction: Direction, names: &impl Spelling) -> String {
+        Writer::text(self, names, |writer| writer.ty(ty, direction))
     }
 
     /// The type of a value that is read, within the runtime's `wrapper` if one is given.
@@ -105,7 +105,7 @@ impl<'w, N: Spelling> Writer<'w, N> {
         self.in_source("»").push(">");
     }
 
-    fn ty(&mut self, ty: &Ty, side: Side) {
+    fn ty(&mut self, ty: &Ty, direction: Direction) {
         let outer = match ty {
             Ty::Bool => self.push("bool"),
             Ty::Integer => self.push("i64"),
@@ -116,34 +116,34 @@ impl<'w, N: Spelling> Writer<'w, N> {
             Ty::Archive => self.runtime("Archive"),
             Ty::List(_) => self.prelude("Vec"),
             Ty::Map(_) => self.runtime("Map"),
-            Ty::Set(_) if side == Side::Input => self.prelude("Vec"),
+            Ty::Set(_) if direction == Direction::Input => self.prelude("Vec"),
             Ty::Set(_) => self.runtime("SetOf"),
-            Ty::Plain(_) if side == Side::Input => self.runtime("Plain"),
-            Ty::Plain(inner) => return self.ty(inner, side),
-            Ty::Tuple(items) => return self.tuple(items, side),
-            Ty::Union(id) if side == Side::Input && self.plan[*id].takes_anything() => self.runtime("Value"),
+            Ty::Plain(_) if direction == Direction::Input => self.runtime("Plain"),
+            Ty::Plain(inner) => return self.ty(inner, direction),
+            Ty::Tuple(items) => return self.tuple(items, direction),
+            Ty::Union(id) if direction == Direction::Input && self.plan[*id].takes_anything() => self.runtime("Value"),
             Ty::Object(_) | Ty::Enum(_) | Ty::Union(_) | Ty::Resource(_) => {
-                self.item(self.plan.path_of(ty, side).expect("an object has each struct that something reaches"))
+                self.item(self.plan.path_of(ty, direction).expect("an object has each struct that something reaches"))
             }
         };
         if let Ty::List(inner) | Ty::Map(inner) | Ty::Set(inner) | Ty::Plain(inner) = ty {
-            outer.of(|writer| writer.ty(inner, side));
+            outer.of(|writer| writer.ty(inner, direction));
         }
     }
 
-    fn tuple(&mut self, items: &[Ty], side: Side) {
+    fn tuple(&mut self, items: &[Ty], direction: Direction) {
         // A tuple of one needs its comma, which a mark would take away.
         let (open, gap, close) =
             if N::IS_SOURCE && items.len() > 1 { ("(«", ",¦", ",»)") } else { ("(", ", ", ",)") };
         for (index, item) in items.iter().enumerate() {
-            self.push(if index == 0 { open } else { gap }).ty(item, side);
+            self.push(if index == 0 { open } else { gap }).ty(item, direction);
         }
         self.push(close);
     }
 
     fn reading(&mut self, reading: Reading<'_>) {
         let bare = |writer: &mut Self| match reading.ty {
-            Some(ty) => writer.ty(ty, Side::Output),
+            Some(ty) => writer.ty(ty, Direction::Output),
             None => _ = writer.push("()"),
         };
         let held = |writer: &mut Self| if reading.boxed { writer.prelude("Box").of(bare) } else { bare(writer) };

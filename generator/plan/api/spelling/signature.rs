@@ -2,7 +2,7 @@
 
 use super::{Spelling, State, Writer};
 use crate::plan::api::{Gives, Purpose, Receiver, Signature, Takes, Wrapper};
-use crate::plan::{ObjectId, Plan, Side, Ty};
+use crate::plan::{Direction, ObjectId, Plan, Ty};
 
 impl Plan<'_> {
     /// A function's signature, from `fn` to its result. Its parameters are marked for breaking in any spelling.
@@ -75,15 +75,16 @@ impl<N: Spelling> Writer<'_, N> {
 
     /// The trait of whatever can be given for a value of that type.
     fn input(&mut self, ty: &Ty, is_required: bool) {
-        self.runtime(if is_required { "IntoInput" } else { "IntoOptional" }).of(|writer| writer.ty(ty, Side::Input));
+        self.runtime(if is_required { "IntoInput" } else { "IntoOptional" })
+            .of(|writer| writer.ty(ty, Direction::Input));
     }
 
     pub(super) fn args(&mut self, id: ObjectId) -> &mut Self {
-        self.ty(&Ty::Object(id), Side::Input);
+        self.ty(&Ty::Object(id), Direction::Input);
         self
     }
 
     fn wire(&mut self, ty: &Ty) {
-        if *ty == Ty::String { _ = self.push("&str") } else { self.ty(ty, Side::Output) }
+        if *ty == Ty::String { _ = self.push("&str") } else { self.ty(ty, Direction::Output) }
     }
 }
