@@ -100,10 +100,17 @@ fn the_first_error_names_the_missing_feature() {
         ("use terraform_mill::security_group::IngressArgs;", "security"),
         ("pub fn f() { let _ = terraform_mill::data::SailBoatArgs::new(); }", "sail"),
     ];
+    let mut messages = String::new();
     for (source, feature) in cases {
         workspace.write("program/src/lib.rs", source);
         let printed = testkit::fail(workspace.cargo("check").args(["--quiet", "--package", "program"]));
         let first = printed.split("\nerror").next().unwrap();
         assert!(first.contains(&format!("gated behind the `{feature}` feature")), "{printed}");
+        // The lines that quote generated code are left out, since they move with it.
+        let label = |line: &str| line.find("the item is gated");
+        let words =
+            first.lines().filter_map(|line| Some(&line[label(line).or(line.starts_with("error").then_some(0))?..]));
+        messages += &format!("{source}\n{}\n\n", words.collect::<Vec<_>>().join("\n"));
     }
+    insta::assert_snapshot!(messages);
 }
