@@ -1,5 +1,6 @@
 //! The properties inside every `Args` type, and the compile-time record of which required ones are set.
 
+use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -39,7 +40,31 @@ macro_rules! complete_tuples {
 complete_tuples!(A B C D E F G H I J K L);
 
 /// The properties of an `Args` type. `S` says which required ones are set.
-pub struct Props<S>(Properties, PhantomData<fn() -> S>);
+// It holds `Properties`, with that type erased. The compiler would otherwise examine every type of the runtime that a
+// `Value` can reach, again for each setter.
+pub struct Props<S>(Box<Erased>, PhantomData<fn() -> S>);
+
+type Erased = dyn Any + Send + Sync;
+
+const ERASED: &str = "`Props` holds `Properties`";
+
+fn properties(erased: &Erased) -> &Properties {
+    erased.downcast_ref().expect(ERASED)
+}
+
+fn into_properties(erased: Box<Erased>) -> Properties {
+    *erased.downcast().expect(ERASED)
+}
+
+fn with(mut erased: Box<Erased>, key: &str, role: Role, value: Value) -> Box<Erased> {
+    erased.downcast_mut::<Properties>().expect(ERASED).insert(key, role, value);
+    erased
+}
+
+fn with_item(mut erased: Box<Erased>, key: &str, item: Value) -> Box<Erased> {
+    erased.downcast_mut::<Properties>().expect(ERASED).append(key, item);
+    erased
+}
 
 #[derive(Clone, Default)]
 struct Properties {
@@ -52,17 +77,17 @@ struct Properties {
 impl<S> Props<S> {
     /// No properties.
     pub fn new() -> Self {
-        Self(Properties::default(), PhantomData)
+        Self(Box::<Properties>::default(), PhantomData)
     }
 
     /// The properties as an object.
     pub fn into_value(self) -> Value {
-        self.0.into_value()
+        into_properties(self.0).into_value()
     }
 
     /// The properties of a resource or a function, which no `with_` closure builds.
     pub(super) fn into_map(self) -> Map<Value> {
-        self.0.set
+        into_properties(self.0).set
     }
 }
 
@@ -74,43 +99,42 @@ impl<S> Default for Props<S> {
 
 impl<S> Clone for Props<S> {
     fn clone(&self) -> Self {
-        Self(self.0.clone(), PhantomData)
+        Self(Box::new(properties(&*self.0).clone()), PhantomData)
     }
 }
 
 /// Sets a required property. An output that turns out absent fails the run.
 pub fn require<S, R>(props: Props<S>, key: &str, value: impl IntoValue) -> Props<R> {
-    Props(props.0.with(key, Role::Required, value.into_value()), PhantomData)
+    Props(with(props.0, key, Role::Required, value.into_value()), PhantomData)
 }
 
 /// Sets an optional property. `None`, or an output that turns out absent, leaves the key out.
 pub fn set<S>(props: Props<S>, key: &str, value: impl IntoValue) -> Props<S> {
-    Props(props.0.with(key, Role::Optional, value.into_value()), PhantomData)
+    Props(with(props.0, key, Role::Optional, value.into_value()), PhantomData)
 }
 
 /// Appends to a list property.
 pub fn push<S, R>(props: Props<S>, key: &str, value: impl IntoValue) -> Props<R> {
-    Props(props.0.with_item(key, item(value)), PhantomData)
+    Props(with_item(props.0, key, item(value)), PhantomData)
 }
 
 /// What is set in an object property so far, for a `with_` closure to add to.
 pub fn open<S, R>(props: &Props<S>, key: &str) -> Props<R> {
-    Props(props.0.open(key), PhantomData)
+    Props(Box::new(properties(&*props.0).open(key)), PhantomData)
 }
 
 /// `Debug` for the argument struct `name`, without its secrets.
 pub fn debug_args<S>(props: &Props<S>, name: &str, shape: fn() -> Shape, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    props.0.show(name, &Holds::Object(shape), f)
+    properties(&*props.0).show(name, &Holds::Object(shape), f)
 }
 
 impl Properties {
-    fn with(mut self, key: &str, role: Role, value: Value) -> Self {
+    fn insert(&mut self, key: &str, role: Role, value: Value) {
         if value.is_null() && self.base.is_none() {
             self.set.remove(key);
         } else {
             self.set.insert(key.to_owned(), role.assign(value));
         }
-        self
     }
 
     /// What the base has under `key`.
@@ -118,7 +142,7 @@ impl Properties {
         self.base.as_ref().map_or(Value::Null, |base| Value::Output(base.get(key)))
     }
 
-    fn with_item(mut self, key: &str, item: Value) -> Self {
+    fn append(&mut self, key: &str, item: Value) {
         let list = match self.set.remove(key).unwrap_or_else(|| self.inherited(key)) {
             Value::Null => Value::List(vec![item]),
             Value::List(mut items) => {
@@ -132,7 +156,6 @@ impl Properties {
             }),
         };
         self.set.insert(key.to_owned(), list);
-        self
     }
 
     fn open(&self, key: &str) -> Self {
