@@ -31,8 +31,10 @@ pub(crate) struct Callbacks {
     /// A callback's token is its index.
     handlers: Mutex<Vec<Handler>>,
     /// The properties of each generated type that has been registered, by token, for the paths that transforms add.
-    pub(crate) shapes: Mutex<HashMap<&'static str, fn() -> Shape>>,
+    pub(crate) shapes: Mutex<Shapes>,
 }
+
+type Shapes = HashMap<&'static str, fn() -> Shape>;
 
 /// The hooks and transforms among a resource's options.
 #[derive(Clone, Default)]

@@ -19,6 +19,9 @@ enum Step {
     Wildcard,
 }
 
+/// What an option sends for one of its paths.
+type Respell = fn(fn() -> Shape, &str) -> Result<Vec<String>>;
+
 /// Rewrites the paths in `options` with wire names. It fails if one of them names no property.
 pub(super) fn resolve(options: &mut Options, kind: Kind, shape: fn() -> Shape) -> Result<()> {
     let Options { ignore_changes, replace_on_changes, hide_diffs, additional_secret_outputs, .. } = options;
@@ -31,9 +34,9 @@ pub(super) fn resolve(options: &mut Options, kind: Kind, shape: fn() -> Shape) -
 /// `additional_secret_outputs`. A path that names no property stays as it is, and the first of them is the error.
 pub(crate) fn translate(shape: fn() -> Shape, lists: [&mut Vec<String>; 3], secrets: &mut Vec<String>) -> Result<()> {
     let mut checked = Ok(());
-    let mut rewrite = |option: &str, paths: &mut Vec<String>, spell: fn(fn() -> Shape, &str) -> Result<Vec<String>>| {
+    let mut rewrite = |option: &str, paths: &mut Vec<String>, respell: Respell| {
         for path in std::mem::take(paths) {
-            paths.extend(spell(shape, &path).unwrap_or_else(|error| {
+            paths.extend(respell(shape, &path).unwrap_or_else(|error| {
                 checked = checked.clone().and(Err(error.context(format_args!("option `{option}`, path `{path}`"))));
                 vec![path]
             }));

@@ -89,7 +89,7 @@ fn a_closure_returns_and_reads_json() {
 fn any_width_fits_an_integer_or_a_number() {
     let deployment = deploy(|ctx| {
         let (port, names) = (443_u16, ["a", "b"]);
-        let _ = MillArgs::new().sails(1_i8).sails(&port).sails(Some(1_u128)).sails(pulumi::output(1_u8)).speed(port);
+        let _ = MillArgs::new().sails(1_i8).sails(port).sails(Some(1_u128)).sails(pulumi::output(1_u8)).speed(port);
         Mill::new(ctx, "mill", MillArgs::new().sails(names.len()).speed(0.1_f32).extra([1_u64, 2]));
         Ok(())
     });
