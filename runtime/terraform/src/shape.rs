@@ -44,6 +44,11 @@ impl Shape {
         self.secret.contains(&key) || self.write_only.contains(&key)
     }
 
+    /// Whether it has a secret property, or a nested shape that might.
+    pub(crate) fn may_hold_secrets(&self) -> bool {
+        !(self.secret.is_empty() && self.write_only.is_empty() && self.nested.is_empty())
+    }
+
     pub(crate) fn nested(&self, key: &str) -> Option<(Nesting, &'static Shape)> {
         self.nested.iter().find(|entry| entry.0 == key).map(|entry| (entry.1, entry.2))
     }

@@ -14,8 +14,27 @@ pub(crate) fn find(written: &str, names: &[&'static str]) -> Result<&'static str
 
 /// The error for a name that is not one of `names`.
 pub(crate) fn unknown(written: &str, names: &[&'static str]) -> Error {
-    Error::new(match names.iter().min_by_key(|name| strsim::levenshtein(written, name)) {
+    Error::new(match nearest(written, names) {
         Some(nearest) => format!("there is no property `{written}`; the nearest is `{nearest}`"),
         None => format!("there is no property `{written}`"),
+    })
+}
+
+/// The one of `names` that takes the fewest edits to become `written`.
+///
+/// `strsim` has this distance, but would add 3% to a program's first build.
+pub(crate) fn nearest<'a>(written: &str, names: &[&'a str]) -> Option<&'a str> {
+    names.iter().copied().min_by_key(|name| {
+        // The edits that make each start of `written` of what has been read of `name`.
+        let mut edits = Vec::from_iter(0..written.len() + 1);
+        for letter in name.bytes() {
+            let mut replaced = edits[0];
+            edits[0] += 1;
+            for (index, wanted) in written.bytes().enumerate() {
+                let fewest = (replaced + usize::from(letter != wanted)).min(edits[index].min(edits[index + 1]) + 1);
+                replaced = std::mem::replace(&mut edits[index + 1], fewest);
+            }
+        }
+        edits[written.len()]
     })
 }

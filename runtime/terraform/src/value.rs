@@ -192,11 +192,11 @@ impl Value {
         Arc::as_ptr(&self.0).addr()
     }
 
-    /// `values` and all that they are made of, each once.
+    /// `values` and all that they are made of. A part that is used twice is gone through once.
     pub(crate) fn descendants(mut values: Vec<&Self>) -> Vec<&Self> {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         while let Some(value) = values.pop() {
-            if seen.insert(value.identity()) {
+            if value.is_leaf() || seen.insert(value.identity()) {
                 values.extend(value.node().children());
                 found.push(value);
             }
@@ -207,6 +207,11 @@ impl Value {
     /// The value for the rest of the program. That is what lets a reference be `Copy`.
     pub(crate) fn leak(self) -> &'static Self {
         Box::leak(Box::new(self))
+    }
+
+    /// Whether it is made of no other value.
+    fn is_leaf(&self) -> bool {
+        self.0.height == 1
     }
 
     pub(crate) fn is_loop_key(&self) -> bool {

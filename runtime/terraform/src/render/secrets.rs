@@ -130,7 +130,7 @@ impl SecretLiterals {
     }
 
     pub fn contains(&self, value: &Value) -> bool {
-        self.nodes.contains(&value.identity())
+        !self.nodes.is_empty() && self.nodes.contains(&value.identity())
     }
 
     /// Finds the secret places among `values`, and follows each back to the literals that it may come from.
@@ -141,14 +141,15 @@ impl SecretLiterals {
     ) -> Self {
         for value in Value::descendants(values) {
             match value.node() {
-                Node::Object(shape, _) => reached.push((value, Reach::Shape(shape))),
+                Node::Object(shape, _) if shape.may_hold_secrets() => reached.push((value, Reach::Shape(shape))),
                 Node::Call(call) if call.name == "sensitive" => reached.push((value, Reach::WHOLE)),
                 _ => {}
             }
         }
         let (mut found, mut seen) = (Self::default(), HashSet::new());
         while let Some((value, reach)) = reached.pop() {
-            if !seen.insert((value.identity(), reach.identity())) {
+            let is_scalar = matches!(value.node(), Node::Null | Node::Bool(_) | Node::Number(_) | Node::String(_));
+            if !is_scalar && !seen.insert((value.identity(), reach.identity())) {
                 continue;
             }
             let is_secret = match (value.node(), &reach) {

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::render::Renderer;
 use crate::render::document::{self, Rendered};
 use crate::render::secrets::SecretLiterals;
+use crate::spelling;
 
 impl Stack {
     fn rendered(&self) -> Result<Rendered> {
@@ -44,7 +45,7 @@ impl Stack {
         let address = Renderer::new(Some(id), &SecretLiterals::default()).block_address(&block.address())?;
         let mut blocks = self.blocks()?;
         blocks.remove(&address).ok_or_else(|| {
-            match blocks.keys().min_by_key(|key| strsim::levenshtein(key, &address)) {
+            match spelling::nearest(&address, &Vec::from_iter(blocks.keys().map(String::as_str))) {
                 Some(nearest) => Error::new(format_args!("the stack has no block {address}; the nearest is {nearest}")),
                 None => Error::new(format_args!("the stack has no block {address}")),
             }
