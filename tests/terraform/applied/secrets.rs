@@ -26,6 +26,20 @@ fn a_stack_of_the_first_release_loses_its_secrets_and_plans_no_change() {
 }
 
 #[test]
+fn terraform_and_an_older_opentofu_plan_no_change_either() {
+    for engine in ["terraform", "tofu"] {
+        let project = Project::new();
+        let engine = testkit::tools::OTHER_ENGINES.dir().join("bin").join(engine);
+        let run = |arguments: &[&str]| testkit::succeed(project.0.command(&engine).args(arguments).arg("-no-color"));
+        fs::write(project.path("main.tf.json"), include_str!("released.tf.json")).unwrap();
+        run(&["init"]);
+        run(&["apply", "-auto-approve"]);
+        project.write(released::program);
+        assert!(run(&["plan", "-detailed-exitcode"]).contains("No changes."));
+    }
+}
+
+#[test]
 fn a_module_and_a_second_file_have_secrets_of_their_own() {
     let project = Project::new();
     let add = |stack: &Stack, name: &str| {
