@@ -98,7 +98,7 @@ fn generate(sdks: &Path, usage: Option<&Usage>) -> Result<()> {
     let manifests: Vec<_> = packages.iter().map(|it| Manifest::in_folder(&sdks.join(it.folder())).ok()).collect();
     for (loaded, manifest) in packages.iter_mut().zip(&manifests) {
         // A schema may lack the version that it was asked for by.
-        let version = manifest.as_ref().map(Manifest::version).filter(|version| *version != "0.0.0");
+        let version = manifest.as_ref().map(|it| sdk::unmarked(it.version())).filter(|version| *version != "0.0.0");
         loaded.package.version = loaded.package.version.take().or_else(|| read::version(version?).ok());
     }
     // These two say only what would go into the manifests.
@@ -107,6 +107,7 @@ fn generate(sdks: &Path, usage: Option<&Usage>) -> Result<()> {
     for (krate, _) in job.crates.iter_mut().zip(&manifests).filter(|(_, manifest)| manifest.is_some()) {
         (krate.supply, krate.source.used_by) = (Supply::Generated, usage);
     }
+    sdk::mark_versions(&mut job);
     let mut generated = job.render()?;
     for (folder, files) in &mut generated.folders {
         sdk::set_manifest(files, &read::text(&sdks.join(folder).join("Cargo.toml"))?);

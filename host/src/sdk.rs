@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cratewright::generate::{Crate, Job, Runtime, Supply};
-use cratewright::{Engine, render, write};
+use cratewright::{Engine, read, write};
 
 use crate::loader::{Loaded, Loader};
 use crate::manifest::{Manifest, is_same_folder};
@@ -23,8 +23,8 @@ pub const BUNDLE: &str = "dependencies";
 /// The runtime's package name.
 pub const RUNTIME: &str = "cratewright-pulumi";
 
-/// Ends the version of the runtime in `sdks/`. Cargo refuses two folders with one name and version, so without this
-/// `cargo add` would fail for a library that has a copy too, before the host could make them share one.
+/// Ends the version of each crate in `sdks/`. Cargo refuses two folders with one name and version, and a library may
+/// have a copy of the same crate.
 const VERSION_MARK: &str = "+sdks";
 
 /// The folders of crates that exist already, by the name of their Pulumi package. `pulumi` is the runtime.
@@ -36,7 +36,7 @@ pub fn runtime_of(project: &Path) -> PathBuf {
 
 /// Writes the runtime into the folder `dir`.
 pub fn write_runtime(dir: &Path) -> Result<()> {
-    let mut files = render::runtime_files(Engine::Pulumi);
+    let mut files = Runtime::files(Engine::Pulumi);
     // A copy that `cratewright` wrote keeps its version, or `codegen --check` would report it.
     if Manifest::in_folder(dir).ok().is_none_or(|old| old.version().ends_with(VERSION_MARK)) {
         let mut manifest = Manifest::parse(dir, files.get("Cargo.toml").unwrap_or_default().to_owned())?;
@@ -45,6 +45,19 @@ pub fn write_runtime(dir: &Path) -> Result<()> {
     }
     write::sync(dir.parent().unwrap_or(dir), &[(RUNTIME.to_owned(), files)].into())?;
     Ok(())
+}
+
+/// A crate's version without the mark of `sdks/`.
+pub fn unmarked(version: &str) -> &str {
+    version.strip_suffix(VERSION_MARK).unwrap_or(version)
+}
+
+/// Gives the crates that a job generates the mark of `sdks/`. The providers' versions stay as they are.
+pub fn mark_versions(job: &mut Job<'_>) {
+    for krate in job.crates.iter_mut().filter(|krate| matches!(krate.supply, Supply::Generated | Supply::IfUsed)) {
+        let version = krate.source.package.version.as_ref().map_or("0.0.0".to_owned(), ToString::to_string);
+        krate.version = read::version(&format!("{version}{VERSION_MARK}")).ok();
+    }
 }
 
 /// Replaces a crate's manifest with `text`, which is that of a generated one.
@@ -99,6 +112,9 @@ pub fn generate(request: GeneratePackageRequest<'_>) -> Result<GenerateResponse>
 
     let mut job = job(dir.join(BUNDLE), &packages, &request.local_dependencies, Supply::IfUsed);
     job.crates[0] = Crate { folder: Some("..".to_owned()), ..Crate::new(packages[0].source()) };
+    if request.local {
+        mark_versions(&mut job);
+    }
     let mut generated = job.render()?;
     let own = generated.folders.remove("..").context("the package gave no crate")?;
     write::sync(dir, &[(String::new(), own)].into())?;

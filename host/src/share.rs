@@ -3,12 +3,13 @@
 //! Cargo can replace a crate that comes from git, but not one that is named by its path. So a program adopts the copies
 //! of a library in a folder, and puts its own in place of those of a library in git.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use cratewright::write::is_generated;
+use walkdir::WalkDir;
 
 use crate::cargo::{self, Metadata, Package};
 use crate::manifest::{DependencySource, Manifest};
@@ -46,8 +47,8 @@ pub fn adopt(project: &mut Manifest, root: &Path) -> Result<()> {
     let mut sources = BTreeMap::new();
     for sdk in &own {
         let name = sdk.name()?;
-        let is_same = |it: &&Manifest| it.name().is_ok_and(|it| it == name) && it.version() == sdk.version();
-        let source = DependencySource::Folder(libraries.iter().find(is_same).unwrap_or(sdk).dir().to_owned());
+        let copy = libraries.iter().find(|it| it.name().is_ok_and(|it| it == name) && stands_in_for(it, sdk));
+        let source = DependencySource::Folder(copy.unwrap_or(sdk).dir().to_owned());
         if name != RUNTIME && project.source_of(name) == Some(DependencySource::Folder(sdk.dir().to_owned())) {
             project.depend(name, &source)?;
         }
@@ -75,6 +76,19 @@ pub fn adopt(project: &mut Manifest, root: &Path) -> Result<()> {
         sdk.save()?;
     }
     Ok(())
+}
+
+/// Whether the project is to use a library's copy of an SDK. One that was generated in part would lack items, so then each
+/// keeps its own, unless Cargo cannot tell the two apart.
+fn stands_in_for(copy: &Manifest, own: &Manifest) -> bool {
+    let files = |krate: &Manifest| -> BTreeSet<_> {
+        let found = WalkDir::new(krate.dir().join("src")).into_iter().flatten();
+        found.filter_map(|file| Some(file.path().strip_prefix(krate.dir()).ok()?.to_owned())).collect()
+    };
+    copy.version() == own.version()
+        || copy.version() == sdk::unmarked(own.version())
+            && copy.modules() == own.modules()
+            && files(copy) == files(own)
 }
 
 /// The runtime that a library names by its path, since nothing can replace that. Failing that, the one that the project
@@ -140,7 +154,10 @@ fn replacement(copy: &Package, linked: &[&Package], root: &Path) -> Result<Optio
     let is_equal = |it: &&&Package| {
         it.dir().starts_with(root.join(sdk::FOLDER))
             && copy.metadata.get("pulumi").is_some()
-            && (&it.version, &it.metadata["pulumi"]) == (&copy.version, &copy.metadata["pulumi"])
+            && ["server", "parameterization"]
+                .iter()
+                .all(|key| it.metadata["pulumi"][key] == copy.metadata["pulumi"][key])
+            && sdk::unmarked(&it.version) == sdk::unmarked(&copy.version)
             && it.features.keys().eq(copy.features.keys())
     };
     Ok(local.filter(is_equal).map(|it| it.dir().to_owned()))

@@ -16,14 +16,19 @@ const LIBRARY: &str = r#"
 
 /// A library with its own SDK of `shop` and its own runtime, as `cratewright add` writes them, in a git repository.
 fn library(beside: &Project, name: &str) -> Project {
+    library_with(beside, name, &[])
+}
+
+fn library_with(beside: &Project, name: &str, only: &[String]) -> Project {
     let library = beside.beside(name);
     let schema = testkit::succeed(&mut library.cli("package get-schema shop@1.0.0"));
     let schema = cratewright::read::bytes("shop", schema.as_bytes()).unwrap();
-    let job = Job::new(library.dir.join("generated"), vec![Crate::new(&schema.package)]);
+    let mut job = Job::new(library.dir.join("generated"), vec![Crate::new(&schema.package)]);
+    job.crates[0].source.only = only;
     job.render().unwrap().write(&job.out).unwrap();
     let dependency = "pulumi-shop = { path = 'generated/pulumi-shop' }";
     let package = format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2024'\n");
-    library.write("Cargo.toml", &format!("{package}[dependencies]\n{dependency}\n[workspace]\n"));
+    library.write("Cargo.toml", &format!("{package}[dependencies]\n{dependency}\n"));
     library.write("src/lib.rs", LIBRARY);
     commit(&library);
     library
@@ -69,6 +74,7 @@ fn two_programs_share_a_library_in_a_folder() {
     // Here the library comes last, and `pulumi up` is the first to see it.
     let jobs = new_program(&root, "jobs");
     succeed(&mut jobs.add("time"));
+    jobs.pulumi("package add shop@1.0.0");
     succeed(jobs.command("cargo").args(["add", "--path", "../parts"]));
     let body = r#"parts::stock(ctx, "jobs"); pulumi_time::Static::new(ctx, "now", pulumi_time::StaticArgs::new());"#;
     jobs.write("src/main.rs", &main_rs(body));
@@ -144,4 +150,21 @@ fn a_program_shares_two_libraries_in_git() {
     succeed(jobs.command("cargo").args(["add", "parts", "--git", &urls[0]]));
     jobs.pulumi("install");
     assert_one_of_each(&jobs);
+}
+
+#[test]
+#[ignore = "deploys with the real CLI"]
+fn a_program_keeps_its_own_sdk_where_the_library_has_only_a_part() {
+    let Some(root) = Project::empty("in-part") else { return };
+    library_with(&root, "parts", &["Item".to_owned()]);
+    let web = new_program(&root, "web");
+    succeed(web.command("cargo").args(["add", "--path", "../parts"]));
+    web.pulumi("package add shop@1.0.0");
+    let body = r#"let note = parts::stock(ctx, "item").shelf();
+        pulumi_shop::Shelf::new(ctx, "shelf", pulumi_shop::ShelfArgs::new().note(note));"#;
+    web.write("src/main.rs", &main_rs(body));
+    web.up();
+    assert_eq!(web.operations(), ["create item", "create shelf"]);
+    let providers: Vec<_> = web.resources().into_keys().filter(|urn| urn.contains("pulumi:providers:")).collect();
+    assert_eq!(providers, ["urn:pulumi:dev::web::pulumi:providers:shop::default_1_0_0"]);
 }
