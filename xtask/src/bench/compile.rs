@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Result, ensure};
-use cratewright::generate::{Crate, Job};
 use walkdir::WalkDir;
 
 use super::measure::{Cost, best_of, in_turns, measure};
-use super::{Row, cargo, corpus, gestalt, scratch, write};
+use super::{Row, cargo, corpus, gestalt, installed, scratch, write};
 
 const PROGRAM: &str = r#"[package]
 name = "program"
 edition = "2024"
 
 [dependencies]
-pulumi-gcp = { path = "../sdks/pulumi-gcp", features = ["compute"] }
+pulumi-gcp.path = "../sdks/pulumi-gcp"
 "#;
 
 /// The builds of a program.
@@ -26,16 +26,19 @@ struct Builds {
 }
 
 pub fn run() -> Result<Vec<Row>> {
-    let dir = workspace()?;
+    let (dir, used_dir) = (workspace(false)?, workspace(true)?);
     let peer_dir = gestalt::workspace()?;
-    let (ours, theirs) = (builds(&dir)?, builds(&peer_dir)?);
+    let (ours, theirs, from_use) = (builds(&dir)?, builds(&peer_dir)?, builds(&used_dir)?);
+    let used_sdk = best_of(3, || library(&used_dir, "pulumi-gcp", &[]))?;
     let (compute, peer_compute) =
         in_turns(|| library(&dir, "pulumi-gcp", &["--features", "compute"]), || library(&peer_dir, "gcp", &[]))?;
     let whole = library(&dir, "pulumi-gcp", &["--features", "full"])?;
     let (touched, rebuilt) = regenerate(&dir)?;
     let peer = |cost: Cost| (gestalt::NAME, cost.cpu);
     Ok(vec![
-        Row::ratio("Debug build of `compute`", "CPU s", compute.cpu, peer(peer_compute), 15.0),
+        Row::ratio("The ServiceAttachment program's SDK, from use", "CPU s", used_sdk.cpu, peer(peer_compute), 100.0),
+        Row::ratio("First build of that program", "CPU s", from_use.first.cpu, peer(theirs.first), 10.0),
+        Row::ratio("Debug build of `compute`", "CPU s", compute.cpu, peer(peer_compute), 12.0),
         Row::limit("Memory for that", "MB", compute.memory, 800.0),
         Row::ratio(
             "Debug build of all of GCP, beside the peer's `compute`",
@@ -45,32 +48,33 @@ pub fn run() -> Result<Vec<Row>> {
             1.0,
         ),
         Row::limit("Memory for that", "MB", whole.memory, 3000.0),
-        Row::ratio("First build of the ServiceAttachment program", "CPU s", ours.first.cpu, peer(theirs.first), 3.0),
+        Row::ratio("First build of that program on `compute`", "CPU s", ours.first.cpu, peer(theirs.first), 3.0),
         Row::ratio("Rebuild after editing that program", "CPU s", ours.rebuild.cpu, peer(theirs.rebuild), 2.0),
         Row::limit("Files that regenerating touches", "files", touched as f64, 0.0),
         Row::limit("Crates that Cargo then rebuilds", "crates", rebuilt as f64, 0.0),
     ])
 }
 
-fn workspace() -> Result<PathBuf> {
-    let dir = scratch("compile")?;
-    generate(&dir)?;
+/// The program, on a crate that is generated from its use or on the whole one.
+fn workspace(from_use: bool) -> Result<PathBuf> {
+    let dir = scratch(if from_use { "compile-from-use" } else { "compile" })?;
+    let features = if from_use { "" } else { "pulumi-gcp.features = [\"compute\"]\n" };
     write(
         &dir,
         &[
             ("Cargo.toml", "[workspace]\nmembers = [\"program\"]\nresolver = \"3\"\n"),
-            ("program/Cargo.toml", PROGRAM),
+            ("program/Cargo.toml", &format!("{PROGRAM}{features}")),
             ("program/src/main.rs", include_str!("../../../tests/sdk/programs/service_attachment.rs")),
         ],
     );
+    generate(&dir, if from_use { &["--used-by", "program"] } else { &[] })?;
     Ok(dir)
 }
 
-fn generate(dir: &Path) -> Result<()> {
-    let schema = cratewright::read::file(&corpus("gcp/gcp-7.21.0.json.gz")?)?;
-    let job = Job::new(dir.join("sdks"), vec![Crate::new(&schema.package)]);
-    job.render()?.write(&job.out)?;
-    Ok(())
+fn generate(dir: &Path, flags: &[&str]) -> Result<Cost> {
+    let mut command = Command::new(installed("cratewright")?);
+    command.arg("generate").arg(corpus("gcp/gcp-7.21.0.json.gz")?).args(["--out", "sdks"]).args(flags);
+    measure(command.current_dir(dir))
 }
 
 /// Generates again after a build of everything. Counts the files that are then newer, and the crates that are rebuilt.
@@ -80,24 +84,28 @@ fn regenerate(dir: &Path) -> Result<(usize, usize)> {
         files.map(|file| Ok((file.metadata()?.modified()?, file.into_path()))).collect()
     };
     let before = dates()?;
-    generate(dir)?;
+    generate(dir, &[])?;
     let build = ["build", "--package", "pulumi-gcp", "--features", "full", "--message-format", "json"];
     let messages = testkit::succeed(&mut cargo(dir, &build));
     ensure!(messages.contains("\"fresh\":"), "Cargo does not say which crates are fresh");
     Ok((dates()?.difference(&before).count(), messages.matches("\"fresh\":false").count()))
 }
 
-fn builds(dir: &Path) -> Result<Builds> {
+/// A build of the package `program` and all its dependencies, once they are downloaded.
+pub fn first_build(dir: &Path) -> Result<Cost> {
     measure(&mut cargo(dir, &["fetch"]))?;
     let _ = fs::remove_dir_all(dir.join("target/debug"));
-    let build = || measure(&mut cargo(dir, &["build", "--package", "program"]));
-    let first = build()?;
+    measure(&mut cargo(dir, &["build", "--package", "program"]))
+}
+
+fn builds(dir: &Path) -> Result<Builds> {
+    let first = first_build(dir)?;
     let main = dir.join("program/src/main.rs");
     let source = fs::read_to_string(&main)?;
     let mut edits = 1..;
     let rebuild = best_of(5, || {
         fs::write(&main, source.replace("\"consumer\"", &format!("\"consumer-{:?}\"", edits.next())))?;
-        build()
+        measure(&mut cargo(dir, &["build", "--package", "program"]))
     })?;
     Ok(Builds { first, rebuild })
 }

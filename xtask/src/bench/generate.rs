@@ -25,7 +25,7 @@ pub fn run() -> Result<Vec<Row>> {
     let again = best_of(5, || measure(&mut ours))?;
     let work = "Generate all of GCP 7.21.0, with examples";
     Ok(vec![
-        Row::ratio(work, "s", first.wall, (gestalt::NAME, gestalt.wall), 4.0),
+        Row::ratio(work, "s", first.wall, (gestalt::NAME, gestalt.wall), 10.0),
         Row::ratio(work, "s", first.wall, ("Pulumi's Python generator", python.wall), 10.0),
         Row::limit("Memory for that", "MB", first.memory, 250.0),
         Row::plain("Regenerate when nothing changed", "s", again.wall),

@@ -11,7 +11,7 @@ use wait4::Wait4;
 /// What GNU time reports: seconds on the clock, in the program and in the kernel, and the peak memory.
 pub const FIGURES: &str = "%e %U %S %M";
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Cost {
     /// Seconds on the clock.
     pub wall: f64,
@@ -19,6 +19,13 @@ pub struct Cost {
     pub cpu: f64,
     /// The largest resident size of any one process, in MB.
     pub memory: f64,
+}
+
+impl Cost {
+    /// The cost of this work followed by the next.
+    pub fn and_then(self, next: Self) -> Self {
+        Self { wall: self.wall + next.wall, cpu: self.cpu + next.cpu, memory: self.memory.max(next.memory) }
+    }
 }
 
 /// Runs a command that must succeed. Its standard output is dropped.

@@ -1,5 +1,7 @@
 //! `cargo xtask bench`: measures us beside the peers in one run, and prints the table of `docs/performance.md`.
 
+mod aws;
+mod clone;
 mod commands;
 mod compile;
 mod diff;
@@ -36,6 +38,10 @@ enum Group {
     Generate,
     /// Debug builds of the Google Cloud crate, beside pulumi_gestalt.
     Compile,
+    /// Builds of a program on AWS, beside the official Go SDK.
+    Aws,
+    /// `cargo xtask codegen` in a fresh clone, beside the first release.
+    Clone,
     /// The report on a large upgrade, beside only parsing the two schemas.
     Diff,
     /// Running programs: a real preview beside the official Go SDK, and long chains under mocks.
@@ -111,6 +117,8 @@ impl Bench {
                 Group::Generate => generate::run()?,
                 Group::Diff => diff::run()?,
                 Group::Compile => compile::run()?,
+                Group::Aws => aws::run()?,
+                Group::Clone => clone::run()?,
                 Group::Runtime => runtime::run()?,
                 Group::Terraform => terraform::run()?,
                 Group::Commands => commands::run()?,
