@@ -1,5 +1,6 @@
 //! A gRPC client that needs no async runtime from its caller.
 
+use std::sync::Arc;
 use std::{io, net};
 
 use bytes::Bytes;
@@ -8,9 +9,10 @@ use http::header::{CONTENT_TYPE, TE};
 use http::uri::{Authority, Scheme};
 use http::{HeaderMap, HeaderValue, Method, Request, Uri};
 use tokio::net::TcpStream;
-use tokio::runtime::Builder;
+use tokio::runtime::{Builder, Handle};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
+use super::pace::Pace;
 use super::{Reply, Status, WINDOW_SIZE, frame, read_message};
 use crate::pool::spawn_thread;
 use crate::wire::protobuf::{Message, encode};
@@ -18,6 +20,7 @@ use crate::wire::protobuf::{Message, encode};
 /// One connection. A thread of its own carries any number of calls at once.
 pub struct Client {
     calls: UnboundedSender<Call>,
+    pace: Arc<Pace>,
 }
 
 struct Call {
@@ -41,10 +44,14 @@ impl Client {
         let socket = net::TcpStream::connect(authority.as_str())?;
         socket.set_nodelay(true)?;
         socket.set_nonblocking(true)?;
-        let runtime = Builder::new_current_thread().enable_io().build()?;
+        let pace = Arc::new(Pace::new());
+        let pacer = pace.clone();
+        // Each call in flight is a task.
+        let idle = move || pacer.pause(Handle::current().metrics().num_alive_tasks());
+        let runtime = Builder::new_current_thread().enable_io().on_thread_park(idle).build()?;
         let (sender, calls) = mpsc::unbounded_channel();
         spawn_thread("pulumi-grpc", move || runtime.block_on(carry(socket, authority, calls)))?;
-        Ok(Self { calls: sender })
+        Ok(Self { calls: sender, pace })
     }
 
     /// Starts a call. `done` runs on the connection's thread, so it must not block.
@@ -52,6 +59,7 @@ impl Client {
         if let Err(unsent) = self.calls.send(Call { path, request: frame(request), done }) {
             (unsent.0.done)(Err(unavailable("the connection is closed")));
         }
+        self.pace.note_call();
     }
 
     /// Makes a call and waits for its reply.

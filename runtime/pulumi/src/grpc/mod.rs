@@ -1,6 +1,7 @@
 //! Plaintext gRPC over `h2`. The language host shares this module; it is not for programs.
 
 mod client;
+mod pace;
 #[cfg(feature = "server")]
 mod server;
 
