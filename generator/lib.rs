@@ -9,11 +9,16 @@
 //! | [`usage`] | What a program names, so that a crate or a report has only that |
 //! | [`diff`] | The report on an upgrade |
 //! | [`convert`] | Pulumi programs as Rust |
+//!
+//! The features `cli`, `convert`, `download` and `report` are on by default. Generating from files needs none of them.
 
 #![warn(missing_docs)]
+// Parts of the shared stages serve only an optional feature. A build with all of them still finds dead code.
+#![cfg_attr(not(all(feature = "cli", feature = "convert")), allow(dead_code, unused_imports))]
 
 pub mod cli;
 pub mod dependency;
+#[cfg(feature = "report")]
 pub mod diff;
 pub mod generate;
 pub mod read;
@@ -37,14 +42,17 @@ mod program;
 #[allow(missing_docs)]
 mod prose;
 #[allow(missing_docs)]
+#[cfg(feature = "cli")]
 mod reference;
 
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::model::{Engine, Package};
+#[cfg(feature = "convert")]
 pub use self::program::convert;
 
 /// The inner stages, for this repository's own tests and xtask. Any release may change them.
 #[doc(hidden)]
+#[cfg(feature = "cli")]
 pub mod internal {
     pub mod model {
         pub use crate::model::*;

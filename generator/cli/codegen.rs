@@ -8,17 +8,23 @@ use super::{counted, print};
 use crate::Result;
 
 /// Generates everything in the manifest.
-#[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cratewright codegen\n  cratewright codegen --check")]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(after_help = "Examples:\n  cratewright codegen\n  cratewright codegen --check"))]
 pub struct Codegen {
     /// Writes nothing, and fails if a file is changed, missing or stale.
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     check: bool,
-    #[command(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
     manifest: ManifestFlag,
 }
 
 impl Codegen {
+    /// `codegen`, or `codegen --check`, on the manifest that is found from the current folder.
+    pub fn new(check: bool) -> Self {
+        Self { check, ..Self::default() }
+    }
+
     /// Runs the subcommand. `program` is what the user typed before `codegen`.
     pub fn run(self, program: &str) -> Result<ExitCode> {
         let settings = settings();

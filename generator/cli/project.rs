@@ -7,10 +7,11 @@ use super::print;
 use crate::workflow::{Event, MANIFEST, Project, Settings};
 use crate::{ErrorKind, Result};
 
-#[derive(clap::Args)]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct ManifestFlag {
     /// The manifest. By default, `cratewright.toml` or `schema/cratewright.toml`, here or further up the repository.
-    #[arg(long, value_name = "PATH")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
     manifest: Option<PathBuf>,
 }
 

@@ -8,6 +8,7 @@
 
 mod check;
 #[warn(missing_docs)]
+#[cfg(feature = "convert")]
 pub mod convert;
 mod examples;
 mod lower;

@@ -12,6 +12,8 @@
 //! ```
 
 mod cache;
+#[cfg(feature = "report")]
+mod compare;
 mod edit;
 mod fetch;
 mod folders;

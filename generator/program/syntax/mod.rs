@@ -2,13 +2,26 @@
 //!
 //! A new language is one more front end that builds a [`tree::Program`].
 
+#[cfg(feature = "convert")]
 mod pcl;
+#[cfg(feature = "convert")]
 mod project;
 pub mod tree;
 pub mod yaml;
 
-pub(crate) use self::project::Module;
+use std::collections::BTreeMap;
+
+#[cfg(feature = "convert")]
 pub use self::project::{Diagnostic, SourceFiles};
+
+/// A parsed program, or one of its components.
+pub(crate) struct Module {
+    /// The last part of its path.
+    pub name: String,
+    pub program: tree::Program,
+    /// The modules of its components, by the directory that it gives for them.
+    pub components: BTreeMap<String, usize>,
+}
 
 /// The package that the token of a resource or function belongs to.
 pub fn package_of(token: &str) -> &str {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::tree::{ExprKind, Fault, ItemKind, Origin, PackageBlock, Place, Program};
-use super::{package_of, pcl, with_deep_stack};
+use super::{Module, package_of, pcl, with_deep_stack};
 use crate::read;
 
 /// Far above any real program. Reading recurses once for each level.
@@ -40,14 +40,6 @@ pub struct SourceFiles {
     files: Vec<String>,
     /// Each component before those that use it, and the program itself last.
     pub(crate) modules: Vec<Module>,
-}
-
-pub(crate) struct Module {
-    /// The last part of its path.
-    pub name: String,
-    pub program: Program,
-    /// The modules of its components, by the directory that it gives for them.
-    pub components: BTreeMap<String, usize>,
 }
 
 #[warn(missing_docs)]

@@ -1,5 +1,6 @@
 //! Getting a schema from its source. Each kind of source answers two questions: its latest version, and its bytes.
 
+#[cfg_attr(not(feature = "download"), path = "no_http.rs")]
 mod http;
 mod registry;
 mod terraform;
