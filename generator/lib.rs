@@ -27,8 +27,7 @@ pub mod workflow;
 pub mod write;
 
 mod error;
-#[doc(hidden)]
-pub mod render;
+mod render;
 
 // `internal` reaches these. An item of theirs that is exported elsewhere turns the lint on again for itself.
 #[allow(missing_docs)]
