@@ -48,6 +48,7 @@ pub fn body(mut scope: Scope<'_>, program: &Program) -> Result<Body, Vec<Fault>>
         match statements {
             Ok(statements) => body.declarations.push(Declaration {
                 comments: item.comments.0.iter().cloned().chain(scope.remarks.drain(..)).collect(),
+                unset_options: std::mem::take(&mut scope.unset_options),
                 statements,
                 is_resource: matches!(item.kind, ItemKind::Resource(_)),
             }),

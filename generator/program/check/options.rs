@@ -1,7 +1,5 @@
 //! The options of resources and function calls.
 
-use heck::ToSnakeCase;
-
 use super::convert::eventual_as;
 use super::expression::check;
 use super::input::{Destination, input};
@@ -102,8 +100,7 @@ fn referenced(scope: &mut Scope<'_>, option: &str, expr: &tree::Expr) -> Checked
             return Ok(Some(Expr::new(Op::Foreign(name.to_owned()), [], Ty::UntypedResource)));
         }
         (Some(name), Mode::Example) => {
-            let option = option.to_snake_case();
-            scope.remarks.push(format!("Also set `{option}` to your `{name}`, which is not shown here."));
+            scope.unset_options.push((option.to_owned(), name.to_owned()));
             return Ok(None);
         }
         (Some(name), _) => return Err(scope.fault(format!("`{name}` is not declared"))),

@@ -33,6 +33,8 @@ pub struct Scope<'p> {
     pub assumptions: Assumptions,
     /// Comments that found no place inside the declaration being checked, and go above it.
     pub remarks: Vec<String>,
+    /// See [`Declaration::unset_options`](crate::program::typed::Declaration::unset_options).
+    pub unset_options: Vec<(String, String)>,
     declared: HashMap<String, Binding>,
     /// What comprehensions, ranges and hooks bind, innermost last.
     bound: Vec<(String, Binding)>,
@@ -68,6 +70,7 @@ impl<'p> Scope<'p> {
             awaited: Vec::new(),
             assumptions: Assumptions::default(),
             remarks: Vec::new(),
+            unset_options: Vec::new(),
             declared: HashMap::new(),
             bound: Vec::new(),
             variables: 0,

@@ -1,6 +1,7 @@
 //! The declarations of a program as the statements of a function.
 
 use foldhash::HashSet;
+use heck::ToSnakeCase;
 use quote::format_ident;
 use syn::{Pat, Stmt, parse_quote};
 
@@ -37,7 +38,11 @@ pub fn lower(cx: &mut Lowering<'_>, body: &Body, spacing: Spacing) -> Vec<Stmt> 
     for declaration in body.declarations.iter().filter(|it| !it.statements.is_empty() || !it.comments.is_empty()) {
         stands_apart |= declaration.is_resource || !declaration.comments.is_empty();
         lowered.extend((stands_apart && spacing == Spacing::Loose && !lowered.is_empty()).then(Code::blank_line));
-        lowered.extend(Code::comments(&declaration.comments).map(Code::statement));
+        let reminders = declaration.unset_options.iter().map(|(option, name)| {
+            format!("Also set `{}` to your `{name}`, which is not shown here.", option.to_snake_case())
+        });
+        let comments: Vec<_> = declaration.comments.iter().cloned().chain(reminders).collect();
+        lowered.extend(Code::comments(&comments).map(Code::statement));
         lowered.extend(declaration.statements.iter().flat_map(|one| statement(cx, one, &used)));
         stands_apart = declaration.is_resource;
     }

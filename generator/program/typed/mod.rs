@@ -33,6 +33,8 @@ pub struct Body {
 #[derive(Debug, Default)]
 pub struct Declaration {
     pub comments: Vec<String>,
+    /// The options that an example gives a resource which it does not declare, each with that resource's name.
+    pub unset_options: Vec<(String, String)>,
     pub statements: Vec<Statement>,
     pub is_resource: bool,
 }

@@ -158,6 +158,13 @@ mod tests {
     }
 
     #[test]
+    fn numbers_are_read_as_pulumi_reads_them_but_identifiers_stay_text() {
+        let read = |scalars| parse(&format!("outputs:\n  a: [{scalars}]\n")).unwrap();
+        assert_eq!(read("0644, 1_000, 0b11, -0x1"), read("420, 1000, 3, -1"));
+        assert_eq!(read("012345678901, -_2605"), read("'012345678901', '-_2605'"));
+    }
+
+    #[test]
     fn dollars_are_escaped_by_doubling() {
         let program = parse("outputs:\n  a: $${x} costs $5\n").unwrap();
         assert_eq!(program.items[0].kind, ItemKind::Output(Expr::text("${x} costs $5", Default::default())));
