@@ -33,7 +33,7 @@ pub enum Holds {
     /// This, and the schema marks it secret.
     Secret(&'static Holds),
     /// This, and it cannot be an output.
-    Plain(&'static Holds),
+    NoOutput(&'static Holds),
 }
 
 impl Holds {
@@ -41,7 +41,7 @@ impl Holds {
     pub(crate) fn alternatives(&self) -> Vec<&Self> {
         match self {
             Self::Union(members) => members.iter().flat_map(Self::alternatives).collect(),
-            Self::Secret(inner) | Self::Plain(inner) => inner.alternatives(),
+            Self::Secret(inner) | Self::NoOutput(inner) => inner.alternatives(),
             other => vec![other],
         }
     }
@@ -54,7 +54,7 @@ impl Holds {
     pub(crate) fn is_plain(&self) -> bool {
         match self {
             Self::Union(members) => members.iter().any(Self::is_plain),
-            other => matches!(other, Self::Plain(_)),
+            other => matches!(other, Self::NoOutput(_)),
         }
     }
 

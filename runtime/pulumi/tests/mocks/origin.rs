@@ -204,13 +204,13 @@ fn an_export_may_be_named_like_a_development_password() {
 fn the_plain_inputs_of_a_remote_component_are_marked_only_within() {
     static SPEC: rt::ResourceSpec = rt::ResourceSpec::new(&PACKAGE, "mill:index:Farm", rt::Kind::Component);
     static METHOD: rt::FunctionSpec = rt::FunctionSpec::new(&PACKAGE, "mill:index:Farm/sow", rt::Returns::Nothing);
-    const PLAIN: Holds = Holds::Plain(&Holds::Scalar);
+    const PLAIN: Holds = Holds::NoOutput(&Holds::Scalar);
     fn shape() -> rt::Shape {
         &[
             ("acres", "acres", PLAIN),
             ("owner", "owner", PLAIN),
             ("gate", "gate", Holds::Scalar),
-            ("farms", "farms", Holds::Plain(&Holds::List(&Holds::Plain(&Holds::Object(shape))))),
+            ("farms", "farms", Holds::NoOutput(&Holds::List(&Holds::NoOutput(&Holds::Object(shape))))),
         ]
     }
     let deployment = Mock::new().on_invoke(|_| Ok(Value::Null)).run(|ctx| {
