@@ -1,6 +1,7 @@
 //! A new user with a clone types every command of the manual, page by page.
 
 use std::fs;
+use std::net::TcpListener;
 
 use testkit::tools::BRIDGE_VERSION;
 use testkit::{manual, root, succeed};
@@ -22,7 +23,11 @@ fn every_command_succeeds() {
     place.repository("origin");
     succeed(&mut place.run("", "git", "clone --quiet origin clone"));
     let sandbox = tools.sandbox(&place.path("sandbox")).with_path(&place.path("bin"));
-    let offline = format!("terraform-provider@{BRIDGE_VERSION} {}", tools.provider("random").display());
+    let bridged = format!("terraform-provider@{BRIDGE_VERSION} {}", tools.provider("random").display());
+    let slice = format!("add {}", place.path("clone/schema/gcp-7.14.1.json").display());
+    let offline = |line: &str| line.replace("terraform-provider hashicorp/random", &bridged).replace("add gcp", &slice);
+    // A command that still needs a registry finds a closed port of ours, and not the real one.
+    let no_registry = format!("http://{}", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
     let ci = fs::read_to_string(root().join(".ci/run")).unwrap();
 
     let docs = testkit::tree(&root().join("docs")).into_keys().map(|name| format!("docs/{name}"));
@@ -33,7 +38,9 @@ fn every_command_succeeds() {
             if language == "rust" && page == "docs/pulumi.md" {
                 place.write(&format!("{project}/src/main.rs"), &code);
             }
-            for line in code.lines().filter(|_| language == "sh") {
+            // A block that changes its folder has to run in one shell.
+            let lines: Vec<_> = if code.contains("&& cd ") { vec![&*code] } else { code.lines().collect() };
+            for line in lines.into_iter().filter(|_| language == "sh") {
                 // These would start this test again. CI runs them itself.
                 if line.starts_with("cargo xtask") || line.starts_with("cargo test") {
                     let task = line.split(' ').take(3).collect::<Vec<_>>().join(" ");
@@ -44,6 +51,10 @@ fn every_command_succeeds() {
                     place.write("pcl/Pulumi.yaml", "name: converted\nruntime: pcl\n");
                     place.write("pcl/main.pp", "output answer {\n  value = 42\n}\n");
                     "pcl"
+                } else if code.contains("--lib parts") {
+                    "team"
+                } else if code.contains("../parts") {
+                    "team/program"
                 } else if NEW_PROJECT.contains(&page.as_str()) && !line.starts_with("cargo install") {
                     project
                 } else {
@@ -51,7 +62,7 @@ fn every_command_succeeds() {
                 };
                 fs::create_dir_all(place.path(dir)).unwrap();
                 let mut shell = sandbox.command("sh");
-                shell.args(["-c", &line.replace("terraform-provider hashicorp/random", &offline)]);
+                shell.args(["-ec", &offline(line)]).env("PULUMI_API", &no_registry);
                 printed += &succeed(shell.current_dir(place.path(dir)).envs(place.settings()).env("BROWSER", "true"));
             }
         }
@@ -59,5 +70,6 @@ fn every_command_succeeds() {
     for expected in ["pulumi-gcp = {", "terraform-google = {", "greeting: \"Hello, ", "Breaks the build (1)"] {
         assert!(printed.contains(expected), "{expected:?} is not in:\n{printed}");
     }
+    assert!(place.path("team/parts/generated/pulumi-gcp").exists() && place.path("team/program/sdks/random").exists());
     assert!(place.path("clone/reference/README.md").exists() && place.path("in-rust/src/main.rs").exists());
 }
