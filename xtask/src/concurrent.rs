@@ -28,9 +28,12 @@ pub struct Concurrent {
     /// The number of rounds in each layout.
     #[arg(long, default_value_t = 200)]
     rounds: usize,
+    /// The layouts to try.
+    #[arg(default_values = ["one-workspace", "namesakes"])]
+    layouts: Vec<Layout>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 enum Layout {
     /// Two members of one workspace, each with `src/bin/deploy.rs`.
     OneWorkspace,
@@ -46,7 +49,7 @@ impl Concurrent {
         let xtask = env::current_exe()?;
         let binaries = xtask.parent().context("an executable has a folder")?;
         let mut all_right = true;
-        for layout in [Layout::OneWorkspace, Layout::Namesakes] {
+        for &layout in &self.layouts {
             let dir = binaries.with_file_name("concurrent").join(format!("{layout:?}"));
             let sandbox = tools.sandbox(&dir).with_path(&binaries.with_file_name("debug"));
             let wrong = self.count_wrong_runs(layout, &sandbox, &binaries.with_file_name("programs"))?;
