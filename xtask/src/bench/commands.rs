@@ -73,6 +73,7 @@ fn hosted(host: &Path, dir: &Path) -> Result<Times> {
     pulumi(&["new", template.trim_end(), "--yes", "--name", "timed", "--stack", "dev"])?;
     let add = pulumi(&["package", "add", &dir.join("schema.json").to_string_lossy()])?;
     let built = best_of(4, || pulumi(&["preview"]))?;
+    measure(sandbox.command("cargo").args(["build", "--quiet"]).env("CARGO_TARGET_DIR", &target))?;
     let binary = target.join("debug/timed");
     let project = format!("name: timed\nruntime:\n  name: rust\n  options:\n    binary: {binary:?}\n");
     write(&sandbox.work(), &[("Pulumi.yaml", &project)]);
