@@ -11,7 +11,7 @@ use crate::model::Engine;
 use crate::plan::Plan;
 use crate::program::Needs;
 
-/// What rustdoc can take within the 6.4 GB of docs.rs. GCP 7.21.0 has 51,000 setters and getters, and needs 4.5 GB.
+/// What rustdoc can take within the 6.4 GB of docs.rs. GCP 7.21.0 has 51,000 setters and getters, and needs 5.0 GB.
 const MOST_DOCUMENTED_METHODS: usize = 60_000;
 
 /// What a crate's manifest needs besides its plan.
