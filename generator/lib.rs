@@ -8,7 +8,8 @@
 //! | [`dependency`] | Telling a user how to depend on a generated crate |
 //! | [`usage`] | What a program names, so that a crate or a report has only that |
 //! | [`diff`] | The report on an upgrade |
-//! | [`convert`] | Pulumi programs as Rust |
+//! | [`fix`] | The edits that mend a program after one |
+//! | [`convert`] | Pulumi programs and Terraform configurations as Rust |
 //!
 //! The features `cli`, `convert`, `download` and `report` are on by default. Generating from files needs none of them.
 
@@ -17,9 +18,13 @@
 #![cfg_attr(not(all(feature = "cli", feature = "convert")), allow(dead_code, unused_imports))]
 
 pub mod cli;
+#[cfg(feature = "convert")]
+pub mod convert;
 pub mod dependency;
 #[cfg(feature = "report")]
 pub mod diff;
+#[cfg(feature = "report")]
+pub mod fix;
 pub mod generate;
 pub mod read;
 pub mod usage;
@@ -46,8 +51,6 @@ mod reference;
 
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::model::{Engine, Package};
-#[cfg(feature = "convert")]
-pub use self::program::convert;
 
 /// The inner stages, for this repository's own tests and xtask. Any release may change them.
 #[doc(hidden)]

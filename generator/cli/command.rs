@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use super::{Codegen, Diff, Update, add, exit_code, generate, print, reference, search};
+use super::{Codegen, Diff, Fix, Update, Workflows, add, convert, exit_code, generate, print, reference, search};
 
 /// Generates typed Rust SDK crates from Pulumi and Terraform provider schemas, and reports what an upgrade changes.
 #[derive(Parser)]
@@ -15,6 +15,9 @@ enum Command {
     Codegen(Codegen),
     Search(search::Search),
     Diff(Diff),
+    Fix(Fix),
+    Workflows(Workflows),
+    Convert(convert::Convert),
     Generate(generate::Generate),
     Reference(reference::Reference),
     /// Prints a completion script for a shell.
@@ -42,6 +45,9 @@ pub fn main() -> ExitCode {
         Command::Codegen(command) => command.run("cratewright"),
         Command::Search(command) => command.run(),
         Command::Diff(command) => command.run(),
+        Command::Fix(command) => command.run(),
+        Command::Workflows(command) => command.run(),
+        Command::Convert(command) => command.run(),
         Command::Generate(command) => command.run(),
         Command::Reference(command) => command.run(),
         Command::Completions { shell } => {

@@ -6,9 +6,13 @@ mod codegen;
 #[cfg(feature = "cli")]
 mod command;
 #[cfg(feature = "cli")]
+mod convert;
+#[cfg(feature = "cli")]
 mod depend;
 #[cfg(feature = "cli")]
 mod diff;
+#[cfg(feature = "cli")]
+mod fix;
 #[cfg(feature = "cli")]
 mod generate;
 mod print;
@@ -24,6 +28,8 @@ mod schemas;
 mod search;
 #[cfg(feature = "cli")]
 mod update;
+#[cfg(feature = "cli")]
+mod workflows;
 
 use std::process::ExitCode;
 
@@ -33,7 +39,11 @@ pub use self::command::main;
 #[cfg(feature = "cli")]
 pub use self::diff::Diff;
 #[cfg(feature = "cli")]
+pub use self::fix::Fix;
+#[cfg(feature = "cli")]
 pub use self::update::Update;
+#[cfg(feature = "cli")]
+pub use self::workflows::Workflows;
 use crate::Result;
 use crate::docs::counted;
 

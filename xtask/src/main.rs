@@ -4,12 +4,16 @@ mod agree;
 mod bench;
 mod concurrent;
 mod conformance;
+mod convert;
 mod corpus;
 mod examples;
+mod functions;
 mod go;
 mod minimum_rust;
+mod pages;
 mod process;
 mod tools;
+mod upgrades;
 mod used;
 mod validate;
 
@@ -42,6 +46,10 @@ enum Task {
     Concurrent(concurrent::Concurrent),
     /// Runs Pulumi's language conformance suite against the host.
     Conformance(conformance::Arguments),
+    Convert(convert::Convert),
+    Functions(functions::Functions),
+    Pages(pages::Pages),
+    Upgrades(upgrades::Upgrades),
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
     Tools,
     /// Compiles each translated example of GCP against the crate that is generated from its own use.
@@ -63,6 +71,10 @@ fn main() -> ExitCode {
         Task::MinimumRust => minimum_rust::run(),
         Task::Concurrent(task) => task.run(),
         Task::Conformance(arguments) => conformance::run(arguments),
+        Task::Convert(task) => task.run(),
+        Task::Functions(task) => task.run(),
+        Task::Pages(task) => task.run(),
+        Task::Upgrades(task) => task.run(),
         Task::Tools => tools::run(),
         Task::Used(task) => task.run(),
         Task::Validate(task) => task.run(),

@@ -1,0 +1,3 @@
+//! Programs in other languages as Rust.
+
+pub use crate::program::convert::*;

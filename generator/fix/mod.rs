@@ -1,0 +1,1 @@
+//! The edits that mend a program after an upgrade.
