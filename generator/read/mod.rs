@@ -6,6 +6,7 @@ mod terraform;
 pub(crate) mod yaml;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
@@ -29,6 +30,37 @@ impl Schema {
     pub fn with_version(mut self, version: Option<semver::Version>) -> Self {
         self.package.version = version.or(self.package.version);
         self
+    }
+}
+
+/// The files that make up a module, a set of custom resource definitions or a provider's pages.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Texts {
+    /// The folder, file or address that they came from, for messages.
+    pub origin: String,
+    /// Each text, with `\n` for line ends, by its path within the folder. A file on its own has the empty path.
+    pub files: BTreeMap<String, String>,
+}
+
+impl Texts {
+    /// The files below `dir` whose path within it is `wanted`. Hidden files and folders are left out.
+    pub fn of_folder(dir: &Path, wanted: impl Fn(&str) -> bool) -> Result<Self> {
+        let is_seen =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        let mut files = BTreeMap::new();
+        for entry in walkdir::WalkDir::new(dir).into_iter().filter_entry(is_seen) {
+            let entry = entry.map_err(|cause| Error::io("read it", dir, cause))?;
+            let path = entry.path().strip_prefix(dir).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+            if !entry.file_type().is_dir() && wanted(&path) {
+                files.insert(path, text(entry.path())?.replace("\r\n", "\n"));
+            }
+        }
+        Ok(Self { origin: dir.display().to_string(), files })
+    }
+
+    /// What messages call one of the files.
+    pub fn origin_of(&self, path: &str) -> String {
+        if path.is_empty() { self.origin.clone() } else { format!("{}/{path}", self.origin.trim_end_matches('/')) }
     }
 }
 
