@@ -1,7 +1,11 @@
 //! Programs as they are written: one tree, and a front end for each language. Nothing here knows of schemas or Rust.
 //!
-//! A new language is one more front end that builds a [`tree::Program`].
+//! All share [`tree::Expr`]. Pulumi's languages build a [`tree::Program`], and Terraform's an `hcl::Configuration`.
 
+#[cfg(feature = "convert")]
+pub mod hcl;
+#[cfg(feature = "convert")]
+mod native;
 #[cfg(feature = "convert")]
 mod pcl;
 #[cfg(feature = "convert")]

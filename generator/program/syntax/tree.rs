@@ -1,8 +1,10 @@
-//! A Pulumi program as a front end reads it, before any schema is consulted.
+//! A program as a front end reads it, before any schema is consulted.
 //!
 //! Two programs are equal if they mean the same: places, comments and the order of named things do not count.
 
 use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// Where something stands in the source, counted from 1.
 #[derive(Debug, Clone, Copy, Default)]
@@ -232,6 +234,40 @@ impl Fields {
 pub struct Expr {
     pub kind: ExprKind,
     pub at: Place,
+    pub(crate) source: Source,
+}
+
+/// The HCL that an expression was read from, if any: a text, and the part of it.
+#[derive(Clone, Default)]
+pub(crate) struct Source(pub Option<(Arc<str>, Range<usize>)>);
+
+impl Source {
+    #[cfg(feature = "convert")]
+    pub fn whole(text: &str) -> Self {
+        Self(Some((text.into(), 0..text.len())))
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+/// The literal part of a template, as it is written between HCL's quotes.
+pub(crate) fn escaped(text: &str) -> String {
+    let escape = |character: char| match character {
+        '"' | '\\' | '\n' | '\r' | '\t' => character.escape_default().to_string(),
+        _ if character.is_control() => format!("\\u{:04x}", character as u32),
+        _ => character.to_string(),
+    };
+    text.chars().map(escape).collect()
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -296,7 +332,7 @@ pub enum Operator {
 
 impl ExprKind {
     pub(crate) fn at(self, at: Place) -> Expr {
-        Expr { kind: self, at }
+        Expr { kind: self, at, source: Source::default() }
     }
 }
 
@@ -329,6 +365,34 @@ impl Expr {
             1 => joined.remove(0),
             _ => ExprKind::Template(joined).at(at),
         }
+    }
+
+    /// HCL that means the same between `${` and `}`. What the reader made up, such as the inside of a splat, has none.
+    pub fn source(&self) -> Option<String> {
+        if let Some((text, span)) = &self.source.0 {
+            let text = text.get(span.clone())?;
+            // A heredoc's last line must end.
+            return Some(if text.contains("<<") && text.contains('\n') {
+                format!("{text}\n")
+            } else {
+                text.to_owned()
+            });
+        }
+        let joined = |parts: Option<Vec<String>>| parts.map(|parts| parts.join(", "));
+        Some(match &self.kind {
+            ExprKind::Text(text) => format!("\"{}\"", escaped(text).replace("${", "$${").replace("%{", "%%{")),
+            ExprKind::List(items) => format!("[{}]", joined(items.iter().map(Self::source).collect())?),
+            ExprKind::Object(fields) => {
+                let entry = |field: &Field| {
+                    let (key, value) = (field.key.source()?, field.value.source()?);
+                    let key = if field.name().is_some() { key } else { format!("({key})") };
+                    // In braces, only parentheses let an expression go on over several lines.
+                    Some(if value.contains('\n') { format!("{key} = ({value})") } else { format!("{key} = {value}") })
+                };
+                format!("{{{}}}", joined(fields.iter().map(entry).collect())?)
+            }
+            _ => return None,
+        })
     }
 
     pub fn as_text(&self) -> Option<&str> {
@@ -366,7 +430,7 @@ impl Expr {
     }
 
     /// The expressions directly inside this one. A comprehension's collection comes first.
-    fn parts(&self) -> Vec<&Expr> {
+    pub fn parts(&self) -> Vec<&Expr> {
         match &self.kind {
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => {
                 vec![]
@@ -389,7 +453,7 @@ impl Expr {
     }
 
     /// Visits this expression and all within it, with the names that comprehensions bind there.
-    fn walk<'a>(&'a self, bound: &mut Vec<&'a str>, visit: &mut dyn FnMut(&'a Expr, &[&'a str])) {
+    pub fn walk<'a>(&'a self, bound: &mut Vec<&'a str>, visit: &mut dyn FnMut(&'a Expr, &[&'a str])) {
         visit(self, bound);
         let outer = bound.len();
         for (position, part) in self.parts().into_iter().enumerate() {

@@ -1,31 +1,26 @@
 //! The front end for PCL, the language in which Pulumi hands over programs to convert.
 
-mod expression;
 mod settings;
 
+use hcl_edit::Decorate;
 use hcl_edit::structure::{Block, Body, Structure};
-use hcl_edit::{Decorate, RawString, Span};
 
-use super::tree::{Comments, Expr, Fault, Field, Fields, Hook, Item, ItemKind, Origin, Place, Program, Resource};
+use super::native::{File, comments_around};
+use super::tree::{Comments, Fault, Fields, Hook, Item, ItemKind, Origin, Place, Program, Resource};
 
 /// Adds the declarations in `text` to `program`. Places in it get `file` as their index.
 pub fn read(text: &str, file: usize, program: &mut Program) -> Result<(), Fault> {
-    // Heredocs would otherwise keep the line ends of the machine that saved the file.
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let body = hcl_edit::parser::parse_body(&text).map_err(|error| {
-        Place { file, line: error.location().line(), column: error.location().column() }.fault(error.message())
-    })?;
-    let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1)).collect();
-    let file = File { index: file, text: &text, line_starts };
+    let file = File::new(text, file);
+    let body = file.body()?;
     for structure in body.iter() {
-        let (comments, at) = (comments_of(structure), file.place(structure));
+        let (comments, at) = (comments_around(structure.decor()), file.place(structure));
         match structure {
             Structure::Attribute(local) => {
-                let kind = ItemKind::Local(file.value(&local.value)?);
-                program.items.0.push(Item::new(local.key.as_str(), kind, comments, at));
+                let field = file.attribute(local)?;
+                program.items.0.push(Item::new(local.key.as_str(), ItemKind::Local(field.value), field.comments, at));
             }
             Structure::Block(block) if block.ident.as_str() == "package" => {
-                let (fields, parameterization) = file.body(&block.body, "parameterization")?;
+                let (fields, parameterization) = file.fields(&block.body, "parameterization")?;
                 let package =
                     settings::package(block.labels.first().map(|label| label.as_str()), fields, parameterization, at)?;
                 if !program.packages.contains(&package) {
@@ -35,41 +30,22 @@ pub fn read(text: &str, file: usize, program: &mut Program) -> Result<(), Fault>
             Structure::Block(block) => program.items.0.extend(file.item(block, comments, at)?),
         }
     }
-    program.closing.0.extend(comments([body.decor().prefix(), body.decor().suffix()]).0);
+    program.closing.0.extend(comments_around(body.decor()).0);
     Ok(())
 }
 
-struct File<'a> {
-    index: usize,
-    text: &'a str,
-    line_starts: Vec<usize>,
-}
-
-impl File<'_> {
-    fn place(&self, node: &impl Span) -> Place {
-        let offset = node.span().map_or(0, |span| span.start);
-        let line = self.line_starts.partition_point(|start| *start <= offset);
-        // Counting characters on a line of any length would make reading it quadratic.
-        let bytes = offset - self.line_starts[line - 1];
-        let before = self.text.get(offset - bytes..offset).filter(|_| bytes < 1000);
-        Place { file: self.index, line, column: before.map_or(bytes, |before| before.chars().count()) + 1 }
-    }
-
+impl File {
     /// The attributes of `body`, and those of the one kind of block that it may hold.
-    fn body(&self, body: &Body, inner: &str) -> Result<(Fields, Fields), Fault> {
+    fn fields(&self, body: &Body, inner: &str) -> Result<(Fields, Fields), Fault> {
         let (mut fields, mut nested) = (Fields::default(), Fields::default());
         for structure in body.iter() {
             let at = self.place(structure);
             match structure {
-                Structure::Attribute(attribute) => fields.0.push(Field {
-                    key: Expr::text(attribute.key.as_str(), at),
-                    value: self.value(&attribute.value)?,
-                    comments: comments_of(structure),
-                }),
+                Structure::Attribute(attribute) => fields.0.push(self.attribute(attribute)?),
                 Structure::Block(block) if block.ident.as_str() == inner => {
-                    let mut settings = self.body(&block.body, "")?.0.0;
+                    let mut settings = self.fields(&block.body, "")?.0.0;
                     if let Some(first) = settings.first_mut() {
-                        first.comments.0.splice(..0, comments_of(structure).0);
+                        first.comments.0.splice(..0, comments_around(structure.decor()).0);
                     }
                     nested.0.extend(settings);
                 }
@@ -84,8 +60,8 @@ impl File<'_> {
     fn item(&self, block: &Block, mut notes: Comments, at: Place) -> Result<Option<Item>, Fault> {
         let keyword = block.ident.as_str();
         let has_options = matches!(keyword, "resource" | "read" | "component");
-        let (mut fields, options) = self.body(&block.body, if has_options { "options" } else { "" })?;
-        notes.0.extend(comments([block.body.decor().prefix(), block.body.decor().suffix()]).0);
+        let (mut fields, options) = self.fields(&block.body, if has_options { "options" } else { "" })?;
+        notes.0.extend(comments_around(block.body.decor()).0);
         if !has_options {
             notes.0.extend(fields.iter().flat_map(|field| field.comments.0.clone()));
         }
@@ -128,19 +104,4 @@ impl File<'_> {
         let item = Item::new(name, kind, notes, at);
         Ok(Some(Item { logical_name: logical_name.unwrap_or_else(|| name.to_owned()), ..item }))
     }
-}
-
-fn comments_of(structure: &Structure) -> Comments {
-    let after_value = structure.as_attribute().and_then(|attribute| attribute.value.decor().suffix());
-    comments([structure.decor().prefix(), after_value, structure.decor().suffix()])
-}
-
-/// The comments in the white space around a node.
-fn comments<const N: usize>(spaces: [Option<&RawString>; N]) -> Comments {
-    let lines = spaces.into_iter().flatten().flat_map(|space| space.lines()).map(str::trim);
-    let bare = lines.filter(|line| !matches!(*line, "" | "/*" | "/**" | "*/")).map(|line| {
-        let text = ["//", "#", "/*", "*"].iter().find_map(|marker| line.strip_prefix(marker)).unwrap_or(line);
-        text.strip_prefix(' ').unwrap_or(text).trim_end_matches("*/").trim_end().to_owned()
-    });
-    Comments(bare.collect())
 }
