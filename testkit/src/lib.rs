@@ -6,6 +6,7 @@
 //! let printed = testkit::succeed(sandbox.command("tofu").arg("version"));
 //! ```
 
+mod cluster;
 pub mod manual;
 mod sandbox;
 pub mod tools;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, io, thread};
 
+pub use cluster::Cluster;
 pub use sandbox::{PASSPHRASE, Sandbox};
 pub use tools::Tools;
 pub use workspace::{Workspace, runtime, write};

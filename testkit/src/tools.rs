@@ -56,6 +56,29 @@ pub const CONDA: Group = Group {
 pub const OTHER_ENGINES: Group =
     Group { name: "other-engines", packages: &[("opentofu", "1.9.1"), ("terraform", "1.15.5")] };
 
+/// conda-forge packages: the servers of a [`Cluster`](crate::Cluster), `kubectl`, and Terraform's provider.
+pub const KUBERNETES: Group = Group {
+    name: "kubernetes",
+    packages: &[
+        ("etcd", "3.4.16"),
+        ("kubernetes-client", "1.34.3"),
+        ("kubernetes-server", "1.34.3"),
+        ("terraform-provider-kubernetes", "3.1.0"),
+    ],
+};
+
+/// The release of Pulumi's provider that the first module of [`KUBERNETES_PROVIDER`] stands for.
+pub const KUBERNETES_PROVIDER_VERSION: &str = "4.24.0";
+
+/// Go modules: Pulumi's own Kubernetes provider, and the SDK that it imports.
+pub const KUBERNETES_PROVIDER: Group = Group {
+    name: "kubernetes-provider",
+    packages: &[
+        ("github.com/pulumi/pulumi-kubernetes/provider/v4", "4.0.0-20260115033456-f47bc2d6f199"),
+        ("github.com/pulumi/pulumi-kubernetes/sdk/v4", "4.22.2"),
+    ],
+};
+
 impl Group {
     /// The pinned version of one of its packages.
     pub fn version(&self, package: &str) -> &'static str {
@@ -76,6 +99,11 @@ pub fn shop() -> PathBuf {
     cache().join(format!("shop-{:016x}", source.finish()))
 }
 
+/// The schema of Pulumi's Kubernetes provider. It is there once [`Tools::with_kubernetes`] says so.
+pub fn kubernetes_schema() -> PathBuf {
+    KUBERNETES_PROVIDER.dir().join("schema.json")
+}
+
 /// The folder that holds every group: `CRATEWRIGHT_TOOLS`, or else `~/.cache/cratewright/tools`.
 pub fn cache() -> PathBuf {
     env::var_os("CRATEWRIGHT_TOOLS").map_or_else(|| home().join(".cache/cratewright/tools"), PathBuf::from)
@@ -83,6 +111,13 @@ pub fn cache() -> PathBuf {
 
 pub(crate) fn home() -> PathBuf {
     env::home_dir().unwrap_or_default()
+}
+
+fn require(groups: &[Group]) -> Result<(), String> {
+    match groups.iter().find(|group| !group.dir().is_dir()) {
+        Some(group) => Err(format!("the {} tools are not installed (run `cargo xtask tools`)", group.name)),
+        None => Ok(()),
+    }
 }
 
 /// Proof that the tools are installed.
@@ -93,11 +128,17 @@ pub struct Tools;
 impl Tools {
     /// The tools, or why they cannot be used.
     pub fn find() -> Result<Self, String> {
-        match [ENGINE, BRIDGE, CONDA, OTHER_ENGINES].iter().find(|group| !group.dir().is_dir()) {
-            Some(group) => Err(format!("the {} tools are not installed (run `cargo xtask tools`)", group.name)),
-            None if !shop().exists() => Err("the provider `shop` is not built (run `cargo xtask tools`)".to_owned()),
-            None => Ok(Self),
+        require(&[ENGINE, BRIDGE, CONDA, OTHER_ENGINES])?;
+        if shop().exists() {
+            Ok(Self)
+        } else {
+            Err("the provider `shop` is not built (run `cargo xtask tools`)".into())
         }
+    }
+
+    /// The tools if those for Kubernetes are among them, or `None` after reporting the calling test as skipped.
+    pub fn with_kubernetes(self) -> Option<Self> {
+        require(&[KUBERNETES, KUBERNETES_PROVIDER]).map_err(|reason| crate::skip(&reason)).ok().map(|()| self)
     }
 
     /// Empties `dir` and prepares it for running the tools.

@@ -4,8 +4,11 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
-use testkit::tools::{self, BRIDGE, BRIDGE_VERSION, CONDA, ENGINE, Group, OTHER_ENGINES, PULUMI_VERSION};
+use anyhow::{Context, Result, bail};
+use testkit::tools::{
+    self, BRIDGE, BRIDGE_VERSION, CONDA, ENGINE, Group, KUBERNETES, KUBERNETES_PROVIDER, KUBERNETES_PROVIDER_VERSION,
+    OTHER_ENGINES, PULUMI_VERSION,
+};
 use walkdir::WalkDir;
 
 use crate::{go, process};
@@ -17,13 +20,29 @@ const PLUGIN_SDK_FORK: &str = "github.com/hashicorp/terraform-plugin-sdk/v2=\
 /// The host that OpenTofu gives to a provider source such as `hashicorp/random`.
 const OPENTOFU_HOST: &str = "registry.opentofu.org";
 
+/// The `main` of the Kubernetes provider. Its own embeds generated files that its module lacks.
+const KUBERNETES_MAIN: &str = r#"package main
+
+import (
+	_ "embed"
+
+	"github.com/pulumi/pulumi-kubernetes/provider/v4/pkg/provider"
+)
+
+//go:embed schema.json
+var schema []byte
+
+func main() { provider.Serve("kubernetes", "VERSION", schema, []byte("{}")) }
+"#;
+
 pub fn run() -> Result<ExitCode> {
     let cache = tools::cache();
     fs::create_dir_all(&cache).with_context(|| format!("cannot create {}", cache.display()))?;
     let lock = File::create(cache.join("lock"))?;
     lock.lock()?;
 
-    install(&CONDA, install_conda)?;
+    install(&CONDA, |_, out| install_with_providers(&CONDA, out))?;
+    install(&KUBERNETES, |_, out| install_with_providers(&KUBERNETES, out))?;
     install(&OTHER_ENGINES, |_, out| create_environment(&OTHER_ENGINES, out))?;
     install(&ENGINE, |scratch, out| {
         let stamp = format!("github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=v{PULUMI_VERSION}");
@@ -33,6 +52,7 @@ pub fn run() -> Result<ExitCode> {
         let stamp = format!("github.com/pulumi/pulumi-terraform-bridge/v3/dynamic/version.version=v{BRIDGE_VERSION}");
         build_go(&BRIDGE, Some(PLUGIN_SDK_FORK), &stamp, scratch, out)
     })?;
+    install(&KUBERNETES_PROVIDER, build_kubernetes_provider)?;
     if !tools::shop().exists() {
         fs::rename(go::build("shop")?, tools::shop()).context("cannot install the provider `shop`")?;
     }
@@ -55,11 +75,7 @@ pub fn install(group: &Group, fill: impl FnOnce(&Path, &Path) -> Result<()>) -> 
 
 /// Builds the packages as tools of a scratch module, since their `replace` directives rule out `go install`.
 fn build_go(group: &Group, replace: Option<&str>, version_stamp: &str, scratch: &Path, out: &Path) -> Result<()> {
-    let go = |args: &[&str]| {
-        let mut command = Command::new("go");
-        command.current_dir(scratch).args(args);
-        command
-    };
+    let go = |args: &[&str]| go_in(scratch, args);
     fs::create_dir(out)?;
     process::run(&mut go(&["mod", "init", group.name]))?;
     if let Some(replace) = replace {
@@ -69,6 +85,35 @@ fn build_go(group: &Group, replace: Option<&str>, version_stamp: &str, scratch: 
         go(&["get", "-tool"]).args(group.packages.iter().map(|(name, version)| format!("{name}@v{version}"))),
     )?;
     process::run(go(&["build", "-ldflags", &format!("-s -w -X {version_stamp}"), "-o"]).arg(out).arg("tool"))
+}
+
+/// Builds Pulumi's Kubernetes provider, and keeps its schema beside it.
+fn build_kubernetes_provider(scratch: &Path, out: &Path) -> Result<()> {
+    let go = |args: &[&str]| go_in(scratch, args);
+    let [(module, version), (sdk, sdk_version)] = KUBERNETES_PROVIDER.packages else { bail!("it has two modules") };
+    process::run(&mut go(&["mod", "init", "kubernetes"]))?;
+    let (require, replace) = (format!("{module}@v{version}"), format!("{sdk}={sdk}@v{sdk_version}"));
+    process::run(&mut go(&["mod", "edit", "-require", &require, "-replace", &replace]))?;
+    process::run(&mut go(&["get", &format!("{module}/pkg/provider@v{version}")]))?;
+
+    let source = String::from_utf8(go(&["list", "-m", "-f", "{{.Dir}}", module]).output()?.stdout)?;
+    let schema = Path::new(source.trim()).join("cmd/pulumi-resource-kubernetes/schema.json");
+    let schema = fs::read(&schema).with_context(|| format!("cannot read {}", schema.display()))?;
+    fs::create_dir(out)?;
+    fs::write(out.join("schema.json"), &schema)?;
+    fs::write(scratch.join("schema.json"), schema)?;
+    fs::write(scratch.join("main.go"), KUBERNETES_MAIN.replace("VERSION", KUBERNETES_PROVIDER_VERSION))?;
+
+    // Optimising the Kubernetes libraries would take much of the build, and tests gain nothing from it.
+    let quick = ["k8s.io", "sigs.k8s.io", "helm.sh"].map(|host| format!("-gcflags={host}/...=-N -l -dwarf=false"));
+    let link = format!("-ldflags=-s -w -X {module}/pkg/version.Version=v{KUBERNETES_PROVIDER_VERSION}");
+    process::run(go(&["build", "-mod=mod", &link]).args(quick).arg("-o").arg(out.join("provider")))
+}
+
+fn go_in(dir: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new("go");
+    command.current_dir(dir).args(args);
+    command
 }
 
 /// Makes a conda environment of the group's packages. Its programs are self-contained, so it can be moved afterwards.
@@ -81,9 +126,9 @@ pub fn create_environment(group: &Group, out: &Path) -> Result<()> {
     )
 }
 
-/// Installs the engines and providers, and lays the providers out as OpenTofu and Pulumi's bridge look for them.
-fn install_conda(_scratch: &Path, out: &Path) -> Result<()> {
-    create_environment(&CONDA, out)?;
+/// Installs conda packages, and lays the providers among them out as OpenTofu and Pulumi's bridge look for them.
+fn install_with_providers(group: &Group, out: &Path) -> Result<()> {
+    create_environment(group, out)?;
     // Providers unpack to `plugins/HOST/NAMESPACE/NAME/VERSION/PLATFORM/FILE`, under Terraform's host.
     let plugins = out.join("plugins");
     for entry in WalkDir::new(&plugins).min_depth(6).max_depth(6) {
