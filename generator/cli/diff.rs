@@ -7,7 +7,7 @@ use super::project::{ManifestFlag, settings};
 use super::report::ReportFlags;
 use super::schemas::SchemaFlags;
 use crate::Result;
-use crate::diff::{self, Report, Usage};
+use crate::diff::{self, Usage};
 use crate::plan::Source;
 
 /// Reports what a new schema does to the crate: between two files, or between a git revision and the manifest's pins.
@@ -48,7 +48,7 @@ impl Diff {
         let (packages, with) = self.flags.read([old, new])?;
         let with: Vec<Source<'_>> = with.iter().map(Source::from).collect();
         let sources = packages.each_ref().map(|package| self.flags.source(package));
-        let report = Report { crates: vec![diff::between(sources, [&with, &with], usage)?], scanned: usage.is_some() };
+        let report = diff::report(&[sources.map(Some)], [&with, &with], usage)?;
         let status = self.report.show(&report)?;
         // The process ends here, and freeing two large schemas takes a good part of the time that reading them did.
         std::mem::forget(packages);

@@ -55,8 +55,8 @@ impl ReportFlags {
         print::text(text)?;
         let denied = match self.deny {
             None => 0,
-            Some(Level::Breaking) => report.at_least(Class::Deployment),
-            Some(Level::Deprecated) => report.at_least(Class::Deprecated),
+            Some(Level::Breaking) => report.denied(Class::Deployment),
+            Some(Level::Deprecated) => report.denied(Class::Deprecated),
         };
         if denied == 0 {
             return Ok(ExitCode::SUCCESS);

@@ -40,9 +40,14 @@ impl Advice {
         Self { successor: named.pop_first().filter(|_| offers && named.is_empty()), message }
     }
 
+    /// The one thing in the new crate that the message offers instead: a field's name, or an item's path.
+    pub fn successor(&self) -> Option<&str> {
+        self.successor.as_deref()
+    }
+
     /// What to do about the removal that the message announced.
     pub fn edit(&self) -> Phrase {
-        match &self.successor {
+        match self.successor() {
             Some(name) => Phrase::new("Use {} instead", [name]),
             None => Phrase::new("It was deprecated: {}", [&self.message]),
         }

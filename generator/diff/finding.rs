@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::element::{Element, ElementKind};
 use super::inventory::{EntryId, Inventory, Owner};
-use super::{Audience, Class, Kind, Phrase};
+use super::{Audience, Class, Kind, Phrase, Repair};
 
 /// What identifies a change.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,8 +31,8 @@ pub enum Trigger {
     Names(EntryId),
     /// It uses the element of the item that has this name.
     Uses(EntryId, String, ElementKind),
-    /// It finishes an argument struct.
-    Builds(EntryId),
+    /// It finishes an argument struct without calling the setter that has this name.
+    Builds(EntryId, String),
     /// It uses something that holds the item at any depth.
     Holds(EntryId),
     /// It enables this Cargo feature.
@@ -54,7 +54,7 @@ impl Trigger {
         match self {
             Self::Names(item) => Some(inventory.entries[*item].path.clone()),
             Self::Uses(item, name, _) => Some(format!("{}::{name}", inventory.entries[*item].path)),
-            Self::Builds(item) => Some(format!("{}::new", inventory.entries[*item].path)),
+            Self::Builds(item, _) => Some(format!("{}::new", inventory.entries[*item].path)),
             Self::Holds(_) | Self::Enables(_) | Self::Anything => None,
         }
     }
@@ -69,6 +69,8 @@ pub struct Finding<'p> {
     pub likewise: Option<String>,
     pub summary: Phrase,
     pub edit: Option<Phrase>,
+    pub is_guess: bool,
+    pub repairs: Vec<Repair>,
     pub breaks: Audience,
     pub triggers: Vec<Trigger>,
     /// Old items that may be gone because of this, and new ones that may be there because of it.
@@ -85,6 +87,8 @@ impl<'p> Finding<'p> {
             likewise: None,
             summary,
             edit: None,
+            is_guess: false,
+            repairs: Vec::new(),
             breaks,
             triggers: Vec::new(),
             explains: Default::default(),
@@ -130,6 +134,7 @@ impl<'p> Findings<'p> {
         // The triggers of a milder finding are dropped, since those uses are not broken.
         if finding.class == known.class {
             known.triggers.append(&mut finding.triggers);
+            known.repairs.append(&mut finding.repairs);
         }
         for (known, more) in known.explains.iter_mut().zip(finding.explains) {
             known.extend(more);

@@ -13,6 +13,7 @@ mod meaning;
 mod namesake;
 mod package;
 mod pair;
+mod repair;
 mod report;
 mod types;
 mod usage;
@@ -21,7 +22,8 @@ use self::finding::{Findings, Part};
 use self::holders::Holders;
 use self::inventory::{Inventory, Owner};
 pub use self::listing::listing;
-pub use self::report::{Audience, Change, Class, CrateReport, Kind, Location, Phrase, Report};
+pub use self::repair::*;
+pub use self::report::{Audience, Change, Class, CrateReport, Failure, Finder, Kind, Location, Origin, Phrase, Report};
 use self::usage::Reach;
 pub use self::usage::Usage;
 use crate::Result;
@@ -30,6 +32,21 @@ use crate::plan::{Plan, Source};
 
 const TERRAFORM_NOTE: &str = "Terraform schemas do not show defaults or forced replacement, so changes to those \
                               are not reported: read the provider's changelog and the next plan.";
+
+/// The report on some crates. Each pair is a package before and after, or `None` where it has no crate; `all` has the
+/// packages on either side that they may refer to.
+pub fn report(pairs: &[[Option<Source<'_>>; 2]], all: [&[Source<'_>]; 2], usage: Option<&Usage>) -> Result<Report> {
+    let compare = |pair: &[_; 2]| match *pair {
+        [Some(old), Some(new)] => between([old, new], all, usage),
+        [Some(old), None] => Ok(removed(&Plan::new(old, all[0])?, usage)),
+        [None, new] => Ok(added(&Plan::new(new.expect("a pair has an old or a new package"), all[1])?)),
+    };
+    Ok(Report {
+        crates: pairs.iter().map(compare).collect::<Result<_>>()?,
+        scanned: usage.is_some(),
+        ..Report::default()
+    })
+}
 
 /// Plans the old package and the new one, each with the packages that it may refer to, and compares them. With a
 /// `usage`, each change also says whether it touches that source.
@@ -81,6 +98,9 @@ fn compare(old: &Plan<'_>, new: &Plan<'_>, usage: Option<&Usage>) -> CrateReport
             wire: if let Some(Part::Wire(wire)) = finding.subject.part { Some(wire) } else { None },
             summary: finding.summary,
             edit: finding.edit,
+            is_guess: finding.is_guess,
+            repairs: finding.repairs,
+            places: Vec::new(),
             breaks: finding.breaks,
             used_as,
             reached_by,
@@ -106,7 +126,7 @@ fn unchanged(plan: &Plan<'_>) -> CrateReport {
     let notes = if plan.package.engine == Engine::Terraform { vec![TERRAFORM_NOTE] } else { Vec::new() };
     let version = &plan.package.version;
     let name = plan.crate_name.clone();
-    CrateReport { name, old_version: version.clone(), new_version: version.clone(), changes: Vec::new(), notes }
+    CrateReport { name, old_version: version.clone(), new_version: version.clone(), notes, ..CrateReport::default() }
 }
 
 fn whole_crate(class: Class, kind: Kind, summary: &'static str, uses: Option<Vec<Location>>) -> Change {
@@ -119,6 +139,9 @@ fn whole_crate(class: Class, kind: Kind, summary: &'static str, uses: Option<Vec
         wire: None,
         summary: summary.into(),
         edit: None,
+        is_guess: false,
+        repairs: Vec::new(),
+        places: Vec::new(),
         breaks: Audience::default(),
         used_as: Audience::default(),
         broken_paths: Vec::new(),

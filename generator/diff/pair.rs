@@ -134,7 +134,7 @@ impl<'p> Pair<'_, 'p> {
 
     /// The trigger for a required setter: a change to one breaks every program that finishes the arguments.
     fn builds(&self, element: &Element<'_>) -> Option<Trigger> {
-        element.must_be_set().then_some(Trigger::Builds(self.ids[0]))
+        element.must_be_set().then(|| Trigger::Builds(self.ids[0], element.name.to_string()))
     }
 
     fn renamed(&self, old: &Element<'p>, new: &Element<'p>, new_wire: Option<&str>) -> Finding<'p> {
@@ -144,6 +144,7 @@ impl<'p> Pair<'_, 'p> {
         };
         let mut finding = self.broken(old, kind, summary).when(self.builds(old)).when(self.builds(new));
         finding.explains = [self.inventories[0].named_by(old), self.inventories[1].named_by(new)];
+        finding.is_guess = new_wire.is_some();
         finding.edit(Phrase::new("Replace {} with {}", [&old.name, &new.name]))
     }
 

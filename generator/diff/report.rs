@@ -3,7 +3,8 @@
 use semver::Version;
 use serde::Serialize;
 
-pub use crate::usage::Location;
+use super::Repair;
+pub use crate::usage::{Location, Origin};
 
 /// The changes to some crates.
 #[derive(Debug, Clone, Default)]
@@ -12,6 +13,33 @@ pub struct Report {
     pub crates: Vec<CrateReport>,
     /// The changes were held against a user's source, and each says whether it touches that.
     pub scanned: bool,
+    /// What keeps that source from compiling against the new crates, if the compiler was asked.
+    pub errors: Vec<Failure>,
+    /// What `fix` did to it.
+    pub edits: Vec<(Location, Phrase)>,
+}
+
+/// An error of the compiler's against the new crates.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Failure {
+    /// Where it is.
+    #[serde(flatten)]
+    pub place: Location,
+    /// The first line of what the compiler says.
+    pub message: String,
+    /// A change of the report has a use in the same statement.
+    #[serde(rename = "explained")]
+    pub is_explained: bool,
+}
+
+/// What found a program's uses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Finder {
+    /// `cargo check`, which knows types.
+    Compiler,
+    /// A search for names, which includes a change when it is unsure.
+    Scanner,
 }
 
 impl Report {
@@ -21,7 +49,7 @@ impl Report {
     }
 
     /// How many changes are at least as serious as `class`; after a scan, of those that touch the user's source.
-    pub fn at_least(&self, class: Class) -> usize {
+    pub fn denied(&self, class: Class) -> usize {
         let changes = self.crates.iter().flat_map(|report| &report.changes);
         changes.filter(|change| change.class <= class && (!self.scanned || change.uses.is_some())).count()
     }
@@ -40,6 +68,8 @@ pub struct CrateReport {
     pub changes: Vec<Change>,
     /// What the comparison cannot see.
     pub notes: Vec<&'static str>,
+    /// What found the uses, after a scan.
+    pub found_by: Option<Finder>,
 }
 
 impl CrateReport {
@@ -151,6 +181,12 @@ pub struct Change {
     pub summary: Phrase,
     /// What to do to a program.
     pub edit: Option<Phrase>,
+    /// That edit rests on a likeness of names, and may be wrong.
+    #[serde(rename = "guess")]
+    pub is_guess: bool,
+    /// The edits that are certain.
+    #[serde(skip)]
+    pub repairs: Vec<Repair>,
     /// Whose programs no longer compile.
     pub breaks: Audience,
     /// Whether the old crate writes and reads the item that changed.
@@ -161,6 +197,9 @@ pub struct Change {
     pub reached_by: Vec<String>,
     /// After a scan, `Some` if it touches the user's source, with the lines if any can be named.
     pub uses: Option<Vec<Location>>,
+    /// Every place that uses what changed, those that still compile included.
+    #[serde(skip)]
+    pub places: Vec<Location>,
 }
 
 /// Those who write a type, and those who read it.

@@ -59,7 +59,7 @@ impl<'r> Reach<'r> {
         let some = |lines: Vec<Location>| (!lines.is_empty()).then_some(lines);
         match trigger {
             Trigger::Names(id) => self.named.get(id).map(owned),
-            Trigger::Builds(id) => self.reached.get(id).map(owned),
+            Trigger::Builds(id, _) => self.reached.get(id).map(owned),
             Trigger::Holds(id) => self.reached.get(id).or_else(|| self.held.get(id)).map(owned),
             // The name is explained by an item that the source does reach. Any other may be used through a library.
             Trigger::Uses(id, name, _) if !self.reached.contains_key(id) && self.explained.contains(name) => None,

@@ -3,10 +3,11 @@
 
 mod paths;
 mod resolve;
-mod tokens;
+pub(crate) mod tokens;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 use std::path::{self, Path, PathBuf};
 
 use proc_macro2::Delimiter;
@@ -17,13 +18,50 @@ use self::paths::Written;
 use self::tokens::{Token, Tokens};
 use crate::{Error, Result, read};
 
-/// A line of a user's source.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// A place in a user's source.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Location {
-    /// The file's path, beginning with the folder that was scanned.
+    /// The file's path, from the current folder.
     pub file: String,
     /// Counted from 1.
     pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    /// Where in the file the name is: the last segment of a path, or the whole literal of a property path.
+    #[serde(skip)]
+    pub bytes: Range<usize>,
+    /// The path below the old crate that is used there, if any is.
+    #[serde(skip)]
+    pub path: String,
+    /// How the place was found.
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// How a place was found.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// The compiler named it.
+    Compiler,
+    /// The compiler named it, in the definition of a macro.
+    Macro,
+    /// It is a property path in a resource's options.
+    OptionPath,
+    /// It has the right name, and nothing more is known.
+    #[default]
+    Scanner,
+}
+
+impl Ord for Location {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        (&self.file, self.line, self.column, &self.path).cmp(&(&other.file, other.line, other.column, &other.path))
+    }
+}
+
+impl PartialOrd for Location {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 /// How an identifier is used, as far as its neighbours tell.
@@ -112,7 +150,8 @@ impl Usage {
         for (index, (token, line)) in tokens.all.iter().enumerate() {
             let Token::Word(name) = token else { continue };
             let mentions = self.identifiers.entry(name.clone()).or_default();
-            mentions.push((Location { file: file.to_owned(), line: *line }, style(&tokens, index)));
+            mentions
+                .push((Location { file: file.to_owned(), line: *line, ..Location::default() }, style(&tokens, index)));
             if tokens.before(index, 1).is_some_and(|token| token.is_word("mod")) {
                 self.modules.insert(name.clone());
             }
@@ -135,6 +174,11 @@ impl Usage {
         }
     }
 
+    /// The Rust files that were read.
+    pub fn rust_files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(file, _)| Path::new(file))
+    }
+
     /// Every path, with its file.
     fn paths(&self) -> impl Iterator<Item = (&str, &Written)> {
         self.files.iter().flat_map(|(file, paths)| paths.iter().map(move |path| (file.as_str(), path)))
@@ -155,7 +199,7 @@ impl Usage {
         let names = |line: &str| line.split(['"', '\'', '/']).any(|word| word == feature);
         let lines = self.manifests.iter().flat_map(|(file, text)| {
             let named = text.lines().enumerate().filter(|(_, line)| names(line));
-            named.map(|(index, _)| Location { file: file.clone(), line: index + 1 })
+            named.map(|(index, _)| Location { file: file.clone(), line: index + 1, ..Location::default() })
         });
         (!self.manifests.is_empty()).then(|| lines.collect())
     }

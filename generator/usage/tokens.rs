@@ -1,6 +1,7 @@
 //! Rust source as a flat list of tokens. Tokens are enough to find names, reach into macro calls, and need no program
 //! that compiles.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
@@ -18,10 +19,12 @@ pub enum Token {
     Literal,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Tokens {
     /// Each with its line.
     pub all: Vec<(Token, usize)>,
+    /// Where each is in the text.
+    pub bytes: Vec<Range<usize>>,
     /// They were picked out of text that is not Rust, so comments and strings are among them.
     pub are_guessed: bool,
     /// The text of the doc comments, whose examples and links name items too.
@@ -38,8 +41,10 @@ impl Tokens {
         static PIECE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(?-u:r#)?[0-9A-Za-z_]+|::|[!-~]").expect("the pattern is valid"));
         let mut tokens = Self { are_guessed: true, ..Self::default() };
-        for (line, text) in (1..).zip(text.lines()) {
-            for piece in PIECE.find_iter(text).map(|piece| piece.as_str()) {
+        let mut start = 0;
+        for (line, text) in (1..).zip(text.split_inclusive('\n')) {
+            for found in PIECE.find_iter(text) {
+                let piece = found.as_str();
                 let token = match piece.as_bytes() {
                     b"::" => Token::Separator,
                     b"{" => Token::Open(Delimiter::Brace),
@@ -49,32 +54,35 @@ impl Tokens {
                     [symbol] if symbol.is_ascii_punctuation() && *symbol != b'_' => Token::Punct(char::from(*symbol)),
                     _ => word(piece),
                 };
-                tokens.push(token, line);
+                tokens.push(token, line, start + found.start()..start + found.end());
             }
+            start += text.len();
         }
         tokens
     }
 
     fn flatten(stream: TokenStream) -> Self {
         let mut tokens = Self::default();
-        let mut open = vec![stream.into_iter().peekable()];
-        while let Some(trees) = open.last_mut() {
+        let mut open = vec![(stream.into_iter().peekable(), 0..0)];
+        while let Some((trees, end)) = open.last_mut() {
             let Some(tree) = trees.next() else {
+                tokens.push(Token::Close, 0, end.clone());
                 open.pop();
-                tokens.push(Token::Close, 0);
                 continue;
             };
-            let line = tree.span().start().line;
+            let (line, mut bytes) = (tree.span().start().line, tree.span().byte_range());
             let is_colon = |tree: &TokenTree| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == ':');
             let token = match tree {
                 TokenTree::Group(group) => {
-                    open.push(group.stream().into_iter().peekable());
+                    open.push((group.stream().into_iter().peekable(), group.span_close().byte_range()));
+                    bytes = group.span_open().byte_range();
                     Token::Open(group.delimiter())
                 }
                 TokenTree::Ident(name) => word(&name.to_string()),
                 TokenTree::Punct(punct) => {
                     let may_join = punct.as_char() == ':' && punct.spacing() == Spacing::Joint;
                     let is_separator = may_join && trees.next_if(is_colon).is_some();
+                    bytes.end += usize::from(is_separator);
                     if is_separator { Token::Separator } else { Token::Punct(punct.as_char()) }
                 }
                 TokenTree::Literal(literal) => {
@@ -86,16 +94,21 @@ impl Tokens {
                     Token::Literal
                 }
             };
-            tokens.push(token, line);
+            tokens.push(token, line, bytes);
+        }
+        // The file itself has no closing bracket, and its `Close` stands after the last token.
+        if let [.., last, end] = &mut tokens.bytes[..] {
+            *end = last.end..last.end;
         }
         tokens
     }
 
-    fn push(&mut self, token: Token, line: usize) {
+    fn push(&mut self, token: Token, line: usize, bytes: Range<usize>) {
         // `$crate` is a path like `crate`, and no argument of the macro.
-        if token.is_word("crate") {
-            self.all.pop_if(|(last, _)| *last == Token::Punct('$'));
+        if token.is_word("crate") && self.all.pop_if(|(last, _)| *last == Token::Punct('$')).is_some() {
+            self.bytes.pop();
         }
+        self.bytes.push(bytes);
         self.all.push((token, line));
     }
 

@@ -77,7 +77,7 @@ impl State<'_> {
         };
         let crates = pairs.into_par_iter().filter(differs).map(compare).collect::<Result<_>>();
         let crates = crates.map_err(|error| self.blame(next.blame(error)))?;
-        Ok(Report { crates, scanned: usage.is_some() })
+        Ok(Report { crates, scanned: usage.is_some(), ..Report::default() })
     }
 }
 

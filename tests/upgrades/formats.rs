@@ -119,7 +119,7 @@ fn markdown_fits_a_comment_and_counts_what_it_leaves_out() {
     let template = one_of_each().crates.remove(0);
     for (crates, copies) in [(1, 1), (1, 150), (1, 3000), (40, 20), (3000, 1)] {
         let changes: Vec<_> = template.changes.iter().flat_map(|change| vec![change.clone(); copies]).collect();
-        let report = Report { crates: vec![CrateReport { changes, ..template.clone() }; crates], scanned: false };
+        let report = Report { crates: vec![CrateReport { changes, ..template.clone() }; crates], ..Report::default() };
         let markdown = format::markdown(&report, true);
         assert!(markdown.len() <= format::COMMENT_LIMIT, "{} bytes", markdown.len());
 
@@ -128,7 +128,7 @@ fn markdown_fits_a_comment_and_counts_what_it_leaves_out() {
         let words: Vec<_> = account.split(' ').collect();
         let left_out: usize =
             words.windows(2).filter(|pair| pair[1] == "under").map(|pair| pair[0].parse::<usize>().unwrap()).sum();
-        assert_eq!(shown + left_out, report.at_least(Class::Docs));
+        assert_eq!(shown + left_out, report.denied(Class::Docs));
         // Nothing milder is shown while something that breaks the build is not.
         assert!(!account.contains("Breaks the build") || !markdown.contains("### Changes a deployment"));
     }

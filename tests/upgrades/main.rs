@@ -34,7 +34,7 @@ fn compare(old: &Package, new: &Package, usage: Option<&Usage>) -> CrateReport {
 }
 
 fn whole(report: CrateReport) -> Report {
-    Report { crates: vec![report], scanned: false }
+    Report { crates: vec![report], ..Report::default() }
 }
 
 fn plain_text(report: &Report, list_docs: bool) -> String {

@@ -76,7 +76,7 @@ fn verdict(report: &Report) -> String {
         Class::Added => "Compatible",
         Class::Docs => "Only docs change",
     };
-    let yours = match report.at_least(Class::Deployment) {
+    let yours = match report.denied(Class::Deployment) {
         _ if !report.scanned || class > Class::Deployment => String::new(),
         0 => " No breaking change touches your code.".to_owned(),
         1 => " 1 breaking change touches your code.".to_owned(),
