@@ -220,6 +220,8 @@ pub fn noun(kind: ResourceKind) -> &'static str {
         ResourceKind::Provider => "provider",
         ResourceKind::DataSource => "data source",
         ResourceKind::Ephemeral => "ephemeral resource",
+        #[allow(unreachable_patterns)]
+        _ => "module",
     }
 }
 
