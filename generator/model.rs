@@ -1,9 +1,10 @@
-//! One plain description of a provider's package, whichever kind of schema it came from.
+//! One plain description of a package, whichever kind of schema it came from.
 //!
 //! Everything here is in the schema's own terms: tokens and wire names. Rust names belong to the plan.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 
 /// The runtimes implement their traits for tuples up to this size.
 pub const LONGEST_TUPLE: usize = 12;
@@ -29,12 +30,30 @@ impl Engine {
     }
 }
 
+/// What a schema describes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[warn(missing_docs)]
+pub enum SchemaKind {
+    /// A provider, for either engine.
+    #[default]
+    Provider,
+    /// A Terraform module. Its one resource is the call of it.
+    Module,
+    /// Kubernetes custom resources, which Pulumi's Kubernetes provider serves.
+    CustomResources,
+}
+
+/// The name of Pulumi's Kubernetes package, and so the first part of a custom resource's token.
+pub const KUBERNETES: &str = "kubernetes";
+
 /// A whole schema.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[warn(missing_docs)]
 pub struct Package {
     /// The engine that it is written for.
     pub engine: Engine,
+    /// What it describes.
+    pub kind: SchemaKind,
     /// The file or URL that it was read from, for messages.
     pub origin: String,
     /// As tokens spell it: `gcp`.
@@ -63,6 +82,10 @@ pub struct Package {
     pub module_names: BTreeMap<Vec<String>, Vec<String>>,
     /// Tokens of the items that the schema leaves to hand-written code.
     pub overlays: Vec<String>,
+    /// For an overlay that has been superseded, the token of the resource to use instead.
+    pub replacements: BTreeMap<String, String>,
+    /// For each item that a provider's page describes, by token, that page's path in the registry: `resources/x`.
+    pub pages: BTreeMap<String, String>,
     /// Each reference to another package, and the first place in the schema that makes it.
     pub external: BTreeMap<Ref, String>,
 }
@@ -79,17 +102,40 @@ impl Package {
         self.resources.get(token).map(|item| &item.name).or_else(|| Some(&self.functions.get(token)?.name))
     }
 
+    /// Whether the engine is told its version. Of modules, only one from a registry has any: the others' is in their
+    /// address.
+    pub(crate) fn takes_version(&self) -> bool {
+        let Some(source) = self.plugin.source.as_ref().filter(|_| self.kind == SchemaKind::Module) else {
+            return self.kind != SchemaKind::Module;
+        };
+        // `[HOST/]NAMESPACE/NAME/PROVIDER[//FOLDER]`. The engine takes two hosts for git.
+        let parts: Vec<_> = source.split("//").next().unwrap_or_default().split('/').collect();
+        let is_name = |part: &&str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        match parts[..] {
+            [host, _, _, _] => {
+                !["github.com", "bitbucket.org"].contains(&host)
+                    && !host.contains(['@', '?'])
+                    && !host.contains("::")
+                    && parts[1..].iter().all(is_name)
+            }
+            [_, _, _] => parts.iter().all(is_name),
+            _ => false,
+        }
+    }
+
     /// Its namespace, which is Pulumi's own if the schema names none.
     pub(crate) fn namespace(&self) -> &str {
         self.namespace.as_deref().unwrap_or("pulumi")
     }
 }
 
-/// Where the engine finds the provider.
+/// Where the engine finds the provider or module.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Plugin {
-    /// Pulumi's `pluginDownloadURL`, or Terraform's `NAMESPACE/NAME`.
+    /// Pulumi's `pluginDownloadURL`, Terraform's `NAMESPACE/NAME`, or the `source` of a module that is not local.
     pub source: Option<String>,
+    /// The folder of a local module, as it is reached from the current one.
+    pub folder: Option<PathBuf>,
     pub parameterization: Option<Parameterization>,
 }
 
@@ -129,6 +175,8 @@ pub enum ResourceKind {
     DataSource,
     /// A Terraform ephemeral resource. Its token starts with `ephemeral.`.
     Ephemeral,
+    /// The call of a Terraform module. Its token is `module`, its inputs are the variables.
+    Module,
 }
 
 impl ResourceKind {
@@ -139,6 +187,7 @@ impl ResourceKind {
             Self::Provider => Some("provider"),
             Self::DataSource => Some("data"),
             Self::Ephemeral => Some("ephemeral"),
+            Self::Module => Some("module"),
         }
     }
 }
@@ -156,6 +205,8 @@ pub struct Resource {
     pub aliases: Vec<String>,
     /// Function tokens by method name.
     pub methods: BTreeMap<String, String>,
+    /// It stands for any Kubernetes object: it is registered as `kubernetes:API_VERSION:KIND` of its inputs, and this.
+    pub token_suffix: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -243,7 +294,10 @@ pub struct Property {
     pub required: bool,
     pub secret: bool,
     pub constant: Option<Literal>,
+    /// The default that the SDK sends.
     pub default: Option<Literal>,
+    /// The default that a module or an API server applies by itself, as one line of JSON. The SDK never sends it.
+    pub implied: Option<String>,
     /// Environment variables that supply the value, in order of preference.
     pub environment: Vec<String>,
     /// The SDK asks the engine to replace the resource when this changes.
@@ -255,6 +309,12 @@ pub struct Property {
 }
 
 impl Property {
+    /// What `implied` holds for a default. Equal values give equal text, and null is no default.
+    pub(crate) fn implied(mut default: serde_json::Value) -> Option<String> {
+        default.sort_all_objects();
+        (!default.is_null()).then(|| default.to_string())
+    }
+
     /// Whether a program can set this property.
     pub fn is_written(&self) -> bool {
         self.access != Access::ReadOnly

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::names::{self, Claim, Scope};
 use super::{Path, Placement, Space};
-use crate::model::{Engine, ItemName, Package, ResourceKind};
+use crate::model::{Engine, ItemName, Package, ResourceKind, SchemaKind};
 
 /// The module in which a crate supplies the structs that other packages' crates lack.
 const EXTERNAL: &str = "external";
@@ -91,6 +91,8 @@ impl<'a> Catalog<'a> {
             let mut path = self.wanted(&item.name, Space::Types, names::type_name(&names::camel(&item.name.name)));
             if let Some((placement, module)) = item.owner.as_deref().and_then(|owner| block_modules.get(owner)) {
                 (path.placement, path.scope) = (placement.clone(), Some(module.clone()));
+            }
+            if path.scope.is_some() || self.package.kind == SchemaKind::CustomResources {
                 path.name = names::shortened(path.name, token);
             }
             (token.as_str(), &item.name, path)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Direction, Feature, Module, Object, Path, Placement, Plan, Ty};
-use crate::model::Engine;
+use crate::model::{Engine, SchemaKind};
 
 /// For each module that has items, the modules that their code names.
 #[derive(Default)]
@@ -15,6 +15,10 @@ pub(super) fn assign(plan: &mut Plan<'_>) {
     let mut modules = BTreeMap::from([("", Module::default())]);
     let mut features: BTreeMap<String, Feature> = BTreeMap::new();
     let mut uses: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    if plan.package.kind == SchemaKind::CustomResources {
+        // Its provider is the Kubernetes crate's, even if none of its items is kept.
+        uses.extend(plan.dependencies.iter().map(|other| (other.crate_name.clone(), BTreeSet::new())));
+    }
     for (placement, needed) in &needs {
         let gated = !always.contains(&placement.feature);
         let mut enables = BTreeSet::new();

@@ -13,6 +13,7 @@ mod path;
 mod rules;
 mod select;
 mod structs;
+mod twins;
 mod used;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -21,6 +22,7 @@ use std::ops::Index;
 pub use self::api::{Readable, Spelling};
 pub use self::items::*;
 pub use self::path::{Path, Placement, Space};
+pub use self::twins::Twins;
 use crate::model::{Engine, Package};
 use crate::usage::Usage;
 use crate::{Error, Result};

@@ -178,8 +178,8 @@ pub fn type_name(camel: &str) -> String {
     if camel.to_ascii_lowercase().ends_with("args") { format!("{camel}_") } else { ident(camel, &[]) }
 }
 
-/// A block's name in upper camel case, which is its whole path. Rustdoc makes a file of it, so a very long one keeps
-/// only its last words, and a mark made from `token`.
+/// The name in upper camel case of a type that is named by its whole path. Rustdoc makes a file of it, so a very long
+/// one keeps only its last words, and a mark made from `token`.
 pub fn shortened(camel: String, token: &str) -> String {
     const LONGEST: usize = 120;
     if camel.len() <= LONGEST {

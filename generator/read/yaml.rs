@@ -15,13 +15,26 @@ const UNTYPED: &[&str] = &["const", "default", "value"];
 const FLAGS: &[&str] = &["isComponent", "isOverlay", "plain", "replaceOnChanges", "secret", "willReplaceOnChanges"];
 
 pub fn schema<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    serde_saphyr::from_str_with_options(&respelled(text), limits::yaml_options(text)).map_err(|cause| {
-        let message = cause.to_string();
-        Error::new(match message.split_once("budget breached: ") {
-            Some((_, breach)) if breach.starts_with("Depth") => format!("recursion limit exceeded: {breach}"),
-            Some((_, breach)) => format!("its aliases expand too far: {breach}"),
-            None => message,
-        })
+    serde_saphyr::from_str_with_options(&respelled(text), limits::yaml_options(text)).map_err(explained)
+}
+
+/// The documents of a Kubernetes manifest, as `kubectl` reads them: an unquoted `yes` or `off` is a boolean anywhere.
+pub fn documents(text: &str) -> Result<Vec<Value>> {
+    let mut options = limits::yaml_options(text);
+    options.strict_booleans = false;
+    if let Some(budget) = &mut options.budget {
+        // As deep as JSON may be. A list of objects takes three levels, and pod templates hold many.
+        (budget.max_depth, budget.max_documents) = (128, text.len());
+    }
+    serde_saphyr::from_multiple_with_options(text, options).map_err(explained)
+}
+
+fn explained(cause: serde_saphyr::Error) -> Error {
+    let message = cause.to_string();
+    Error::new(match message.split_once("budget breached: ") {
+        Some((_, breach)) if breach.starts_with("Depth") => format!("recursion limit exceeded: {breach}"),
+        Some((_, breach)) => format!("its aliases expand too far: {breach}"),
+        None => message,
     })
 }
 

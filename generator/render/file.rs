@@ -10,7 +10,7 @@ use super::syntax::{Header, literal};
 use super::{lines, pulumi, rendered, terraform};
 use crate::model::Engine;
 use crate::plan::api::{Api, Call, Purpose, Reading, Signature, Spelling};
-use crate::plan::{Direction, Field, Function, ObjectId, Path, Plan, Resource, Space, Ty};
+use crate::plan::{Direction, Field, Function, ObjectId, Path, Plan, Resource, Space, Twins, Ty};
 
 /// What the templates of one file share.
 ///
@@ -23,6 +23,7 @@ pub struct File<'p> {
     pub unit: &'p Unit<'p, 'p>,
     /// The objects whose structs it defines.
     pub objects: Vec<ObjectId>,
+    twins: &'p Twins<'p>,
     shadows_prelude: bool,
     names_types: Cell<bool>,
     names_missing: Cell<bool>,
@@ -46,7 +47,7 @@ pub struct Method<'p> {
     pub wire: String,
 }
 
-pub fn render<'p>(plan: &'p Plan<'p>, docs: &'p Docs<'p, 'p>, unit: &'p Unit<'p, 'p>) -> String {
+pub fn render<'p>(plan: &'p Plan<'p>, docs: &'p Docs<'p, 'p>, twins: &'p Twins<'p>, unit: &'p Unit<'p, 'p>) -> String {
     let is_prelude = |path: &Path| ["String", "Vec", "Option", "Box"].contains(&path.name.as_str());
     let shadows_prelude = match &unit.content {
         Content::Resource(item) => is_prelude(&item.path),
@@ -54,7 +55,7 @@ pub fn render<'p>(plan: &'p Plan<'p>, docs: &'p Docs<'p, 'p>, unit: &'p Unit<'p,
         Content::Function(_) | Content::Config(_) => false,
     };
     let (api, objects, names_types, names_missing) = (plan.api(), unit.objects(plan), false.into(), false.into());
-    let file = File { plan, api, docs, unit, objects, shadows_prelude, names_types, names_missing };
+    let file = File { plan, api, docs, unit, objects, twins, shadows_prelude, names_types, names_missing };
     let mut body = String::new();
     match plan.package.engine {
         Engine::Pulumi => pulumi::render(&mut body, &file),
@@ -159,6 +160,7 @@ impl Spelling for File<'_> {
     const IS_SOURCE: bool = true;
 
     fn item(&self, path: &Path, text: &mut String) {
+        let path = self.twins.paths.get(path).copied().unwrap_or(path);
         let is_here = std::ptr::eq(&*path.placement, self.unit.placement) || *path.placement == *self.unit.placement;
         match (path.space, &path.scope) {
             _ if !path.is_local() => return text.extend(["::", &path.absolute()]),

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::model::Engine;
 use crate::plan::names::{self, Scope};
-use crate::plan::{Direction, EnumId, Function, ObjectId, Path, Placement, Plan, Resource, Role, Space, Ty};
+use crate::plan::{Direction, EnumId, Function, ObjectId, Path, Placement, Plan, Resource, Role, Space, Twins, Ty};
 
 /// What one source file holds.
 pub struct Unit<'p, 'a> {
@@ -31,8 +31,12 @@ pub enum Content<'p, 'a> {
 /// An item with a file of its own, and the types from which it reaches others.
 type Owner<'p, 'a> = (&'p Path, Content<'p, 'a>, Vec<Ty>);
 
-/// The files of each module, by the module's path.
-pub struct Layout<'p, 'a>(BTreeMap<&'p str, Vec<Unit<'p, 'a>>>);
+pub struct Layout<'p, 'a> {
+    /// The files of each module, by the module's path.
+    modules: BTreeMap<&'p str, Vec<Unit<'p, 'a>>>,
+    /// The types that are in no file, but only other names of those that are.
+    pub twins: Twins<'p>,
+}
 
 impl<'p, 'a> Layout<'p, 'a> {
     pub fn new(plan: &'p Plan<'a>) -> Self {
@@ -43,21 +47,22 @@ impl<'p, 'a> Layout<'p, 'a> {
         for owner in resources.chain(functions).chain(config) {
             modules.entry(&owner.0.placement.module).or_default().0.push(owner);
         }
+        let twins = plan.twins();
         for ty in plan.composites().chain((0..plan.enums.len()).map(|index| Ty::Enum(EnumId(index)))) {
-            if let Some(path) = type_path(plan, &ty) {
+            if let Some(path) = type_path(plan, &ty).filter(|_| !twins.types.contains_key(&ty)) {
                 modules.entry(&path.placement.module).or_default().1.push((path, ty));
             }
         }
         let units = |(module, (owners, types))| (module, module_units(plan, module, owners, types));
-        Self(modules.into_iter().map(units).collect())
+        Self { modules: modules.into_iter().map(units).collect(), twins }
     }
 
     pub fn units(&self) -> impl Iterator<Item = &Unit<'p, 'a>> {
-        self.0.values().flatten()
+        self.modules.values().flatten()
     }
 
     pub fn units_in(&self, module: &str) -> &[Unit<'p, 'a>] {
-        self.0.get(module).map_or(&[], Vec::as_slice)
+        self.modules.get(module).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -7,7 +7,7 @@ use base64::Engine as _;
 use toml_edit::{InlineTable, Value};
 
 use super::{rendered, runtime_package};
-use crate::model::Engine;
+use crate::model::{Engine, SchemaKind};
 use crate::plan::Plan;
 use crate::program::Needs;
 
@@ -23,6 +23,19 @@ pub struct CrateOptions {
     pub runtime: Location,
     /// The other SDK crates that it may use, by name.
     pub crates: BTreeMap<String, Location>,
+}
+
+impl CrateOptions {
+    /// `module_folder` is the way from the crate's folder to that of its local module, with `/` between its parts.
+    pub fn new(
+        version: semver::Version,
+        license: Option<String>,
+        runtime: Location,
+        crates: BTreeMap<String, Location>,
+        _module_folder: Option<String>,
+    ) -> Self {
+        Self { version, license, runtime, crates }
+    }
 }
 
 /// Where Cargo finds a dependency.
@@ -95,8 +108,12 @@ pub(super) fn render(plan: &Plan<'_>, examples: &Needs, options: &CrateOptions) 
     }
     dependencies.iter_mut().chain(&mut dev_dependencies).for_each(|(_, dependency)| dependency.fmt());
 
-    let provider = package.display_name.as_ref().unwrap_or(&package.name);
-    let description = format!("A typed SDK for the {:?} provider {provider}", package.engine);
+    let name = package.display_name.as_ref().unwrap_or(&package.name);
+    let description = match package.kind {
+        SchemaKind::Provider => format!("A typed SDK for the {:?} provider {name}", package.engine),
+        SchemaKind::Module => format!("A typed call of the Terraform module {name}"),
+        SchemaKind::CustomResources => format!("A typed Pulumi SDK for the Kubernetes custom resources of {name}"),
+    };
     rendered(&Manifest {
         plan,
         options,

@@ -4,7 +4,7 @@
 
 mod docs;
 mod file;
-mod layout;
+pub(crate) mod layout;
 mod lines;
 mod manifest;
 mod module;
@@ -34,7 +34,7 @@ pub fn crate_files(plan: &Plan<'_>, examples: &Examples<'_>, options: &CrateOpti
     let layout = layout::Layout::new(plan);
     let units: Vec<_> = layout.units().collect();
     let sources: BTreeMap<_, _> =
-        units.par_iter().map(|unit| (unit.path.clone(), file::render(plan, &docs, unit))).collect();
+        units.par_iter().map(|unit| (unit.path.clone(), file::render(plan, &docs, &layout.twins, unit))).collect();
     let mut files = Files::default();
     files.extend(sources);
     files.extend(module::render(plan, &docs, &layout, options));

@@ -1,6 +1,6 @@
 //! The files that tie a module's items together: `lib.rs`, and each `mod.rs`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
 
@@ -8,7 +8,7 @@ use super::docs::Docs;
 use super::layout::{Content, Layout, Unit, folder};
 use super::syntax::literal;
 use super::{CrateOptions, fitted, rendered};
-use crate::model::{self, Engine};
+use crate::model::{self, Engine, KUBERNETES, SchemaKind};
 use crate::plan::api::{Call, Form};
 use crate::plan::{self, Path, Plan, Space};
 
@@ -44,6 +44,8 @@ struct SourceFile<'t> {
 #[template(path = "rust/folder.rs.j2", escape = "none")]
 struct Folder<'t> {
     files: &'t [SourceFile<'t>],
+    /// Further names of its types, each with the name that the type is defined under.
+    twins: Option<&'t BTreeMap<&'t str, &'t str>>,
     is_terraform: bool,
 }
 
@@ -53,6 +55,10 @@ struct Package<'t> {
     package: &'t model::Package,
     version: Option<String>,
     is_crates_version: bool,
+    /// The way from the crate's folder to that of a local module.
+    module_folder: Option<&'t str>,
+    /// The library whose provider serves custom resources.
+    provider_library: Option<String>,
 }
 
 pub fn render<'p>(
@@ -61,10 +67,15 @@ pub fn render<'p>(
     layout: &'p Layout<'p, '_>,
     options: &CrateOptions,
 ) -> Vec<(String, String)> {
-    let version = plan.package.version.as_ref();
-    let is_crates_version = version == Some(&options.version);
-    let package =
-        rendered(&Package { package: plan.package, version: version.map(ToString::to_string), is_crates_version });
+    let version = plan.package.version.as_ref().filter(|_| plan.package.takes_version());
+    let serving = plan.dependency(KUBERNETES).filter(|_| plan.package.kind == SchemaKind::CustomResources);
+    let package = rendered(&Package {
+        package: plan.package,
+        version: version.map(ToString::to_string),
+        is_crates_version: version == Some(&options.version),
+        module_folder: None,
+        provider_library: serving.map(Plan::library),
+    });
     let mut files = Vec::new();
     for module in &plan.modules {
         let (types, items): (Vec<_>, Vec<_>) =
@@ -101,7 +112,8 @@ pub fn render<'p>(
         files.push((format!("{folder}{}.rs", if template.is_root { "lib" } else { "mod" }), fitted(&template)));
         let items = is_terraform.then_some(("items", &template.items));
         for (name, held) in items.into_iter().chain([("types", &template.types)]).filter(|(_, held)| !held.is_empty()) {
-            files.push((format!("{folder}{name}/mod.rs"), fitted(&Folder { files: held, is_terraform })));
+            let twins = layout.twins.names.get(module.path.as_str());
+            files.push((format!("{folder}{name}/mod.rs"), fitted(&Folder { files: held, twins, is_terraform })));
         }
     }
     files

@@ -35,12 +35,13 @@ struct Resource<'p> {
 }
 
 /// The runtime has the same names.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 enum Kind {
     Resource,
     DataSource,
     Ephemeral,
     Provider,
+    Module,
 }
 
 fn resource<'p>(text: &mut String, file: &File<'p>, item: &'p plan::Resource<'p>) {
@@ -54,6 +55,7 @@ fn resource<'p>(text: &mut String, file: &File<'p>, item: &'p plan::Resource<'p>
             ResourceKind::DataSource => Kind::DataSource,
             ResourceKind::Ephemeral => Kind::Ephemeral,
             ResourceKind::Provider => Kind::Provider,
+            ResourceKind::Module => Kind::Module,
         },
         type_name,
         shape: Shape::new(file, file.plan[item.inputs].fields.iter().chain(read_only)),

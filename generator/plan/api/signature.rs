@@ -88,6 +88,7 @@ pub enum Takes<'p> {
     Name,
     /// The identifier of a resource that exists: a string or an output of one.
     Id,
+    /// The options of a resource, or of a module's call.
     ResourceOptions,
     InvokeOptions,
     /// An argument struct with every required property set.

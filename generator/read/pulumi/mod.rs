@@ -1,5 +1,6 @@
 //! Lowers a Pulumi package schema into the model.
 
+mod kubernetes;
 mod reference;
 mod spec;
 mod types;
@@ -28,6 +29,7 @@ const CONFIG_KEYS: [&str; 2] = ["variables", "defaults"];
 
 pub(super) fn lower(mut spec: PackageSpec) -> Result<Schema> {
     let mut package = header(&mut spec)?;
+    kubernetes::admit(&package, &mut spec);
     let tokens = Tokens::new(spec.meta.and_then(|meta| meta.module_format))?;
     package.overlays = [
         take_overlays(&mut spec.resources, |spec| spec.is_overlay),
@@ -82,6 +84,7 @@ pub(super) fn lower(mut spec: PackageSpec) -> Result<Schema> {
     package.config = scope.properties(config.variables, config.defaults, ROOT.join("config"), CONFIG_KEYS)?;
     scope.check_discriminators(&package.types);
     package.external = scope.external;
+    kubernetes::complete(&mut package);
     Ok(Schema { package, warnings: scope.warnings })
 }
 
@@ -254,6 +257,7 @@ fn resource(scope: &mut Scope, name: ItemName, spec: ResourceSpec, place: Place<
         state,
         aliases: aliases.collect(),
         methods: spec.methods.unwrap_or_default(),
+        token_suffix: None,
     })
 }
 

@@ -33,7 +33,7 @@ pub fn read(text: &str) -> Result<Package> {
         engine: Engine::Terraform,
         name: name.to_owned(),
         description: provider.provider.block.description.0.clone(),
-        plugin: Plugin { source: Some(source.to_owned()), parameterization: None },
+        plugin: Plugin { source: Some(source.to_owned()), ..Plugin::default() },
         ..Package::default()
     };
 

@@ -1,6 +1,7 @@
 //! Signatures, their parameters and their results.
 
 use super::{Spelling, State, Writer};
+use crate::model::SchemaKind;
 use crate::plan::api::{Gives, Purpose, Receiver, Signature, Takes, Wrapper};
 use crate::plan::{Direction, ObjectId, Plan, Ty};
 
@@ -41,6 +42,7 @@ impl<N: Spelling> Writer<'_, N> {
             Takes::Stack => _ = self.push("&").runtime("Stack"),
             Takes::Name => _ = self.push("impl ").in_source("::std::convert::").push("AsRef<str>"),
             Takes::Id => self.push("impl ").input(&Ty::String, true),
+            Takes::ResourceOptions if self.plan.package.kind == SchemaKind::Module => _ = self.runtime("ModuleOptions"),
             Takes::ResourceOptions => _ = self.runtime("ResourceOptions"),
             Takes::InvokeOptions => _ = self.runtime("InvokeOptions"),
             Takes::Args(id) => self.args(id).of(|writer| _ = writer.push("impl ").runtime("Complete")),
