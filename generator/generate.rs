@@ -16,7 +16,7 @@ use semver::Version;
 
 use crate::docs::Examples;
 pub use crate::docs::{Tally, Untranslated};
-use crate::model::Engine;
+use crate::model::{Engine, SchemaKind};
 use crate::plan::Plan;
 pub use crate::plan::Source;
 use crate::render::{self, CrateOptions, Location};
@@ -214,7 +214,10 @@ impl<'a> Job<'a> {
             };
             locations.insert(name.clone(), location);
         }
-        Ok(CrateOptions { version: krate.crate_version(), license: krate.license.clone(), runtime, crates: locations })
+        let module_folder =
+            krate.source.package.plugin.folder.as_ref().map(|module| relative(module, &folder)).transpose()?;
+        let (version, license) = (krate.crate_version(), krate.license.clone());
+        Ok(CrateOptions::new(version, license, runtime, locations, module_folder))
     }
 }
 
@@ -228,7 +231,7 @@ impl Runtime {
 impl Generated {
     fn add(&mut self, plan: &Plan<'_>, examples: &Examples<'_>, options: &CrateOptions, krate: &Crate<'_>) {
         self.warnings.extend(plan.warnings.iter().cloned());
-        if plan.package.version.is_none() {
+        if plan.package.version.is_none() && plan.package.kind == SchemaKind::Provider {
             let message = format!(
                 "the provider's version is not known, so {} is version {} and pins none",
                 plan.crate_name, options.version

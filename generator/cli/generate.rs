@@ -18,9 +18,13 @@ use crate::{Result, dependency, read};
   cratewright generate schema.json --out sdks --version 7.21.0
   cratewright generate gcp.json.gz --out sdks --used-by src
   cratewright generate gcp.json.gz --out sdks --only compute.Network --only 'storage.*'
-  cratewright generate awsx.json --with aws.json --out sdks")]
+  cratewright generate awsx.json --with aws.json --out sdks
+  cratewright generate google.json --pages terraform-provider-google --out sdks
+  cratewright generate modules/network --out sdks
+  cratewright generate crds.yaml --with kubernetes.json --name gateway --out sdks")]
 pub struct Generate {
-    /// A Pulumi or Terraform provider schema: JSON or YAML, gzipped or not.
+    /// A provider's schema (JSON or YAML, gzipped or not), a Terraform module's folder, or a file or folder of Kubernetes
+    /// custom resource definitions.
     schema: PathBuf,
     /// Receives a folder for the crate, one for each package that it depends on, and a copy of the runtime.
     #[arg(long, value_name = "DIR")]
@@ -44,8 +48,7 @@ pub struct Generate {
 impl Generate {
     pub fn run(self) -> Result<ExitCode> {
         let usage = (!self.used_by.is_empty()).then(|| Usage::scan(&self.used_by)).transpose()?;
-        let ([mut package], with) = self.flags.read([&self.schema])?;
-        package.version = self.version.or(package.version);
+        let ([package], with) = self.flags.read_as([&self.schema], self.version.as_ref())?;
         let mut crates = vec![Crate::new(self.flags.source(&package))];
         crates.extend(with.iter().map(|package| Crate { supply: Supply::IfUsed, ..Crate::new(package) }));
         let names: Vec<_> = crates.iter().map(|krate| name_in(&self.out, krate.source)).collect();

@@ -55,6 +55,7 @@ fn show(event: Event<'_>) {
             print::note(format_args!("Received {} of {label}", megabytes(received)))
         }
         Event::Asking(release) => print::note(format_args!("Asking {release} for its schema")),
+        Event::Fetching(place) => print::note(format_args!("Fetching {place}")),
         Event::Warning(warning) => print::warnings([warning]),
     }
 }

@@ -1,19 +1,27 @@
 //! Schema files in, the model out. The content says whether a file is gzipped, JSON or YAML, Pulumi or Terraform.
+//! [`any`] also takes a Terraform module, and Kubernetes' custom resource definitions.
 
+mod crd;
+mod folder;
 mod limits;
+#[cfg(feature = "convert")]
+mod module;
+#[cfg(feature = "convert")]
+pub mod pages;
 mod pulumi;
 mod terraform;
 pub(crate) mod yaml;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
+pub use self::folder::Texts;
+pub(crate) use self::folder::{Kind, PAGE_FOLDERS, name_from};
 pub(crate) use self::limits::MAX_BYTES;
 use self::limits::contents;
-use crate::model::{Engine, Package};
+use crate::model::{Engine, Package, SchemaKind};
 use crate::{Error, Result};
 
 /// A package, and the faults in its schema that reading worked around.
@@ -31,37 +39,91 @@ impl Schema {
         self.package.version = version.or(self.package.version);
         self
     }
+
+    /// Takes a Terraform provider's descriptions and examples from its pages, in `dir` or the repository that `dir` is.
+    pub fn with_pages(mut self, dir: &Path) -> Result<Self> {
+        let (pages, unreadable) = Kind::Pages.gather(dir, None)?;
+        self.warnings.extend(unreadable);
+        self.warnings.extend(merge_pages(&mut self.package, &pages)?);
+        Ok(self)
+    }
 }
 
-/// The files that make up a module, a set of custom resource definitions or a provider's pages.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Texts {
-    /// The folder, file or address that they came from, for messages.
-    pub origin: String,
-    /// Each text, with `\n` for line ends, by its path within the folder. A file on its own has the empty path.
-    pub files: BTreeMap<String, String>,
+/// What a module or a set of custom resource definitions does not say itself.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Context<'a> {
+    /// The package's name. By default, [`name_of`] its path.
+    pub name: Option<&'a str>,
+    /// Other packages. Custom resources need Pulumi's `kubernetes` among them.
+    pub with: &'a [Package],
 }
 
-impl Texts {
-    /// The files below `dir` whose path within it is `wanted`. Hidden files and folders are left out.
-    pub fn of_folder(dir: &Path, wanted: impl Fn(&str) -> bool) -> Result<Self> {
-        let is_seen =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-        let mut files = BTreeMap::new();
-        for entry in walkdir::WalkDir::new(dir).into_iter().filter_entry(is_seen) {
-            let entry = entry.map_err(|cause| Error::io("read it", dir, cause))?;
-            let path = entry.path().strip_prefix(dir).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
-            if !entry.file_type().is_dir() && wanted(&path) {
-                files.insert(path, text(entry.path())?.replace("\r\n", "\n"));
-            }
+/// Reads a provider's schema, a Terraform module's folder, or a file or folder of custom resource definitions.
+pub fn any(path: &Path, context: Context<'_>) -> Result<Schema> {
+    let (kind, texts) = if path.is_dir() {
+        let kind = Kind::of_folder(path)?;
+        (kind, kind.gather(path, None)?.0)
+    } else {
+        let bytes = contents(path)?;
+        let text = decode(path.display(), &bytes)?;
+        if !crd::is_crd(&text) {
+            return parse(path.display(), &text);
         }
-        Ok(Self { origin: dir.display().to_string(), files })
+        (Kind::Crds, Texts::of_file(path.display(), text.into_owned()))
+    };
+    let name = context.name.map_or_else(|| name_of(path), str::to_owned);
+    if kind == Kind::Module {
+        let mut schema = module(&texts, &name)?;
+        schema.package.plugin.folder = Some(path.to_owned());
+        return Ok(schema);
     }
+    let absent = || {
+        let message = "custom resources need the schema of Pulumi's `kubernetes` package; give it with `--with`";
+        Error::new(message).in_file(path.display())
+    };
+    custom_resources(&texts, &name, context.with.iter().find(|package| is_kubernetes(package)).ok_or_else(absent)?)
+}
 
-    /// What messages call one of the files.
-    pub fn origin_of(&self, path: &str) -> String {
-        if path.is_empty() { self.origin.clone() } else { format!("{}/{path}", self.origin.trim_end_matches('/')) }
+/// The name that a file or folder suggests for its package: its own, less any ending and version.
+pub fn name_of(path: &Path) -> String {
+    let real = path.file_name().is_none().then(|| real_path(path).ok()).flatten();
+    name_from(&real.as_deref().unwrap_or(path).file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// Whether custom resources can be built on this package.
+pub(crate) fn is_kubernetes(package: &Package) -> bool {
+    (package.engine, package.kind, package.name.as_str()) == (Engine::Pulumi, SchemaKind::Provider, "kubernetes")
+}
+
+pub(crate) fn custom_resources(files: &Texts, name: &str, kubernetes: &Package) -> Result<Schema> {
+    checked(&files.origin, check_name(name).and_then(|()| crd::read(files, name, kubernetes)))
+}
+
+#[cfg(feature = "convert")]
+pub(crate) fn module(files: &Texts, name: &str) -> Result<Schema> {
+    checked(&files.origin, check_name(name).and_then(|()| module::read(files, name)))
+}
+
+#[cfg(feature = "convert")]
+pub(crate) use self::pages::merge as merge_pages;
+
+#[cfg(not(feature = "convert"))]
+pub(crate) fn module(files: &Texts, _name: &str) -> Result<Schema> {
+    Err(Error::new("a module needs the feature `convert` of the crate `cratewright`").in_file(&files.origin))
+}
+
+#[cfg(not(feature = "convert"))]
+pub(crate) fn merge_pages(_: &mut Package, pages: &Texts) -> Result<Vec<Error>> {
+    Err(Error::new("pages need the feature `convert` of the crate `cratewright`").in_file(&pages.origin))
+}
+
+/// A name that the user chose goes into tokens, and into the names of a crate and a struct.
+fn check_name(name: &str) -> Result<()> {
+    let is_spelled_well = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if is_spelled_well && name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        return Ok(());
     }
+    Err(Error::new(format!("{name:?} cannot name a package; give `--name` a letter and then letters, digits or `-`")))
 }
 
 /// Reads the schema in a file.
@@ -76,11 +138,21 @@ pub fn bytes(origin: impl fmt::Display, bytes: &[u8]) -> Result<Schema> {
 
 /// Reads a schema from its text; `origin` names it in messages.
 pub fn parse(origin: impl fmt::Display, text: &str) -> Result<Schema> {
-    let origin = origin.to_string();
-    let checked = either_kind(text).and_then(|schema| limits::check(&schema.package).map(|()| schema));
-    let mut schema = checked.map_err(|error| error.in_file(&origin))?;
-    schema.warnings = schema.warnings.into_iter().map(|warning| warning.in_file(&origin)).collect();
-    schema.package.origin = origin;
+    let schema = either_kind(text).map_err(|error| match crd::is_crd(text) {
+        true => {
+            Error::new("these are custom resource definitions, and no provider's schema; their source is `crd:PATH`")
+        }
+        false => error,
+    });
+    checked(&origin.to_string(), schema)
+}
+
+/// What a reader gave, held against the limits, and with its origin in every message.
+fn checked(origin: &str, schema: Result<Schema>) -> Result<Schema> {
+    let checked = schema.and_then(|schema| limits::check(&schema.package).map(|()| schema));
+    let mut schema = checked.map_err(|error| error.in_file(origin))?;
+    schema.warnings = schema.warnings.into_iter().map(|warning| warning.in_file(origin)).collect();
+    schema.package.origin = origin.to_owned();
     Ok(schema)
 }
 

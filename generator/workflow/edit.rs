@@ -6,12 +6,14 @@ use std::str::FromStr;
 use semver::Version;
 
 use super::fetch;
-use super::manifest::{Entry, Manifest};
-use super::pinned::Pinned;
-use super::project::{Project, State};
+use super::manifest::{Entry, Manifest, pages_key};
+use super::pinned::{Pinned, SchemaText};
+use super::place::{Place, conventional_pages};
+use super::project::{Project, State, beside};
 use super::source::SchemaSource;
-use super::spec::{Spec, no_latest, split_version};
+use super::spec::{Pages, Spec, no_latest, split_version};
 use crate::model::{Engine, Package};
+use crate::read::{self, Kind};
 use crate::{Error, Result, dependency, generate};
 
 /// The pattern that selects nothing but the provider, which every crate has. No pattern at all selects everything.
@@ -47,16 +49,29 @@ impl Project<'_> {
             version => version,
         };
         let schema = self.store().unlocked(&source, version.as_ref())?;
-        let pinned = Pinned::new(&Entry::of(&source), &schema, self.settings)?;
-        let (key, crate_name) = match self.key_of(&source) {
-            Some(key) => (key, None),
-            None => self.names_for(&pinned.package)?,
+        let (mut pinned, mut crate_name) = (None, None);
+        let key = if let SchemaSource::Files(kind, address) = &source {
+            let name = spec.name.clone().unwrap_or_else(|| match Place::parse(*kind, address) {
+                Place::Path(path) => read::name_of(&beside(self.dir(), path)),
+                place => place.name(),
+            });
+            let usual = usual_key(if *kind == Kind::Module { Engine::Terraform } else { Engine::Pulumi }, &name);
+            self.key_of(&source).filter(|_| spec.name.is_none()).unwrap_or(usual)
+        } else if spec.name.is_some() {
+            return Err(Error::new("a provider's schema has a name of its own, so it takes no `--name`"));
+        } else {
+            let package = &pinned.insert(Pinned::new(&Entry::of(&source), &schema, self.store(), None)?).package;
+            let key;
+            (key, crate_name) = self.key_of(&source).map_or_else(|| self.names_for(package), |key| Ok((key, None)))?;
+            key
         };
         let mut selection = Vec::new();
         if let Some(entry) = self.manifest.packages.get(&key) {
             if (&entry.source, &entry.version) != (&source, &version) {
                 let pin = fetch::public(&entry.source.at(entry.version.as_ref()));
-                return Err(self.error(&key, format!("this is pinned at {pin}; `cratewright update {key}` moves it")));
+                let or_name = if pinned.is_none() { ", and `--name` adds another beside it" } else { "" };
+                let message = format!("this is pinned at {pin}; `cratewright update {key}` moves it{or_name}");
+                return Err(self.error(&key, message));
             }
             selection.clone_from(&entry.only);
         }
@@ -75,18 +90,49 @@ impl Project<'_> {
             }
         }
         let is_new = !self.manifest.packages.contains_key(&key);
-        let state = self.state(manifest, Some(&BTreeMap::from([(key.clone(), pinned)])), |other, entry| {
-            if is_new && other == key { Ok(schema.clone()) } else { self.store().current(entry, self.locked(other)) }
+        let mut fetched = BTreeMap::from_iter(is_new.then(|| (key.clone(), schema)));
+        let address = match (&spec.pages, &source) {
+            (Pages::At(address), _) => Some(self.anchored(Kind::Pages, address)?),
+            (Pages::Conventional, SchemaSource::Terraform(provider)) if is_new => conventional_pages(provider),
+            _ => None,
+        };
+        if let Some(address) = address {
+            let provider = pinned.as_mut().filter(|pinned| pinned.package.engine == Engine::Terraform);
+            let provider = provider.ok_or_else(|| Error::new("only a Terraform provider takes `--pages`"))?;
+            // The manifest names the pages only if the crate has them, so no other machine's crate can differ.
+            if let Some(pages) = self.take_pages(&key, &manifest.packages[&key].pages_at(&address), provider) {
+                manifest = manifest.with_key(&key, "pages", address.into())?;
+                fetched.insert(pages_key(&key), pages);
+            }
+        }
+        let known = BTreeMap::from_iter(pinned.map(|pinned| (key.clone(), pinned)));
+        let state = self.state(manifest, Some(&known), |key, entry| {
+            fetched.get(key).cloned().map_or_else(|| self.store().current(entry, self.locked(key)), Ok)
         })?;
         let name = state.packages[&key].source().crate_name();
         Ok((state, name))
     }
 
+    /// Gives a provider these pages, or warns that they cannot be had.
+    fn take_pages(&self, key: &str, pages: &Entry, provider: &mut Pinned) -> Option<SchemaText> {
+        let taken = self.store().current(pages, self.locked(&pages_key(key))).and_then(|text| {
+            *provider = provider.clone().with_pages(&text, self.settings)?;
+            Ok(text)
+        });
+        let warn = |mut error: Error| {
+            error.message +=
+                "\nThe crate does without these pages. Run `add` again with `--pages` and their repository or folder.";
+            self.settings.warn(&error);
+        };
+        taken.map_err(warn).ok()
+    }
+
     /// The key of a package that is added, and its crate's name if that is not to be the usual one.
     fn names_for(&self, package: &Package) -> Result<(String, Option<String>)> {
-        let key = usual_key(package);
-        if let Some(entry) = self.manifest.packages.get(&key) {
-            let namesake = Pinned::new(entry, &self.store().current(entry, self.locked(&key))?, self.settings)?;
+        let key = usual_key(package.engine, &package.name);
+        if let Some(entry) = self.manifest.packages.get(&key).filter(|it| !matches!(it.source, SchemaSource::Files(..)))
+        {
+            let namesake = Pinned::new(entry, &self.store().current(entry, self.locked(&key))?, self.store(), None)?;
             if namesake.package.namespace() != package.namespace() {
                 return Ok((format!("{}-{key}", package.namespace()), Some(dependency::namespaced_name(package))));
             }
@@ -103,10 +149,10 @@ impl Project<'_> {
         for request in if requests.is_empty() { all.collect() } else { requests.to_vec() } {
             let key = self.named(&request.key)?;
             manifest = self.moved(&manifest, key, &request, !requests.is_empty())?;
-            moved.push(key);
+            moved.extend([key.to_owned(), pages_key(key)]);
         }
         let mut next = self.state(manifest, None, |key, entry| {
-            if !moved.contains(&key) {
+            if !moved.iter().any(|moved| moved == key) {
                 return self.store().current(entry, self.locked(key));
             }
             // A URL with no version in it has no releases to tell apart: to update it is to take what it has now.
@@ -185,9 +231,9 @@ impl Project<'_> {
 }
 
 /// Both engines have a `random`, and one manifest may hold both.
-fn usual_key(package: &Package) -> String {
-    match package.engine {
-        Engine::Pulumi => package.name.clone(),
-        Engine::Terraform => format!("terraform-{}", package.name),
+fn usual_key(engine: Engine, name: &str) -> String {
+    match engine {
+        Engine::Pulumi => name.to_owned(),
+        Engine::Terraform => format!("terraform-{name}"),
     }
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use semver::{Version, VersionReq};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Array, Document, DocumentMut, Item, Table, TableLike, Value};
 
 use super::source::SchemaSource;
 use super::{fetch, stored};
 use crate::generate::Runtime;
+use crate::read::Kind;
 use crate::{Error, ErrorKind, Result, dependency};
 
 const TEMPLATE: &str = "\
@@ -77,6 +78,11 @@ pub struct Entry {
     pub source: SchemaSource,
     /// The provider's version.
     pub version: Option<Version>,
+    /// Where a Terraform provider's pages are.
+    pages: Option<String>,
+    /// The name of a module or of custom resources, which have none of their own. It is taken from the key.
+    #[serde(skip)]
+    pub name: String,
     #[serde(default)]
     pub only: Vec<String>,
     used_by: Option<UsedBy>,
@@ -85,6 +91,25 @@ pub struct Entry {
     pub license: Option<String>,
     /// The crate is not generated: the crates that need it take it from a registry.
     pub published: Option<VersionReq>,
+    /// In the order of their keys.
+    #[serde(default, deserialize_with = "accepted")]
+    pub accept: Vec<Accepted>,
+}
+
+/// `accept."CHANGE" = "REASON"`: a change to a deployment that the gate lets pass.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Accepted {
+    /// As the report names it.
+    pub change: String,
+    pub reason: String,
+    /// Its line in the manifest.
+    pub line: usize,
+}
+
+/// The lines are found afterwards, since a deserializer does not know them.
+fn accepted<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Accepted>, D::Error> {
+    let reasons = BTreeMap::<String, String>::deserialize(deserializer)?;
+    Ok(reasons.into_iter().map(|(change, reason)| Accepted { change, reason, line: 0 }).collect())
 }
 
 impl Entry {
@@ -93,13 +118,27 @@ impl Entry {
         Self {
             source,
             version: None,
+            pages: None,
+            name: String::new(),
             only: Vec::new(),
             used_by: None,
             crate_name: None,
             crate_version: None,
             license: None,
             published: None,
+            accept: Vec::new(),
         }
+    }
+
+    /// Its pages, as a source of their own: they are fetched, locked and cached like a schema, under [`pages_key`].
+    pub fn pages(&self) -> Option<Self> {
+        Some(self.pages_at(self.pages.as_ref()?))
+    }
+
+    /// Like [`Self::pages`], if they were at that address.
+    pub fn pages_at(&self, address: &str) -> Self {
+        let source = SchemaSource::Files(Kind::Pages, address.to_owned());
+        Self { version: self.version.clone().filter(|_| source.needs_version()), ..Self::of(&source) }
     }
 
     /// The folders that its crate is generated for, relative to the manifest. With none, it has whole modules.
@@ -110,6 +149,11 @@ impl Entry {
             Some(UsedBy::Several(folders)) => folders,
         }
     }
+}
+
+/// The key that the lock file has for a package's pages.
+pub fn pages_key(key: &str) -> String {
+    format!("{key}/pages")
 }
 
 impl Manifest {
@@ -123,7 +167,16 @@ impl Manifest {
         if manifest.out.is_empty() {
             return Err(mistake("out".into(), "this is empty; name a folder, or leave it out".into()));
         }
+        let document = Document::parse(text).map_err(Error::new)?;
         for (key, entry) in &mut manifest.packages {
+            for accepted in &mut entry.accept {
+                let span = document["packages"][key]["accept"][&accepted.change].span().unwrap_or_default();
+                accepted.line = text[..span.start].matches('\n').count() + 1;
+                if accepted.reason.trim().is_empty() {
+                    let message = "an accepted change needs a reason".into();
+                    return Err(mistake(format!("line {}", accepted.line), message));
+                }
+            }
             if entry.published.is_none() {
                 entry.used_by = entry.used_by.take().or_else(|| manifest.used_by.clone());
             } else if !entry.used_by().is_empty() {
@@ -132,9 +185,19 @@ impl Manifest {
                     "a published crate is not generated from use".into(),
                 ));
             }
-            if entry.source.needs_version() && entry.version.is_none() {
+            key.strip_prefix("terraform-").unwrap_or(key).clone_into(&mut entry.name);
+            if matches!(entry.source, SchemaSource::Files(Kind::Pages, _)) {
+                let message = "pages are no package; they go in the `pages` of a provider".into();
+                return Err(mistake(format!("packages.{key}.source"), message));
+            }
+            if entry.pages.as_deref() == Some("") {
+                let message = "this is empty; name a folder or a repository, or leave it out".into();
+                return Err(mistake(format!("packages.{key}.pages"), message));
+            }
+            let mut sources = [entry.source.clone()].into_iter().chain(entry.pages().map(|pages| pages.source));
+            if let Some(source) = sources.find(|source| source.needs_version() && entry.version.is_none()) {
                 let message =
-                    format!("the source `{}` needs a `version` beside it", fetch::public(&entry.source.to_string()));
+                    format!("the source `{}` needs a `version` beside it", fetch::public(&source.to_string()));
                 return Err(mistake(format!("packages.{key}"), message));
             }
             if let Some(Err(error)) = entry.crate_name.as_deref().map(dependency::check_name) {
@@ -296,6 +359,13 @@ published = "2"
                 "[packages.a]\nsource = 'plugin:a b'",
                 "m: line 2 column 10: the source `plugin:a b` should have the form",
             ),
+            ("[packages.a]\nsource = 'a.json'\naccept.'b c' = ' '", "m: line 3: an accepted change needs a reason"),
+            ("[packages.a]\nsource = 'a.json'\naccept.'b c' = true", "m: line 3 column 16: invalid type"),
+            (
+                "[packages.a]\nsource = 'a.json'\npages = 'https://b/c'",
+                "m: packages.a: the source `pages:https://b/c` needs",
+            ),
+            ("[packages.a]\nsource = 'pages:docs'", "m: packages.a.source: pages are no package"),
             ("format = 2\nfuture = true", "m: this file has format 2"),
         ] {
             let error = Manifest::parse("m", text).unwrap_err().to_string();

@@ -17,19 +17,20 @@ mod compare;
 mod edit;
 mod fetch;
 mod folders;
-mod git;
+pub(crate) mod git;
 mod history;
 mod lock;
 mod manifest;
 mod output;
 mod pinned;
+mod place;
 mod portable;
 mod project;
 mod search;
 mod source;
 mod spec;
 mod stored;
-mod tool;
+pub(crate) mod tool;
 
 use std::env;
 use std::ffi::OsString;
@@ -41,7 +42,8 @@ pub use self::edit::Request;
 pub use self::output::Output;
 pub use self::project::{MANIFEST, Project, State};
 pub use self::search::Found;
-pub use self::spec::Spec;
+pub use self::spec::{Pages, Spec};
+pub(crate) use self::stored::Staged;
 use crate::Error;
 
 /// The release of the generator, as lock files record it.
@@ -81,6 +83,8 @@ pub enum Event<'a> {
     },
     /// An installed tool is being asked for that schema, and may download the provider first.
     Asking(&'a str),
+    /// `git` or the engine is getting those files: a module, custom resource definitions or a provider's pages.
+    Fetching(&'a str),
     /// A problem that does not stop the work.
     Warning(&'a Error),
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::folders;
 use super::lock::Lock;
+use super::manifest::pages_key;
 use super::project::{State, beside};
 use super::stored::{self, Staged};
 use crate::generate::{Crate, Generated, Job, Runtime, Summary, Supply};
@@ -45,8 +46,9 @@ impl State<'_> {
         let mut generated = job.render().map_err(|error| self.blame(error))?;
         generated.warnings.iter().for_each(|warning| project.settings.warn(warning));
 
-        let pins = self.packages.iter().map(|(key, pinned)| (key.clone(), pinned.pin.clone())).collect();
-        let lock = Lock::new(generated.folders.keys().cloned().collect(), pins);
+        let schemas = self.packages.iter().map(|(key, pinned)| (key.clone(), pinned.pin.clone()));
+        let pages = self.packages.iter().filter_map(|(key, pinned)| Some((pages_key(key), pinned.pages.clone()?)));
+        let lock = Lock::new(generated.folders.keys().cloned().collect(), schemas.chain(pages).collect());
         let locked = project.lock.as_ref().map_or(&[][..], |lock| &lock.folders);
         folders::claim(&mut generated, &project.path, &job.out, locked)?;
 

@@ -6,13 +6,16 @@ use std::sync::{Arc, LazyLock};
 use semver::Version;
 
 use super::cache::Cache;
+use super::fetch::files::unbundle;
 use super::lock::{Checksum, Pin};
 use super::manifest::Entry;
+use super::place::{Place, filled};
 use super::portable::Printed;
 use super::project::beside;
 use super::source::SchemaSource;
 use super::{Settings, fetch};
 use crate::model::Package;
+use crate::read::Kind;
 use crate::usage::Usage;
 use crate::{Error, ErrorKind, Result, plan, read};
 
@@ -21,31 +24,58 @@ use crate::{Error, ErrorKind, Result, plan, read};
 pub struct Pinned {
     pub entry: Entry,
     pub pin: Pin,
+    /// The pin of the pages that the package has taken in.
+    pub pages: Option<Pin>,
     pub package: Arc<Package>,
 }
 
 impl Pinned {
-    pub fn new(entry: &Entry, schema: &SchemaText, settings: &Settings) -> Result<Self> {
+    /// Reads a schema. Custom resources need the manifest's `kubernetes` package for that.
+    pub fn new(entry: &Entry, schema: &SchemaText, store: Store<'_>, kubernetes: Option<&Package>) -> Result<Self> {
         let SchemaText { pin, origin, text, .. } = schema;
-        let read::Schema { mut package, warnings } = read::parse(origin, text)?;
-        warnings.iter().for_each(|warning| settings.warn(warning));
+        let read::Schema { mut package, warnings } = match &pin.source {
+            SchemaSource::Files(Kind::Module, _) => read::module(&unbundle(origin, text)?, &entry.name)?,
+            SchemaSource::Files(..) => {
+                let absent = "custom resources need Pulumi's package `kubernetes` in the manifest; run `cratewright add kubernetes`";
+                let kubernetes = kubernetes.ok_or_else(|| ErrorKind::Manifest.error(absent).in_file(origin))?;
+                read::custom_resources(&unbundle(origin, text)?, &entry.name, kubernetes)?
+            }
+            _ => read::parse(origin, text)?,
+        };
+        warnings.iter().for_each(|warning| store.settings.warn(warning));
         if let Some((stated, pinned)) = package.version.as_ref().zip(pin.version.as_ref()).filter(|(a, b)| a != b) {
             let message = format!("the schema says that it is version {stated}, and is pinned as {pinned}");
-            settings.warn(&Error::new(message).in_file(origin));
+            store.settings.warn(&Error::new(message).in_file(origin));
+        }
+        let (version, plugin) = (pin.version.as_ref(), &mut package.plugin);
+        match &pin.source {
+            // The schema names the host that this machine's tool defaults to, which is not the user's choice.
+            SchemaSource::Terraform(address) => plugin.source = Some(address.clone()),
+            SchemaSource::Files(Kind::Module, address) => match Place::parse(Kind::Module, address) {
+                Place::Path(path) => plugin.folder = Some(beside(store.dir, &filled(path, version))),
+                Place::Git(repository) => plugin.source = Some(repository.at(version).to_string()),
+                _ => plugin.source = Some(filled(address, version)),
+            },
+            _ => plugin.source = plugin.source.take().or_else(|| pin.server.clone()),
         }
         package.version = pin.version.clone().or(package.version);
-        package.plugin.source = match &pin.source {
-            // The schema names the host that this machine's tool defaults to, which is not the user's choice.
-            SchemaSource::Terraform(address) => Some(address.clone()),
-            _ => package.plugin.source.or_else(|| pin.server.clone()),
-        };
-        Ok(Self { entry: entry.clone(), pin: pin.clone(), package: Arc::new(package) })
+        Ok(Self { entry: entry.clone(), pin: pin.clone(), pages: None, package: Arc::new(package) })
+    }
+
+    /// This provider with what its pages say.
+    pub fn with_pages(mut self, pages: &SchemaText, settings: &Settings) -> Result<Self> {
+        let warnings = read::merge_pages(Arc::make_mut(&mut self.package), &unbundle(&pages.origin, &pages.text)?)?;
+        warnings.iter().for_each(|warning| settings.warn(warning));
+        Ok(Self { pages: Some(pages.pin.clone()), ..self })
     }
 
     /// Whether a report on the two could say anything.
     pub fn generates_as(&self, other: &Self) -> bool {
         // The checksum covers the supplement, which a lock file may have gained since.
-        let pin = |pinned: &Self| Pin { supplement: None, ..pinned.pin.clone() };
+        let pin = |pinned: &Self| {
+            let pin = Pin { supplement: None, ..pinned.pin.clone() };
+            (pin, pinned.pages.clone(), pinned.package.name.clone())
+        };
         let (this, that) = (self.source(), other.source());
         (pin(self), this.only, this.crate_name, this.used_by.is_some())
             == (pin(other), that.only, that.crate_name, that.used_by.is_some())
@@ -108,7 +138,9 @@ impl Store<'_> {
     pub fn current(self, entry: &Entry, locked: Option<&Pin>) -> Result<SchemaText> {
         let locked = locked.filter(|pin| (&pin.source, &pin.version) == (&entry.source, &entry.version));
         match (locked, &entry.source) {
-            (Some(pin), SchemaSource::Path(_)) => self.fetch(&pin.source, pin.version.as_ref(), Some(&pin.checksum)),
+            (Some(pin), source) if source.is_local() => {
+                self.fetch(&pin.source, pin.version.as_ref(), Some(&pin.checksum))
+            }
             (Some(pin), _) => self.exactly(pin),
             (None, source) => self.unlocked(source, entry.version.as_ref()),
         }
@@ -206,16 +238,17 @@ impl Store<'_> {
     }
 
     fn origin(self, source: &SchemaSource, version: Option<&Version>) -> String {
-        match source {
-            SchemaSource::Path(_) => beside(self.dir, &source.at(version)).display().to_string(),
-            _ => fetch::public(&source.at(version)),
+        match source.path(version) {
+            Some(path) => beside(self.dir, &path).display().to_string(),
+            None => fetch::public(&source.at(version)),
         }
     }
 }
 
 fn mismatch(fetched: &SchemaText, pin: &Pin) -> Error {
+    let what = if let SchemaSource::Files(..) = pin.source { "files'" } else { "schema's" };
     let mut message = format!(
-        "the schema's checksum is {}, but the lock file has {}. If you trust the new contents, delete the package from \
+        "the {what} checksum is {}, but the lock file has {}. If you trust the new contents, delete the package from \
          the lock file and run `cratewright codegen`",
         fetched.pin.checksum, pin.checksum
     );

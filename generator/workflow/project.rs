@@ -1,6 +1,6 @@
 //! A manifest on disk with its lock file, and the schemas that they stand for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
@@ -8,10 +8,13 @@ use rayon::prelude::*;
 
 use super::cache::Cache;
 use super::lock::{Lock, Pin};
-use super::manifest::{Entry, Manifest};
+use super::manifest::{Entry, Manifest, pages_key};
 use super::pinned::{Pinned, SchemaText, Store};
+use super::place::Place;
+use super::source::SchemaSource;
 use super::{Settings, stored};
 use crate::plan::{Plan, Source};
+use crate::read::Kind;
 use crate::{Error, ErrorKind, Result, read};
 
 /// The usual name of the manifest.
@@ -102,7 +105,25 @@ impl<'s> Project<'s> {
         self.state(self.manifest.clone(), None, |key, entry| self.store().current(entry, self.locked(key)))
     }
 
-    /// Reads the schema of each package side by side, except those that `known` has already.
+    /// The packages that the scheduled workflow can upgrade: those whose source may have something newer, and can say so.
+    pub fn upgradable(&self) -> Vec<&str> {
+        let can_move = |entry: &Entry| match entry.source.place() {
+            Some(place @ Place::Path(_)) => place.needs_version(),
+            Some(place @ (Place::Url(_) | Place::Remote(_))) => !place.needs_version(),
+            _ => true,
+        };
+        let packages = self.manifest.packages.iter().filter(|(_, entry)| entry.published.is_none() && can_move(entry));
+        packages.map(|(key, _)| key.as_str()).collect()
+    }
+
+    /// All `used-by` folders of the manifest, as they are reached from the current folder.
+    pub fn used_by(&self) -> Vec<PathBuf> {
+        let folders = self.manifest.packages.values().flat_map(Entry::used_by);
+        folders.map(|folder| beside(self.dir(), folder)).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Reads the schema of each package side by side, except those that `known` has already. `obtain` is asked for each
+    /// schema, and for each provider's pages.
     pub(super) fn state(
         &self,
         manifest: Manifest,
@@ -110,18 +131,43 @@ impl<'s> Project<'s> {
         obtain: impl Fn(&str, &Entry) -> Result<SchemaText> + Sync,
     ) -> Result<State<'_>> {
         // One at a time, so that their progress can be shown.
-        let texts = manifest.packages.iter().map(|(key, entry)| Ok((key, entry, obtain(key, entry)?)));
-        let parse = |(key, entry, schema): (&String, &Entry, SchemaText)| {
-            let known = known.and_then(|known| known.get(key)).filter(|known| known.pin == schema.pin);
-            let pinned = match known {
-                Some(known) => Pinned { entry: entry.clone(), ..known.clone() },
-                None => Pinned::new(entry, &schema, self.settings)?,
+        let mut texts = Vec::new();
+        for (key, entry) in &manifest.packages {
+            let schema = obtain(key, entry)?;
+            let pages =
+                entry.pages().map(|pages| obtain(&pages_key(key), &pages)).transpose().map_err(|mut error| {
+                    error.message +=
+                        &format!("\nWithout `packages.{key}.pages` in the manifest, the crate does without them.");
+                    error
+                })?;
+            texts.push((key, entry, schema, pages));
+        }
+        // Custom resources come second, since they are read with the package that they build on.
+        let (custom, others) = texts.into_iter().partition::<Vec<_>, _>(|(_, _, schema, _)| {
+            matches!(schema.pin.source, SchemaSource::Files(Kind::Crds, _))
+        });
+        let mut packages = BTreeMap::new();
+        for texts in [others, custom] {
+            let kubernetes = kubernetes(&packages);
+            let is_as_known = |it: &Pinned| known.and_then(self::kubernetes).is_some_and(|known| known.pin == it.pin);
+            let known = known.filter(|_| kubernetes.is_none_or(is_as_known));
+            let parse = |(key, entry, schema, pages): (&String, &Entry, SchemaText, Option<SchemaText>)| {
+                let pins = (&schema.pin, pages.as_ref().map(|pages| &pages.pin));
+                let pinned =
+                    match known.and_then(|known| known.get(key)).filter(|it| (&it.pin, it.pages.as_ref()) == pins) {
+                        Some(known) => Pinned { entry: entry.clone(), ..known.clone() },
+                        None => {
+                            let pinned = Pinned::new(entry, &schema, self.store(), kubernetes.map(|it| &*it.package))?;
+                            pages.iter().try_fold(pinned, |pinned, pages| pinned.with_pages(pages, self.settings))?
+                        }
+                    };
+                pages.iter().chain([&schema]).for_each(|text| self.store().remember(text));
+                Ok((key.clone(), pinned))
             };
-            self.store().remember(&schema);
-            Ok((key.clone(), pinned))
-        };
-        let parsed: Vec<_> = texts.collect::<Result<Vec<_>>>()?.into_par_iter().map(parse).collect();
-        Ok(State { project: self, packages: parsed.into_iter().collect::<Result<_>>()?, manifest, is_upgrade: false })
+            let parsed: Vec<Result<_>> = texts.into_par_iter().map(parse).collect();
+            packages.extend(parsed.into_iter().collect::<Result<Vec<_>>>()?);
+        }
+        Ok(State { project: self, packages, manifest, is_upgrade: false })
     }
 
     /// A problem with one package of the manifest.
@@ -137,9 +183,26 @@ impl State<'_> {
         sources.iter().map(|source| Plan::new(*source, &sources).map_err(|error| self.blame(error))).collect()
     }
 
+    /// This state for a program that may still name items which its releases lack. Those are then only warnings.
+    pub fn forgiving(self) -> Self {
+        Self { is_upgrade: true, ..self }
+    }
+
+    /// What an upgrade itself changes: the manifest, the lock file, the output folder and each local source.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let pins = self.packages.values().flat_map(|pinned| pinned.pages.iter().chain([&pinned.pin]));
+        let paths = pins.filter_map(|pin| pin.source.path(pin.version.as_ref())).chain([self.manifest.out.clone()]);
+        let paths = paths.map(|path| beside(self.project.dir(), &path));
+        paths.chain([self.project.path.clone(), self.project.lock_path()]).collect()
+    }
+
     pub(super) fn sources(&self) -> Vec<Source<'_>> {
         self.packages.values().map(Pinned::source).collect()
     }
+}
+
+fn kubernetes(packages: &BTreeMap<String, Pinned>) -> Option<&Pinned> {
+    packages.values().find(|pinned| read::is_kubernetes(&pinned.package))
 }
 
 fn read_manifest(path: &Path) -> Result<Manifest> {
@@ -151,6 +214,7 @@ fn read_manifest(path: &Path) -> Result<Manifest> {
 
 /// `path` from `dir` as messages show it: without the detour of `./schema.json` or `schema/../generated`.
 pub(super) fn beside(dir: &Path, path: &str) -> PathBuf {
+    let path = path.strip_prefix("./").filter(|rest| !rest.is_empty()).unwrap_or(path);
     match (path.strip_prefix("../"), dir.file_name().and(dir.parent())) {
         (Some(rest), Some(parent)) if !dir.is_symlink() => beside(parent, rest),
         _ if dir == Path::new(".") => path.into(),

@@ -5,7 +5,9 @@ use std::fmt;
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, read};
+use super::place::{Place, filled};
+use crate::read::{self, Kind};
+use crate::{Error, Result};
 
 /// Stands for the pinned version in a path, a URL or a parameter.
 pub const VERSION_PLACEHOLDER: &str = "{version}";
@@ -30,31 +32,52 @@ pub enum SchemaSource {
     Url(String),
     /// A file, relative to the manifest.
     Path(String),
+    /// `module:ADDRESS` or `crd:ADDRESS`, at any [`Place`]. The lock file also has `pages:ADDRESS`.
+    Files(Kind, String),
 }
 
 impl SchemaSource {
     /// Whether a version names one release, whose schema never changes.
     pub fn has_releases(&self) -> bool {
-        self.needs_version() && !matches!(self, Self::Url(_) | Self::Path(_))
+        let is_any_file = matches!(self.place(), Some(Place::Url(_) | Place::Path(_) | Place::Remote(_)));
+        self.needs_version() && !is_any_file
+    }
+
+    /// Where it is, unless it is a provider that is known by name.
+    pub fn place(&self) -> Option<Place<'_>> {
+        match self {
+            Self::Url(url) => Some(Place::Url(url)),
+            Self::Path(path) => Some(Place::Path(path)),
+            Self::Files(kind, address) => Some(Place::parse(*kind, address)),
+            _ => None,
+        }
+    }
+
+    /// The way from the manifest to that release, if it is a file or folder.
+    pub fn path(&self, version: Option<&Version>) -> Option<String> {
+        let Place::Path(path) = self.place()? else { return None };
+        Some(filled(path, version))
+    }
+
+    /// Whether it is a file or folder.
+    pub fn is_local(&self) -> bool {
+        self.path(None).is_some()
     }
 
     /// Whether the source says nothing without a version.
     pub fn needs_version(&self) -> bool {
         match self {
-            Self::Url(place) | Self::Path(place) => place.contains(VERSION_PLACEHOLDER),
             Self::Parameterized { parameters, .. } => parameters.iter().any(|it| it.contains(VERSION_PLACEHOLDER)),
-            _ => true,
+            _ => self.place().is_none_or(|place| place.needs_version()),
         }
     }
 
     /// The path or URL, or else the name that messages use for that release.
     pub fn at(&self, version: Option<&Version>) -> String {
-        match (self, version) {
-            (_, None) => self.to_string(),
-            (Self::Url(_) | Self::Path(_) | Self::Parameterized { .. }, Some(version)) => {
-                self.to_string().replace(VERSION_PLACEHOLDER, &version.to_string())
-            }
-            (_, Some(version)) => format!("{self}@{version}"),
+        let text = self.to_string();
+        match version {
+            Some(version) if self.needs_version() && !text.contains(VERSION_PLACEHOLDER) => format!("{text}@{version}"),
+            _ => filled(&text, version),
         }
     }
 }
@@ -79,10 +102,14 @@ impl TryFrom<String> for SchemaSource {
             }),
             Some(("plugin", rest)) => address(rest, &[1], "`plugin:NAME`").map(Self::Plugin),
             Some(("terraform", rest)) => address(rest, &[2, 3], "`terraform:NAMESPACE/NAME`").map(Self::Terraform),
+            Some(("module" | "crd" | "pages", "")) => Err(Error::new(format!("the source `{text}` needs an address"))),
+            Some(("module", rest)) => Ok(Self::Files(Kind::Module, rest.to_owned())),
+            Some(("crd", rest)) => Ok(Self::Files(Kind::Crds, rest.to_owned())),
+            Some(("pages", rest)) => Ok(Self::Files(Kind::Pages, rest.to_owned())),
             Some(("http" | "https", _)) => Ok(Self::Url(text)),
             // One letter is a Windows drive.
             Some((scheme, _)) if scheme.len() > 1 && is_name(scheme) => Err(Error::new(format!(
-                "the source `{text}` should be a path, or begin with `pulumi:`, `plugin:`, `terraform:` or `https:`"
+                "the source `{text}` should be a path, or begin with `pulumi:`, `plugin:`, `terraform:`, `module:`, `crd:` or `https:`"
             ))),
             _ if text.is_empty() => Err(Error::new("the source is empty")),
             _ => Ok(Self::Path(text)),
@@ -118,6 +145,9 @@ impl fmt::Display for SchemaSource {
             }
             Self::Terraform(address) => write!(f, "terraform:{address}"),
             Self::Url(place) | Self::Path(place) => f.write_str(place),
+            Self::Files(Kind::Module, address) => write!(f, "module:{address}"),
+            Self::Files(Kind::Crds, address) => write!(f, "crd:{address}"),
+            Self::Files(Kind::Pages, address) => write!(f, "pages:{address}"),
         }
     }
 }

@@ -5,9 +5,12 @@ use std::path::{self, Path, PathBuf};
 use semver::Version;
 
 use super::fetch;
+use super::git::Remote;
+use super::place::{Place, Repository, USUAL_TAG};
 use super::project::Project;
 use super::source::{SchemaSource, VERSION_PLACEHOLDER, is_name};
-use crate::{Error, Result, generate, read};
+use crate::read::{self, Kind};
+use crate::{Error, Result, generate};
 
 /// The plugin that makes a Pulumi package of any Terraform provider.
 const BRIDGE: &str = "terraform-provider";
@@ -20,6 +23,20 @@ pub struct Spec {
     parameters: Vec<String>,
     /// Relative to the current folder.
     pub(super) used_by: Vec<PathBuf>,
+    pub(super) name: Option<String>,
+    pub(super) pages: Pages,
+}
+
+/// Where [`Project::add`] takes a Terraform provider's pages from.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Pages {
+    /// For a new `terraform:` source, the repository on GitHub that the registries publish it from.
+    #[default]
+    Conventional,
+    /// This repository, or this folder as it is reached from the current one.
+    At(String),
+    /// Nowhere.
+    None,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,6 +58,20 @@ impl Spec {
     pub fn used_by(self, folders: Vec<PathBuf>) -> Self {
         Self { used_by: folders, ..self }
     }
+
+    /// Names the package of a module or of custom resources, if that is not to follow from its address.
+    pub fn named(self, name: Option<String>) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Says where a Terraform provider's pages are.
+    pub fn with_pages(self, pages: Pages) -> Self {
+        Self { pages, ..self }
+    }
+
+    fn new(wanted: Wanted, version: Option<Version>) -> Self {
+        Self { wanted, version, parameters: Vec::new(), used_by: Vec::new(), name: None, pages: Pages::default() }
+    }
 }
 
 impl std::str::FromStr for Spec {
@@ -60,7 +91,7 @@ impl std::str::FromStr for Spec {
             _ if is_bare => Wanted::Source(format!("pulumi:{place}").try_into()?),
             _ => Wanted::Source(place.to_owned().try_into()?),
         };
-        Ok(Self { wanted, version, parameters: Vec::new(), used_by: Vec::new() })
+        Ok(Self::new(wanted, version))
     }
 }
 
@@ -95,9 +126,29 @@ impl Project<'_> {
             (Wanted::Source(SchemaSource::Path(path)), None) if Path::new(path).is_relative() => {
                 SchemaSource::Path(generate::relative(path.as_ref(), self.dir())?)
             }
+            (Wanted::Source(SchemaSource::Files(kind, address)), None) => {
+                let address = self.anchored(*kind, address)?;
+                let Place::Git(repository) = Place::parse(*kind, &address) else {
+                    return Ok((SchemaSource::Files(*kind, address), spec.version.clone()));
+                };
+                let (repository, version) = with_tag_pattern(repository, spec.version.as_ref())
+                    .map_err(|error| error.in_file(fetch::public(&address)))?;
+                return Ok((SchemaSource::Files(*kind, repository.to_string()), version));
+            }
             (Wanted::Source(source), None) => source.clone(),
         };
         Ok((source, spec.version.clone()))
+    }
+
+    /// An address as the manifest spells it: a path starts from the manifest, and a module's begins with a dot.
+    pub(super) fn anchored(&self, kind: Kind, address: &str) -> Result<String> {
+        let path = Path::new(address);
+        if path.is_absolute() || !(path.exists() || matches!(Place::parse(kind, address), Place::Path(_))) {
+            return Ok(address.to_owned());
+        }
+        let way = generate::relative(path, self.dir())?;
+        let is_bare = !way.starts_with('.') && (kind == Kind::Module || way.is_empty());
+        Ok(if is_bare { format!("./{way}") } else { way })
     }
 
     fn in_registry(&self, name: &str, version: Option<&Version>) -> Result<SchemaSource> {
@@ -148,6 +199,33 @@ impl Project<'_> {
     }
 }
 
+/// A repository's address with its version where `update` can move it, and that version if it is known.
+fn with_tag_pattern(repository: Repository, version: Option<&Version>) -> Result<(Repository, Option<Version>)> {
+    let (pattern, version) = match &repository.reference {
+        Some(reference) if reference.contains(VERSION_PLACEHOLDER) => (reference.clone(), version.cloned()),
+        // A tag such as `v1.2.0` or `network/1.2.0`, or else a branch or a commit.
+        Some(reference) => {
+            let split = |(at, _)| Some((&reference[..at], Version::parse(&reference[at..]).ok()?));
+            match reference.char_indices().find_map(split) {
+                Some((prefix, tagged)) => (format!("{prefix}{VERSION_PLACEHOLDER}"), version.cloned().or(Some(tagged))),
+                None => (reference.clone(), version.cloned()),
+            }
+        }
+        None => {
+            let tags = Remote::new(&repository.url)?.tags()?;
+            let newest =
+                |pattern| tags.releases(pattern).into_iter().filter(|it| version.is_none_or(|v| v == it)).max();
+            let patterns = [VERSION_PLACEHOLDER, USUAL_TAG].into_iter();
+            let pattern = patterns.filter_map(|pattern| Some((newest(pattern)?, pattern))).max_by(|a, b| a.0.cmp(&b.0));
+            let wanted = version.map_or_else(|| "any release".to_owned(), ToString::to_string);
+            let absent =
+                || Error::new(format!("it has no tag for {wanted}; name a tag, branch or commit with `?ref=`"));
+            (pattern.ok_or_else(absent)?.1.to_owned(), version.cloned())
+        }
+    };
+    Ok((Repository { reference: Some(pattern), ..repository }, version))
+}
+
 pub fn no_latest(source: &SchemaSource) -> Error {
     let message = "this source does not say what its latest version is; give one, as in NAME@1.2.3";
     Error::new(message).in_file(fetch::public(&source.to_string()))
@@ -176,11 +254,7 @@ mod tests {
             ("https://me@example.com/schema", source(Url("https://me@example.com/schema".into())), None),
         ] {
             let version = version.map(|version| version.parse().unwrap());
-            assert_eq!(
-                text.parse(),
-                Ok(Spec { wanted, version, parameters: Vec::new(), used_by: Vec::new() }),
-                "{text}"
-            );
+            assert_eq!(text.parse(), Ok(Spec::new(wanted, version)), "{text}");
         }
         let plugin: Spec = "plugin:a@1.0.0".parse().unwrap();
         assert_eq!("plugin:a@1.0.0 'b c' d".parse(), Ok(plugin.with_parameters(["b c", "d"])));

@@ -1,9 +1,28 @@
 //! Running the user's own `git`, `pulumi`, `tofu` or `terraform`.
 
 use std::io;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::{ErrorKind, Result};
+
+/// A command that works in a scratch folder, and asks the user nothing.
+pub fn in_scratch(program: &str, dir: &Path) -> Command {
+    let mut command = Command::new(program);
+    // These belong to the user's own module and repository, which must not be touched. A git hook has the latter set.
+    let engine = ["TF_DATA_DIR", "TF_WORKSPACE", "TF_CLI_ARGS", "TF_CLI_ARGS_init", "TF_CLI_ARGS_get"];
+    let git = ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
+    for variable in engine.into_iter().chain(git) {
+        command.env_remove(variable);
+    }
+    // GitHub asks for a password for a repository that does not exist.
+    command.current_dir(dir).envs([
+        ("CHECKPOINT_DISABLE", "1"),
+        ("GIT_TERMINAL_PROMPT", "0"),
+        ("GCM_INTERACTIVE", "never"),
+    ]);
+    command
+}
 
 /// What the command printed, or an error that quotes its complaint.
 pub fn output(command: &mut Command) -> Result<Vec<u8>> {

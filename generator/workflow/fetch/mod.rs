@@ -1,5 +1,6 @@
 //! Getting a schema from its source. Each kind of source answers two questions: its latest version, and its bytes.
 
+pub mod files;
 #[cfg_attr(not(feature = "download"), path = "no_http.rs")]
 mod http;
 mod registry;
@@ -31,8 +32,10 @@ pub fn schema(settings: &Settings, dir: &Path, source: &SchemaSource, version: O
             let path = beside(dir, &place);
             fs::read(&path).map_err(|cause| Error::io("read it", &path, cause))
         }
-        (SchemaSource::Url(_), _) => http::get(settings, &place, None, Some(&public(&place)))
-            .and_then(|body| body.ok_or_else(|| ErrorKind::NotFound.error("the server has no such file"))),
+        (SchemaSource::Url(_), _) => download(settings, &place),
+        (SchemaSource::Files(kind, address), _) => {
+            files::fetch(settings, dir, (*kind, address), version, &public(&place))
+        }
         (SchemaSource::Registry(address), Some(version)) => {
             return registry::fetch(settings, address, version).map_err(|error| error.in_file(&place));
         }
@@ -68,8 +71,19 @@ pub fn latest(settings: &Settings, dir: &Path, source: &SchemaSource) -> Result<
         }
         SchemaSource::Path(pattern) => Ok(newest_file(dir, pattern)),
         SchemaSource::Url(_) => Ok(None),
+        SchemaSource::Files(kind, address) => files::latest(settings, dir, *kind, address),
     }
-    .map_err(|error| error.in_file(source))
+    .map_err(|error| error.in_file(public(&source.to_string())))
+}
+
+/// An empty folder, which is removed when it is dropped.
+pub fn scratch() -> Result<tempfile::TempDir> {
+    tempfile::tempdir().map_err(|cause| Error::io("make a folder", &std::env::temp_dir(), cause))
+}
+
+fn download(settings: &Settings, url: &str) -> Result<Vec<u8>> {
+    let absent = || ErrorKind::NotFound.error("the server has no such file");
+    http::get(settings, url, None, Some(&public(url)))?.ok_or_else(absent)
 }
 
 /// A URL as messages show it: without the credentials that may be in its query, or before its host.
@@ -83,7 +97,7 @@ pub fn public(url: &str) -> String {
 fn ask_plugin(settings: &Settings, release: &str, parameters: &[String]) -> Result<Vec<u8>> {
     (settings.observer)(Event::Asking(format!("plugin:{release} {}", parameters.join(" ")).trim_end()));
     // Elsewhere, since `pulumi` would take a file or folder of that name for the plugin.
-    let empty = tempfile::tempdir().map_err(|cause| Error::io("make a folder", &std::env::temp_dir(), cause))?;
+    let empty = scratch()?;
     let mut command = Command::new("pulumi");
     command.current_dir(empty.path()).args(["package", "get-schema", release]);
     if !parameters.is_empty() {
@@ -92,7 +106,7 @@ fn ask_plugin(settings: &Settings, release: &str, parameters: &[String]) -> Resu
     tool::output(&mut command)
 }
 
-/// The highest version, other than a pre-release, for which the pattern names a file.
+/// The highest version, other than a pre-release, for which the pattern names a file or folder.
 fn newest_file(dir: &Path, pattern: &str) -> Option<Version> {
     let (before, _) = pattern.split_once(VERSION_PLACEHOLDER)?;
     let (folder, prefix) = before.split_at(before.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
@@ -103,6 +117,6 @@ fn newest_file(dir: &Path, pattern: &str) -> Option<Version> {
         rests.iter().flat_map(|rest| (1..=rest.len()).filter_map(|end| Version::parse(rest.get(..end)?).ok()));
     versions
         .filter(|version| version.pre.is_empty())
-        .filter(|version| dir.join(pattern.replace(VERSION_PLACEHOLDER, &version.to_string())).is_file())
+        .filter(|version| dir.join(pattern.replace(VERSION_PLACEHOLDER, &version.to_string())).exists())
         .max()
 }

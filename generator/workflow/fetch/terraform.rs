@@ -1,12 +1,13 @@
-//! A provider's schema from the installed `tofu` or `terraform`, with the user's own mirrors and plugin cache.
+//! A provider's schema or a module from the installed `tofu` or `terraform`, with the user's own mirrors and plugin cache.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use semver::Version;
 use serde_json::{Value, json};
 
+use super::scratch;
 use crate::workflow::tool;
 use crate::{Error, ErrorKind, Result};
 
@@ -23,31 +24,55 @@ pub fn fetch(address: &str, version: &Version) -> Result<Vec<u8>> {
     ask(address, Some(version), &["providers", "schema", "-json"])
 }
 
-/// Runs a command in a scratch module that requires only this provider.
-fn ask(address: &str, version: Option<&Version>, arguments: &[&str]) -> Result<Vec<u8>> {
-    let installed = |program: &&str| Command::new(program).arg("-help").output().is_ok();
-    let program = ["tofu", "terraform"].into_iter().find(installed);
-    let program =
-        program.ok_or_else(|| ErrorKind::Tool.error("neither `tofu` nor `terraform` is installed, or on PATH"))?;
-
-    let module = tempfile::tempdir().map_err(|cause| Error::io("make a folder", &std::env::temp_dir(), cause))?;
-    let mut requirement = json!({ "source": address });
-    if let Some(version) = version {
-        requirement["version"] = version.to_string().into();
+/// Has the engine download a module into `scratch`. Gives its folder, and its version if it is from a registry.
+pub fn module(scratch: &Path, source: &str, version: Option<&Version>) -> Result<(PathBuf, Option<Version>)> {
+    let engine = Engine::with(scratch, &json!({ "module": { "wanted": requirement(source, version) } }))?;
+    let outcome = engine.run(&["get", "-no-color"]);
+    // Once it has the module, the engine goes on to object to this call of it, which passes none of its providers.
+    let installed = fs::read(scratch.join(".terraform/modules/modules.json")).unwrap_or_default();
+    let installed: Value = serde_json::from_slice(&installed).unwrap_or_default();
+    match installed["Modules"].as_array().into_iter().flatten().find(|module| module["Key"] == "wanted") {
+        Some(module) => Ok((
+            scratch.join(module["Dir"].as_str().unwrap_or_default()),
+            module["Version"].as_str().and_then(|version| version.parse().ok()),
+        )),
+        None => Err(outcome.err().unwrap_or_else(|| ErrorKind::Tool.error("`get` installed no module"))),
     }
-    let file = module.path().join("main.tf.json");
-    let contents = json!({ "terraform": { "required_providers": { "wanted": requirement } } });
-    fs::write(&file, contents.to_string()).map_err(|cause| Error::io("write it", &file, cause))?;
-
-    run(program, module.path(), &["init", "-input=false", "-backend=false", "-no-color"])?;
-    run(program, module.path(), arguments)
 }
 
-fn run(program: &str, module: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
-    let mut command = Command::new(program);
-    // These belong to the user's own module, which must not be touched.
-    for variable in ["TF_DATA_DIR", "TF_WORKSPACE", "TF_CLI_ARGS", "TF_CLI_ARGS_init"] {
-        command.env_remove(variable);
+/// Runs a command in a scratch module that requires only this provider.
+fn ask(address: &str, version: Option<&Version>, arguments: &[&str]) -> Result<Vec<u8>> {
+    let scratch = scratch()?;
+    let providers = json!({ "wanted": requirement(address, version) });
+    let engine = Engine::with(scratch.path(), &json!({ "terraform": { "required_providers": providers } }))?;
+    engine.run(&["init", "-input=false", "-backend=false", "-no-color"])?;
+    engine.run(arguments)
+}
+
+fn requirement(source: &str, version: Option<&Version>) -> Value {
+    match version {
+        Some(version) => json!({ "source": source, "version": version }),
+        None => json!({ "source": source }),
     }
-    tool::output(command.current_dir(module).env("CHECKPOINT_DISABLE", "1").args(arguments))
+}
+
+/// The installed engine, in a folder with a configuration of ours.
+struct Engine<'a> {
+    program: &'static str,
+    dir: &'a Path,
+}
+
+impl<'a> Engine<'a> {
+    fn with(dir: &'a Path, configuration: &Value) -> Result<Self> {
+        let installed = |program: &&str| Command::new(program).arg("-help").output().is_ok();
+        let absent = || ErrorKind::Tool.error("neither `tofu` nor `terraform` is installed, or on PATH");
+        let program = ["tofu", "terraform"].into_iter().find(installed).ok_or_else(absent)?;
+        let file = dir.join("main.tf.json");
+        fs::write(&file, configuration.to_string()).map_err(|cause| Error::io("write it", &file, cause))?;
+        Ok(Self { program, dir })
+    }
+
+    fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        tool::output(tool::in_scratch(self.program, self.dir).args(arguments))
+    }
 }
