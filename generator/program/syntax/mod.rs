@@ -13,6 +13,7 @@ mod project;
 pub mod tree;
 pub mod yaml;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 #[cfg(feature = "convert")]
@@ -32,10 +33,18 @@ pub fn package_of(token: &str) -> &str {
     token.strip_prefix("pulumi:providers:").or_else(|| token.split(':').next()).unwrap_or(token)
 }
 
-/// Runs `work` with room for the deepest program that the limits allow, whatever thread the caller is on.
+/// Runs `work` with room for the deepest program that the limits allow, whatever thread the caller is on. Only the
+/// outermost call starts a thread, so a caller with many programs puts one around them all.
 pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread_local!(static IS_DEEP: Cell<bool> = const { Cell::new(false) });
+    if IS_DEEP.get() {
+        return work();
+    }
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work);
+        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, || {
+            IS_DEEP.set(true);
+            work()
+        });
         thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
