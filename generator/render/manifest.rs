@@ -23,18 +23,19 @@ pub struct CrateOptions {
     pub runtime: Location,
     /// The other SDK crates that it may use, by name.
     pub crates: BTreeMap<String, Location>,
+    /// The way from the crate's folder to that of its local module, with `/` between its parts.
+    pub module_folder: Option<String>,
 }
 
 impl CrateOptions {
-    /// `module_folder` is the way from the crate's folder to that of its local module, with `/` between its parts.
     pub fn new(
         version: semver::Version,
         license: Option<String>,
         runtime: Location,
         crates: BTreeMap<String, Location>,
-        _module_folder: Option<String>,
+        module_folder: Option<String>,
     ) -> Self {
-        Self { version, license, runtime, crates }
+        Self { version, license, runtime, crates, module_folder }
     }
 }
 

@@ -73,7 +73,7 @@ pub fn render<'p>(
         package: plan.package,
         version: version.map(ToString::to_string),
         is_crates_version: version == Some(&options.version),
-        module_folder: None,
+        module_folder: options.module_folder.as_deref(),
         provider_library: serving.map(Plan::library),
     });
     let mut files = Vec::new();

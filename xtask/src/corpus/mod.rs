@@ -1,11 +1,13 @@
 //! `cargo xtask corpus`: every real schema generates, parses, builds, and passes clippy with no warning.
 
 mod docs;
+mod objects;
 pub mod schemas;
+mod server;
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cratewright::generate::Generated;
 use testkit::Workspace;
 
@@ -34,16 +36,30 @@ pub struct Corpus {
     /// Runs rustdoc instead of the compiler.
     #[arg(long, conflicts_with = "each_feature")]
     docs: bool,
+    /// Deploys this many random objects of each custom resource to a real API server, instead of only compiling.
+    #[arg(long, value_name = "OBJECTS", conflicts_with_all = ["each_feature", "docs", "sample"])]
+    server: Option<usize>,
 }
 
 impl Corpus {
     pub fn run(self) -> Result<ExitCode> {
+        if let Some(objects) = self.server {
+            let invented = || Ok(vec![testkit::root().join("tests/kinds/orchard")]);
+            let mut sets = if self.cases { invented() } else { schemas::folders(&self.filter) }?;
+            sets.retain(|folder| !folder.join("variables.tf").exists());
+            ensure!(!sets.is_empty(), "no definitions match {:?}", self.filter);
+            return server::round_trips(&sets, objects).map(|()| ExitCode::SUCCESS);
+        }
         let workspace = Workspace::new("corpus");
         let (mut generated, mut refused, mut chosen) = (0, Vec::new(), Vec::new());
         let files = match self.cases {
             true => schemas::files_in([testkit::cases()], &self.filter)?,
-            false => schemas::files(FOLDERS, &self.filter)?,
+            false => {
+                let folders = FOLDERS.iter().map(|folder| testkit::root().join("../shared").join(folder));
+                [schemas::listed(folders, &self.filter)?, schemas::folders(&self.filter)?].concat()
+            }
         };
+        ensure!(!files.is_empty(), "no schema matches {:?}", self.filter);
         for path in files {
             let entry = Entry::read(&path)?;
             match entry.generate(&workspace) {

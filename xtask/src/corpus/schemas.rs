@@ -1,16 +1,22 @@
 //! The real schemas beside the checkout, each with the packages that it refers to.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
-use cratewright::Package;
 use cratewright::generate::{Crate, Generated, Job, Runtime, Supply};
+use cratewright::internal::model::{KUBERNETES, SchemaKind};
 use cratewright::internal::plan::Source;
-use cratewright::read;
+use cratewright::{Package, read};
 use testkit::Workspace;
 
 /// Where a package that a schema refers to may be.
 const SUPPLIERS: &[&str] = &["corpus/pulumi-edge", "corpus/pulumi"];
+
+/// All that custom resources need of the Kubernetes package.
+static OBJECT_META: LazyLock<[String; 1]> = LazyLock::new(|| ["kubernetes:meta/v1:ObjectMeta".to_owned()]);
 
 pub struct Entry {
     /// Its file's name up to the extension, which is unique enough for a folder and a crate.
@@ -29,6 +35,13 @@ pub fn files(folders: &[&str], filter: &str) -> Result<Vec<PathBuf>> {
 
 /// The schema files in these folders whose path contains `filter`.
 pub fn files_in(folders: impl IntoIterator<Item = PathBuf>, filter: &str) -> Result<Vec<PathBuf>> {
+    let files = listed(folders, filter)?;
+    ensure!(!files.is_empty(), "no schema matches {filter:?}");
+    Ok(files)
+}
+
+/// The same, which may be none.
+pub fn listed(folders: impl IntoIterator<Item = PathBuf>, filter: &str) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for folder in folders {
         for entry in folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))? {
@@ -42,12 +55,52 @@ pub fn files_in(folders: impl IntoIterator<Item = PathBuf>, filter: &str) -> Res
         }
     }
     files.sort();
-    ensure!(!files.is_empty(), "no schema matches {filter:?}");
     Ok(files)
 }
 
+/// The folders of the published modules, of the modules within those, and of the sets of custom resource definitions.
+pub fn folders(filter: &str) -> Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    for (folder, prefix) in [("corpus/crds", ""), ("corpus/terraform-programs", "module-")] {
+        let folder = testkit::root().join("../shared").join(folder);
+        for entry in folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))? {
+            let (archive, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
+            if name.to_string_lossy().starts_with(prefix) && archive.to_string_lossy().contains(filter) {
+                let root = unpacked(&archive)?;
+                folders
+                    .extend(root.join("modules").read_dir().into_iter().flatten().flatten().map(|inner| inner.path()));
+                folders.push(root);
+            }
+        }
+    }
+    folders.sort();
+    Ok(folders)
+}
+
+fn unpacked_root() -> PathBuf {
+    testkit::root().join("target/unpacked")
+}
+
+/// The folder that holds the files of a `.tar.gz`.
+fn unpacked(archive: &Path) -> Result<PathBuf> {
+    let name = archive.file_name().unwrap_or_default().to_string_lossy();
+    let folder = unpacked_root().join(name.trim_end_matches(".tar.gz"));
+    fs::create_dir_all(&folder)?;
+    crate::process::run(Command::new("tar").arg("-xzf").arg(archive).arg("-C").arg(&folder))?;
+    Ok(folder)
+}
+
 impl Entry {
+    /// Reads a schema file, or the folder or `.tar.gz` of a module or of custom resource definitions.
     pub fn read(path: &Path) -> Result<Self> {
+        if path.to_string_lossy().ends_with(".tar.gz") {
+            return Self::read(&unpacked(path)?);
+        }
+        if path.is_dir() {
+            let is_module =
+                path.read_dir()?.flatten().any(|file| file.path().extension().is_some_and(|end| end == "tf"));
+            return Self::of_folder(path, if is_module { None } else { supplier(KUBERNETES, "")? });
+        }
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let name = file.trim_end_matches(".gz").trim_end_matches(".json").replace('.', "-");
         let mut entry = Self { name, package: read::file(path)?.package, with: Vec::new(), absent: Vec::new() };
@@ -69,6 +122,14 @@ impl Entry {
         Ok(entry)
     }
 
+    /// Reads a module, or custom resources for that Kubernetes package.
+    pub fn of_folder(path: &Path, kubernetes: Option<Package>) -> Result<Self> {
+        let with = Vec::from_iter(kubernetes);
+        let package = read::any(path, read::Context { name: None, with: &with })?.package;
+        let name = path.strip_prefix(unpacked_root()).unwrap_or(path.file_name().unwrap_or_default().as_ref());
+        Ok(Self { name: name.to_string_lossy().replace(['.', '/'], "-"), package, with, absent: Vec::new() })
+    }
+
     /// The name of its crate. Many schemas of the corpus share a package name, and a workspace cannot.
     pub fn crate_name(&self) -> String {
         format!("sdk-{}", self.name)
@@ -83,9 +144,10 @@ impl Entry {
     /// The job that puts those crates into the workspace.
     pub fn job<'a>(&'a self, workspace: &Workspace, names: &'a [String]) -> Job<'a> {
         let packages = [&self.package].into_iter().chain(&self.with);
-        let crates = packages.zip(names).enumerate().map(|(index, (package, name))| Crate {
-            supply: if index == 0 { Supply::Generated } else { Supply::IfUsed },
-            ..Crate::new(Source { crate_name: Some(name), ..package.into() })
+        let needed = if self.package.kind == SchemaKind::CustomResources { &OBJECT_META[..] } else { &[] };
+        let crates = packages.zip(names).enumerate().map(|(index, (package, name))| {
+            let (supply, only) = if index == 0 { (Supply::Generated, &[][..]) } else { (Supply::IfUsed, needed) };
+            Crate { supply, ..Crate::new(Source { crate_name: Some(name), only, ..package.into() }) }
         });
         Job {
             out: workspace.dir().join(&self.name),
