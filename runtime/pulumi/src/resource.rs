@@ -12,6 +12,7 @@ use crate::task::{self, Promise, lock};
 use crate::typed::input::{Accepts, SingleValue};
 use crate::typed::rules::{Pass, Rules};
 use crate::typed::spec::{Kind, ResourceSpec, TypedResource};
+use crate::wire::messages::Urns;
 use crate::wire::special;
 use crate::{Error, Map, Output, Result, Value};
 
@@ -60,7 +61,7 @@ pub(crate) struct State {
     pub(crate) outputs: Map<Value>,
     /// Whether outputs may be missing that an update would give: in a preview, or because the resource was skipped.
     pub(crate) incomplete: bool,
-    pub(crate) property_dependencies: Map<Vec<String>>,
+    pub(crate) property_dependencies: Map<Urns>,
     pub(crate) route: Route,
     pub(crate) protection: Protection,
     pub(crate) plain_texts: PlainTexts,
@@ -222,7 +223,7 @@ impl Resource {
             rules.apply(&mut entry, Pass::SecretsOnly)?;
             value = entry.remove(key).unwrap_or_default();
         }
-        let resolved = self.resolved(key, value, state.property_dependencies.get(key).map_or(&[], Vec::as_slice));
+        let resolved = self.resolved(key, value, state.property_dependencies.get(key).map_or(&[], |list| &list.urns));
         Ok(Resolved { absence: if preview { Absence::Doubtful } else { Absence::Certain }, ..resolved })
     }
 

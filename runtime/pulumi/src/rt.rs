@@ -15,7 +15,7 @@ pub use crate::typed::input::{
     Accepts, Eventual, Fits, IntoValue, One, Optional, Plain, Present, SingleValue, TakesOutputOf,
 };
 pub use crate::typed::json::{JsonPart, TakesJson, json_part};
-pub use crate::typed::object::{Deviations, Field, Object, Reader, Visitor, clone, debug, equal};
+pub use crate::typed::object::{Deviations, Field, Object, Reader, View, clone, debug, equal, view};
 pub use crate::typed::projection::{Always, Maybe, Presence, Projection};
 pub use crate::typed::props::{Complete, ListTakesAdd, Props, Set, debug_args, open, push, require, set};
 pub use crate::typed::rules::{Literal, Nested, Rule, Rules, Scalar};

@@ -153,8 +153,8 @@ impl rt::Object for GetNetworkResult {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<GetNetworkResult as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<GetNetworkResult as rt::Shaped>::shape(), &self.__deviations, &[
             &self.description,
             &self.gateway_ipv4,
             &self.id,
@@ -163,7 +163,7 @@ impl rt::Object for GetNetworkResult {
             &self.project,
             &self.self_link,
             &self.subnetworks_self_links,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         GetNetworkResultFields(projection)

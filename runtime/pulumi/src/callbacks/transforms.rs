@@ -104,7 +104,7 @@ fn resource_handler(
         if let Some(shape) = lock(&run.callbacks.shapes).get(resource.token.as_str()) {
             let lists = [&mut resource.ignore_changes, &mut resource.replace_on_changes, &mut resource.hide_diffs];
             // A transform serves many types, so it is no error if this one lacks a property.
-            _ = paths::translate(*shape, lists, &mut resource.additional_secret_outputs);
+            _ = paths::translate(*shape, &[], lists, &mut resource.additional_secret_outputs);
         }
         let inputs = run.block_on(marshal_transformed(run.clone(), resource.inputs, true))?;
         let options = TransformResourceOptions {

@@ -17,7 +17,7 @@ use crate::typed::shape::Shape;
 use crate::typed::spec::{FunctionSpec, Kind, Package, Returns};
 use crate::wire::messages::{
     CallResponse, CheckFailure, ExistsResourceRequest, ExistsResourceResponse, Properties, ResourceCallRequest,
-    ResourceInvokeRequest, ResourceInvokeResponse, Urns,
+    ResourceInvokeRequest, ResourceInvokeResponse,
 };
 use crate::wire::protobuf::decode;
 use crate::wire::special;
@@ -218,7 +218,7 @@ impl Function {
         let request = ResourceCallRequest {
             token: self.token.clone(),
             args: Properties::Borrowed(&arguments.properties),
-            arg_dependencies: Urns::from_lists(arguments.urns),
+            arg_dependencies: arguments.urns,
             provider: route.provider,
             version: route.version,
             plugin_download_url: route.download_url,
@@ -229,13 +229,13 @@ impl Function {
         let reply = self.run.call_with(method::CALL, &request, &arguments.properties).await?;
         let CallResponse { returned, return_dependencies, failures } = decode(&reply)?;
         self.check_failures(&failures, &arguments.properties)?;
-        let (result, mut named) = (returned.decode_with_outputs(&self.run)?, Urns::lists(return_dependencies));
+        let (result, mut named) = (returned.decode_with_outputs(&self.run)?, return_dependencies);
         let parts = self.in_parts(&returned)?;
         if parts.is_some() {
             // The list is by top-level key, and so is too coarse where there are outputs that know better.
             named.retain(|key, _| result.get(key).is_none_or(|value| outputs_in(value).is_empty()));
         }
-        let named = Dependencies::on_urns(named.into_values().flatten());
+        let named = Dependencies::on_urns(named.into_values().flat_map(|list| list.urns));
         let dependencies = Dependencies::union(vec![named, Dependencies::on(vec![receiver])]);
         Ok(match parts {
             Some(value) => Resolution::Parts(Parts { value, shared: Resolved::new(Value::Null, dependencies) }),

@@ -8,6 +8,7 @@ use super::{Feature, Run};
 use crate::output::{Dependencies, Role, outputs_in, refuse_debug_text, settle, substitute};
 use crate::secrets::{PlainTexts, SecretScope};
 use crate::typed::rules::{Pass, Rules};
+use crate::wire::messages::Urns;
 use crate::wire::special;
 use crate::{Error, Map, Resource, Result, Value};
 
@@ -35,7 +36,7 @@ pub(super) struct Marshaller<'a> {
 pub(super) struct Marshalled {
     pub(super) properties: Map<Value>,
     /// An entry for every property: the engine takes a missing table to mean that each depends on everything.
-    pub(super) urns: Map<Vec<String>>,
+    pub(super) urns: Map<Urns>,
     pub(super) resources: Vec<Resource>,
     pub(super) plain_texts: PlainTexts,
 }
@@ -68,7 +69,7 @@ impl Marshaller<'_> {
                 urns = self.urns(&resources).await?;
                 marshalled.resources.append(&mut resources);
             }
-            marshalled.urns.insert(key.clone(), urns);
+            marshalled.urns.insert(key.clone(), Urns { urns });
         }
         for key in absent {
             marshalled.properties.remove(&key);

@@ -19,7 +19,7 @@ use crate::typed::shape::Shape;
 use crate::typed::spec::{Kind, ResourceSpec};
 use crate::wire::messages::{
     Payload, ReadResourceRequest, ReadResourceResponse, RegisterResourceOutputsRequest, RegisterResourceRequest,
-    RegisterResourceResponse, SUCCESS, Urns,
+    RegisterResourceResponse, SUCCESS,
 };
 use crate::wire::protobuf::decode;
 use crate::wire::special;
@@ -99,16 +99,9 @@ impl Registration {
         }
     }
 
-    pub(crate) fn typed(
-        ctx: &Context,
-        spec: &'static ResourceSpec,
-        shape: fn() -> Shape,
-        name: &str,
-        inputs: Map<Value>,
-        options: ResourceOptions,
-    ) -> Self {
-        let untyped = Self::new(ctx, spec.kind, spec.token, name, Ok(inputs), options);
-        Self { spec: Some(spec), shape: Some(shape), resource: untyped.resource.described_by(spec), ..untyped }
+    /// Adds what a generated type knows of the resource.
+    pub(crate) fn typed(self, spec: &'static ResourceSpec, shape: fn() -> Shape) -> Self {
+        Self { spec: Some(spec), shape: Some(shape), resource: self.resource.described_by(spec), ..self }
     }
 
     pub(crate) fn register(self) -> Resource {
@@ -186,7 +179,7 @@ impl Registration {
             custom: kind.has_id(),
             remote: kind == Kind::Component,
             dependencies: take(&mut prepared.dependencies),
-            property_dependencies: Urns::from_lists(take(&mut prepared.inputs.urns)),
+            property_dependencies: take(&mut prepared.inputs.urns),
             additional_secret_outputs: self.secret_outputs(),
             provider: if kind == Kind::Local { String::new() } else { prepared.route.provider.clone() },
             providers: if kind.has_id() { Map::new() } else { Map::clone(&prepared.route.providers) },
@@ -215,7 +208,7 @@ impl Registration {
         check_result(reply.result)?;
         let mut state = State::new(reply.urn, special::known_id(reply.id));
         state.outputs = reply.object.decode(&run)?;
-        state.property_dependencies = Urns::lists(reply.property_dependencies);
+        state.property_dependencies = reply.property_dependencies;
         state.protection = protection;
         // An older engine tells of a creation that `--target` skipped by the missing id alone.
         sent.incomplete |= reply.unknown || kind.has_id() && state.id.is_none();

@@ -40,7 +40,7 @@ pub(super) fn registration(request: RegisterResourceRequest<'_>, packages: &Pack
         remote: request.remote,
         inputs: Value::Map(request.object.decode_plain()?),
         dependencies: request.dependencies,
-        property_dependencies: Urns::lists(request.property_dependencies),
+        property_dependencies: lists(request.property_dependencies),
         provider: given(request.provider),
         providers: request.providers,
         version: given(request.version),
@@ -148,4 +148,10 @@ pub(super) fn log(request: LogRequest) -> Log {
     let severities = [Severity::Debug, Severity::Info, Severity::Warning, Severity::Error];
     let severity = severities.into_iter().find(|severity| *severity as u64 == request.severity);
     Log { severity: severity.unwrap_or(Severity::Error), message: request.message, urn: given(request.urn) }
+}
+
+fn lists(by_property: Map<Urns>) -> Map<Vec<String>> {
+    let mut lists = Map::new();
+    lists.extend(by_property.into_iter().map(|(property, list)| (property, list.urns)));
+    lists
 }

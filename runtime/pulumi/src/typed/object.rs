@@ -1,7 +1,7 @@
 //! Generated output structs: reading, writing, copying, comparing and showing them.
 //!
 //! An SDK has thousands of these, and the compiler's time goes by the number and size of their functions. So a struct
-//! lists its fields twice, to build itself and to show them to a visitor, and all else is done here from those lists.
+//! lists its fields twice, to build itself and to lend them out, and all else is done here from those lists.
 
 use std::any::{Any, type_name};
 use std::sync::Arc;
@@ -20,8 +20,8 @@ pub trait Object: Sized + 'static {
     /// Builds it, taking each field from the reader.
     fn read(from: &mut Reader<'_>) -> Self;
 
-    /// Shows the fields to a visitor, in the order of their table, in which [`read`](Self::read) takes them too.
-    fn fields(&self, visit: Visitor<'_>);
+    /// The fields in the order of their table, in which [`read`](Self::read) takes them too.
+    fn fields(&self) -> View<'_>;
 
     /// Wraps a projection in its getters.
     fn project<M>(projection: Projection<M>) -> Self::Fields<M>;
@@ -34,8 +34,8 @@ impl<T: Object> Object for Box<T> {
         Box::new(T::read(from))
     }
 
-    fn fields(&self, visit: Visitor<'_>) {
-        T::fields(self, visit);
+    fn fields(&self) -> View<'_> {
+        T::fields(self)
     }
 
     fn project<M>(projection: Projection<M>) -> Self::Fields<M> {
@@ -69,8 +69,17 @@ impl<T: Data + fmt::Debug + PartialEq> Field for T {
     }
 }
 
-/// A function that is shown an object's table, how it differed from that table, and its fields.
-pub type Visitor<'a> = &'a mut dyn FnMut(Shape, &Deviations, &[&dyn Field]);
+/// An object of any type: its table, how it differed from that table, and its fields.
+pub struct View<'a> {
+    shape: Shape,
+    deviations: &'a Deviations,
+    fields: Vec<&'a dyn Field>,
+}
+
+/// Makes a [`View`].
+pub fn view<'a>(shape: Shape, deviations: &'a Deviations, fields: &[&'a dyn Field]) -> View<'a> {
+    View { shape, deviations, fields: fields.to_vec() }
+}
 
 /// How the value that an object was read from differed from its schema, so that it can be sent back as it came.
 // The type inside is erased, or the compiler would examine all of `Value` for each generated struct.
@@ -89,13 +98,6 @@ impl Deviations {
     fn get(&self) -> Option<&Differences> {
         self.0.as_ref()?.downcast_ref()
     }
-}
-
-/// What `look` makes of an object's fields.
-fn inspect<R>(object: &impl Object, mut look: impl FnMut(Shape, &Deviations, &[&dyn Field]) -> R) -> R {
-    let mut result = None;
-    object.fields(&mut |shape, deviations, fields| result = Some(look(shape, deviations, fields)));
-    result.expect("an object shows its fields")
 }
 
 /// Supplies the fields of an object. It keeps the first error, so that generated code needs no `?`.
@@ -181,7 +183,7 @@ impl<T: Object> Data for T {
     }
 
     fn encode(&self) -> Value {
-        inspect(self, encode_fields)
+        self.fields().encode()
     }
 
     fn placeholder() -> Self {
@@ -189,56 +191,62 @@ impl<T: Object> Data for T {
     }
 
     fn fit(&self) -> Fit {
-        inspect(self, fit_of_fields)
+        self.fields().fit()
     }
 }
 
-fn encode_fields(shape: Shape, deviations: &Deviations, fields: &[&dyn Field]) -> Value {
-    let mut entries = deviations.get().map(|differences| differences.unlisted.clone()).unwrap_or_default();
-    for ((wire, _, holds), field) in shape.iter().zip(fields) {
-        let value = field.to_wire();
-        let still_absent = deviations.get().is_some_and(|differences| differences.absent.get(*wire) == Some(&value));
-        if !value.is_null() && !still_absent {
-            entries.insert((*wire).to_owned(), if holds.is_secret() { value.into_secret() } else { value });
+impl View<'_> {
+    fn encode(self) -> Value {
+        let differences = self.deviations.get();
+        let mut entries = differences.map(|differences| differences.unlisted.clone()).unwrap_or_default();
+        for ((wire, _, holds), field) in self.shape.iter().zip(self.fields) {
+            let value = field.to_wire();
+            let still_absent = differences.is_some_and(|differences| differences.absent.get(*wire) == Some(&value));
+            if !value.is_null() && !still_absent {
+                entries.insert((*wire).to_owned(), if holds.is_secret() { value.into_secret() } else { value });
+            }
+        }
+        Value::Map(entries)
+    }
+
+    fn fit(self) -> Fit {
+        match self.deviations.get() {
+            Some(differences) if !differences.absent.is_empty() => Fit::Incomplete,
+            _ if self.fields.iter().any(|field| field.is_incomplete()) => Fit::Incomplete,
+            Some(_) => Fit::Loose,
+            None => Fit::Exact,
         }
     }
-    Value::Map(entries)
-}
 
-fn fit_of_fields(_: Shape, deviations: &Deviations, fields: &[&dyn Field]) -> Fit {
-    match deviations.get() {
-        Some(differences) if !differences.absent.is_empty() => Fit::Incomplete,
-        _ if fields.iter().any(|field| field.is_incomplete()) => Fit::Incomplete,
-        Some(_) => Fit::Loose,
-        None => Fit::Exact,
+    fn equals(self, other: Self) -> bool {
+        self.fields.iter().zip(other.fields).all(|(one, other)| one.equals(other))
+    }
+
+    fn show(self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut shown = f.debug_struct(name);
+        for ((_, name, holds), field) in self.shape.iter().zip(self.fields) {
+            if holds.is_secret() {
+                shown.field(name, &format_args!("{}", crate::secrets::HIDDEN));
+            } else {
+                shown.field(name, field);
+            }
+        }
+        shown.finish()
     }
 }
 
 /// `Clone` for an object.
 pub fn clone<T: Object>(object: &T) -> T {
-    inspect(object, |_, deviations, fields| T::read(&mut Reader(Origin::Copy(fields.iter(), deviations))))
+    let view = object.fields();
+    T::read(&mut Reader(Origin::Copy(view.fields.iter(), view.deviations)))
 }
 
 /// `PartialEq` for an object.
 pub fn equal<T: Object>(one: &T, other: &T) -> bool {
-    inspect(one, |_, _, ones| {
-        inspect(other, |_, _, others| ones.iter().zip(others).all(|(one, other)| one.equals(*other)))
-    })
+    one.fields().equals(other.fields())
 }
 
 /// `Debug` for an object, without its secret fields.
 pub fn debug<T: Object>(object: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    inspect(object, |shape, _, fields| show_fields(short_name(type_name::<T>()), shape, fields, f))
-}
-
-fn show_fields(object: &str, shape: Shape, fields: &[&dyn Field], f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let mut shown = f.debug_struct(object);
-    for ((_, name, holds), field) in shape.iter().zip(fields) {
-        if holds.is_secret() {
-            shown.field(name, &format_args!("{}", crate::secrets::HIDDEN));
-        } else {
-            shown.field(name, field);
-        }
-    }
-    shown.finish()
+    object.fields().show(short_name(type_name::<T>()), f)
 }

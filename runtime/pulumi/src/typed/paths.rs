@@ -23,21 +23,30 @@ enum Step {
 type Respell = fn(fn() -> Shape, &str) -> Result<Vec<String>>;
 
 /// Rewrites the paths in `options` with wire names. It fails if one of them names no property.
-pub(super) fn resolve(options: &mut Options, kind: Kind, shape: fn() -> Shape) -> Result<()> {
+pub(super) fn resolve(options: &mut Options, kind: Kind, shape: fn() -> Shape, unlisted: &[String]) -> Result<()> {
     let Options { ignore_changes, replace_on_changes, hide_diffs, additional_secret_outputs, .. } = options;
-    let checked = translate(shape, [ignore_changes, replace_on_changes, hide_diffs], additional_secret_outputs);
+    let checked =
+        translate(shape, unlisted, [ignore_changes, replace_on_changes, hide_diffs], additional_secret_outputs);
     // A component may hand an option on to its children, which have other properties.
     if kind == Kind::Component { Ok(()) } else { checked }
 }
 
 /// Rewrites with wire names the paths of `ignore_changes`, `replace_on_changes` and `hide_diffs`, and those of
 /// `additional_secret_outputs`. A path that names no property stays as it is, and the first of them is the error.
-pub(crate) fn translate(shape: fn() -> Shape, lists: [&mut Vec<String>; 3], secrets: &mut Vec<String>) -> Result<()> {
+/// `unlisted` are further top-level properties, of which nothing is known.
+pub(crate) fn translate(
+    shape: fn() -> Shape,
+    unlisted: &[String],
+    lists: [&mut Vec<String>; 3],
+    secrets: &mut Vec<String>,
+) -> Result<()> {
     let mut checked = Ok(());
     let mut rewrite = |option: &str, paths: &mut Vec<String>, respell: Respell| {
         for path in std::mem::take(paths) {
             paths.extend(respell(shape, &path).unwrap_or_else(|error| {
-                checked = checked.clone().and(Err(error.context(format_args!("option `{option}`, path `{path}`"))));
+                if !unlisted.iter().any(|name| path.split(['.', '[']).next() == Some(name)) {
+                    checked = checked.clone().and(Err(error.context(format_args!("option `{option}`, path `{path}`"))));
+                }
                 vec![path]
             }));
         }

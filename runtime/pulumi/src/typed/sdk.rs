@@ -1,11 +1,13 @@
 //! What generated constructors, functions and config getters call. Each is a thin shell around code without generics.
 
+use std::borrow::Cow;
+
 use super::input::IntoValue;
-use super::paths;
 use super::props::Props;
 use super::rules::Rules;
 use super::shape::Shape;
 use super::spec::{FunctionSpec, ResourceSpec, TypedResource};
+use super::{kubernetes, paths};
 use crate::engine::{Function, Registration};
 use crate::{Context, Data, InvokeOptions, Map, Output, Resource, ResourceOptions, Result, Value};
 
@@ -39,13 +41,20 @@ fn registration(
     spec: &'static ResourceSpec,
     shape: fn() -> Shape,
     name: &str,
-    inputs: Map<Value>,
+    mut inputs: Map<Value>,
     mut options: ResourceOptions,
 ) -> Registration {
+    let mut prepare = || {
+        let (token, unlisted) = match spec.token_suffix {
+            Some(suffix) => (kubernetes::token(spec, suffix, &inputs)?.into(), kubernetes::lift_others(&mut inputs)?),
+            None => (Cow::from(spec.token), Vec::new()),
+        };
+        paths::resolve(&mut options.0, spec.kind, shape, &unlisted).map(|()| token)
+    };
     #[cfg(feature = "callbacks")]
     crate::task::lock(&ctx.run().callbacks.shapes).insert(spec.token, shape);
-    match paths::resolve(&mut options.0, spec.kind, shape) {
-        Ok(()) => Registration::typed(ctx, spec, shape, name, inputs, options),
+    match prepare() {
+        Ok(token) => Registration::new(ctx, spec.kind, &token, name, Ok(inputs), options).typed(spec, shape),
         Err(error) => Registration::new(ctx, spec.kind, spec.token, name, Err(error), options),
     }
 }

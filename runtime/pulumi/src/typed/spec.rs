@@ -66,12 +66,24 @@ pub struct ResourceSpec {
     pub aliases: &'static [&'static str],
     /// Paths of the properties whose change replaces it.
     pub replace_on_changes: &'static [&'static str],
+    /// It stands for any Kubernetes object. Its token is then made of its inputs, with this at the end.
+    pub token_suffix: Option<&'static str>,
 }
 
 impl ResourceSpec {
     /// One with no rules, aliases or paths. Generated code adds those that there are.
     pub const fn new(package: &'static Package, token: &'static str, kind: Kind) -> Self {
-        Self { package, token, kind, inputs: NONE, outputs: NONE, state: NONE, aliases: &[], replace_on_changes: &[] }
+        Self {
+            package,
+            token,
+            kind,
+            inputs: NONE,
+            outputs: NONE,
+            state: NONE,
+            aliases: &[],
+            replace_on_changes: &[],
+            token_suffix: None,
+        }
     }
 }
 

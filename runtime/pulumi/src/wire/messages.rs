@@ -72,6 +72,7 @@ messages! {
     }
 
     /// What one property depends on.
+    #[derive(Clone)]
     struct Urns {
         urns: Vec<String> = 1,
     }
@@ -240,24 +241,6 @@ messages! {
 
     struct RequirePulumiVersionRequest {
         pulumi_version_range: String = 1,
-    }
-}
-
-impl Urns {
-    pub(crate) fn from_lists(lists: Map<Vec<String>>) -> Map<Self> {
-        let mut by_property = Map::new();
-        for (property, urns) in lists {
-            by_property.insert(property, Self { urns });
-        }
-        by_property
-    }
-
-    pub(crate) fn lists(by_property: Map<Self>) -> Map<Vec<String>> {
-        let mut lists = Map::new();
-        for (property, Self { urns }) in by_property {
-            lists.insert(property, urns);
-        }
-        lists
     }
 }
 

@@ -6,6 +6,7 @@ mod cycles;
 mod deletes;
 mod functions;
 mod guesses;
+mod kubernetes;
 mod leaks;
 mod manual;
 mod options;

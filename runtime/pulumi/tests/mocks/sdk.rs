@@ -59,8 +59,8 @@ impl rt::Object for Stone {
         Self { grit: from.get("grit"), maker_mark: from.get("makerMark"), deviations: from.deviations() }
     }
 
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(StoneArgs::shape(), &self.deviations, &[&self.grit, &self.maker_mark]);
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(StoneArgs::shape(), &self.deviations, &[&self.grit, &self.maker_mark])
     }
 
     fn project<M>(projection: rt::Projection<M>) -> StoneFields<M> {
@@ -172,6 +172,7 @@ static MILL: rt::ResourceSpec = rt::ResourceSpec {
     state: &MILL_SECRETS,
     aliases: &["mill:index:Mill"],
     replace_on_changes: &["runnerStone.grit"],
+    token_suffix: None,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -278,15 +279,6 @@ pub fn bridged(ctx: &rt::Context, name: &str) -> rt::Resource {
             extension: false,
         }),
     };
-    static SPEC: rt::ResourceSpec = rt::ResourceSpec {
-        package: &PACKAGE,
-        token: "dice:index:Roll",
-        kind: rt::Kind::Custom,
-        inputs: &Rules(&[]),
-        outputs: &Rules(&[]),
-        state: &Rules(&[]),
-        aliases: &[],
-        replace_on_changes: &[],
-    };
+    static SPEC: rt::ResourceSpec = rt::ResourceSpec::new(&PACKAGE, "dice:index:Roll", rt::Kind::Custom);
     rt::register(ctx, &SPEC, || &[], name, rt::Props::<()>::new(), rt::ResourceOptions::new())
 }

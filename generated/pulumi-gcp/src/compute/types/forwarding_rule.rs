@@ -75,11 +75,11 @@ impl rt::Object for ForwardingRuleServiceDirectoryRegistrations {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ForwardingRuleServiceDirectoryRegistrationsArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ForwardingRuleServiceDirectoryRegistrationsArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.namespace,
             &self.service,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ForwardingRuleServiceDirectoryRegistrationsFields(projection)

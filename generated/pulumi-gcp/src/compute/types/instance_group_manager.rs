@@ -75,11 +75,11 @@ impl rt::Object for InstanceGroupManagerAllInstancesConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerAllInstancesConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerAllInstancesConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.labels,
             &self.metadata,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerAllInstancesConfigFields(projection)
@@ -247,11 +247,11 @@ impl rt::Object for InstanceGroupManagerAutoHealingPolicies {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerAutoHealingPoliciesArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerAutoHealingPoliciesArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.health_check,
             &self.initial_delay_sec,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerAutoHealingPoliciesFields(projection)
@@ -397,11 +397,11 @@ impl rt::Object for InstanceGroupManagerInstanceLifecyclePolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerInstanceLifecyclePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerInstanceLifecyclePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.default_action_on_failure,
             &self.force_update_on_repair,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerInstanceLifecyclePolicyFields(projection)
@@ -564,11 +564,11 @@ impl rt::Object for InstanceGroupManagerNamedPort {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerNamedPortArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerNamedPortArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.name,
             &self.port,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerNamedPortFields(projection)
@@ -726,11 +726,11 @@ impl rt::Object for InstanceGroupManagerStatefulDisk {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerStatefulDiskArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerStatefulDiskArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.delete_rule,
             &self.device_name,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatefulDiskFields(projection)
@@ -875,11 +875,11 @@ impl rt::Object for InstanceGroupManagerStatefulExternalIp {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerStatefulExternalIpArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerStatefulExternalIpArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.delete_rule,
             &self.interface_name,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatefulExternalIpFields(projection)
@@ -1024,11 +1024,11 @@ impl rt::Object for InstanceGroupManagerStatefulInternalIp {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerStatefulInternalIpArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerStatefulInternalIpArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.delete_rule,
             &self.interface_name,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatefulInternalIpFields(projection)
@@ -1248,13 +1248,13 @@ impl rt::Object for InstanceGroupManagerStatus {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerStatusArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerStatusArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.all_instances_configs,
             &self.is_stable,
             &self.statefuls,
             &self.version_targets,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusFields(projection)
@@ -1421,10 +1421,11 @@ impl rt::Object for InstanceGroupManagerStatusAllInstancesConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerStatusAllInstancesConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerStatusAllInstancesConfigArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.effective,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusAllInstancesConfigFields(projection)
@@ -1585,11 +1586,11 @@ impl rt::Object for InstanceGroupManagerStatusStateful {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerStatusStatefulArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerStatusStatefulArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.has_stateful_config,
             &self.per_instance_configs,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusStatefulFields(projection)
@@ -1736,11 +1737,11 @@ impl rt::Object for InstanceGroupManagerStatusStatefulPerInstanceConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape(),
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerStatusStatefulPerInstanceConfigArgs as rt::Shaped>::shape(),
             &self.__deviations, &[
             &self.all_effective,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusStatefulPerInstanceConfigFields(projection)
@@ -1868,10 +1869,10 @@ impl rt::Object for InstanceGroupManagerStatusVersionTarget {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerStatusVersionTargetArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerStatusVersionTargetArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.is_reached,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerStatusVersionTargetFields(projection)
@@ -2101,8 +2102,8 @@ impl rt::Object for InstanceGroupManagerUpdatePolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerUpdatePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerUpdatePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.max_surge_fixed,
             &self.max_surge_percent,
             &self.max_unavailable_fixed,
@@ -2112,7 +2113,7 @@ impl rt::Object for InstanceGroupManagerUpdatePolicy {
             &self.most_disruptive_allowed_action,
             &self.replacement_method,
             &self.r#type,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerUpdatePolicyFields(projection)
@@ -2337,12 +2338,12 @@ impl rt::Object for InstanceGroupManagerVersion {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerVersionArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerVersionArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.instance_template,
             &self.name,
             &self.target_size,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerVersionFields(projection)
@@ -2493,11 +2494,11 @@ impl rt::Object for InstanceGroupManagerVersionTargetSize {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InstanceGroupManagerVersionTargetSizeArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InstanceGroupManagerVersionTargetSizeArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.fixed,
             &self.percent,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InstanceGroupManagerVersionTargetSizeFields(projection)

@@ -67,10 +67,11 @@ impl rt::Object for InterconnectAttachmentPrivateInterconnectInfo {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::InterconnectAttachmentPrivateInterconnectInfoArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::InterconnectAttachmentPrivateInterconnectInfoArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.tag8021q,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         InterconnectAttachmentPrivateInterconnectInfoFields(projection)

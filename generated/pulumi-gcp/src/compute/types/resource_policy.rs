@@ -80,10 +80,10 @@ impl rt::Object for ResourcePolicyDiskConsistencyGroupPolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicyDiskConsistencyGroupPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicyDiskConsistencyGroupPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.enabled,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyDiskConsistencyGroupPolicyFields(projection)
@@ -238,13 +238,13 @@ impl rt::Object for ResourcePolicyGroupPlacementPolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicyGroupPlacementPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicyGroupPlacementPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.availability_domain_count,
             &self.collocation,
             &self.max_distance,
             &self.vm_count,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyGroupPlacementPolicyFields(projection)
@@ -475,14 +475,14 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicyInstanceSchedulePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicyInstanceSchedulePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.expiration_time,
             &self.start_time,
             &self.time_zone,
             &self.vm_start_schedule,
             &self.vm_stop_schedule,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyInstanceSchedulePolicyFields(projection)
@@ -664,11 +664,11 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStartSchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape(),
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicyInstanceSchedulePolicyVmStartScheduleArgs as rt::Shaped>::shape(),
             &self.__deviations, &[
             &self.schedule,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields(projection)
@@ -811,11 +811,11 @@ impl rt::Object for ResourcePolicyInstanceSchedulePolicyVmStopSchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape(),
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicyInstanceSchedulePolicyVmStopScheduleArgs as rt::Shaped>::shape(),
             &self.__deviations, &[
             &self.schedule,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields(projection)
@@ -1019,12 +1019,12 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicySnapshotSchedulePolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.retention_policy,
             &self.schedule,
             &self.snapshot_properties,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyFields(projection)
@@ -1213,12 +1213,12 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyRetentionPolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape(),
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicySnapshotSchedulePolicyRetentionPolicyArgs as rt::Shaped>::shape(),
             &self.__deviations, &[
             &self.max_retention_days,
             &self.on_source_disk_delete,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields(projection)
@@ -1422,12 +1422,13 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicySnapshotSchedulePolicyScheduleArgs as rt::Shaped>::shape(),
+            &self.__deviations, &[
             &self.daily_schedule,
             &self.hourly_schedule,
             &self.weekly_schedule,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleFields(projection)
@@ -1633,12 +1634,12 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape(),
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleArgs as rt::Shaped>::shape(),
             &self.__deviations, &[
             &self.days_in_cycle,
             &self.start_time,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields(projection)
@@ -1813,12 +1814,12 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape(),
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleArgs as rt::Shaped>::shape(),
             &self.__deviations, &[
             &self.hours_in_cycle,
             &self.start_time,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields(projection)
@@ -1999,11 +2000,11 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape(),
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleArgs as rt::Shaped>::shape(),
             &self.__deviations, &[
             &self.day_of_weeks,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields(projection)
@@ -2182,12 +2183,15 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDa
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as rt::Shaped>::shape(),
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<
+            types::ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekArgs as
+            rt::Shaped
+        >::shape(),
             &self.__deviations, &[
             &self.day,
             &self.start_time,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields(projection)
@@ -2351,14 +2355,14 @@ impl rt::Object for ResourcePolicySnapshotSchedulePolicySnapshotProperties {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape(),
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ResourcePolicySnapshotSchedulePolicySnapshotPropertiesArgs as rt::Shaped>::shape(),
             &self.__deviations, &[
             &self.chain_name,
             &self.guest_flush,
             &self.labels,
             &self.storage_locations,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields(projection)

@@ -75,11 +75,11 @@ impl rt::Object for ServiceAttachmentConnectedEndpoint {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ServiceAttachmentConnectedEndpointArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ServiceAttachmentConnectedEndpointArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.endpoint,
             &self.status,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ServiceAttachmentConnectedEndpointFields(projection)
@@ -247,12 +247,12 @@ impl rt::Object for ServiceAttachmentConsumerAcceptList {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::ServiceAttachmentConsumerAcceptListArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::ServiceAttachmentConsumerAcceptListArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.connection_limit,
             &self.network_url,
             &self.project_id_or_num,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         ServiceAttachmentConsumerAcceptListFields(projection)

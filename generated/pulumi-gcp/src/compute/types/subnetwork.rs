@@ -102,14 +102,14 @@ impl rt::Object for SubnetworkLogConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::SubnetworkLogConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::SubnetworkLogConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.aggregation_interval,
             &self.filter_expr,
             &self.flow_sampling,
             &self.metadata,
             &self.metadata_fields,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         SubnetworkLogConfigFields(projection)
@@ -296,11 +296,11 @@ impl rt::Object for SubnetworkSecondaryIpRange {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::SubnetworkSecondaryIpRangeArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::SubnetworkSecondaryIpRangeArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.ip_cidr_range,
             &self.range_name,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         SubnetworkSecondaryIpRangeFields(projection)

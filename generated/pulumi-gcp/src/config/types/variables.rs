@@ -26,11 +26,11 @@ impl rt::Object for Batching {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::Batching as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::Batching as rt::Shaped>::shape(), &self.__deviations, &[
             &self.enable_batching,
             &self.send_after,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BatchingFields(projection)

@@ -87,11 +87,11 @@ impl rt::Object for BucketAutoclass {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketAutoclassArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketAutoclassArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.enabled,
             &self.terminal_storage_class,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketAutoclassFields(projection)
@@ -246,13 +246,13 @@ impl rt::Object for BucketCor {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketCorArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketCorArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.max_age_seconds,
             &self.methods,
             &self.origins,
             &self.response_headers,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketCorFields(projection)
@@ -412,10 +412,10 @@ impl rt::Object for BucketCustomPlacementConfig {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketCustomPlacementConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketCustomPlacementConfigArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.data_locations,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketCustomPlacementConfigFields(projection)
@@ -551,10 +551,10 @@ impl rt::Object for BucketEncryption {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketEncryptionArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketEncryptionArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.default_kms_key_name,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketEncryptionFields(projection)
@@ -735,11 +735,11 @@ impl rt::Object for BucketLifecycleRule {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketLifecycleRuleArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketLifecycleRuleArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.action,
             &self.condition,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketLifecycleRuleFields(projection)
@@ -899,11 +899,11 @@ impl rt::Object for BucketLifecycleRuleAction {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketLifecycleRuleActionArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketLifecycleRuleActionArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.storage_class,
             &self.r#type,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketLifecycleRuleActionFields(projection)
@@ -1145,8 +1145,8 @@ impl rt::Object for BucketLifecycleRuleCondition {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketLifecycleRuleConditionArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketLifecycleRuleConditionArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.age,
             &self.created_before,
             &self.custom_time_before,
@@ -1159,7 +1159,7 @@ impl rt::Object for BucketLifecycleRuleCondition {
             &self.noncurrent_time_before,
             &self.num_newer_versions,
             &self.with_state,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketLifecycleRuleConditionFields(projection)
@@ -1383,11 +1383,11 @@ impl rt::Object for BucketLogging {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketLoggingArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketLoggingArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.log_bucket,
             &self.log_object_prefix,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketLoggingFields(projection)
@@ -1542,11 +1542,11 @@ impl rt::Object for BucketRetentionPolicy {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketRetentionPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketRetentionPolicyArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.is_locked,
             &self.retention_period,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketRetentionPolicyFields(projection)
@@ -1687,10 +1687,10 @@ impl rt::Object for BucketVersioning {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketVersioningArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketVersioningArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.enabled,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketVersioningFields(projection)
@@ -1822,11 +1822,11 @@ impl rt::Object for BucketWebsite {
         }
     }
     #[inline]
-    fn fields(&self, visit: rt::Visitor<'_>) {
-        visit(<types::BucketWebsiteArgs as rt::Shaped>::shape(), &self.__deviations, &[
+    fn fields(&self) -> rt::View<'_> {
+        rt::view(<types::BucketWebsiteArgs as rt::Shaped>::shape(), &self.__deviations, &[
             &self.main_page_suffix,
             &self.not_found_page,
-        ]);
+        ])
     }
     fn project<M>(projection: rt::Projection<M>) -> Self::Fields<M> {
         BucketWebsiteFields(projection)

@@ -1,0 +1,31 @@
+//! Kubernetes' `CustomResource`, which stands for an object of any kind, and so has its type among its inputs.
+
+use super::spec::ResourceSpec;
+use crate::{Error, Map, Result, Value};
+
+/// The token that the inputs' `apiVersion` and `kind` stand for.
+pub(super) fn token(spec: &ResourceSpec, suffix: &str, inputs: &Map<Value>) -> Result<String> {
+    let text = |key| inputs.get(key).and_then(Value::as_str);
+    let (Some(version), Some(kind)) = (text("apiVersion"), text("kind")) else {
+        return Err(Error::new("`api_version` and `kind` name the resource's type, so they must be plain text"));
+    };
+    let group = if version.contains('/') { "" } else { "core/" };
+    Ok(format!("{}:{group}{version}:{kind}{suffix}", spec.package.name))
+}
+
+/// Moves the entries of the input `others` to the top level, and returns their names.
+pub(super) fn lift_others(inputs: &mut Map<Value>) -> Result<Vec<String>> {
+    let others = match inputs.remove("others") {
+        None => Map::new(),
+        Some(Value::Map(others)) => others,
+        Some(_) => return Err(Error::new("`others` must be a map that is known now; its values may be outputs")),
+    };
+    let mut names = Vec::new();
+    for (name, value) in others {
+        if inputs.insert(name.clone(), value).is_some() {
+            return Err(Error::new(format_args!("`{name}` is set twice: on its own, and in `others`")));
+        }
+        names.push(name);
+    }
+    Ok(names)
+}
