@@ -7,10 +7,10 @@ use super::advice::Advice;
 use super::finding::{Finding, Findings, Part, Subject, Trigger};
 use super::inventory::{Entry, EntryId, Inventory, Owner};
 use super::pair::{Pair, Substitution};
-use super::{Class, Kind, Phrase, namesake};
-use crate::model::ResourceKind;
-use crate::plan::Path;
+use super::{Class, Kind, Phrase, Repair, Shape, namesake, repair};
+use crate::model::{ResourceKind, SchemaKind};
 use crate::plan::api::{Call, Form};
+use crate::plan::{ObjectId, Path};
 
 /// Pairs the items of two crates and compares their elements. Returns the pairs, each as the old item and the new.
 pub fn compare<'p>(inventories: [&Inventory<'p>; 2], findings: &mut Findings<'p>) -> Vec<[EntryId; 2]> {
@@ -20,6 +20,7 @@ pub fn compare<'p>(inventories: [&Inventory<'p>; 2], findings: &mut Findings<'p>
     matching.shadowed();
     matching.by_owner();
     matching.by_alias();
+    matching.by_advice();
     // Comparing elements shows which types were renamed, and those have elements too.
     let mut compared = 0;
     while compared < matching.pairs.len() {
@@ -111,7 +112,8 @@ impl<'m, 'p> Matching<'m, 'p> {
             let summary = Phrase::new("now names another item, and no longer {}", [full]);
             let finding = Finding::about(before, old, Class::Build, Kind::Shadowed, summary);
             let edit = Phrase::new("Replace {} with {}", [short, full]);
-            self.findings.add(Finding { path: short.clone(), ..finding.edit(edit) });
+            let repairs = Vec::from_iter(Repair::of_item(&before.entries[old], &before.entries[old]));
+            self.findings.add(Finding { path: short.clone(), repairs, ..finding.edit(edit) });
         }
     }
 
@@ -132,18 +134,69 @@ impl<'m, 'p> Matching<'m, 'p> {
 
     /// Pairs each resource that is gone with a new one that has its token as an alias.
     fn by_alias(&mut self) {
-        let mut heirs = HashMap::default();
+        let mut heirs: HashMap<_, Vec<_>> = HashMap::default();
         for (id, item) in self.inventories[1].entries.iter().enumerate() {
             if let Form::Resource(resource) = item.form {
-                heirs.extend(resource.model.aliases.iter().map(|alias| (Owner::Resource(alias), id)));
+                resource
+                    .model
+                    .aliases
+                    .iter()
+                    .for_each(|alias| heirs.entry(Owner::Resource(alias)).or_default().push(id));
             }
         }
         for old in self.unmatched(Age::Old) {
             let item = self.item(Age::Old, old);
-            if let (Form::Resource(_), Some(&new)) = (item.form, heirs.get(&item.owner)) {
-                self.moved(old, new, None, Kind::Renamed);
+            let (Form::Resource(_), Some(heirs)) = (item.form, heirs.get(&item.owner)) else { continue };
+            // Of several, as Kubernetes has for the versions of one kind, only the deprecation can choose.
+            let advised = self.successor(old).filter(|new| heirs.contains(new));
+            self.moved(old, advised.unwrap_or(heirs[heirs.len() - 1]), None, Kind::Renamed);
+            let subject = &self.moves[&old].1;
+            let is_guess = advised.is_none() && heirs.iter().any(|heir| *heir != heirs[0]);
+            self.findings.0.entry(subject.clone()).and_modify(|finding| finding.is_guess = is_guess);
+        }
+    }
+
+    /// Pairs each function or data source that is gone with the successor that its deprecation named, if that takes
+    /// and gives all that it did. Neither has a state, so neither needs an alias.
+    fn by_advice(&mut self) {
+        let [before, after] = self.inventories;
+        let keeps = |objects: [Option<ObjectId>; 2]| {
+            let [Some(old), Some(new)] = objects else { return objects == [None, None] };
+            before.plan[old].fields.iter().all(|old| {
+                let new = after.plan[new].field(old.wire());
+                new.is_some_and(|new| repair::shape([before.plan, after.plan], old, new) == Some(Shape::Same))
+            })
+        };
+        for old in self.unmatched(Age::Old) {
+            let is_stateless = matches!(self.noun(Age::Old, old), "function" | "data source" | "ephemeral resource");
+            let Some(named) = is_stateless.then(|| self.successor(old)).flatten() else { continue };
+            let form = self.item(Age::Old, old).form;
+            let is_heir = |&new: &EntryId| match (form, self.item(Age::New, new).form) {
+                (Form::Function(old, was), Form::Function(new, is)) => {
+                    was == is
+                        && keeps([Some(old.inputs), Some(new.inputs)])
+                        && keeps([before.plan.api().result(old), after.plan.api().result(new)])
+                }
+                (Form::Resource(old), Form::Resource(new)) => {
+                    old.model.kind == new.model.kind && keeps([Some(old.outputs), Some(new.outputs)])
+                }
+                _ => false,
+            };
+            // The forms of a function follow one another.
+            let forms =
+                (named..after.entries.len()).take_while(|&new| after.entries[new].owner == after.entries[named].owner);
+            if let Some(new) = forms.into_iter().find(is_heir) {
+                self.moved(old, new, None, Kind::Removed);
             }
         }
+    }
+
+    /// The one new item that the deprecation of an old one offers instead.
+    fn successor(&self, old: EntryId) -> Option<EntryId> {
+        let [before, after] = self.inventories;
+        let advice = Advice::new(before.deprecation(old)?, after, None);
+        let path = advice.successor()?;
+        after.entries.iter().position(|entry| entry.path == path)
     }
 
     /// Records that `old` lives on as `new`, in a change of its own unless it is a part of `cause`.
@@ -153,13 +206,21 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
         let (from, to) = (self.item(Age::Old, old), self.item(Age::New, new));
         let summary = match (kind, to.owner) {
+            (Kind::Removed, _) => "is removed".into(),
+            (Kind::Renamed, _) if self.inventories[1].plan.package.kind == SchemaKind::CustomResources => {
+                Phrase::new("is no longer served; {} is, and its alias keeps what is deployed", [&to.path])
+            }
             (Kind::Renamed, Owner::Resource(token)) => {
                 Phrase::new("is renamed to {} ({}), whose alias keeps what is deployed", [&to.path, token])
             }
             _ => Phrase::new("is now {}", [&to.path]),
         };
-        let edit = Phrase::new("Replace {} with {}", [&from.path, &to.path]);
+        let edit = match kind {
+            Kind::Removed => Phrase::new("Use {} instead", [&to.path]),
+            _ => Phrase::new("Replace {} with {}", [&from.path, &to.path]),
+        };
         let mut finding = Finding::about(self.inventories[0], old, Class::Build, kind, summary).edit(edit);
+        finding.repairs.extend(Repair::of_item(from, to));
         finding.subject = cause.unwrap_or(finding.subject);
         let subject = finding.subject.clone();
         self.findings.add(finding);
@@ -249,7 +310,10 @@ impl<'m, 'p> Matching<'m, 'p> {
             Age::Old => {
                 let [old, new] = self.inventories;
                 let edit = old.deprecation(id).map(|message| Advice::new(message, new, None).edit());
-                Finding { edit, ..Finding::about(old, id, Class::Build, Kind::Removed, removal(item)) }
+                Finding {
+                    edit,
+                    ..Finding::about(old, id, Class::Build, Kind::Removed, removal(item, new.plan.package.kind))
+                }
             }
             Age::New => {
                 let subject = Subject { owner: item.owner, part: None::<Part>, kind: Kind::Added };
@@ -285,9 +349,13 @@ impl<'m, 'p> Matching<'m, 'p> {
     }
 }
 
-fn removal(item: &Entry<'_>) -> &'static str {
-    match item.form {
-        Form::Resource(resource) if matches!(resource.model.kind, ResourceKind::Custom | ResourceKind::Component) => {
+fn removal(item: &Entry<'_>, kind: SchemaKind) -> &'static str {
+    let Form::Resource(resource) = item.form else { return "is removed" };
+    match resource.model.kind {
+        ResourceKind::Custom if kind == SchemaKind::CustomResources => {
+            "is no longer served. A program that drops it deletes what it deployed"
+        }
+        ResourceKind::Custom | ResourceKind::Component | ResourceKind::Module => {
             "is removed. A program that drops it deletes what it deployed"
         }
         _ => "is removed",

@@ -9,6 +9,7 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 
+use super::Shape;
 use crate::plan::{Field, Object, Plan, Ty, names};
 
 /// More names than this that are all but the same are not compared pair by pair, and get no guess.
@@ -88,7 +89,7 @@ fn hash(value: impl Hash) -> u64 {
 
 /// Whether two types hold the same things, in whichever lists and maps. A generated type is named for its property,
 /// so its contents stand for it.
-fn alike(plans: [&Plan<'_>; 2], old: &Ty, new: &Ty) -> bool {
+pub fn alike(plans: [&Plan<'_>; 2], old: &Ty, new: &Ty) -> bool {
     let [old, new] = [old, new].map(|ty| {
         let mut leaves = Vec::new();
         ty.each_leaf(&mut |leaf| leaves.push(leaf));
@@ -124,6 +125,55 @@ fn words(wire: &str) -> Vec<String> {
 /// Words that turn a name into its opposite.
 const NEGATIONS: &[&str] =
     &["deny", "disable", "disabled", "exclude", "excluded", "no", "non", "not", "skip", "without"];
+
+/// Words that say what a value measures, or in which form it is given.
+const FORMS: &[&str] = &[
+    "arn",
+    "base64",
+    "byte",
+    "day",
+    "email",
+    "file",
+    "gb",
+    "gib",
+    "hour",
+    "id",
+    "json",
+    "kb",
+    "link",
+    "max",
+    "mb",
+    "mib",
+    "milli",
+    "millisecond",
+    "min",
+    "minute",
+    "ms",
+    "path",
+    "percent",
+    "sec",
+    "second",
+    "uri",
+    "url",
+    "wo",
+];
+
+/// Whether a value under one name may mean something else under the other, as with `timeoutSeconds` and `timeoutMs`.
+pub fn differ_in_sense(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(words);
+    NEGATIONS.iter().chain(FORMS).any(|mark| {
+        let [was, is] = [&old, &new]
+            .map(|words| words.iter().any(|word| word.strip_suffix('s').unwrap_or(word) == *mark || word == mark));
+        was != is
+    })
+}
+
+/// What a property may be called once it is a list, or no longer is: the plurals and singulars of its name.
+pub fn other_numbers(wire: &str) -> impl Iterator<Item = (String, Shape)> {
+    const NUMBERS: [[&str; 2]; 5] = [["", "s"], ["", "es"], ["y", "ies"], ["ex", "ices"], ["is", "es"]];
+    let forms = NUMBERS.into_iter().flat_map(|[one, many]| [(one, many, Shape::ToList), (many, one, Shape::ToOne)]);
+    forms.filter_map(move |(from, to, shape)| Some((wire.strip_suffix(from)?.to_owned() + to, shape)))
+}
 
 /// The same words in any order or spelling, give or take one.
 fn near(old: &[String], new: &[String]) -> bool {

@@ -1,12 +1,12 @@
 //! Compares the elements of an old item with those of the new item that takes its place.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::advice::Advice;
 use super::element::{Element, ElementKind, spell_both};
 use super::finding::{Finding, Part, Subject, Trigger};
 use super::inventory::{EntryId, Inventory};
-use super::{Class, Kind, Phrase, namesake, types};
+use super::{Class, Kind, Phrase, Shape, namesake, repair, types};
 use crate::plan::Plan;
 use crate::plan::api::{ByName, Form};
 
@@ -56,6 +56,7 @@ impl<'p> Pair<'_, 'p> {
         } else {
             self.match_elements(&olds, &news, &mut outcome);
         }
+        self.repair([&olds, &news], &mut outcome.findings);
         outcome
     }
 
@@ -66,7 +67,7 @@ impl<'p> Pair<'_, 'p> {
         let wires = news.iter().enumerate().rev().filter_map(|(at, new)| Some(((new.kind, new.wire.as_deref()?), at)));
         let wires: HashMap<_, _> = wires.collect();
         let by_wire = |kind, wire| wires.get(&(kind, wire)).copied();
-        let renames = self.renames();
+        let (renames, successors) = (self.renames(), self.successors());
         let mut taken = vec![false; news.len()];
         for old in olds {
             let renamed = old.wire.as_deref().and_then(|wire| renames.get(wire)).copied();
@@ -80,10 +81,16 @@ impl<'p> Pair<'_, 'p> {
                 // The old property under its new name is not an addition, unless it is required: no program sets it yet.
                 heir.filter(|&at| !news[at].must_be_set()).into_iter().for_each(|at| taken[at] = true);
             } else if let Some(at) = heir() {
-                let finding = self.renamed(old, &news[at], renamed);
+                let is_sure = old.wire.as_deref().is_some_and(|wire| successors.contains_key(wire));
+                let finding = self.renamed(old, &news[at], renamed, is_sure);
                 self.signatures(old, &news[at], Some(&finding.subject), outcome);
                 outcome.findings.push(finding);
                 taken[at] = true;
+            } else if let Some(wire) =
+                renamed.filter(|&wire| old.kind.is_helper() && by_wire(ElementKind::Setter, wire).is_some())
+            {
+                // Its setter's rename, which comes first, has the words.
+                outcome.findings.push(self.broken(old, Kind::Renamed, Phrase::new("is renamed to {}", [wire])));
             } else if old.kind.is_helper() && wire.is_some_and(|wire| by_wire(ElementKind::Setter, wire).is_some()) {
                 outcome.findings.push(self.broken(old, Kind::Retyped, "can no longer be built in this way".into()));
             } else {
@@ -105,10 +112,15 @@ impl<'p> Pair<'_, 'p> {
     /// The properties that seem to have been renamed: each new wire name, by the old one.
     pub fn renames(&self) -> HashMap<&'p str, &'p str> {
         let plans = self.plans();
-        match [0, 1].map(|age| self.inventories[age].object(self.ids[age])) {
-            [Some(old), Some(new)] => namesake::renames(plans, &plans[0][old], &plans[1][new]),
-            _ => HashMap::default(),
-        }
+        let [Some(old), Some(new)] = [0, 1].map(|age| self.inventories[age].object(self.ids[age])) else {
+            return HashMap::default();
+        };
+        let (mut renames, successors) = (namesake::renames(plans, &plans[0][old], &plans[1][new]), self.successors());
+        // A guess gives way to what is sure. A successor that was there before is no rename, but advice.
+        let heirs: HashSet<_> = successors.values().collect();
+        renames.retain(|gone, fresh| !successors.contains_key(gone) && !heirs.contains(fresh));
+        renames.extend(successors.iter().filter(|(_, heir)| plans[0][old].field(heir).is_none()));
+        renames
     }
 
     /// A finding about an element. Those about the setter, field and getter of one property get the same subject.
@@ -137,15 +149,19 @@ impl<'p> Pair<'_, 'p> {
         element.must_be_set().then(|| Trigger::Builds(self.ids[0], element.name.to_string()))
     }
 
-    fn renamed(&self, old: &Element<'p>, new: &Element<'p>, new_wire: Option<&str>) -> Finding<'p> {
+    fn renamed(&self, old: &Element<'p>, new: &Element<'p>, new_wire: Option<&str>, is_sure: bool) -> Finding<'p> {
         let (kind, summary) = match new_wire {
+            Some(wire) if is_sure => (Kind::Renamed, Phrase::new("is renamed to {} ({})", [&new.name, wire])),
             Some(wire) => (Kind::Renamed, Phrase::new("seems to be renamed to {} ({})", [&new.name, wire])),
             None => (Kind::Moved, Phrase::new("is now called {}", [&new.name])),
         };
         let mut finding = self.broken(old, kind, summary).when(self.builds(old)).when(self.builds(new));
         finding.explains = [self.inventories[0].named_by(old), self.inventories[1].named_by(new)];
-        finding.is_guess = new_wire.is_some();
-        finding.edit(Phrase::new("Replace {} with {}", [&old.name, &new.name]))
+        finding.is_guess = new_wire.is_some() && !is_sure;
+        finding.edit(match old.deprecation.filter(|_| is_sure) {
+            Some(_) => Phrase::new("Use {} instead", [&new.name]),
+            None => Phrase::new("Replace {} with {}", [&old.name, &new.name]),
+        })
     }
 
     /// A finding if a Rust name is still there, but stands for another wire name. `heir` stands for the old one now.
@@ -213,22 +229,28 @@ impl<'p> Pair<'_, 'p> {
                 items.is_some()
             }
         };
-        let same_shape = match (&old.ty, &new.ty) {
-            (Some(old), Some(new)) => types::same_shape(old, new, direction, &mut leaf),
-            (old, new) => old.is_none() && new.is_none(),
+        // A type may be renamed along with a value that becomes a list of it, or the reverse.
+        let (same_items, shape) = match (&old.ty, &new.ty) {
+            (Some(old), Some(new)) => {
+                let (shape, [old, new]) = repair::reshaped(old, new)
+                    .filter(|(shape, _)| *shape != Shape::Same)
+                    .unwrap_or((Shape::Same, [old, new]));
+                (types::same_shape(old, new, direction, &mut leaf), shape)
+            }
+            (old, new) => (old.is_none() && new.is_none(), Shape::Same),
         };
-        if !same_shape || old.wrapper != new.wrapper {
+        if !same_items || shape != Shape::Same || old.wrapper != new.wrapper {
             outcome.findings.push(self.retyped(old, new));
-        } else {
+        } else if old.boxed != new.boxed {
+            let words = if new.boxed { "is now boxed: {} becomes {}" } else { "is unboxed: {} becomes {}" };
+            outcome.findings.push(self.broken(old, Kind::Boxed, self.becomes(words, old, new)));
+        }
+        if same_items && old.wrapper == new.wrapper {
             outcome.substitutions.extend(substituted.into_iter().map(|(gone, fresh)| Substitution {
                 items: [gone, fresh],
                 retyped: self.retyped(old, new),
                 rename: rename.cloned(),
             }));
-            if old.boxed != new.boxed {
-                let words = if new.boxed { "is now boxed: {} becomes {}" } else { "is unboxed: {} becomes {}" };
-                outcome.findings.push(self.broken(old, Kind::Boxed, self.becomes(words, old, new)));
-            }
         }
         if old.optional != new.optional {
             outcome.findings.extend(self.optionality(old, new));

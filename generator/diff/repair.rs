@@ -1,10 +1,189 @@
-//! The edits that a report is certain of.
+//! The edits that a report is certain of: those after which a program compiles again, and deploys what it did.
+//!
+//! A likeness of names proves nothing. A property lives on only under the same wire name, as the list or the only item
+//! that its plural or singular stands for, or as the successor that its deprecation named.
 
-/// One edit that keeps a program's meaning.
+use foldhash::HashMap;
+
+use super::element::{Element, ElementKind};
+use super::finding::{Finding, Trigger};
+use super::inventory::Entry;
+use super::pair::Pair;
+use super::{Kind, namesake};
+use crate::plan::api::{Call, Form};
+use crate::plan::{Field, Plan, Ty};
+
+/// What takes the place of one old path.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Repair {
     /// The old Rust path below the crate.
     pub path: String,
     /// The path that takes its place.
     pub to: String,
+    /// What the path stands for.
+    pub role: Role,
+    /// What happens to its value.
+    pub shape: Shape,
+    /// A property's old wire name, and its new one.
+    pub wires: Option<[String; 2]>,
+    /// Whether it may be absent, before and after.
+    pub optional: [bool; 2],
+    /// The old crate had the successor too, so a program may use both.
+    pub was_there: bool,
+}
+
+/// How a program uses a path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// A type or a function, named by a path.
+    Item,
+    /// A setter.
+    Setter,
+    /// `with_x` or `add_x`.
+    Helper,
+    /// A getter, or a resource's method.
+    Getter,
+    /// A field of a struct.
+    Field,
+    /// A variant of an enum.
+    Variant,
+}
+
+/// Whether a value gains or loses a list around it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// Neither.
+    Same,
+    /// It becomes a list of one.
+    ToList,
+    /// A list becomes its only item.
+    ToOne,
+}
+
+impl Repair {
+    /// For an item that lives on under another path. A method that only follows its resource needs no edit.
+    pub(super) fn of_item(old: &Entry<'_>, new: &Entry<'_>) -> Option<Self> {
+        let role = if matches!(old.form, Form::Function(_, Call::Method)) { Role::Getter } else { Role::Item };
+        let (path, to) = (old.path.clone(), new.path.clone());
+        let repair = Self { path, to, role, shape: Shape::Same, wires: None, optional: [false; 2], was_there: false };
+        (role == Role::Item || old.name() != new.name()).then_some(repair)
+    }
+}
+
+/// The two types without the list that only one of them is, if what is left has the same form.
+pub(super) fn reshaped<'t>(old: &'t Ty, new: &'t Ty) -> Option<(Shape, [&'t Ty; 2])> {
+    fn item(ty: &Ty) -> Option<&Ty> {
+        if let Ty::List(item) | Ty::Set(item) = ty.unplain() { Some(item) } else { None }
+    }
+    fn is_alike(old: &Ty, new: &Ty) -> bool {
+        match (old.unplain(), new.unplain()) {
+            (Ty::Map(old), Ty::Map(new)) => is_alike(old, new),
+            (old, new) => match (item(old), item(new)) {
+                (Some(old), Some(new)) => is_alike(old, new),
+                _ => std::mem::discriminant(old) == std::mem::discriminant(new),
+            },
+        }
+    }
+    let forms = [
+        (Shape::Same, Some(old), Some(new)),
+        (Shape::ToList, Some(old), item(new)),
+        (Shape::ToOne, item(old), Some(new)),
+    ];
+    let mut forms = forms.into_iter().filter_map(|(shape, old, new)| Some((shape, [old?, new?])));
+    // Where the item may be a list itself, the source does not show whether it has been edited.
+    let is_single = |ty: &Ty| item(ty).is_none() && *ty.unplain() != Ty::Any;
+    forms.find(|(shape, [old, new])| is_alike(old, new) && (*shape == Shape::Same || is_single(old)))
+}
+
+/// How the values of two fields differ, if they hold the same things.
+pub(super) fn shape(plans: [&Plan<'_>; 2], old: &Field<'_>, new: &Field<'_>) -> Option<Shape> {
+    reshaped(&old.ty, &new.ty).filter(|(_, [old, new])| namesake::alike(plans, old, new)).map(|(shape, _)| shape)
+}
+
+impl<'p> Pair<'_, 'p> {
+    /// The new wire name by the old one, for each property that is gone and surely lives on under another.
+    pub(super) fn successors(&self) -> HashMap<&'p str, &'p str> {
+        let plans = self.plans();
+        let [Some(old), Some(new)] = [0, 1].map(|age| Some(&plans[age][self.inventories[age].object(self.ids[age])?]))
+        else {
+            return HashMap::default();
+        };
+        let as_list = |gone: &Field<'_>| {
+            let forms = namesake::other_numbers(gone.wire()).filter(|(wire, _)| old.field(wire).is_none());
+            forms
+                .filter_map(|(wire, form)| new.field(&wire).filter(|fresh| shape(plans, gone, fresh) == Some(form)))
+                .next()
+        };
+        let as_advised = |gone: &Field<'_>| {
+            let advice = self.advice(gone.property.docs.deprecation.as_deref()?);
+            let heir = new.fields.iter().find(|field| Some(&*field.name) == advice.successor())?;
+            let [was, is] = [gone.property, heir.property];
+            let replaces = [was, is].iter().any(|property| property.will_replace || property.replace_on_changes);
+            let is_equal = shape(plans, gone, heir).is_some() && !namesake::differ_in_sense(&was.name, &is.name);
+            (is_equal && !replaces && (is.secret || !was.secret)).then_some(heir)
+        };
+        let gone = old.fields.iter().filter(|field| new.field(field.wire()).is_none());
+        let found = gone.filter_map(|gone| Some((gone.wire(), as_advised(gone).or_else(|| as_list(gone))?.wire())));
+        let mut found: HashMap<_, _> = found.collect();
+        // Two properties cannot both become one.
+        let mut claims = HashMap::<_, usize>::default();
+        found.values().for_each(|heir| *claims.entry(*heir).or_default() += 1);
+        found.retain(|_, heir| claims[heir] == 1);
+        found
+    }
+
+    /// Gives each finding the repairs of the elements that it breaks.
+    pub(super) fn repair(&self, [olds, news]: [&[Element<'p>]; 2], findings: &mut [Finding<'p>]) {
+        let is_mendable = |finding: &&mut Finding<'_>| {
+            matches!(finding.subject.kind, Kind::Moved | Kind::Renamed | Kind::Removed | Kind::Retyped)
+                && !finding.is_guess
+        };
+        let mut findings = findings.iter_mut().filter(is_mendable).peekable();
+        if findings.peek().is_none() {
+            return;
+        }
+        let olds: HashMap<_, _> = olds.iter().map(|old| ((old.kind, &*old.name), old)).collect();
+        let news: HashMap<_, _> =
+            news.iter().rev().filter_map(|new| Some(((role(new)?, new.wire.as_deref()?), new))).collect();
+        let successors = self.successors();
+        let repair = |trigger: &Trigger| {
+            let Trigger::Uses(_, name, kind) = trigger else { return None };
+            let old = olds.get(&(*kind, &**name))?;
+            let wire = old.wire.as_deref()?;
+            self.repair_of(old, news.get(&(role(old)?, successors.get(wire).copied().unwrap_or(wire)))?)
+        };
+        for finding in findings {
+            finding.repairs = finding.triggers.iter().filter_map(repair).collect();
+        }
+    }
+
+    fn repair_of(&self, old: &Element<'p>, new: &Element<'p>) -> Option<Repair> {
+        let wires = [old.wire.as_deref()?, new.wire.as_deref()?];
+        let field = |age: usize, wire| self.plans()[age][self.inventories[age].object(self.ids[age])?].field(wire);
+        let shape = match field(0, wires[0]).zip(field(1, wires[1])) {
+            Some((old, new)) => shape(self.plans(), old, new)?,
+            None => Shape::Same,
+        };
+        let [path, to] = [(0, old), (1, new)].map(|(age, it)| self.inventories[age].entries[self.ids[age]].path_of(it));
+        (shape != Shape::Same || old.name != new.name).then_some(Repair {
+            path,
+            to,
+            role: role(old)?,
+            shape,
+            wires: Some(wires.map(str::to_owned)),
+            optional: [old.optional, new.optional],
+            was_there: wires[0] != wires[1] && field(0, wires[1]).is_some(),
+        })
+    }
+}
+
+fn role(element: &Element<'_>) -> Option<Role> {
+    Some(match element.kind {
+        ElementKind::Setter => Role::Setter,
+        ElementKind::Builder | ElementKind::Appender => Role::Helper,
+        ElementKind::Getter => Role::Getter,
+        ElementKind::Field => Role::Field,
+        ElementKind::Variant => Role::Variant,
+        ElementKind::Constructor | ElementKind::Parameter | ElementKind::Result => return None,
+    })
 }
