@@ -6,11 +6,12 @@ use super::{Item, counted, enumerate, noun};
 use crate::model::ResourceKind;
 use crate::plan::{Function, Placement, Plan, Resource};
 
-const KINDS: [(ResourceKind, &str); 5] = [
+const KINDS: [(ResourceKind, &str); 6] = [
     (ResourceKind::Custom, "Resources"),
     (ResourceKind::Component, "Components"),
     (ResourceKind::DataSource, "Data sources"),
     (ResourceKind::Ephemeral, "Ephemeral resources"),
+    (ResourceKind::Module, "Module"),
     (ResourceKind::Provider, "Provider"),
 ];
 

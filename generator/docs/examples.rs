@@ -8,7 +8,7 @@ use memchr::memmem;
 
 use super::translated::Translated;
 use super::{Medium, Text, enumerate, linked, paragraphs};
-use crate::model::ResourceKind;
+use crate::model::{Engine, ResourceKind};
 use crate::plan::{Path, Resource};
 use crate::program::Example;
 use crate::prose;
@@ -59,18 +59,18 @@ impl<'p, 'a> Text<'p, 'a> {
         let mut seen = HashSet::new();
         let chosen = translated.description.examples().iter().zip(&translated.examples).map(|(source, example)| {
             let example = example.clone().ok()?;
-            let is_shown_by = |other: &Resource<'_>| other.model.docs.description.contains(&source.yaml);
-            let is_elsewhere = || !uses(&example, token) && self.declared(&source.yaml).any(is_shown_by);
-            (seen.insert(&source.yaml) && !is_elsewhere()).then_some(example)
+            let is_shown_by = |other: &Resource<'_>| other.model.docs.description.contains(&source.text);
+            let is_elsewhere = !uses(&example, token) && self.declared(&format!("\n{}", source.text)).any(is_shown_by);
+            (seen.insert(&source.text) && !is_elsewhere).then_some(example)
         });
         chosen.collect()
     }
 
-    /// The resources that the YAML in `text` declares.
+    /// The resources that the examples in `text` declare, whether or not they are translated.
     fn declared<'t>(&'t self, text: &'t str) -> impl Iterator<Item = &'p Resource<'a>> + 't {
-        const KEY: &str = "\n    type: ";
-        let tokens = memmem::find_iter(text.as_bytes(), KEY).filter_map(|at| text[at + KEY.len()..].lines().next());
-        tokens.filter_map(|token| self.mentions.resource(token))
+        let key = if self.plan.package.engine == Engine::Pulumi { "\n    type: " } else { "\nresource \"" };
+        let rests = memmem::find_iter(text.as_bytes(), key).map(move |at| &text[at + key.len()..]);
+        rests.filter_map(|rest| self.mentions.resource(rest.split(['\r', '\n', '"']).next()?))
     }
 
     /// Sorts resources so that those which a newcomer most likely wants come first: the ones that most other resources'

@@ -5,6 +5,7 @@ mod examples;
 mod memo;
 mod mentions;
 mod notes;
+pub mod registry;
 mod translated;
 
 use std::collections::HashMap;
@@ -15,7 +16,7 @@ use self::memo::Memo;
 pub use self::mentions::{Mentions, Named};
 pub use self::notes::literal;
 pub use self::translated::{Examples, Tally, Untranslated};
-use crate::model::ResourceKind;
+use crate::model::{ResourceKind, SchemaKind};
 use crate::plan::{Direction, Field, Function, Module, Object, Path, Placement, Plan, Resource, Ty};
 use crate::program::Example;
 use crate::prose::{self, Mention, Style, Target};
@@ -118,8 +119,26 @@ impl<'p, 'a> Text<'p, 'a> {
 
     /// The package's own description.
     pub fn package(&self, medium: &impl Medium) -> String {
-        let summary = format!("A typed SDK for the {:?} provider {}.", self.plan.package.engine, self.provider());
-        paragraphs([summary, self.description(&self.plan.package.description, &[], medium)])
+        let (package, name) = (self.plan.package, self.provider());
+        let summary = match package.kind {
+            SchemaKind::Provider => format!("A typed SDK for the {:?} provider {name}.", package.engine),
+            SchemaKind::Module => format!("A typed binding of the Terraform module {name}."),
+            SchemaKind::CustomResources => format!("A typed Pulumi SDK for the Kubernetes custom resources of {name}."),
+        };
+        let version = package.version.as_ref().map_or("latest".to_owned(), ToString::to_string);
+        let docs = registry::docs(package, &version).map(|url| format!("The registry has [its own docs]({url})."));
+        paragraphs([summary, self.description(&package.description, &[], medium), docs.unwrap_or_default()])
+    }
+
+    /// Each overlay that the crate lacks, with the resource that supersedes it.
+    pub fn left_out(&self, medium: &impl Medium) -> Vec<String> {
+        let line = |token: &String| {
+            let Some(successor) = self.plan.package.replacements.get(token) else { return prose::code(token) };
+            let path = self.plan.resource(successor).map(|resource| &resource.path);
+            let link = path.map(|path| linked(&path.to_string(), medium.item(Item::Resource(path))));
+            format!("{}: use {}", prose::code(token), link.unwrap_or_else(|| prose::code(successor)))
+        };
+        self.plan.package.overlays.iter().map(line).collect()
     }
 
     /// A first program, with the dependency that it needs. Of `resources`, it declares the one most likely wanted.
@@ -153,23 +172,30 @@ impl<'p, 'a> Text<'p, 'a> {
     fn page<M: Medium>(
         &self,
         (token, path): (&str, &Path),
-        description: &str,
+        text: &str,
         summary: impl FnOnce() -> String,
         guide: &str,
         scope: &[&Object<'_>],
         medium: &M,
     ) -> String {
-        let translated = self.examples.of(description);
+        let translated = self.examples.of(text);
         let description = &translated.description;
         let resolve =
             |mention: Mention<'_>| Some(target(self.mentions.on_page(mention, scope, medium.placement())?, medium));
         let shown = self.shown(token, path, translated, medium);
+        let import = prose::import_id(text, token).map(|id| {
+            let call = prose::code(&format!("stack.import(&resource, {id:?})"));
+            format!("In a program, declare the resource and call {call}.")
+        });
+        let page = registry::page(self.plan.package, token).map(|url| format!("See also [the registry]({url})."));
+        let guide = paragraphs(page.into_iter().chain([guide.to_owned()]));
         let style = Style {
             resolve: &resolve,
             examples: &shown.translated,
             extra_example: shown.minimal.as_deref(),
             subject: &[path.name.to_lowercase(), format!("{}{}", path.placement.module, path.name).to_lowercase()],
-            after_introduction: Some(guide).filter(|guide| !guide.is_empty()),
+            after_introduction: Some(guide.as_str()).filter(|guide| !guide.is_empty()),
+            import: import.as_deref(),
             heading_level: M::HEADING_LEVEL,
         };
         let summary = if description.has_summary() { String::new() } else { summary() };
@@ -220,8 +246,7 @@ pub fn noun(kind: ResourceKind) -> &'static str {
         ResourceKind::Provider => "provider",
         ResourceKind::DataSource => "data source",
         ResourceKind::Ephemeral => "ephemeral resource",
-        #[allow(unreachable_patterns)]
-        _ => "module",
+        ResourceKind::Module => "module",
     }
 }
 

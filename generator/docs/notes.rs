@@ -16,6 +16,9 @@ pub fn of(plan: &Plan<'_>, object: &Object<'_>, field: &Field<'_>, direction: Di
         let sources: Vec<_> = variables.chain(property.default.iter().map(literal)).collect();
         notes.extend((!sources.is_empty()).then(|| format!("Unless it is set, it is {}.", sources.join(", or else "))));
     }
+    if let Some(default) = property.implied.as_ref().filter(|_| is_sent) {
+        notes.push(format!("Unless it is set, it is {}.", code(default)));
+    }
     if is_sent && replaces(plan, object, field) {
         notes.push("**Changing this replaces the resource.**".to_owned());
     }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use crate::model::Engine;
 use crate::plan::Plan;
+use crate::program::syntax::with_deep_stack;
 use crate::program::{Example, Needs, Translator};
 use crate::prose::Description;
 
@@ -25,7 +27,7 @@ pub(super) struct Translated {
     pub examples: Vec<Result<Arc<Example>, String>>,
 }
 
-/// What became of a crate's YAML examples. One that a description repeats counts once.
+/// What became of a crate's examples in YAML or HCL. One that a description repeats counts once.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[warn(missing_docs)]
 pub struct Tally {
@@ -35,7 +37,7 @@ pub struct Tally {
     pub untranslated: Vec<Untranslated>,
 }
 
-/// A YAML example that has no translation.
+/// An example that has no translation.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[warn(missing_docs)]
 pub struct Untranslated {
@@ -59,13 +61,13 @@ impl<'p> Examples<'p> {
         let resources = plan.resources.iter().map(|item| (item.token, item.model.docs.description.as_str()));
         let owners: Vec<_> =
             resources.chain(functions.map(|it| (it.token, it.model.docs.description.as_str()))).collect();
-        let descriptions = translate(&translator, owners.iter().map(|(_, text)| *text).collect());
+        let descriptions = translate(plan.package.engine, &translator, owners.iter().map(|(_, text)| *text).collect());
 
         let mut outcomes = BTreeMap::new();
         for (owner, text) in owners {
             let Translated { description, examples } = &descriptions[text];
             outcomes
-                .extend(description.examples().iter().map(|source| (owner, &source.title, &source.yaml)).zip(examples));
+                .extend(description.examples().iter().map(|source| (owner, &source.title, &source.text)).zip(examples));
         }
         let (mut tally, mut needs) = (Tally::default(), Needs::default());
         for ((owner, title, _), outcome) in outcomes {
@@ -105,13 +107,22 @@ impl<'p> Examples<'p> {
 }
 
 /// Parses each of `texts`, and translates each example once, however many of them hold it.
-fn translate<'p>(translator: &Translator<'_>, texts: HashSet<&'p str>) -> HashMap<&'p str, Translated> {
-    let parsed: Vec<_> = texts.into_par_iter().map(|text| (text, Description::parse(text))).collect();
+fn translate<'p>(engine: Engine, translator: &Translator<'_>, texts: HashSet<&'p str>) -> HashMap<&'p str, Translated> {
+    let parsed: Vec<_> = texts.into_par_iter().map(|text| (text, Description::for_engine(engine, text))).collect();
     let sources: HashSet<_> =
-        parsed.iter().flat_map(|(_, it)| it.examples()).map(|source| source.yaml.as_str()).collect();
-    let outcomes: HashMap<_, _> =
-        sources.into_par_iter().map(|yaml| (yaml, translator.translate(yaml).map(Arc::new))).collect();
-    let of = |description: &Description| description.examples().iter().map(|it| outcomes[&*it.yaml].clone()).collect();
+        parsed.iter().flat_map(|(_, it)| it.examples()).map(|source| source.text.as_str()).collect();
+    let outcomes =
+        |texts: &[_]| -> Vec<_> { texts.iter().map(|text: &&str| translator.translate(text).map(Arc::new)).collect() };
+    // HCL is read on a thread with a deep stack, which costs too much to start for each example.
+    let sources = Vec::from_iter(sources);
+    let outcomes: Vec<_> = match engine {
+        Engine::Pulumi => sources.par_chunks(1).flat_map_iter(outcomes).collect(),
+        Engine::Terraform => {
+            sources.par_chunks(64).flat_map_iter(|texts| with_deep_stack(|| outcomes(texts))).collect()
+        }
+    };
+    let outcomes: HashMap<_, _> = sources.into_iter().zip(outcomes).collect();
+    let of = |description: &Description| description.examples().iter().map(|it| outcomes[&*it.text].clone()).collect();
     let examples: Vec<_> = parsed.iter().map(|(_, description)| of(description)).collect();
     parsed
         .into_iter()

@@ -16,7 +16,7 @@ pub fn same(old: &str, new: &str, same_example: impl Fn(&str, &str) -> bool) -> 
             .examples
             .iter()
             .zip(&new.examples)
-            .all(|(old, new)| old.yaml == new.yaml || same_example(&old.yaml, &new.yaml))
+            .all(|(old, new)| old.text == new.text || same_example(&old.text, &new.text))
 }
 
 /// The characters that carry meaning.

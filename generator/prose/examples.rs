@@ -3,24 +3,33 @@
 use std::borrow::Cow;
 
 use super::tree::{Block, Inline};
-use super::{Style, YamlExample, import};
-use crate::program::syntax::yaml::is_program;
+use super::{Source, Style, import};
+use crate::model::Engine;
+use crate::program::syntax::yaml;
 
 const OTHER_LANGUAGES: &[&str] =
     &["c#", "csharp", "fsharp", "go", "golang", "java", "javascript", "js", "py", "python", "ts", "typescript"];
 
-/// Replaces each run of one program in several languages by a mark, and returns the YAML forms.
-pub(super) fn extract(blocks: &mut Vec<Block>) -> Vec<YamlExample> {
-    let mut extractor = Extractor::default();
+/// The blocks that make HCL an example for Terraform.
+const DECLARATIONS: &[&str] = &["resource", "data", "ephemeral", "provider", "output", "locals"];
+
+/// The blocks that make it a configuration, and so of no use beside Rust.
+const CONFIGURATION: &[&str] = &["resource", "data", "provider", "pulumi", "terraform", "import", "module", "Example"];
+
+/// Replaces each run of one program in several languages by a mark, and returns the forms that `engine` reads.
+pub(super) fn extract(engine: Engine, blocks: &mut Vec<Block>) -> Vec<Source> {
+    let mut extractor = Extractor { engine, ..Extractor::default() };
     extractor.blocks(blocks);
     extractor.examples
 }
 
 #[derive(Default)]
 struct Extractor {
-    examples: Vec<YamlExample>,
+    engine: Engine,
+    examples: Vec<Source>,
     title: String,
-    yaml_blocks: usize,
+    /// How many blocks in the engine's language there were so far.
+    seen: usize,
 }
 
 impl Extractor {
@@ -48,32 +57,31 @@ impl Extractor {
     }
 
     fn code(&mut self, language: &str, text: &mut String) -> Option<Block> {
-        match language {
-            "yaml" | "yml" => {
-                let yaml_index = self.yaml_blocks;
-                self.yaml_blocks += 1;
-                if text.trim() == "{}" {
-                    return Some(Block::Example(None));
-                }
-                is_program(text).then(|| {
-                    self.examples.push(YamlExample {
-                        title: self.title.clone(),
-                        yaml: std::mem::take(text),
-                        yaml_index,
-                    });
-                    Block::Example(Some(self.examples.len() - 1))
-                })
+        let is_program = match (self.engine, language) {
+            (Engine::Pulumi, "yaml" | "yml") if text.trim() == "{}" => false,
+            (Engine::Pulumi, "yaml" | "yml") if yaml::is_program(text) => true,
+            (Engine::Terraform, "hcl" | "terraform" | "tf" | "") if has_block(text, DECLARATIONS) => true,
+            (_, "hcl" | "terraform" | "tf") => return has_block(text, CONFIGURATION).then_some(Block::Example(None)),
+            (Engine::Terraform, "") => return has_block(text, &["import"]).then_some(Block::Example(None)),
+            (Engine::Pulumi, "yaml" | "yml") => {
+                self.seen += 1;
+                return None;
             }
-            "hcl" | "terraform" | "tf" => is_configuration(text).then_some(Block::Example(None)),
-            _ => OTHER_LANGUAGES.contains(&language).then_some(Block::Example(None)),
-        }
+            (Engine::Pulumi, _) => return OTHER_LANGUAGES.contains(&language).then_some(Block::Example(None)),
+            (Engine::Terraform, _) => return None,
+        };
+        let source = Source { title: self.title.clone(), text: std::mem::take(text), index: self.seen };
+        self.seen += 1;
+        self.examples.extend(is_program.then_some(source));
+        Some(Block::Example(is_program.then(|| self.examples.len() - 1)))
     }
 }
 
-/// Tells a program from other HCL, such as a Vault policy, which is the value of some property.
-fn is_configuration(hcl: &str) -> bool {
-    const BLOCKS: &[&str] = &["resource", "data", "provider", "pulumi", "terraform", "import", "module", "Example"];
-    hcl.lines().any(|line| line.split_once(' ').is_some_and(|(word, _)| BLOCKS.contains(&word)))
+/// Whether a line opens a block with one of these keywords. That tells a program from other HCL, such as a Vault
+/// policy, which is the value of some property.
+fn has_block(hcl: &str, keywords: &[&str]) -> bool {
+    let mut lines = hcl.lines().filter_map(|line| line.split_once(' '));
+    lines.any(|(word, rest)| keywords.contains(&word) && !rest.trim_start().starts_with('='))
 }
 
 /// Whether the paragraph only announces what follows it.
@@ -91,7 +99,9 @@ pub(super) fn arrange<'a>(blocks: &'a [Block], style: &Style<'_>) -> Cow<'a, [Bl
     let mut arranged = drop_sections_without_code(place(blocks, style));
     drop_empty_sections(&mut arranged);
     if let Some(example) = style.extra_example {
-        let has_others = arranged.iter().any(|block| matches!(block, Block::Finished(_)));
+        let mut before_import =
+            arranged.iter().take_while(|block| style.import.is_none() || !import::is_heading(block));
+        let has_others = before_import.any(|block| matches!(block, Block::Finished(_)));
         let (at, title) = match has_others {
             true => (introduction_length(&arranged), "A minimal example"),
             false => (arranged.iter().position(import::is_heading).unwrap_or(arranged.len()), "Example"),
@@ -136,7 +146,11 @@ fn place(blocks: &[Block], style: &Style<'_>) -> Vec<Block> {
                     placed.push(Block::Example(None));
                 }
             },
-            Block::Heading(level, text) => placed.push(Block::Heading(*level, retitle(text))),
+            Block::Heading(level, text) => {
+                let is_first_import = import::is_heading(block) && !placed.iter().any(import::is_heading);
+                placed.push(Block::Heading(*level, retitle(text)));
+                placed.extend(style.import.filter(|_| is_first_import).map(|text| Block::Finished(text.to_owned())));
+            }
             Block::Quote(inner) => {
                 let inner = drop_sections_without_code(place(inner, style));
                 placed.extend((!inner.is_empty()).then_some(Block::Quote(inner)));

@@ -17,9 +17,11 @@ mod write;
 mod tests;
 
 pub use compare::same;
+pub use import::id as import_id;
 pub use inline::{code, escape};
 pub use write::fenced;
 
+use crate::model::Engine;
 use tree::{Block, Inline};
 
 /// The description as Markdown that is safe in a doc comment, without its examples or a final line break.
@@ -32,24 +34,28 @@ pub fn examples(description: &str) -> Vec<YamlExample> {
     if !description.contains("yaml") && !description.contains("yml") {
         return Vec::new();
     }
-    Description::parse(description).examples
+    Description::parse(description).examples.into_iter().map(|source| YamlExample { yaml: source.text }).collect()
+}
+
+pub struct YamlExample {
+    pub yaml: String,
 }
 
 /// A parsed and repaired description.
 #[derive(Debug, Clone, Default)]
 pub struct Description {
     blocks: Vec<Block>,
-    examples: Vec<YamlExample>,
+    examples: Vec<Source>,
 }
 
-/// A Pulumi YAML program in a description.
+/// A program in a description: Pulumi YAML, or Terraform's HCL.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct YamlExample {
+pub struct Source {
     /// The nearest heading above it, as plain text; empty if there is none.
     pub title: String,
-    pub yaml: String,
-    /// Its place, from 0, among the description's `yaml` blocks, some of which may not be programs.
-    pub yaml_index: usize,
+    pub text: String,
+    /// Its place, from 0, among the description's blocks in that language, some of which may not be programs.
+    pub index: usize,
 }
 
 /// Something in prose that may be the name of a property, resource, function or type.
@@ -81,6 +87,8 @@ pub struct Style<'a> {
     pub extra_example: Option<&'a str>,
     /// Finished Markdown that goes before the first heading or example.
     pub after_introduction: Option<&'a str>,
+    /// Finished Markdown that opens the import instructions, if there are any.
+    pub import: Option<&'a str>,
     /// Names of what is described, in lower case without spaces. An example's title does not repeat them.
     pub subject: &'a [String],
     /// The level of the outermost headings.
@@ -94,6 +102,7 @@ impl Default for Style<'_> {
             examples: &[],
             extra_example: None,
             after_introduction: None,
+            import: None,
             subject: &[],
             heading_level: 1,
         }
@@ -101,15 +110,21 @@ impl Default for Style<'_> {
 }
 
 impl Description {
+    /// Its examples are those in Pulumi YAML.
     pub fn parse(description: &str) -> Self {
+        Self::for_engine(Engine::Pulumi, description)
+    }
+
+    /// Its examples are those in the language of `engine`.
+    pub fn for_engine(engine: Engine, description: &str) -> Self {
         let mut blocks = parse::blocks(&repair::text(description));
         tidy::blocks(&mut blocks);
-        let examples = examples::extract(&mut blocks);
+        let examples = examples::extract(engine, &mut blocks);
         import::tidy(&mut blocks);
         Self { blocks, examples }
     }
 
-    pub fn examples(&self) -> &[YamlExample] {
+    pub fn examples(&self) -> &[Source] {
         &self.examples
     }
 

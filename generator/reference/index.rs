@@ -23,7 +23,7 @@ struct ModulePage<'t> {
     tables: Vec<(&'t str, Vec<(String, String)>)>,
     variables: String,
     types: Vec<NestedType>,
-    overlays: &'t [String],
+    left_out: Vec<String>,
 }
 
 pub fn module(site: &Site<'_, '_>, module: &Module) -> Page {
@@ -46,7 +46,7 @@ pub fn module(site: &Site<'_, '_>, module: &Module) -> Page {
         tables,
         variables: config.map(|id| members::properties(&here, id, Direction::Output)).unwrap_or_default(),
         types: members::nested_types(&here),
-        overlays: if is_root { &plan.package.overlays } else { &[] },
+        left_out: if is_root { site.text.left_out(&here) } else { Vec::new() },
     });
     Page {
         file: folder(&module.path) + INDEX,

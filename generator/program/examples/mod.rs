@@ -1,5 +1,7 @@
-//! The Rust examples of one crate: translated from its schema's YAML, or built from required properties.
+//! The Rust examples of one crate: translated from its schema's YAML or its pages' HCL, or built from required properties.
 
+#[cfg(feature = "convert")]
+mod fragment;
 mod minimal;
 
 use super::check::{self, Mode};
@@ -9,7 +11,10 @@ use super::sdks::Sdks;
 use super::syntax::tree::{Fault, Place, Program};
 use super::syntax::yaml;
 use super::typed::{Body, Op, Request};
+use crate::model::Engine;
 use crate::plan::Plan;
+
+const START: Place = Place { file: 0, line: 1, column: 1 };
 
 /// Makes the examples of one crate, from any number of threads.
 pub struct Translator<'p> {
@@ -36,11 +41,19 @@ pub struct Example {
     pub packages: Vec<String>,
     /// It reads configuration in place of something that the original assumes.
     pub assumes: bool,
+    /// It has a resource or an expression that no crate at hand has a type for.
+    pub is_partly_untyped: bool,
     /// Every crate and feature that it needs.
     pub needs: Needs,
 }
 
 impl<'p> Translator<'p> {
+    /// What the reason says of HCL that cannot be parsed.
+    pub const INVALID: &'static str = "is not valid HCL";
+
+    /// What it says of HCL that its provider would refuse.
+    pub const MISFIT: &'static str = "does not fit the schema";
+
     /// `others` are the plans of packages that examples may use besides their own.
     pub fn new(plan: &'p Plan<'p>, others: impl IntoIterator<Item = &'p Plan<'p>>) -> Self {
         let is_other =
@@ -48,9 +61,12 @@ impl<'p> Translator<'p> {
         Self { sdks: Sdks::new([plan].into_iter().chain(others.into_iter().filter(is_other))) }
     }
 
-    /// Translates a Pulumi YAML program, or says why it cannot.
-    pub fn translate(&self, yaml: &str) -> Result<Example, String> {
-        let example = yaml::read(yaml).and_then(|program| self.example(&program));
+    /// Translates Pulumi YAML or Terraform's HCL, whichever the crate is for, or says why it cannot.
+    pub fn translate(&self, text: &str) -> Result<Example, String> {
+        let example = match self.sdks.plan(0).package.engine {
+            Engine::Pulumi => yaml::read(text).and_then(|program| self.example(&program)),
+            Engine::Terraform => self.configuration(text),
+        };
         example.map_err(|fault| format!("line {}: {}", fault.at.line, fault.message))
     }
 
@@ -60,12 +76,28 @@ impl<'p> Translator<'p> {
     }
 
     fn example(&self, program: &Program) -> Result<Example, Fault> {
-        let start = Place { file: 0, line: 1, column: 1 };
         if program.items.is_empty() {
-            return Err(start.fault("it declares nothing"));
+            return Err(START.fault("it declares nothing"));
         }
         let body = check::program(&self.sdks, Mode::Example, program).map_err(|mut faults| faults.remove(0))?;
-        let text = files::example(&self.sdks, &body).ok_or_else(|| start.fault("its engine has no form for it"))?;
+        self.lowered(&body)
+    }
+
+    #[cfg(feature = "convert")]
+    fn configuration(&self, text: &str) -> Result<Example, Fault> {
+        let invalid = |fault: Fault| fault.at.fault(format!("it {}: {}", Self::INVALID, fault.message));
+        let mut configuration = super::syntax::hcl::Configuration::parse(text).map_err(invalid)?;
+        let assumes = fragment::complete(self.sdks.plan(0).package, &mut configuration);
+        Err(START.fault(format!("HCL is not translated yet {assumes}")))
+    }
+
+    #[cfg(not(feature = "convert"))]
+    fn configuration(&self, _: &str) -> Result<Example, Fault> {
+        Err(START.fault("reading HCL takes the feature `convert`"))
+    }
+
+    fn lowered(&self, body: &Body) -> Result<Example, Fault> {
+        let text = files::example(&self.sdks, body).ok_or_else(|| START.fault("its engine has no form for it"))?;
         let ExampleText { program: code, imports, statements, frame, needs } = text;
         let own = &self.sdks.plan(0).crate_name;
         let others = needs.sdks.keys().map(String::as_str).filter(|name| name != own);
@@ -74,10 +106,11 @@ impl<'p> Translator<'p> {
             body_start: imports.len(),
             snippet: imports + &statements,
             frame,
-            uses: self.tokens(&body),
+            uses: self.tokens(body),
             features: needs.sdks.get(own).into_iter().flatten().cloned().collect(),
             packages: others.chain(needs.crates.keys().copied()).map(str::to_owned).collect(),
             assumes: !body.assumptions.is_empty(),
+            is_partly_untyped: false,
             needs,
         })
     }

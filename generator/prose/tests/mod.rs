@@ -92,8 +92,8 @@ const KILN_IMPORT: &str = "# Import\n\n```sh\n$ pulumi import a b c\n$ pulumi im
 
 #[test]
 fn examples_are_taken_out_with_their_titles() {
-    let expected = YamlExample { title: "Small".into(), yaml: "resources:\n  a: {}\n".into(), yaml_index: 0 };
-    assert_eq!(examples(KILN), [expected]);
+    let expected = Source { title: "Small".into(), text: "resources:\n  a: {}\n".into(), index: 0 };
+    assert_eq!(Description::parse(KILN).examples(), [expected]);
     check(KILN, &format!("A kiln.\n\n{KILN_IMPORT}"));
     check("```yaml\nkind: Pod\n```", "```yaml\nkind: Pod\n```");
 }

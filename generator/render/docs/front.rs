@@ -21,6 +21,7 @@ struct CratePage<'t> {
     description: String,
     first_steps: String,
     features: Vec<&'t str>,
+    left_out: Vec<String>,
     contents: Vec<(&'static str, Vec<String>)>,
 }
 
@@ -82,6 +83,7 @@ fn crate_page<M: Medium>(text: &Text<'_, '_>, contents: &Contents<'_, '_>, mediu
         description: text.package(medium),
         first_steps: text.first_steps(&plan.resources, medium),
         features: plan.gates().collect(),
+        left_out: text.left_out(medium),
         contents: listed(contents, medium),
     })
 }

@@ -10,10 +10,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use cratewright::internal::plan::Plan;
 use cratewright::internal::program::Translator;
-use cratewright::internal::{prose, reference};
+use cratewright::internal::prose::Description;
+use cratewright::internal::reference;
 use testkit::Workspace;
 
-use self::batch::Batch;
+pub use self::batch::Batch;
 use crate::corpus::schemas::{self, Entry};
 use crate::process;
 
@@ -30,7 +31,7 @@ const SAMPLED: &[&str] = &["command-", "docker-", "helm-", "simple-methods-schem
 const COMPANIONS: &[&str] = &["random", "tls"];
 
 /// Variables keep the names that the source gives them, `foo` among them.
-const NAMES: &str = "-Aclippy::disallowed_names";
+pub const NAMES: &str = "-Aclippy::disallowed_names";
 
 /// The least share of YAML examples that must be translated, in percent.
 const TRANSLATED: usize = 90;
@@ -65,7 +66,9 @@ impl Examples {
             let mut entry = Entry::read(&path)?;
             if !entry.absent.is_empty() {
                 println!("{}: has no crate, since the corpus lacks {}", entry.name, entry.absent.join(" and "));
-                total.1 += descriptions(&entry.package).flat_map(|(_, text)| prose::examples(text)).count();
+                total.1 += descriptions(&entry.package)
+                    .flat_map(|(_, text)| Description::parse(text).examples().to_vec())
+                    .count();
                 continue;
             }
             for name in COMPANIONS {
@@ -98,9 +101,9 @@ impl Examples {
         let (mut translations, mut minimal) = (BTreeMap::new(), 0);
         for (token, description) in descriptions(&entry.package) {
             let before = translations.len();
-            for yaml in prose::examples(description) {
-                if let Ok(example) = translator.translate(&yaml.yaml) {
-                    translations.insert((token.to_owned(), yaml.yaml_index), (batch.add(&example), example));
+            for source in Description::parse(description).examples() {
+                if let Ok(example) = translator.translate(&source.text) {
+                    translations.insert((token.to_owned(), source.index), (batch.add(&example), example));
                 }
             }
             if translations.len() == before {
