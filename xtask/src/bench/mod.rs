@@ -16,6 +16,7 @@ mod terraform;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -165,6 +166,9 @@ fn cargo(dir: &Path, arguments: &[&str]) -> Command {
 /// One of our commands, as `cargo install` builds it.
 fn installed(name: &str) -> Result<PathBuf> {
     let both = ["build", "--release", "--package", "cratewright", "--package", "pulumi-language-rust"];
-    process::run(&mut cargo(testkit::root(), &both))?;
+    static BUILT: AtomicBool = AtomicBool::new(false);
+    if !BUILT.swap(true, Ordering::Relaxed) {
+        process::run(&mut cargo(testkit::root(), &both))?;
+    }
     Ok(testkit::root().join("target/release").join(name))
 }
