@@ -63,8 +63,8 @@ fn programs(packages: &[Package]) -> Result<BTreeMap<String, Example>> {
     let functions = packages[0].functions.values().map(|item| &item.docs);
     let mut programs = BTreeMap::new();
     for docs in resources.chain(functions) {
-        for yaml in prose::examples(&docs.description) {
-            if let Ok(example) = translator.translate(&yaml.yaml) {
+        for source in prose::Description::parse(&docs.description).examples() {
+            if let Ok(example) = translator.translate(&source.text) {
                 programs.insert(example.code.clone(), example);
             }
         }

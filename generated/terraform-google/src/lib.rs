@@ -3,6 +3,8 @@
 //!
 //! The Google Cloud provider. This is a slice of its schema: the real names and types of a few items, with descriptions written for this project.
 //!
+//! The registry has [its own docs](https://registry.terraform.io/providers/hashicorp/google/7.33.0/docs).
+//!
 //! # A first program
 //!
 //! ```toml

@@ -43,6 +43,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A persistent disk in one zone.
 ///
+/// See also [the registry](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_disk).
+///
 /// Declare it with [`new`](Self::new()) and [`ComputeDiskArgs`](type@crate::ComputeDiskArgs).
 ///
 /// It requires:

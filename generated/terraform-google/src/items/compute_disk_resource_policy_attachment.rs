@@ -33,6 +33,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// Attaches a resource policy to a disk.
 ///
+/// See also [the registry](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_disk_resource_policy_attachment).
+///
 /// Declare it with [`new`](Self::new()) and [`ComputeDiskResourcePolicyAttachmentArgs`](type@crate::ComputeDiskResourcePolicyAttachmentArgs).
 ///
 /// It requires:

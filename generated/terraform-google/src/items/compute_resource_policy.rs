@@ -60,6 +60,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A policy that is attached to disks or instances: a snapshot schedule, a start and stop schedule, or a placement rule. It holds exactly one of these.
 ///
+/// See also [the registry](https://registry.terraform.io/providers/hashicorp/google/latest/docs/resources/compute_resource_policy).
+///
 /// Declare it with [`new`](Self::new()) and [`ComputeResourcePolicyArgs`](type@crate::ComputeResourcePolicyArgs).
 ///
 /// It requires:

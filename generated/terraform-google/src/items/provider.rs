@@ -24,6 +24,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// The Google Cloud provider. This is a slice of its schema: the real names and types of a few items, with descriptions written for this project.
 ///
+/// See also [the registry](https://registry.terraform.io/providers/hashicorp/google/latest/docs).
+///
 /// Declare it with [`new`](Self::new()) and [`ProviderArgs`](type@crate::ProviderArgs).
 ///
 /// # Example

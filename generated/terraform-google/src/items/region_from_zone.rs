@@ -4,6 +4,8 @@ use ::terraform::rt;
 
 /// The region that a zone is in.
 ///
+/// See also [the registry](https://registry.terraform.io/providers/hashicorp/google/latest/docs/functions/region_from_zone).
+///
 /// # Example
 ///
 /// Built from the schema: it sets only what is required, to placeholder values.

@@ -24,6 +24,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// The zones of a region.
 ///
+/// See also [the registry](https://registry.terraform.io/providers/hashicorp/google/latest/docs/data-sources/compute_zones).
+///
 /// Declare it with [`new`](Self::new()) and [`ComputeZonesArgs`](type@crate::data::ComputeZonesArgs).
 ///
 /// # Example

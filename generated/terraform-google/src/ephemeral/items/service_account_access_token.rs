@@ -29,6 +29,8 @@ static SPEC: rt::ResourceSpec = rt::ResourceSpec {
 
 /// A short-lived token for a service account, which is not kept in the state.
 ///
+/// See also [the registry](https://registry.terraform.io/providers/hashicorp/google/latest/docs/ephemeral-resources/service_account_access_token).
+///
 /// Declare it with [`new`](Self::new()) and [`ServiceAccountAccessTokenArgs`](type@crate::ephemeral::ServiceAccountAccessTokenArgs).
 ///
 /// It requires:
