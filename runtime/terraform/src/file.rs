@@ -3,7 +3,7 @@
 use std::fs::{self, File, Permissions};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process;
 
 use crate::error::{Error, Result};
@@ -26,11 +26,11 @@ impl Stack {
         let stem = name.strip_suffix(".tf.json").or(name.strip_suffix(".tofu.json")).filter(|_| !name.starts_with('.'));
         let unread = || io::Error::other("the engine reads only names like `main.tf.json`");
         let stem = stem.ok_or_else(unread).map_err(cannot_write(path))?;
-        let mut rendered = document::render(&self.state.borrow(), stem)?;
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let mut rendered = document::render(&self.state.borrow(), folder, stem)?;
         rendered.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
 
         let old = read_own(path).map_err(cannot_write(path))?;
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         fs::create_dir_all(folder).map_err(cannot_write(path))?;
         check_neighbours(folder, &name, &rendered.hidden_defaults)?;
 
@@ -49,6 +49,38 @@ impl Stack {
         }
         if is_stale { fs::remove_file(&secrets_path).map_err(cannot_write(&secrets_path)) } else { Ok(()) }
     }
+}
+
+/// The source of a generated module as a file in `folder` names it.
+///
+/// A crate knows a local module by its absolute path. The engine would copy such a module, which would then miss the
+/// folders beside it, and the file would differ from one machine to the next.
+pub(crate) fn module_source(source: &str, folder: &Path) -> Result<String> {
+    if !Path::new(source).is_absolute() {
+        return Ok(source.to_owned());
+    }
+    let gone = |cause| Error::from(cause).at(format_args!("{source} (`ModuleOptions::source` names another place)"));
+    let (module, mut folder) = (fs::canonicalize(source).map_err(gone)?, real(&std::path::absolute(folder)?));
+    let mut up = String::new();
+    loop {
+        if let Ok(down) = module.strip_prefix(&folder) {
+            let down = down.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            return Ok(if up.is_empty() { format!("./{down}") } else { up + &down });
+        }
+        if !folder.pop() {
+            return Ok(source.to_owned());
+        }
+        up += "../";
+    }
+}
+
+/// An absolute path without links, though its last folders may not be there yet.
+fn real(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => real(parent).join(name),
+        (Some(parent), None) => real(parent).parent().unwrap_or(parent).to_owned(),
+        _ => path.to_owned(),
+    })
 }
 
 fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {

@@ -4,10 +4,9 @@ use std::marker::PhantomData;
 
 use crate::deep::deeper;
 use crate::gather;
-use crate::input::types::SetOf;
 use crate::input::{Input, SingleValue};
 use crate::reference::Ref;
-use crate::reference::collection::{ListLike, MapLike};
+use crate::reference::collection::{ListOrSet, MapLike};
 use crate::reference::operators::choose;
 use crate::reference::projection::members;
 use crate::value::{Addition, Container, Fields, Node, Value};
@@ -24,7 +23,7 @@ impl<T> Input for Patch<T> {
 }
 
 /// Makes a setter add these items to the end of its list: `.tags(append(["web"]))`.
-pub fn append<V: Input<Type: Appendable>>(items: V) -> Patch<V::Type> {
+pub fn append<V: Input<Type: ListOrSet>>(items: V) -> Patch<V::Type> {
     Patch(Node::Patch(Addition::Append, items.into_input()).into(), PhantomData)
 }
 
@@ -38,13 +37,6 @@ pub fn append<V: Input<Type: Appendable>>(items: V) -> Patch<V::Type> {
 pub fn merge<V: Mergeable>(entries: V) -> Patch<V::Whole> {
     Patch(Node::Patch(Addition::Merge, entries.into_part()).into(), PhantomData)
 }
-
-/// The type of a list or a set.
-pub trait Appendable {}
-
-impl<T: ListLike> Appendable for T {}
-impl<T> Appendable for SetOf<T> {}
-impl<T> Appendable for Option<SetOf<T>> {}
 
 /// What can be merged: a map, or arguments in any state.
 pub trait Mergeable {

@@ -16,13 +16,15 @@ pub use crate::input::{Complete, IntoInput, IntoOptional, IntoValue, Set, Single
 pub use crate::patch::Mergeable;
 pub use crate::props::{Props, push, require, set, with};
 pub use crate::reference::Ref;
-pub use crate::reference::collection::{Collection, ListLike, MapLike};
+pub use crate::reference::collection::{Collection, ListLike, ListOrSet, MapLike};
 pub use crate::reference::operators::{Scalar, ScalarKind, call, call_provider};
 pub use crate::reference::projection::{Always, Maybe, Object, Presence, Projection, field};
 pub use crate::reference::text::{ToText, format};
 pub use crate::shape::{Nesting, Shape};
 pub use crate::stack::Stack;
-pub use crate::stack::options::ResourceOptions;
+pub use crate::stack::encryption::{Key, Method};
+pub use crate::stack::module::{ModuleOptions, call_module};
+pub use crate::stack::options::{ProviderName, ResourceOptions};
 pub use crate::stack::repeat::{Instance, Keys, Rebind};
 pub use crate::stack::resource::{
     Kind, Package, Resource, ResourceSpec, TypedProvider, TypedResource, configure, register,

@@ -46,8 +46,8 @@ pub(crate) enum Node {
     Index(Value, Value, Container),
     /// `base[*]` or `base[*].key`.
     Splat(Value, Option<String>),
-    /// The only item of a collection of at most one block, or null.
-    Only(Value),
+    /// The only item of a list or set of at most one block, or null.
+    Only(Value, Container),
     /// Lists that are joined. Unlike a call, it can be taken apart into blocks.
     Concat(Vec<Value>),
     Call(Call),
@@ -65,14 +65,19 @@ impl Node {
             Self::Null | Self::Bool(_) | Self::Number(_) | Self::String(_) | Self::Invalid(_) | Self::Raw(_) => vec![],
             Self::List(values) | Self::Concat(values) | Self::Template(values) => values.iter().collect(),
             Self::Map(fields) | Self::Object(_, fields) => fields.values().collect(),
-            Self::Patch(_, value) | Self::Only(value) | Self::Not(value) => vec![value],
+            Self::Patch(_, value) | Self::Only(value, _) | Self::Not(value) => vec![value],
             Self::Attribute(base, _) | Self::Splat(base, _) => vec![base],
             Self::Root(root) => root.key.iter().collect(),
             Self::Key(each) | Self::Item(each) => vec![&each.over],
             Self::Index(left, right, _) | Self::Binary(left, _, right) => vec![left, right],
             Self::Call(call) => call.arguments.iter().collect(),
             Self::Conditional(test, yes, no) => vec![test, yes, no],
-            Self::For(each) => [&each.each.over, &each.body].into_iter().chain(&each.filter).collect(),
+            Self::For(each) => {
+                let mut children = vec![&each.each.over, &each.body];
+                children.extend(each.filter.as_ref());
+                children.extend(each.collect.key());
+                children
+            }
         }
     }
 }
@@ -105,12 +110,28 @@ pub(crate) struct Call {
     pub expand: bool,
 }
 
-/// `[for ... : body if filter]`, or the same for a map, which keeps the keys.
+/// `[for ... : body if filter]`, or another way to collect a value for each item.
 pub(crate) struct For {
     pub each: Loop,
     pub body: Value,
     pub filter: Option<Value>,
-    pub keyed: bool,
+    pub collect: Collect,
+}
+
+pub(crate) enum Collect {
+    List,
+    /// `items[*].a.b`: the body is a path in which the loop's key is written `*`.
+    Splat,
+    /// A map with this key.
+    Map(Value),
+    /// A map with this key, of all the values that have it.
+    Groups(Value),
+}
+
+impl Collect {
+    pub fn key(&self) -> Option<&Value> {
+        if let Self::Map(key) | Self::Groups(key) = self { Some(key) } else { None }
+    }
 }
 
 /// An iteration. Its variables get their names when it is rendered, so that the text does not depend on the order in
@@ -137,12 +158,40 @@ impl Loop {
 
     /// The list of `body` for each item.
     pub fn list(self, body: Value) -> Value {
-        Node::For(For { each: self, body, filter: None, keyed: false }).into()
+        Node::For(For { each: self, body, filter: None, collect: Collect::List }).into()
     }
 
     /// The map from each key to `body`.
     pub fn map(self, body: Value) -> Value {
-        Node::For(For { each: self, body, filter: None, keyed: true }).into()
+        Node::For(For { collect: Collect::Map(self.key()), each: self, body, filter: None }).into()
+    }
+
+    /// The list of `body`, which reads a collection at the loop's key and then goes on by properties and indexes.
+    pub fn splat(self, body: Value) -> Value {
+        if !self.starts_path(&body) {
+            let message =
+                "`splat` takes only properties and indexes of the item, and no block that may be absent: use `map`";
+            return Node::Invalid(message.to_owned()).into();
+        }
+        Node::For(For { each: self, body, filter: None, collect: Collect::Splat }).into()
+    }
+
+    fn starts_path(&self, mut path: &Value) -> bool {
+        let is_own = |key: &Value| matches!(key.node(), Node::Key(each) if each.id == self.id);
+        // A splat may end the path. Any step after it would apply to each of its items.
+        while let Node::For(For { body, collect: Collect::Splat, .. }) = path.node() {
+            path = body;
+        }
+        loop {
+            path = match path.node() {
+                Node::Root(root) => return root.key.as_ref().is_some_and(is_own),
+                Node::Index(_, key, _) if is_own(key) => return true,
+                Node::Index(base, key, _) if key.is_loop_key() => base,
+                Node::Index(base, key, _) if !Value::descendants(vec![key]).into_iter().any(is_own) => base,
+                Node::Attribute(base, _) => base,
+                _ => return false,
+            };
+        }
     }
 }
 
@@ -261,7 +310,7 @@ impl Value {
         match self.node() {
             Node::Null => Container::List.empty(),
             Node::Map(_) | Node::Object(..) => Node::List(vec![self.clone()]).into(),
-            Node::Only(items) => items.clone(),
+            Node::Only(items, _) => items.clone(),
             Node::Patch(_, value) => value.as_items(),
             _ => Node::Splat(self.clone(), None).into(),
         }

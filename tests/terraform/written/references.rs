@@ -64,7 +64,7 @@ fn outputs_are_sensitive_exactly_if_their_sources_are() {
             ("open_attribute", Value::new(thing.id())),
             ("open_sibling_of_secret", Value::new(thing.owner().email())),
             ("open_sibling_of_argument", Value::new(given.name())),
-            ("open_unmarked", Value::new(nonsensitive(&secret))),
+            ("open_unmarked", Value::new(nonsensitive(secret))),
             ("secret_attribute", Value::new(thing.owner().password())),
             ("secret_parent", Value::new(thing.owner())),
             ("secret_resource", Value::new(&thing)),

@@ -1,9 +1,9 @@
 //! JSON and serde types as inputs.
 
-use serde_core::Serialize;
+use serde_core::{Serialize, Serializer, ser};
 use serde_json::Value as Json;
 
-use super::types::Map;
+use super::types::{Map, SetOf};
 use super::{IntoValue, SingleValue};
 use crate::gather;
 use crate::reference::Ref;
@@ -74,6 +74,7 @@ macro_rules! serde_type {
         impl<T: $crate::rt::Takes<$terraform>> $crate::rt::Fits<T> for $own {}
         impl $crate::rt::Comparable for $own {
             type Expected = $terraform;
+            type Flattened = Self;
         }
         impl $crate::rt::SingleValue for $own {
             type Type = $terraform;
@@ -89,6 +90,19 @@ impl Value {
     /// The literal that `value` serializes to.
     pub fn serialize(value: &(impl Serialize + ?Sized)) -> Self {
         serde_json::to_value(value).map_or_else(|error| Node::Invalid(error.to_string()).into(), Json::into_value)
+    }
+}
+
+/// Only a literal can be serialized.
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        crate::render::literal(self, |text| Ok(text)).map_err(ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<T: Serialize> Serialize for SetOf<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
     }
 }
 

@@ -49,6 +49,7 @@ macro_rules! numbers {
 
         impl Comparable for $number {
             type Expected = f64;
+            type Flattened = Self;
         }
 
         impl Scalar for $number {

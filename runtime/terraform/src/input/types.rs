@@ -3,7 +3,6 @@
 //! Each way not to fit has a trait of its own, so that the compiler's message can name the fix.
 
 use std::collections::{BTreeMap, HashMap};
-use std::marker::PhantomData;
 
 use serde_json::Value as Json;
 
@@ -17,7 +16,8 @@ use crate::value::Value;
 pub type Map<T> = BTreeMap<String, T>;
 
 /// Terraform's `set`, as the type of a reference or a variable. Setters take any list for a set.
-pub struct SetOf<T>(pub(crate) PhantomData<T>);
+#[derive(Debug, Clone, PartialEq)]
+pub struct SetOf<T>(pub Vec<T>);
 
 /// The type of a [`list!`](crate::list) whose items differ in type. Each of them is read as a [`Value`].
 pub enum MixedList {}
@@ -168,40 +168,43 @@ impl TakesAnyType for Value {}
 pub trait Comparable {
     /// What a setter of this type would expect: it is the same with or without `Option`, and for lists and sets.
     type Expected;
+    /// What is left of it without the lists, sets and options around it.
+    type Flattened;
 }
 
 macro_rules! comparable {
-    ($($(#[$attribute:meta])* [$($generics:tt)*] $ty:ty => $expected:ty,)*) => {$(
+    ($($(#[$attribute:meta])* [$($generics:tt)*] $ty:ty => $expected:ty, $flattened:ty;)*) => {$(
         $(#[$attribute])*
         impl<$($generics)*> Comparable for $ty {
             type Expected = $expected;
+            type Flattened = $flattened;
         }
     )*};
 }
 
 comparable! {
-    [] String => String,
-    [] bool => bool,
-    [] Value => Value,
-    [] Json => Value,
-    [] Resource => Resource,
-    [] ResourceArgs => Value,
-    [] MixedList => Vec<Value>,
-    [] MixedMap => Map<Value>,
-    [T: Comparable] Option<T> => T::Expected,
-    [T: Comparable] Vec<T> => Vec<T::Expected>,
-    [T: Comparable] SetOf<T> => Vec<T::Expected>,
-    [T: Comparable] Map<T> => Map<T::Expected>,
-    [T: Comparable] HashMap<String, T> => Map<T::Expected>,
+    [] String => String, Self;
+    [] bool => bool, Self;
+    [] Value => Value, Self;
+    [] Json => Value, Value;
+    [] Resource => Resource, Self;
+    [] ResourceArgs => Value, Self;
+    [] MixedList => Vec<Value>, Value;
+    [] MixedMap => Map<Value>, Self;
+    [T: Comparable] Option<T> => T::Expected, T::Flattened;
+    [T: Comparable] Vec<T> => Vec<T::Expected>, T::Flattened;
+    [T: Comparable] SetOf<T> => Vec<T::Expected>, T::Flattened;
+    [T: Comparable] Map<T> => Map<T::Expected>, Self;
+    [T: Comparable] HashMap<String, T> => Map<T::Expected>, Self;
     #[diagnostic::do_not_recommend]
-    [O: Object] O => Ref<O>,
+    [O: Object] O => Ref<O>, Self;
 }
 
 macro_rules! tuples {
     ($($item:ident $other:ident $name:ident,)*) => {
         impl<$($other, $item: Fits<$other>),*> Fits<($($other,)*)> for ($($item,)*) {}
         impl<$($item),*> Fits<Value> for ($($item,)*) {}
-        comparable! { [$($item: Comparable),*] ($($item,)*) => ($($item::Expected,)*), }
+        comparable! { [$($item: Comparable),*] ($($item,)*) => ($($item::Expected,)*), Value; }
     };
 }
 for_tuples!(tuples);

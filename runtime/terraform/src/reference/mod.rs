@@ -1,6 +1,7 @@
 //! Typed references to what only the engine will know.
 
 pub(crate) mod collection;
+pub(crate) mod entries;
 pub(crate) mod operators;
 pub(crate) mod projection;
 pub(crate) mod stray;
@@ -54,7 +55,12 @@ impl<T> Ref<T> {
 impl<T> Ref<Option<T>> {
     /// The value, taken to be there. Where it is null after all, the engine fails as it would for any null.
     pub fn unwrap(&self) -> Ref<T> {
-        self.cast()
+        match self.value.node() {
+            Node::Only(blocks, Container::List) => {
+                Ref::of(Node::Index(blocks.clone(), projection::FIRST_BLOCK.clone(), Container::List))
+            }
+            _ => self.cast(),
+        }
     }
 
     /// The value, or `fallback` if it is null.

@@ -12,12 +12,17 @@ use crate::patch;
 use crate::stack::resource::Package;
 use crate::value::{Addition, Call, Fields, Node, Value};
 
-/// An expression in Terraform's own syntax, without `${}`: `raw("path.module")`.
+/// An expression in Terraform's own syntax, without `${}`: `raw("var.zone")`.
 ///
 /// This is the one place where text becomes code, so never build it from untrusted text. The stack cannot see what
 /// the expression refers to: an output made from a sensitive one needs [`sensitive`](crate::functions::sensitive).
 pub fn raw(expression: impl Into<String>) -> Ref<Value> {
     Ref::of(Node::Raw(expression.into()))
+}
+
+/// The name of the workspace that the engine runs in.
+pub fn workspace() -> Ref<String> {
+    raw("terraform.workspace").cast()
 }
 
 /// `yes` if `test` holds, and otherwise `no`.
@@ -79,13 +84,18 @@ pub(crate) fn choose(test: &Value, yes: Value, no: Value) -> Value {
 
 /// Calls one of the engine's functions by name: `call!("cidrhost", subnet.range(), 5)`.
 ///
-/// The result is a `Ref<Value>`, which fits any setter. [`functions`](crate::functions) has typed forms of the common
-/// ones.
+/// The result is a `Ref<Value>`, which fits any setter. [`functions`](crate::functions) has typed forms.
 #[macro_export]
 macro_rules! call {
     ($name:expr $(, $argument:expr)* $(,)?) => {
         $crate::rt::call::<$crate::Value>($name, ::std::vec![$($crate::Value::new($argument)),*])
     };
+}
+
+/// Calls one of the engine's functions with each item of a list as an argument, as `name(list...)` does.
+pub fn call_expanded(name: &str, arguments: impl IntoInput<Vec<Value>>) -> Ref<Value> {
+    let arguments = vec![arguments.into_input()];
+    Ref::of(Node::Call(Call { package: None, name: name.to_owned(), arguments, expand: true }))
 }
 
 /// Calls one of the engine's functions.
@@ -144,6 +154,11 @@ impl<T: Scalar> Ref<T> {
     /// `self == other`.
     pub fn equals(&self, other: impl IntoInput<T::Plain>) -> Ref<bool> {
         self.binary("==", other)
+    }
+
+    /// `self != other`.
+    pub fn not_equals(&self, other: impl IntoInput<T::Plain>) -> Ref<bool> {
+        self.binary("!=", other)
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::sync::LazyLock;
 
 use serde_core::de::DeserializeOwned;
 
 use super::Ref;
 use crate::gather;
+use crate::input::types::Comparable;
 use crate::shape::{Nesting, Shape};
 use crate::spelling;
 use crate::stack::constraint::field_names;
@@ -80,13 +82,26 @@ impl<O: Object> Deref for Ref<Option<O>> {
     }
 }
 
+/// A block of at most one as the engine holds it, which is a list or set of none or one: `blocks(disk.params())`.
+pub fn blocks<B: Comparable>(block: Ref<B>) -> Ref<Vec<B::Flattened>> {
+    Ref::of(match block.value.node() {
+        Node::Index(blocks, index, _) if index.identity() == FIRST_BLOCK.identity() => blocks.clone(),
+        _ => block.value.as_items(),
+    })
+}
+
+/// The index that reads a block of at most one. Its identity tells it from a `0` that the program wrote.
+pub(super) static FIRST_BLOCK: LazyLock<Value> = LazyLock::new(|| Value::new(0));
+
 /// A reference to a field of a struct of your own, with the field's type: `field!(settings.database.port)`.
+///
+/// Anything but a variable goes in parentheses: `field!((all.at(0)).port)`.
 ///
 /// The struct needs `Deserialize`. A field that serde renames by more than its case is read by its serialized name:
 /// `settings.cast::<Value>().get("other")`.
 #[macro_export]
 macro_rules! field {
-    ($object:ident $(. $name:ident)+) => {{
+    ($object:tt $(. $name:ident)+) => {{
         let reference = $object.to_owned();
         $(let reference = $crate::rt::field(reference, ::std::stringify!($name), |object| &object.$name);)+
         reference
@@ -109,15 +124,19 @@ pub(crate) fn member(object: &Value, shape: &Shape, key: &str, maybe: bool) -> V
     let nesting = shape.nesting(key);
     let wrapped = nesting.is_some_and(Nesting::is_wrapped);
     if maybe {
-        let items = if let Node::Only(items) = object.node() { items } else { object };
+        let items = if let Node::Only(items, _) = object.node() { items } else { object };
         let each = Node::Splat(items.clone(), Some(key.to_owned())).into();
-        return if wrapped { Node::Only(Value::call("flatten", [each])).into() } else { Value::call("one", [each]) };
+        return match wrapped {
+            true => Node::Only(Value::call("flatten", [each]), Container::List).into(),
+            false => Value::call("one", [each]),
+        };
     }
     let attribute = Node::Attribute(object.clone(), key.to_owned()).into();
     if nesting == Some(Nesting::BlockInList) && shape.required.contains(&key) {
-        Node::Index(attribute, Value::new(0), Container::List).into()
+        Node::Index(attribute, FIRST_BLOCK.clone(), Container::List).into()
     } else if wrapped {
-        Node::Only(attribute).into()
+        Node::Only(attribute, if nesting == Some(Nesting::BlockInSet) { Container::Set } else { Container::List })
+            .into()
     } else {
         attribute
     }

@@ -69,7 +69,7 @@ impl Renderer<'_> {
                 },
                 Node::Attribute(base, key) | Node::Splat(base, Some(key)) => (base, Some(Step::Property(key.clone()))),
                 Node::Index(base, key, _) => (base, Some(Step::Index(self.index(key)?))),
-                Node::Only(base) => (base, None),
+                Node::Only(base, _) => (base, None),
                 Node::Call(call) => match (call.name.as_str(), call.arguments.as_slice()) {
                     ("lookup", [base, key, _]) => (base, Some(Step::Index(self.index(key)?))),
                     ("one", [items]) => match items.node() {

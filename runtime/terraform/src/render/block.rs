@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::gather;
 use crate::reference::projection::members;
 use crate::shape::{Nesting, Shape};
-use crate::value::{Container, Fields, For, Loop, Node, Value};
+use crate::value::{Collect, Container, Fields, For, Loop, Node, Value};
 
 /// A part of the value of a block property: one block, or one for each item of a loop.
 struct BlockGroup {
@@ -56,8 +56,8 @@ fn groups(value: &Value, nesting: Nesting) -> Vec<BlockGroup> {
         }
         (Node::List(items), _) => items.iter().for_each(|item| all.append(&mut groups(item, Nesting::Block))),
         (Node::Concat(lists), _) => lists.iter().for_each(|list| all.append(&mut groups(list, nesting))),
-        (Node::For(For { each, body, filter: None, keyed }), _) => {
-            all.push(BlockGroup { label: keyed.then(|| each.key()), each: Some(each.clone()), content: body.clone() });
+        (Node::For(For { each, body, filter: None, collect: collect @ (Collect::List | Collect::Map(_)) }), _) => {
+            all.push(BlockGroup { label: collect.key().cloned(), each: Some(each.clone()), content: body.clone() });
         }
         (Node::Map(entries), Nesting::BlockMap) => {
             for (label, value) in entries {
@@ -83,25 +83,29 @@ impl Renderer<'_> {
         let (mut body, mut dynamic) = (JsonMap::new(), JsonMap::new());
         for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
             text::check_name(key)?;
-            let (target, json) = match shape.nested(key) {
-                Some((nesting, shape)) if nesting.is_block() => match groups(value, nesting) {
-                    groups if groups.is_empty() => continue,
-                    groups if groups.iter().all(|group| group.each.is_none()) => {
-                        (&mut body, self.fixed(&groups, nesting, shape))
+            let json = match shape.nested(key) {
+                Some((nesting, shape)) if nesting.is_block() => {
+                    let (mut fixed, mut looped) = (Vec::new(), Vec::new());
+                    // The engine orders blocks by their place in the file, so only a set can have both forms.
+                    let all = groups(value, nesting);
+                    let keeps_fixed = nesting == Nesting::BlockSet || all.iter().all(|group| group.each.is_none());
+                    for group in all {
+                        if keeps_fixed && group.each.is_none() { fixed.push(group) } else { looped.push(group) }
                     }
-                    // The engine orders blocks by their place in the file, so fixed ones among these are dynamic too.
-                    groups => {
-                        (&mut dynamic, gather::try_list(&groups, |group| self.dynamic(group, shape)).map(Json::Array))
+                    if !looped.is_empty() {
+                        let blocks = gather::try_list(&looped, |group| self.dynamic(group, shape));
+                        dynamic.insert(key.clone(), blocks.map_err(|error| error.at(key))?.into());
                     }
-                },
-                Some((nesting, shape)) => {
-                    let checked = object::check_keys(value, nesting, shape);
-                    let value = object::settable(value, nesting, shape);
-                    (&mut body, checked.and_then(|()| self.template(&value, Unset::Omit)))
+                    if fixed.is_empty() {
+                        continue;
+                    }
+                    self.fixed(&fixed, nesting, shape)
                 }
-                None => (&mut body, self.template(value, Unset::Omit)),
+                Some((nesting, shape)) => object::check_keys(value, nesting, shape)
+                    .and_then(|()| self.template(&object::settable(value, nesting, shape), Unset::Omit)),
+                None => self.template(value, Unset::Omit),
             };
-            target.insert(key.clone(), json.map_err(|error| error.at(key))?);
+            body.insert(key.clone(), json.map_err(|error| error.at(key))?);
         }
         if !dynamic.is_empty() && body.insert("dynamic".to_owned(), dynamic.into()).is_some() {
             return Err(Error::new("a property named `dynamic` cannot be set beside blocks that depend on references"));

@@ -1,5 +1,7 @@
 //! The top level of the file.
 
+use std::path::Path;
+
 use serde_json::{Value as Json, json};
 
 use super::marks::Sensitivity;
@@ -13,6 +15,9 @@ use crate::stack::{Block, Content, State};
 
 /// The file's first entry, by which a later run knows that it may replace the file.
 pub(crate) const NOTICE: &str = "Written by a Cratewright stack. Edit the Rust program, not this file.";
+
+/// The sections in which blocks with the same labels make a list.
+const LISTED: [&str; 4] = ["import", "moved", "provider", "removed"];
 
 /// A stack as JSON.
 pub(crate) struct Rendered {
@@ -34,17 +39,18 @@ impl Rendered {
         for (_, keys, body) in self.blocks {
             // Indexing makes the objects on the way, so no section is empty, which the engine would refuse.
             let place = keys.iter().fold(&mut json, |json, key| &mut json[key]);
-            if keys[0] == "provider" { push(place, body) } else { *place = body }
+            if LISTED.contains(&keys[0].as_str()) { push(place, body) } else { add(place, body) }
         }
         print(json)
     }
 }
 
-/// Renders a stack for the file `STEM.tf.json`.
-pub(crate) fn render(state: &State, stem: &str) -> Result<Rendered> {
+/// Renders a stack for the file `STEM.tf.json` in `folder`.
+pub(crate) fn render(state: &State, folder: &Path, stem: &str) -> Result<Rendered> {
     let secret_literals = SecretLiterals::of_blocks(&state.blocks);
     let mut document = Document {
         state,
+        folder,
         renderer: Renderer {
             secrets_file: Some(SecretsFile::new(stem)),
             ..Renderer::new(Some(state.id), &secret_literals)
@@ -54,7 +60,8 @@ pub(crate) fn render(state: &State, stem: &str) -> Result<Rendered> {
     };
     let (mut errors, mut warnings, mut blocks) = (state.errors.clone(), Vec::new(), Vec::new());
     for (address, block) in &state.blocks {
-        match stray::check_no_json_text(block).and_then(|()| document.block(address, block)) {
+        let rendered = stray::check_no_json_text(block).and_then(|()| document.block(address, block));
+        match rendered.and_then(|(keys, body)| stray::check_no_marker(&body).map(|()| (keys, body))) {
             Ok((keys, body)) => blocks.push((address.clone(), keys, body)),
             Err(error) => errors.push(error.at(address)),
         }
@@ -74,6 +81,7 @@ pub(crate) fn render(state: &State, stem: &str) -> Result<Rendered> {
 
 struct Document<'a> {
     state: &'a State,
+    folder: &'a Path,
     renderer: Renderer<'a>,
     sensitivity: Sensitivity<'a>,
     /// The parts of the file that are not among the stack's blocks.
@@ -82,7 +90,7 @@ struct Document<'a> {
 
 impl Document<'_> {
     /// The keys under which a block goes in the file, and its body.
-    fn block(&mut self, address: &str, Block { label, content, repeat }: &Block) -> Result<(Vec<String>, Json)> {
+    fn block(&mut self, address: &str, Block { label, content, repeat, check }: &Block) -> Result<(Vec<String>, Json)> {
         let (renderer, repeat, label) = (&mut self.renderer, repeat.as_deref(), label.as_str());
         renderer.secrets_file.iter_mut().for_each(|file| file.enter_block(address));
         let (keys, body): (&[&str], Json) = match content {
@@ -95,19 +103,23 @@ impl Document<'_> {
             Content::Resource(resource) => {
                 let body =
                     renderer.repeated(repeat, &|renderer| renderer.resource(resource, label, &self.state.blocks))?;
-                (&[resource.kind.section(), &resource.name, label], body.into())
+                match check {
+                    Some(check) => (&["check", check, "data", &resource.name, label], body.into()),
+                    None => (&[resource.kind.section(), &resource.name, label], body.into()),
+                }
             }
-            Content::Module(module) => {
-                (&["module", label], renderer.repeated(repeat, &|renderer| renderer.module(module))?.into())
-            }
+            Content::Module(module) => (
+                &["module", label],
+                renderer.repeated(repeat, &|renderer| renderer.module(module, self.folder))?.into(),
+            ),
             Content::Variable(variable) => (&["variable", label], renderer.input_variable(variable, address)?.into()),
             Content::Local(value) => (&["locals", label], renderer.template(value, Unset::Fill)?),
             Content::Output(value, options) => {
                 let sensitive = options.sensitive || self.sensitivity.is_sensitive(value);
                 (&["output", label], renderer.output(value, options, sensitive)?.into())
             }
+            Content::Placed(keys, body) => return Ok((keys.clone(), renderer.template(body, Unset::Omit)?)),
         };
-        stray::check_no_marker(&body)?;
         Ok((keys.iter().map(|key| (*key).to_owned()).collect(), body))
     }
 
@@ -155,8 +167,15 @@ impl Document<'_> {
 
     /// The `terraform` block. It comes last, when it is known which providers the others use.
     fn settings(&mut self) -> Result<()> {
-        let mut providers = JsonMap::new();
-        for package in self.state.packages.iter().chain(&self.renderer.packages) {
+        let (given, mut providers) = (&self.state.settings, JsonMap::new());
+        for (name, entry) in &given.required_providers {
+            let entry = text::check_name(name).and_then(|_| literal(entry, text::check_constant));
+            providers.insert(name.clone(), entry.map_err(|error| error.at("required_providers"))?);
+        }
+        for package in given.packages.iter().chain(&self.renderer.packages) {
+            if given.required_providers.contains_key(package.name) {
+                continue;
+            }
             let mut entry = JsonMap::new();
             put(&mut entry, "source", Some(package.source));
             put(&mut entry, "version", package.version);
@@ -166,17 +185,36 @@ impl Document<'_> {
                 return Err(Error::new(message).at(format_args!("provider.{}", package.name)));
             }
         }
-        let (mut settings, versions) = (JsonMap::new(), &self.state.required_versions);
-        put(&mut settings, "required_providers", Some(providers).filter(|_| !self.state.omit_required_providers));
+        let (mut settings, versions) = (JsonMap::new(), &given.required_versions);
+        put(&mut settings, "required_providers", Some(providers).filter(|_| !given.omit_required_providers));
         put(&mut settings, "required_version", (!versions.is_empty()).then(|| versions.join(", ")));
-        if let Some((kind, arguments)) = &self.state.backend {
-            let backend = text::check_name(kind).and_then(|_| literal(arguments, text::check_constant));
-            put(&mut settings, "backend", Some(json!({ kind: backend.map_err(|error| error.at("backend"))? })));
+        match &given.backend {
+            Some((Some(kind), arguments)) => {
+                let backend = text::check_name(kind).and_then(|_| literal(arguments, text::check_constant));
+                put(&mut settings, "backend", Some(json!({ kind: backend.map_err(|error| error.at("backend"))? })));
+            }
+            Some((None, cloud)) => {
+                let cloud = literal(cloud, text::check_constant).map_err(|error| error.at("cloud"))?;
+                settings.insert("cloud".to_owned(), cloud);
+            }
+            None => {}
         }
         if !settings.is_empty() {
             self.json["terraform"] = settings.into();
         }
         Ok(())
+    }
+}
+
+/// Puts `body` in its place, beside what other blocks have put there.
+fn add(place: &mut Json, body: Json) {
+    match (place, body) {
+        (Json::Object(old), Json::Object(new)) => {
+            for (key, body) in new {
+                add(old.entry(key).or_insert(Json::Null), body);
+            }
+        }
+        (place, body) => *place = body,
     }
 }
 

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use super::{Renderer, Scope, Unset, literal, object, secrets, text};
 use crate::deep::deeper;
 use crate::error::{Error, Result};
-use crate::value::{Call, Container, Fields, For, Loop, Node, Root, Value};
+use crate::value::{Call, Collect, Container, Fields, For, Loop, Node, Root, Value};
 
 /// The longest expression. One that uses a part twice, again and again, would otherwise fill the memory.
 const MOST_BYTES: usize = 16 << 20;
@@ -59,7 +59,7 @@ impl Renderer<'_> {
                 self.write_operand(out, base, "[*]")?;
                 out.extend(key.as_deref().map(text::step));
             }
-            Node::Only(items) => self.write_all(out, "one(", std::slice::from_ref(items), ")")?,
+            Node::Only(items, _) => self.write_all(out, "one(", std::slice::from_ref(items), ")")?,
             Node::Concat(lists) => {
                 self.write_all(out, "concat(", &lists.iter().map(as_list).collect::<Vec<_>>(), ")")?
             }
@@ -193,14 +193,21 @@ impl Renderer<'_> {
         self.write_all(out, "(", &call.arguments, if call.expand { "...)" } else { ")" })
     }
 
-    fn write_for(&mut self, out: &mut String, For { each, body, filter, keyed }: &For) -> Result<()> {
+    fn write_for(&mut self, out: &mut String, For { each, body, filter, collect }: &For) -> Result<()> {
+        if let Collect::Splat = collect {
+            let scope = Scope { id: each.id, key: "*".to_owned(), item: String::new() };
+            return self.within(scope, |this| this.write(out, body));
+        }
         let (key, item) = (format!("k{}", self.depth()), format!("v{}", self.depth()));
-        let (open, close, entry) = if *keyed { ('{', '}', format!("{key} => ")) } else { ('[', ']', String::new()) };
+        let (open, close) = if collect.key().is_some() { ("{", "}") } else { ("[", "]") };
         let _ = write!(out, "{open}for {key}, {item} in ");
-        self.write_operand(out, &each.over, &format!(" : {entry}"))?;
+        self.write_operand(out, &each.over, " : ")?;
         self.within(Scope { id: each.id, key, item }, |this| {
-            this.write_operand(out, body, if filter.is_some() { " if " } else { "" })?;
-            this.write_all(out, "", filter.as_slice(), close.encode_utf8(&mut [0]))
+            if let Some(key) = collect.key() {
+                this.write_operand(out, key, " => ")?;
+            }
+            this.write_operand(out, body, if let Collect::Groups(_) = collect { " ..." } else { "" })?;
+            this.write_all(out, if filter.is_some() { " if " } else { "" }, filter.as_slice(), close)
         })
     }
 }
@@ -210,6 +217,7 @@ fn is_loose(value: &Value) -> bool {
     match value.node() {
         // A step after a splat would apply to each item.
         Node::Conditional(..) | Node::Binary(..) | Node::Not(_) | Node::Splat(..) => true,
+        Node::For(each) => matches!(each.collect, Collect::Splat),
         Node::Raw(text) => !text.split('.').all(text::is_name),
         Node::Patch(_, value) => is_loose(value),
         _ => false,

@@ -115,7 +115,7 @@ impl<'a> Sensitivity<'a> {
             Node::Key(each) | Node::Item(each) => self.item(each),
             Node::Attribute(base, key) | Node::Splat(base, Some(key)) => self.marks(base).under(key),
             Node::Index(base, key, container) => self.marks(base).item(*container).and(self.marks(key).spread()),
-            Node::Only(value) | Node::Not(value) => self.marks(value).spread(),
+            Node::Only(value, _) | Node::Not(value) => self.marks(value).spread(),
             Node::Call(call) => match call.name.as_str() {
                 "sensitive" => Marks::Whole,
                 "nonsensitive" => self.unmarked(&call.arguments),
@@ -125,8 +125,9 @@ impl<'a> Sensitivity<'a> {
             Node::Conditional(test, yes, no) => self.marks(test).spread().and(self.all([yes, no])),
             Node::Binary(left, _, right) => self.all([left, right]).spread(),
             Node::For(each) => {
-                let body = self.marks(&each.body).item(if each.keyed { Container::Map } else { Container::List });
-                body.and(self.marks(&each.each.key())).and(self.all(&each.filter).spread())
+                let key = each.collect.key();
+                let body = self.marks(&each.body).item(if key.is_some() { Container::Map } else { Container::List });
+                body.and(self.marks(&each.each.key())).and(self.all(&each.filter).and(self.all(key)).spread())
             }
         }
     }
@@ -163,7 +164,9 @@ impl<'a> Sensitivity<'a> {
             Some(Content::Resource(resource)) => {
                 self.marks(&resource.body).and(self.fields(&resource.options.arguments, root.shape))
             }
-            Some(Content::Module(module)) => self.all(module.inputs.values()).spread(),
+            Some(Content::Module(module)) => {
+                self.all(module.options.inputs.values()).and(self.marks(&module.body)).spread()
+            }
             Some(Content::Variable(variable)) if variable.sensitive => Marks::Whole,
             Some(Content::Local(value)) => self.marks(value),
             _ => Marks::NONE,

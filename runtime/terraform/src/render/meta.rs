@@ -1,15 +1,17 @@
 //! The bodies of top-level blocks, with the meta-arguments that the engine reads in them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
 use super::{JsonMap, Renderer, Scope, Unset, address, literal, text};
 use crate::error::{Error, Result};
+use crate::file::module_source;
 use crate::gather;
 use crate::shape::Shape;
-use crate::stack::module::ModuleArgs;
-use crate::stack::options::{Check, OutputOptions};
+use crate::stack::module::ModuleCall;
+use crate::stack::options::{Condition, OutputOptions};
 use crate::stack::repeat::Repeat;
 use crate::stack::resource::Declaration;
 use crate::stack::variable::{RESERVED, VariableBlock};
@@ -61,12 +63,10 @@ impl Renderer<'_> {
         put(&mut body, "provider", provider.as_deref().or(unimplied));
         put(&mut body, "depends_on", Some(self.depends_on(&options.depends_on)?));
         let address = format!("{}.{label}", resource.kind.prefix(&resource.name));
-        put(
-            &mut body,
-            "lifecycle",
-            Some(self.lifecycle(resource, address, blocks).map_err(|error| error.at("lifecycle"))?),
-        );
-        for (key, json) in self.body(&options.arguments, &Shape::EMPTY)? {
+        let lifecycle = self.lifecycle(resource, &address, blocks);
+        put(&mut body, "lifecycle", Some(lifecycle.map_err(|error| error.at("lifecycle"))?));
+        // A provisioner or connection can refer to its own resource only as `self`.
+        for (key, json) in self.as_self(&address, |this| this.body(&options.arguments, &Shape::EMPTY))? {
             // These three hold what several other calls have set, which would be lost with them.
             match (key.as_str(), body.get_mut(&key), json) {
                 ("lifecycle" | "dynamic", Some(Json::Object(old)), Json::Object(new)) => old.extend(new),
@@ -83,7 +83,7 @@ impl Renderer<'_> {
     fn lifecycle(
         &mut self,
         resource: &Declaration,
-        address: String,
+        address: &str,
         blocks: &BTreeMap<String, Block>,
     ) -> Result<JsonMap> {
         let (options, shape) = (&resource.options, resource.spec.map(|spec| spec.shape));
@@ -96,23 +96,38 @@ impl Renderer<'_> {
         let triggers = self.all_triggers(&options.replace_triggered_by, blocks);
         put(&mut body, "replace_triggered_by", Some(triggers.map_err(|error| error.at("replace_triggered_by"))?));
         put(&mut body, "precondition", Some(self.checks(&options.preconditions)?));
-        self.own = Some(address);
-        let postconditions = self.checks(&options.postconditions);
-        self.own = None;
+        let postconditions = self.as_self(address, |this| this.checks(&options.postconditions));
         put(&mut body, "postcondition", Some(postconditions?));
         Ok(body)
     }
 
-    pub(super) fn module(&mut self, module: &ModuleArgs) -> Result<JsonMap> {
-        let mut body = JsonMap::new();
+    /// Renders `body` with the block at `address` called `self`.
+    fn as_self<T>(&mut self, address: &str, body: impl FnOnce(&mut Self) -> T) -> T {
+        self.own = Some(address.to_owned());
+        let result = body(self);
+        self.own = None;
+        result
+    }
+
+    /// A module call in a file that is written to `folder`.
+    pub(super) fn module(&mut self, call: &ModuleCall, folder: &Path) -> Result<JsonMap> {
+        let (module, mut body) = (&call.options, JsonMap::new());
+        if let Some((spec, fields)) = call.spec.zip(call.body.fields()) {
+            body = self.body(fields, spec.shape)?;
+        }
         for (name, value) in &module.inputs {
             if RESERVED.contains(&text::check_name(name)?) {
                 return Err(Error::new(format_args!("no module has an input named {name:?}: the engine reserves it")));
             }
             body.insert(name.clone(), self.template(value, Unset::Fill).map_err(|error| error.at(name))?);
         }
-        put(&mut body, "source", Some(text::check_constant(&module.source).map_err(|error| error.at("source"))?));
-        put(&mut body, "version", module.version.as_deref());
+        let (source, version) = match call.spec.filter(|_| module.source.is_none()) {
+            Some(spec) => (module_source(spec.package.source, folder), spec.package.version),
+            None => (Ok(module.source.clone().unwrap_or_default()), None),
+        };
+        let source = source.and_then(|source| Ok(text::check_constant(&source)?.to_owned()));
+        put(&mut body, "source", Some(source.map_err(|error| error.at("source"))?));
+        put(&mut body, "version", module.version.as_deref().or(version));
         let providers =
             gather::try_object(&module.providers, |name, provider| Ok((name.clone(), self.provider(provider)?.into())));
         put(&mut body, "providers", Some(providers?));
@@ -122,16 +137,13 @@ impl Renderer<'_> {
 
     pub(super) fn input_variable(&mut self, variable: &VariableBlock, address: &str) -> Result<JsonMap> {
         let mut body = JsonMap::new();
+        let is_hidden = self.secret_literals.defaults.iter().any(|hidden| hidden == address);
         put(&mut body, "type", Some(variable.constraint.to_string()));
         if let Some(default) = &variable.default {
             let mut default = literal(default, |text| Ok(text)).map_err(|error| error.at("default"))?;
             // A default cannot be a lookup, so references to the variable fall back on the secret themselves. Setting
             // the variable in the file of secrets would override `TF_VAR_` and `terraform.tfvars`.
-            if let Some(file) = self
-                .secrets_file
-                .as_mut()
-                .filter(|_| self.secret_literals.defaults.iter().any(|hidden| hidden == address))
-            {
+            if let Some(file) = self.secrets_file.as_mut().filter(|_| is_hidden) {
                 file.insert(address, default.take());
             }
             body.insert("default".to_owned(), default);
@@ -139,6 +151,8 @@ impl Renderer<'_> {
         put(&mut body, "description", variable.description.as_deref());
         put(&mut body, "sensitive", variable.sensitive.then_some(true));
         put(&mut body, "ephemeral", variable.ephemeral.then_some(true));
+        // With a secret default the variable is null, and references to it replace a null anyway.
+        put(&mut body, "nullable", (!variable.nullable && !is_hidden).then_some(false));
         put(&mut body, "validation", Some(self.checks(&variable.validations)?));
         Ok(body)
     }
@@ -148,6 +162,7 @@ impl Renderer<'_> {
         body.insert("value".to_owned(), self.template(value, Unset::Omit)?);
         put(&mut body, "description", options.description.as_deref());
         put(&mut body, "sensitive", sensitive.then_some(true));
+        put(&mut body, "ephemeral", options.ephemeral.then_some(true));
         put(&mut body, "depends_on", Some(self.depends_on(&options.depends_on)?));
         put(&mut body, "precondition", Some(self.checks(&options.preconditions)?));
         Ok(body)
@@ -174,9 +189,9 @@ impl Renderer<'_> {
         addresses.map_err(|error| error.at("depends_on"))
     }
 
-    fn checks(&mut self, checks: &[Check]) -> Result<Json> {
-        let check = |check: &Check| {
-            let condition = self.template(&check.condition, Unset::Omit)?;
+    fn checks(&mut self, checks: &[Condition]) -> Result<Json> {
+        let check = |check: &Condition| {
+            let condition = self.template(&check.test, Unset::Omit)?;
             Ok(json!({ "condition": condition, "error_message": self.template(&check.message, Unset::Omit)? }))
         };
         gather::try_list(checks, check).map(Json::Array)

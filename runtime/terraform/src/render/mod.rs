@@ -128,7 +128,7 @@ impl<'a> Renderer<'a> {
 }
 
 /// For a place where the engine evaluates nothing. `check` sees each string and key.
-fn literal(value: &Value, check: fn(&str) -> Result<&str>) -> Result<Json> {
+pub(crate) fn literal(value: &Value, check: fn(&str) -> Result<&str>) -> Result<Json> {
     let entries = |entries: &Fields| {
         gather::try_object(entries, |key, value| {
             Ok((check(key)?.to_owned(), literal(value, check).map_err(|error| error.at(key))?))

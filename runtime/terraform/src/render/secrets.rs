@@ -12,8 +12,10 @@ use serde_json::{Value as Json, json};
 use super::{JsonMap, text};
 use crate::error::{Error, Result};
 use crate::shape::Shape;
+use crate::stack::encryption::PLAIN_SETTINGS;
+use crate::stack::resource::ResourceSpec;
 use crate::stack::{Block, Content};
-use crate::value::{Container, Node, Value};
+use crate::value::{Collect, Container, Fields, Node, Value};
 
 /// The name of the file of secrets beside `STEM.tf.json`. The engine loads it, and the usual `.gitignore` ignores it.
 pub(crate) fn file_name(stem: &str) -> String {
@@ -104,14 +106,16 @@ impl SecretLiterals {
         for block in blocks.values() {
             values.extend(block.values());
             match &block.content {
-                Content::Output(value, options) if options.sensitive => reached.push((value, Reach::WHOLE)),
+                Content::Output(value, options) if options.sensitive || options.ephemeral => {
+                    reached.push((value, Reach::WHOLE))
+                }
                 Content::Variable(variable) if variable.sensitive || variable.ephemeral => {
                     reached.extend(variable.default.iter().map(|default| (default, Reach::WHOLE)));
                 }
-                Content::Resource(resource) => {
-                    let reach = Reach::Shape(resource.spec.map_or(&Shape::EMPTY, |spec| spec.shape));
-                    let arguments = resource.options.arguments.iter();
-                    reached.extend(arguments.filter_map(|(key, value)| Some((value, reach.inside(Some(key))?))));
+                Content::Resource(resource) => reach_untyped(resource.spec, &resource.options.arguments, &mut reached),
+                Content::Module(module) => reach_untyped(module.spec, &module.options.inputs, &mut reached),
+                Content::Placed(keys, body) if keys.starts_with(&["terraform".to_owned(), "encryption".to_owned()]) => {
+                    reach_key_material(body, &mut reached);
                 }
                 _ => {}
             }
@@ -167,6 +171,24 @@ impl SecretLiterals {
     }
 }
 
+/// Adds the arguments that were set by name, and that the schema calls secret.
+fn reach_untyped<'a>(spec: Option<&ResourceSpec>, arguments: &'a Fields, reached: &mut Vec<(&'a Value, Reach)>) {
+    let reach = Reach::Shape(spec.map_or(&Shape::EMPTY, |spec| spec.shape));
+    for (key, value) in arguments {
+        reached.extend(reach.inside(Some(key)).map(|reach| (value, reach)));
+    }
+}
+
+/// Adds every setting within `encryption` that is not known to be plain. The names of settings stay as they are.
+fn reach_key_material<'a>(settings: &'a Value, reached: &mut Vec<(&'a Value, Reach)>) {
+    let Some(fields) = settings.fields() else { return reached.push((settings, Reach::WHOLE)) };
+    for (name, value) in fields {
+        if !PLAIN_SETTINGS.contains(&name.as_str()) {
+            reach_key_material(value, reached);
+        }
+    }
+}
+
 /// Gives `add` each value that the reached part of `value` is made from. Conditions and indexes only choose.
 fn sources<'a>(
     value: &'a Value,
@@ -180,9 +202,13 @@ fn sources<'a>(
             fields.iter().for_each(|(key, value)| add(value, reach.inside(Some(key))));
         }
         Node::For(each) => {
-            add(&each.body, reach.inside(None));
-            if each.keyed && matches!(reach, Reach::Path(path) if path.is_empty()) {
-                add(&each.each.over, Some(Reach::WHOLE));
+            let item = reach.inside(None);
+            add(
+                &each.body,
+                if let Collect::Groups(_) = each.collect { item.and_then(|it| it.inside(None)) } else { item },
+            );
+            if let Some(key) = each.collect.key().filter(|_| matches!(reach, Reach::Path(path) if path.is_empty())) {
+                add(key, Some(Reach::WHOLE));
             }
         }
         Node::Patch(_, value) => add(value, Some(reach.clone())),

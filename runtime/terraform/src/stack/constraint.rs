@@ -12,6 +12,9 @@ use serde_json::{Error, Value as Json};
 
 use crate::input::SingleValue;
 use crate::input::types::SetOf;
+use crate::render::secrets::SecretLiterals;
+use crate::render::{self, Renderer};
+use crate::spelling;
 use crate::value::Value;
 
 /// A type in Terraform's terms, with what Rust knows besides.
@@ -25,6 +28,8 @@ pub(crate) enum Constraint {
     Integer(i64, u64),
     Bool,
     Optional(Box<Self>),
+    /// The type of an attribute, and the expression that it is if it is left out.
+    Defaulted(Box<Self>, String),
     /// `list`, `set` or `map`, and the type of its items.
     Collection(&'static str, Box<Self>),
     Tuple(Vec<Self>),
@@ -39,17 +44,39 @@ impl Constraint {
     /// Whether the engine is left to find the type of some part.
     pub fn has_any(&self) -> bool {
         match self {
-            Self::Optional(inner) | Self::Collection(_, inner) => inner.has_any(),
+            Self::Optional(inner) | Self::Defaulted(inner, _) | Self::Collection(_, inner) => inner.has_any(),
             Self::Tuple(items) => items.iter().any(Self::has_any),
             Self::Object(fields) => fields.iter().any(|(_, field)| field.has_any()),
             other => matches!(other, Self::Any),
         }
     }
 
+    /// Makes the attribute at `path`, whose names have dots between them, optional with this default.
+    pub fn give_default(&mut self, path: &str, default: &Value) -> crate::Result<()> {
+        let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+        let fields = match self {
+            Self::Optional(inner) | Self::Defaulted(inner, _) | Self::Collection(_, inner) => {
+                return inner.give_default(path, default);
+            }
+            Self::Object(fields) => fields.as_mut_slice(),
+            _ => &mut [],
+        };
+        let name = spelling::find(name, &Vec::from_iter(fields.iter().map(|(name, _)| *name)))?;
+        for (_, field) in fields.iter_mut().filter(|(other, _)| *other == name) {
+            if !rest.is_empty() {
+                return field.give_default(rest, default);
+            }
+            render::literal(default, |text| Ok(text))?;
+            let default = Renderer::new(None, &SecretLiterals::default()).expression(default)?;
+            *field = Self::Defaulted(Box::new(std::mem::replace(field, Self::Any)), default);
+        }
+        Ok(())
+    }
+
     /// Some value of the type, with which to get past it.
     fn sample(&self) -> Json {
         match self {
-            Self::Any | Self::Optional(_) => Json::Null,
+            Self::Any | Self::Optional(_) | Self::Defaulted(..) => Json::Null,
             Self::String => "".into(),
             Self::Choice(names) => names.first().copied().into(),
             Self::Number | Self::Integer(..) => 1.into(),
@@ -67,6 +94,7 @@ impl fmt::Display for Constraint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let attribute = |(name, field): &(&str, Self)| match field {
             Self::Optional(inner) => format!("{name} = optional({inner})"),
+            Self::Defaulted(inner, default) => format!("{name} = optional({inner}, {default})"),
             _ => format!("{name} = {field}"),
         };
         match self {
@@ -74,7 +102,7 @@ impl fmt::Display for Constraint {
             Self::String | Self::Choice(_) => f.write_str("string"),
             Self::Number | Self::Integer(..) => f.write_str("number"),
             Self::Bool => f.write_str("bool"),
-            Self::Optional(inner) => inner.fmt(f),
+            Self::Optional(inner) | Self::Defaulted(inner, _) => inner.fmt(f),
             Self::Collection(kind, item) => write!(f, "{kind}({item})"),
             Self::Tuple(items) => {
                 write!(f, "tuple([{}])", Vec::from_iter(items.iter().map(Self::to_string)).join(", "))
@@ -302,7 +330,6 @@ impl<'de> Deserialize<'de> for Value {
     }
 }
 
-/// Only so that it can be the type of a variable: it keeps none of the items.
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for SetOf<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_newtype_struct(SET, SetVisitor(PhantomData))
@@ -319,6 +346,6 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for SetVisitor<T> {
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<SetOf<T>, D::Error> {
-        Vec::<T>::deserialize(deserializer).map(|_| SetOf(PhantomData))
+        Vec::<T>::deserialize(deserializer).map(SetOf)
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use super::Stack;
 use super::address::Address;
 use super::resource::TypedResource;
+use super::{Content, Stack};
 use crate::error::{Error, Result};
 use crate::render::Renderer;
 use crate::render::document::{self, Rendered};
@@ -15,7 +15,7 @@ use crate::spelling;
 
 impl Stack {
     fn rendered(&self) -> Result<Rendered> {
-        document::render(&self.state.borrow(), "main")
+        document::render(&self.state.borrow(), ".".as_ref(), "main")
     }
 
     /// The text of `main.tf.json`. It holds no secret: see [`secrets_to_json`](Self::secrets_to_json).
@@ -59,6 +59,11 @@ impl Stack {
             "" => Some((String::new(), body)),
             rest => Some((rest.strip_prefix('.')?.to_owned(), body)),
         };
-        Ok(self.blocks()?.into_iter().filter_map(labelled).collect())
+        // The address of a module does not say which one it calls.
+        let is_other_module = |address: &String| match &self.state.borrow().blocks[address].content {
+            Content::Module(call) => !call.spec.is_some_and(|spec| std::ptr::eq(spec, R::SPEC)),
+            _ => false,
+        };
+        Ok(self.blocks()?.into_iter().filter(|(address, _)| !is_other_module(address)).filter_map(labelled).collect())
     }
 }

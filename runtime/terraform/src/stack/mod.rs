@@ -1,12 +1,16 @@
 //! The configuration that a program builds.
 
 pub(crate) mod address;
+pub(crate) mod check;
 pub(crate) mod constraint;
+pub(crate) mod encryption;
 mod inspect;
 pub(crate) mod module;
 pub(crate) mod options;
+pub(crate) mod remote;
 pub(crate) mod repeat;
 pub(crate) mod resource;
+pub(crate) mod settings;
 pub(crate) mod variable;
 
 use std::cell::RefCell;
@@ -22,10 +26,11 @@ use crate::render;
 use crate::shape::Shape;
 use crate::value::{Id, Node, Root, Value};
 use address::Address;
-use module::ModuleArgs;
-use options::{Check, OutputOptions};
+use module::ModuleCall;
+use options::{Condition, OutputOptions};
 use repeat::Repeat;
-use resource::{Declaration, Package};
+use resource::{Declaration, Kind};
+use settings::Settings;
 use variable::VariableBlock;
 
 /// The blocks of one `.tf.json` file.
@@ -34,8 +39,18 @@ use variable::VariableBlock;
 /// [`to_json`](Self::to_json) and [`write`](Self::write). The order of additions has no effect on the file.
 pub struct Stack {
     pub(crate) state: Rc<RefCell<State>>,
+    scope: Scope,
+}
+
+/// What a view of a stack does to the blocks that are added through it.
+#[derive(Clone, Default)]
+struct Scope {
+    /// What each label starts with.
+    prefix: String,
     /// Set on the stack that `count` and `for_each` hand to their closure.
     repeat: Option<Rc<Repeat>>,
+    /// The label of the check whose closure has this stack.
+    check: Option<String>,
 }
 
 pub(crate) struct State {
@@ -43,11 +58,7 @@ pub(crate) struct State {
     pub blocks: BTreeMap<String, Block>,
     /// How many resources and modules have been added.
     repeatable_blocks: usize,
-    pub packages: Vec<&'static Package>,
-    pub omit_required_providers: bool,
-    /// In sorted order.
-    pub required_versions: Vec<String>,
-    pub backend: Option<(String, Value)>,
+    pub settings: Settings,
     pub imports: Vec<Import>,
     /// Old and new addresses.
     pub moves: Vec<(String, Value)>,
@@ -60,27 +71,30 @@ pub(crate) struct Block {
     pub label: String,
     pub content: Content,
     pub repeat: Option<Rc<Repeat>>,
+    /// The label of the check that this data source is in.
+    pub check: Option<String>,
 }
 
 impl Block {
     /// Every value that is written in it.
     pub fn values(&self) -> Vec<&Value> {
         let mut values = Vec::new();
-        let checks: [&[Check]; 2] = match &self.content {
+        let checks: [&[Condition]; 2] = match &self.content {
             Content::Resource(Declaration { body, options, .. }) => {
                 values.extend(options.arguments.values());
                 values.push(body);
                 [&options.preconditions, &options.postconditions]
             }
             Content::Module(module) => {
-                values.extend(module.inputs.values());
+                values.extend(module.options.inputs.values());
+                values.push(&module.body);
                 [&[], &[]]
             }
             Content::Variable(variable) => {
                 values.extend(variable.default.as_slice());
                 [&variable.validations, &[]]
             }
-            Content::Local(value) => return vec![value],
+            Content::Local(value) | Content::Placed(_, value) => return vec![value],
             Content::Output(value, options) => {
                 values.push(value);
                 [&options.preconditions, &[]]
@@ -88,7 +102,7 @@ impl Block {
         };
         for checks in checks {
             for check in checks {
-                values.extend([&check.condition, &check.message]);
+                values.extend([&check.test, &check.message]);
             }
         }
         if let Some(repeat) = &self.repeat {
@@ -100,10 +114,12 @@ impl Block {
 
 pub(crate) enum Content {
     Resource(Declaration),
-    Module(ModuleArgs),
+    Module(ModuleCall),
     Variable(VariableBlock),
     Local(Value),
     Output(Value, OutputOptions),
+    /// A body that is written as it is, under these keys of the file.
+    Placed(Vec<String>, Value),
 }
 
 pub(crate) struct Import {
@@ -125,16 +141,26 @@ impl Stack {
             id: Id::new(),
             blocks: BTreeMap::new(),
             repeatable_blocks: 0,
-            packages: Vec::new(),
-            omit_required_providers: false,
-            required_versions: Vec::new(),
-            backend: None,
+            settings: Settings::default(),
             imports: Vec::new(),
             moves: Vec::new(),
             removals: Vec::new(),
             errors: Vec::new(),
         };
-        Self { state: Rc::new(RefCell::new(state)), repeat: None }
+        Self { state: Rc::new(RefCell::new(state)), scope: Scope::default() }
+    }
+
+    /// The same stack, in which each label that is added starts with `NAME_`. A function can thus add its blocks twice:
+    /// `network(&stack.scope("eu"))` and `network(&stack.scope("us"))`.
+    ///
+    /// That holds for resources, modules, provider aliases, variables, locals, outputs and checks, and scopes nest.
+    /// Addresses that are given as text, as to [`moved`](Self::moved) and [`existing`](Self::existing), are whole.
+    pub fn scope(&self, name: impl AsRef<str>) -> Self {
+        self.within(Scope { prefix: self.label("scope", name.as_ref()) + "_", ..self.scope.clone() })
+    }
+
+    fn within(&self, scope: Scope) -> Self {
+        Self { state: self.state.clone(), scope }
     }
 
     /// Names a value, as `local.NAME`.
@@ -152,36 +178,9 @@ impl Stack {
         self.declare("output", name.as_ref(), Content::Output(Value::new(value), options), &Shape::EMPTY);
     }
 
-    /// Says where the state is kept: `backend("gcs", [("bucket", "states")])`. The settings are literals.
-    pub fn backend(&self, kind: impl AsRef<str>, settings: impl IntoInput<Map<Value>>) {
-        let backend = (kind.as_ref().to_owned(), settings.into_input());
-        if self.state.borrow_mut().backend.replace(backend).is_some() {
-            self.fail(Error::new("a stack has one backend, and this one has two"));
-        }
-    }
-
-    /// Says which versions of the engine may run the configuration, such as `>= 1.8`. Each call adds a constraint.
-    pub fn required_version(&self, constraint: impl Into<String>) {
-        let (versions, constraint) = (&mut self.state.borrow_mut().required_versions, constraint.into());
-        if let Err(index) = versions.binary_search(&constraint) {
-            versions.insert(index, constraint);
-        }
-    }
-
-    /// Pins a provider that nothing in this stack uses, for a module or a `.tf` file beside it:
-    /// `require(&terraform_random::PACKAGE)`.
-    pub fn require(&self, package: &'static Package) {
-        self.state.borrow_mut().packages.push(package);
-    }
-
-    /// Leaves `required_providers` to another file in the same folder, since only one may have it.
-    pub fn omit_required_providers(&self) {
-        self.state.borrow_mut().omit_required_providers = true;
-    }
-
     /// Adopts the existing object `id` as the resource `to`, instead of creating one.
     pub fn import(&self, to: impl Address, id: impl IntoInput<String>) {
-        let import = Import { to: to.address(), id: id.into_input(), repeat: self.repeat.clone() };
+        let import = Import { to: to.address(), id: id.into_input(), repeat: self.scope.repeat.clone() };
         self.state.borrow_mut().imports.push(import);
     }
 
@@ -197,24 +196,68 @@ impl Stack {
         self.state.borrow_mut().removals.push(from);
     }
 
+    /// Adds a block that has no typed form, by its keyword and labels: `raw_block(["provider", "aws"], [("region", r)])`.
+    ///
+    /// The body is in the engine's JSON syntax, with references. No scope or loop applies to it.
+    pub fn raw_block(&self, header: impl IntoIterator<Item: AsRef<str>>, body: impl IntoInput<Map<Value>>) {
+        self.add_raw(Vec::from_iter(header.into_iter().map(|key| key.as_ref().to_owned())), body.into_input());
+    }
+
+    fn add_raw(&self, header: Vec<String>, body: Value) {
+        let (Some(keyword), Some(fields)) = (header.first(), body.fields()) else {
+            return self.fail(Error::new("`raw_block` takes a keyword and a literal map"));
+        };
+        // Blocks with the same header are told apart by what is in them.
+        let field = |key: &str| fields.get(key).map(|value| value.describe().trim_matches('"').to_owned());
+        let own = match keyword.as_str() {
+            "provider" => field("alias"),
+            "import" => field("to"),
+            "moved" | "removed" => field("from"),
+            "terraform" | "locals" => Some(Vec::from_iter(fields.keys().map(String::as_str)).join(",")),
+            _ => None,
+        };
+        let address = header[usize::from(keyword == "resource")..].join(".");
+        let address = own.map_or(address.clone(), |own| format!("{address}.{own}"));
+        self.insert(address, "", Content::Placed(header, body), &Shape::EMPTY);
+    }
+
+    fn place(&self, address: String, keys: &[&str], body: Value) -> Value {
+        let keys = keys.iter().map(|key| (*key).to_owned()).collect();
+        self.insert(address, "", Content::Placed(keys, body), &Shape::EMPTY)
+    }
+
     /// Adds a block at `PREFIX.LABEL`, and returns the reference to it.
-    fn declare(&self, prefix: &str, label: &str, content: Content, shape: &'static Shape) -> Value {
-        self.check_label(prefix, label);
-        self.insert(format!("{prefix}.{label}"), label, content, shape)
+    fn declare(&self, prefix: &str, name: &str, content: Content, shape: &'static Shape) -> Value {
+        let label = self.label(prefix, name);
+        self.insert(format!("{prefix}.{label}"), &label, content, shape)
+    }
+
+    /// The checked label of a block that is added as `name`.
+    fn label(&self, section: &str, name: &str) -> String {
+        let label = self.scoped(name);
+        self.check_label(section, if name.is_empty() { name } else { &label });
+        label
+    }
+
+    fn scoped(&self, name: &str) -> String {
+        format!("{}{name}", self.scope.prefix)
     }
 
     fn insert(&self, address: String, label: &str, content: Content, shape: &'static Shape) -> Value {
-        let repeats = match &content {
-            Content::Resource(declaration) => declaration.kind != resource::Kind::Provider,
-            content => matches!(content, Content::Module(_)),
+        let kind = match &content {
+            Content::Resource(declaration) => Some(declaration.kind),
+            Content::Module(_) => Some(Kind::Module),
+            _ => None,
         };
-        let repeat = self.repeat.clone().filter(|_| repeats);
+        let repeats = kind.is_some_and(|kind| kind != Kind::Provider);
+        let repeat = self.scope.repeat.clone().filter(|_| repeats);
+        let check = self.scope.check.clone().filter(|_| kind == Some(Kind::DataSource));
         let root = self.root(address.clone(), shape);
         let key = repeat.as_ref().map(|repeat| repeat.join(&root));
         let state = &mut *self.state.borrow_mut();
         state.repeatable_blocks += usize::from(repeats);
         match state.blocks.entry(address) {
-            Entry::Vacant(entry) => drop(entry.insert(Block { label: label.to_owned(), content, repeat })),
+            Entry::Vacant(entry) => drop(entry.insert(Block { label: label.to_owned(), content, repeat, check })),
             Entry::Occupied(entry) => state.errors.push(Error::new("is declared twice").at(entry.key())),
         }
         Node::Root(Root { key, ..root }).into()

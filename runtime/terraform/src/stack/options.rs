@@ -2,20 +2,41 @@
 
 use super::address::Addresses;
 use super::resource::TypedProvider;
+use crate::input::types::Map;
 use crate::input::{Input, IntoInput, IntoValue};
 use crate::patch;
+use crate::shape::CREDENTIALS;
 use crate::value::{Addition, Fields, Node, Value};
 
 /// A condition, and the message that the engine shows if it is false.
 #[derive(Clone)]
-pub(crate) struct Check {
-    pub condition: Value,
+pub(crate) struct Condition {
+    pub test: Value,
     pub message: Value,
 }
 
-impl Check {
-    fn new(condition: impl Input, message: impl Input) -> Self {
-        Self { condition: condition.into_input(), message: message.into_input() }
+impl Condition {
+    pub fn new(test: impl Input, message: impl Input) -> Self {
+        Self { test: test.into_input(), message: message.into_input() }
+    }
+}
+
+/// A configuration of a provider: a generated `Provider`, or its address as text, like `"aws.east"`.
+pub trait ProviderName {
+    /// Its package's name, if that is known, and its block.
+    #[doc(hidden)]
+    fn configuration(&self) -> (Option<&'static str>, Value);
+}
+
+impl<P: TypedProvider> ProviderName for P {
+    fn configuration(&self) -> (Option<&'static str>, Value) {
+        (Some(P::SPEC.name), self.resource().0.clone())
+    }
+}
+
+impl ProviderName for str {
+    fn configuration(&self) -> (Option<&'static str>, Value) {
+        (None, Node::Raw(self.to_owned()).into())
     }
 }
 
@@ -24,15 +45,15 @@ impl Check {
 #[must_use]
 pub struct ResourceOptions {
     /// The name and the block of each provider that was given.
-    pub(crate) providers: Vec<(&'static str, Value)>,
+    pub(crate) providers: Vec<(Option<&'static str>, Value)>,
     pub(crate) depends_on: Vec<Value>,
     pub(crate) create_before_destroy: bool,
     pub(crate) prevent_destroy: bool,
     pub(crate) ignore_changes: Vec<String>,
     pub(crate) ignore_all_changes: bool,
     pub(crate) replace_triggered_by: Vec<Value>,
-    pub(crate) preconditions: Vec<Check>,
-    pub(crate) postconditions: Vec<Check>,
+    pub(crate) preconditions: Vec<Condition>,
+    pub(crate) postconditions: Vec<Condition>,
     pub(crate) arguments: Fields,
 }
 
@@ -45,9 +66,9 @@ impl ResourceOptions {
     /// Uses this configuration of the provider instead of the default one.
     ///
     /// Options can be shared between packages: a resource takes the last provider that has its type, and if none has, the
-    /// default one, with a warning.
-    pub fn provider<P: TypedProvider>(mut self, provider: &P) -> Self {
-        self.providers.push((P::SPEC.name, provider.resource().0.clone()));
+    /// default one, with a warning. One that is named by text has every type.
+    pub fn provider<P: ProviderName + ?Sized>(mut self, provider: &P) -> Self {
+        self.providers.push(provider.configuration());
         self
     }
 
@@ -91,7 +112,7 @@ impl ResourceOptions {
 
     /// Fails with `message`, before the resource is planned, unless `condition` holds.
     pub fn precondition(mut self, condition: impl IntoInput<bool>, message: impl IntoInput<String>) -> Self {
-        self.preconditions.push(Check::new(condition, message));
+        self.preconditions.push(Condition::new(condition, message));
         self
     }
 
@@ -99,11 +120,23 @@ impl ResourceOptions {
     ///
     /// To refer to the resource itself, add this with [`Stack::edit_options`](crate::Stack::edit_options).
     pub fn postcondition(mut self, condition: impl IntoInput<bool>, message: impl IntoInput<String>) -> Self {
-        self.postconditions.push(Check::new(condition, message));
+        self.postconditions.push(Condition::new(condition, message));
         self
     }
 
-    /// Writes a key that has no setter, such as `provisioner`, into the block.
+    /// Adds a provisioner, which runs after those before it: `provisioner("local-exec", [("command", command)])`.
+    ///
+    /// To refer to the resource itself, add this with [`Stack::edit_options`](crate::Stack::edit_options).
+    pub fn provisioner(self, kind: impl AsRef<str>, settings: impl IntoInput<Map<Value>>) -> Self {
+        self.argument("provisioner", [(kind, with_credentials(settings.into_input()))])
+    }
+
+    /// Says how provisioners reach the resource. A password or private key in it is a secret.
+    pub fn connection(self, settings: impl IntoInput<Map<Value>>) -> Self {
+        self.argument("connection", with_credentials(settings.into_input()))
+    }
+
+    /// Writes a key that has no setter into the block.
     ///
     /// It adds to `provisioner`, `lifecycle`, `dynamic` and `depends_on`, and replaces whatever has any other key.
     pub fn argument(mut self, name: impl Into<String>, value: impl IntoValue) -> Self {
@@ -120,14 +153,19 @@ impl ResourceOptions {
     }
 }
 
+fn with_credentials(settings: Value) -> Value {
+    settings.fields().map_or(settings.clone(), |fields| Node::Object(&CREDENTIALS, fields.clone()).into())
+}
+
 /// The description and other settings of an output.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct OutputOptions {
     pub(crate) description: Option<String>,
     pub(crate) sensitive: bool,
+    pub(crate) ephemeral: bool,
     pub(crate) depends_on: Vec<Value>,
-    pub(crate) preconditions: Vec<Check>,
+    pub(crate) preconditions: Vec<Condition>,
 }
 
 impl OutputOptions {
@@ -148,6 +186,12 @@ impl OutputOptions {
         self
     }
 
+    /// Lets it hold an ephemeral value. Only a configuration that is called as a module can have such an output.
+    pub fn ephemeral(mut self) -> Self {
+        self.ephemeral = true;
+        self
+    }
+
     /// Waits for resources or modules that the value does not refer to. Each call adds to them.
     pub fn depends_on(mut self, others: impl Addresses) -> Self {
         self.depends_on.extend(others.addresses());
@@ -156,7 +200,7 @@ impl OutputOptions {
 
     /// Fails with `message` unless `condition` holds.
     pub fn precondition(mut self, condition: impl IntoInput<bool>, message: impl IntoInput<String>) -> Self {
-        self.preconditions.push(Check::new(condition, message));
+        self.preconditions.push(Condition::new(condition, message));
         self
     }
 }

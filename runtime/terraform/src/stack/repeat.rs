@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Stack;
 use super::address::Address;
 use super::module::Module;
 use super::resource::{Resource, TypedResource};
+use super::{Scope, Stack};
 use crate::error::Error;
 use crate::input::types::{Fits, Map, MixedMap, SetOf};
 use crate::input::{Input, IntoInput, for_tuples};
@@ -111,12 +111,12 @@ impl Stack {
     }
 
     fn repeated<R>(&self, each: Loop, counted: bool, build: impl FnOnce(&Stack, &Loop) -> R) -> Instances<R> {
-        if self.repeat.is_some() {
+        if self.scope.repeat.is_some() {
             self.fail(Error::new("`count` and `for_each` cannot be nested: loop over one map of all the pairs"));
         }
         let repeat = Rc::new(Repeat { each, counted, key_source: RefCell::default() });
         let before = self.state.borrow().repeatable_blocks;
-        let inner = build(&Stack { state: self.state.clone(), repeat: Some(repeat.clone()) }, &repeat.each);
+        let inner = build(&self.within(Scope { repeat: Some(repeat.clone()), ..self.scope.clone() }), &repeat.each);
         if repeat.key_source.borrow().is_none() && self.state.borrow().repeatable_blocks > before {
             self.fail(Error::new(
                 "a `count` or `for_each` repeats nothing: its closure adds to the outer stack, and not to its parameter",
@@ -160,6 +160,11 @@ impl<R: Instance> Counted<R> {
     pub fn map<V: Input>(&self, body: impl FnOnce(R) -> V) -> Ref<Vec<V::Type>> {
         Ref::of(self.0.collect(body, Loop::list))
     }
+
+    /// `resource[*].a.b`: see [`Ref::splat`].
+    pub fn splat<V: Input>(&self, path: impl FnOnce(R) -> V) -> Ref<Vec<V::Type>> {
+        Ref::of(self.0.collect(path, Loop::splat))
+    }
 }
 
 /// The instances that [`Stack::for_each`] makes.
@@ -196,6 +201,35 @@ where
     fn address(&self) -> Value {
         (&self.0.inner).address()
     }
+}
+
+/// The list of all the instances.
+impl<R> Input for &Counted<R>
+where
+    for<'a> &'a R: Address,
+{
+    type Type = Vec<Value>;
+
+    fn into_input(self) -> Value {
+        whole(self.address())
+    }
+}
+
+/// The map of all the instances.
+impl<R> Input for &Keyed<R>
+where
+    for<'a> &'a R: Address,
+{
+    type Type = Map<Value>;
+
+    fn into_input(self) -> Value {
+        whole(self.address())
+    }
+}
+
+/// The block that `instance` is one of.
+fn whole(instance: Value) -> Value {
+    instance.root().map_or(instance.clone(), |root| Node::Root(Root { key: None, ..root.clone() }).into())
 }
 
 /// Turns a reference to a loop's current instance into one to the instance with a given key.

@@ -12,12 +12,13 @@ use crate::reference::projection::member;
 use crate::shape::Shape;
 use crate::value::{Node, Value};
 
-/// A provider, as `required_providers` lists it.
+/// A provider, as `required_providers` lists it, or a module, as its call names it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Package {
     /// Its local name.
     pub name: &'static str,
-    /// `NAMESPACE/NAME`, with the host in front unless that is the engine's default.
+    /// `NAMESPACE/NAME`, with the host in front unless that is the engine's default. A local module's is an
+    /// absolute path.
     pub source: &'static str,
     /// The exact version to use.
     pub version: Option<&'static str>,
@@ -34,6 +35,8 @@ pub enum Kind {
     Ephemeral,
     /// `provider`.
     Provider,
+    /// `module`.
+    Module,
 }
 
 impl Kind {
@@ -43,12 +46,17 @@ impl Kind {
             Self::DataSource => "data",
             Self::Ephemeral => "ephemeral",
             Self::Provider => "provider",
+            Self::Module => "module",
         }
     }
 
     /// The address of a block of this kind, up to its label.
     pub(crate) fn prefix(self, name: &str) -> String {
-        if self == Self::Resource { name.to_owned() } else { format!("{}.{name}", self.section()) }
+        match self {
+            Self::Resource => name.to_owned(),
+            Self::Module => self.section().to_owned(),
+            _ => format!("{}.{name}", self.section()),
+        }
     }
 }
 
@@ -65,7 +73,7 @@ pub struct ResourceSpec {
     pub shape: &'static Shape,
 }
 
-/// A generated resource, data source, ephemeral resource or provider.
+/// A generated resource, data source, ephemeral resource, provider or module.
 pub trait TypedResource {
     /// Its finished arguments.
     type Args: SingleValue;
@@ -132,13 +140,13 @@ impl Declaration {
         let mut providers = self.options.providers.iter().rev();
         // Nothing says which providers have a type that no crate covers.
         let fallback = providers.clone().next().filter(|_| self.spec.is_none());
-        providers.find(|(name, _)| has_type(name)).or(fallback).map(|(_, provider)| provider)
+        providers.find(|(name, _)| name.is_none_or(has_type)).or(fallback).map(|(_, provider)| provider)
     }
 
     /// The warning for options whose providers are all of other packages.
     pub fn unused_provider(&self) -> Option<String> {
         let (other, _) = self.options.providers.last().filter(|_| self.provider().is_none())?;
-        let own = self.spec?.package.name;
+        let (other, own) = ((*other)?, self.spec?.package.name);
         Some(format!("its options name a provider of the package `{other}`, so it uses the default one of `{own}`"))
     }
 }
@@ -167,12 +175,12 @@ impl Stack {
         self.untyped(Kind::Resource, name, label.as_ref(), arguments.into_input())
     }
 
-    /// Adds a data source that no generated crate covers, such as `terraform_remote_state`.
+    /// Adds a data source that no generated crate covers.
     pub fn data(&self, name: &str, label: impl AsRef<str>, arguments: impl IntoInput<Map<Value>>) -> Resource {
         self.untyped(Kind::DataSource, name, label.as_ref(), arguments.into_input())
     }
 
-    fn untyped(&self, kind: Kind, name: &str, label: &str, body: Value) -> Resource {
+    pub(super) fn untyped(&self, kind: Kind, name: &str, label: &str, body: Value) -> Resource {
         self.check_label(kind.section(), name);
         let declaration =
             Declaration { kind, name: name.to_owned(), spec: None, body, options: ResourceOptions::new() };
@@ -183,7 +191,9 @@ impl Stack {
     pub fn existing<R: TypedResource>(&self, label: impl AsRef<str>) -> R {
         let (prefix, label) = (R::SPEC.kind.prefix(R::SPEC.name), label.as_ref());
         self.check_label(&prefix, label);
-        self.require(R::SPEC.package);
+        if R::SPEC.kind != Kind::Module {
+            self.require(R::SPEC.package);
+        }
         R::wrap(Resource(Node::Root(self.root(format!("{prefix}.{label}"), R::SPEC.shape)).into()))
     }
 
@@ -192,24 +202,25 @@ impl Stack {
     /// A setter replaces its property, unless it is given [`append`](crate::append) or [`merge`](crate::merge).
     pub fn edit<R: TypedResource>(&self, resource: &R, change: impl FnOnce(R::Args) -> R::Args) {
         let edited = |body: Value| change(R::open(&body)).into_value();
-        self.replace(&resource.address(), |declaration| &mut declaration.body, edited);
+        self.replace(&resource.address(), Content::body, edited);
     }
 
     /// Changes the options of a resource that has been added.
     pub fn edit_options(&self, resource: impl Address, change: impl FnOnce(ResourceOptions) -> ResourceOptions) {
         let target = resource.address();
-        if self.with_declaration(&target, |declaration| declaration.kind) == Some(Kind::Provider) {
+        let is_provider = |content: &mut Content| matches!(content, Content::Resource(it) if it.kind == Kind::Provider);
+        if self.with_content(&target, is_provider) == Some(true) {
             return self.fail(Error::new("a provider has no options").at(target.describe()));
         }
-        self.replace(&target, |declaration| &mut declaration.options, change);
+        self.replace(&target, Content::options, change);
     }
 
     /// The stack is not borrowed while `change` runs, since that may add to it.
-    fn replace<T: Clone>(&self, target: &Value, part: fn(&mut Declaration) -> &mut T, change: impl FnOnce(T) -> T) {
-        match self.with_declaration(target, |declaration| part(declaration).clone()) {
+    fn replace<T: Clone>(&self, target: &Value, part: fn(&mut Content) -> Option<&mut T>, change: impl FnOnce(T) -> T) {
+        match self.with_content(target, |content| part(content).cloned()).flatten() {
             Some(old) => {
                 let new = change(old);
-                self.with_declaration(target, |declaration| *part(declaration) = new);
+                self.with_content(target, |content| part(content).map(|part| *part = new));
             }
             None => self.fail(Error::new(format_args!(
                 "cannot edit {}: it is not a resource of this stack",
@@ -218,16 +229,28 @@ impl Stack {
         }
     }
 
-    fn with_declaration<T>(&self, target: &Value, action: impl FnOnce(&mut Declaration) -> T) -> Option<T> {
+    fn with_content<T>(&self, target: &Value, action: impl FnOnce(&mut Content) -> T) -> Option<T> {
         let mut state = self.state.borrow_mut();
         let address = match target.node() {
             Node::Root(root) if root.stack == state.id => &root.address,
             Node::Raw(address) => address,
             _ => return None,
         };
-        match &mut state.blocks.get_mut(address)?.content {
-            Content::Resource(declaration) => Some(action(declaration)),
+        Some(action(&mut state.blocks.get_mut(address)?.content))
+    }
+}
+
+/// The parts of a block that can be edited.
+impl Content {
+    fn body(&mut self) -> Option<&mut Value> {
+        match self {
+            Self::Resource(declaration) => Some(&mut declaration.body),
+            Self::Module(call) => Some(&mut call.body),
             _ => None,
         }
+    }
+
+    fn options(&mut self) -> Option<&mut ResourceOptions> {
+        if let Self::Resource(declaration) = self { Some(&mut declaration.options) } else { None }
     }
 }

@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 use serde_core::de::DeserializeOwned;
 
 use super::constraint::Constraint;
-use super::options::Check;
+use super::options::Condition;
 use super::{Content, Stack};
 use crate::error::Error;
-use crate::input::IntoInput;
+use crate::input::{IntoInput, IntoValue};
 use crate::reference::Ref;
 use crate::reference::operators::conditional;
 use crate::shape::Shape;
@@ -24,7 +24,8 @@ pub(crate) struct VariableBlock {
     pub description: Option<String>,
     pub sensitive: bool,
     pub ephemeral: bool,
-    pub validations: Vec<Check>,
+    pub nullable: bool,
+    pub validations: Vec<Condition>,
 }
 
 impl VariableBlock {
@@ -35,18 +36,19 @@ impl VariableBlock {
             description: None,
             sensitive: false,
             ephemeral: false,
+            nullable: true,
             validations: Vec::new(),
         }
     }
 }
 
 /// The check of what a Rust type says and Terraform's does not.
-fn implied_check(constraint: &Constraint, value: Ref<Value>) -> Option<Check> {
+fn implied_check(constraint: &Constraint, value: Ref<Value>) -> Option<Condition> {
     let (test, message) = match constraint {
         Constraint::Optional(inner) => return implied_check(inner, value),
         Constraint::Integer(least, most) => {
             let number = value.cast::<f64>();
-            let test = number.equals(crate::call!("floor", number)) & number.at_least(least) & number.at_most(most);
+            let test = number.equals(crate::functions::floor(number)) & number.at_least(least) & number.at_most(most);
             (test, format!("This has to be a whole number from {least} to {most}."))
         }
         Constraint::Choice(names) => {
@@ -54,7 +56,7 @@ fn implied_check(constraint: &Constraint, value: Ref<Value>) -> Option<Check> {
         }
         _ => return None,
     };
-    Some(Check { condition: Value::new(conditional(value.is_null(), true, test)), message: Value::new(message) })
+    Some(Condition::new(conditional(value.is_null(), true, test), message))
 }
 
 /// A variable of type `T`, before it is added to a stack: `Variable::<String>::new().default("eu")`.
@@ -65,7 +67,8 @@ fn implied_check(constraint: &Constraint, value: Ref<Value>) -> Option<Check> {
 pub struct Variable<T> {
     block: VariableBlock,
     /// They wait for the variable's name.
-    validations: Vec<Box<dyn FnOnce(Value) -> Check>>,
+    validations: Vec<Box<dyn FnOnce(Value) -> Condition>>,
+    errors: Vec<Error>,
     marker: PhantomData<T>,
 }
 
@@ -74,7 +77,7 @@ impl<T: DeserializeOwned> Variable<T> {
     #[expect(clippy::new_without_default, reason = "`default` sets the variable's default")]
     pub fn new() -> Self {
         let block = VariableBlock::new(Constraint::of::<T>());
-        Self { block, validations: Vec::new(), marker: PhantomData }
+        Self { block, validations: Vec::new(), errors: Vec::new(), marker: PhantomData }
     }
 
     /// The value if none is given. It is a literal, and is kept out of the `.tf.json` file if it is a secret.
@@ -86,7 +89,23 @@ impl<T: DeserializeOwned> Variable<T> {
     /// Makes the variable null if it is not given, unless it has a default.
     pub fn optional(mut self) -> Variable<Option<T>> {
         self.block.default.get_or_insert_with(Value::null);
-        Variable { block: self.block, validations: self.validations, marker: PhantomData }
+        Variable { block: self.block, validations: self.validations, errors: self.errors, marker: PhantomData }
+    }
+
+    /// Refuses null, or with a default takes that in its place.
+    pub fn non_nullable(mut self) -> Self {
+        self.block.nullable = false;
+        self
+    }
+
+    /// Lets a field of a struct be left out, and gives it this literal then: `attribute_default("rules.port", 80)`.
+    ///
+    /// The path has the serialized names of fields, and no step for a list, set or map. The value is part of the
+    /// variable's type, so it is never kept secret.
+    pub fn attribute_default(mut self, path: &str, value: impl IntoValue) -> Self {
+        let given = self.block.constraint.give_default(path, &Value::new(value));
+        self.errors.extend(given.err().map(|error| error.at(path)));
+        self
     }
 
     /// Says what the variable is for.
@@ -108,9 +127,20 @@ impl<T: DeserializeOwned> Variable<T> {
     }
 
     /// Refuses, with `message`, a value for which `test` is false.
-    pub fn validation(mut self, test: impl FnOnce(Ref<T>) -> Ref<bool> + 'static, message: impl Into<String>) -> Self {
-        let message = Node::String(message.into()).into();
-        self.validations.push(Box::new(|value| Check { condition: Value::new(test(Ref::of(value))), message }));
+    pub fn validation(self, test: impl FnOnce(Ref<T>) -> Ref<bool> + 'static, message: impl Into<String>) -> Self {
+        let message = message.into();
+        self.validation_with(|value| (test(value), message))
+    }
+
+    /// Like [`validation`](Self::validation), with a message that may refer to the value: `rule` gives both.
+    pub fn validation_with<M: IntoInput<String>>(
+        mut self,
+        rule: impl FnOnce(Ref<T>) -> (Ref<bool>, M) + 'static,
+    ) -> Self {
+        self.validations.push(Box::new(|value| {
+            let (test, message) = rule(Ref::of(value));
+            Condition::new(test, message)
+        }));
         self
     }
 }
@@ -119,10 +149,12 @@ impl Stack {
     /// Adds an input variable.
     pub fn variable<T>(&self, name: impl AsRef<str>, variable: Variable<T>) -> Ref<T> {
         let name = name.as_ref();
-        if RESERVED.contains(&name) {
+        let address = format!("var.{}", self.scoped(name));
+        variable.errors.into_iter().for_each(|error| self.fail(error.at(&address)));
+        if RESERVED.contains(&self.scoped(name).as_str()) {
             self.fail(Error::new(format_args!("the engine reserves the name {name:?}")).at("var"));
         }
-        let own = Value::from(Node::Root(self.root(format!("var.{name}"), &Shape::EMPTY)));
+        let own = Value::from(Node::Root(self.root(address, &Shape::EMPTY)));
         let implied = implied_check(&variable.block.constraint, Ref::of(own.clone()));
         let validations =
             implied.into_iter().chain(variable.validations.into_iter().map(|check| check(own.clone()))).collect();
