@@ -1,5 +1,6 @@
-# Keeps one comment on each pull request up to date with the report of schema.yml.
+# Written by `cratewright workflows`, which replaces it. Remove this line to keep edits of your own.
 #
+# Keeps one comment on each pull request up to date with the report of schema.yml.
 # This has a token that can write, for forks too, so it checks nothing out and treats the report as text only.
 name: Schema comment
 
@@ -21,28 +22,48 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 5
     steps:
+      - uses: actions/download-artifact@v4
+        continue-on-error: true
+        with:
+          name: schema-report
+          run-id: ${{ github.event.workflow_run.id }}
+          github-token: ${{ github.token }}
+          path: artifact
       - name: Post or update the comment
         shell: bash
         env:
-          GH_TOKEN: ${{ github.token }}
-          GH_REPO: ${{ github.repository }}
-          RUN: ${{ github.event.workflow_run.id }}
+          TOKEN: ${{ github.token }}
           HEAD: ${{ github.event.workflow_run.head_repository.owner.login }}:${{ github.event.workflow_run.head_branch }}
           SHA: ${{ github.event.workflow_run.head_sha }}
         run: |
-          # GitHub, not the report, says which pull request this is. One that has moved on gets a later run.
-          pull=$(gh api --method GET "repos/$GH_REPO/pulls" -f state=open -f head="$HEAD" \
-            --jq 'map(select(.head.sha == env.SHA))[0].number // empty')
-          [ -n "$pull" ] || exit 0
-          comment=$(gh api --paginate "repos/$GH_REPO/issues/$pull/comments" \
-            --jq '.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("<!-- cratewright:"))) | .id' |
-            sed -n 1p)
+          # Calls this repository's API. The reason for a refusal goes to the log.
+          api() {
+            local answer
+            answer=$(curl --silent --show-error --fail-with-body --header "Authorization: Bearer $TOKEN" \
+              "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/$1" "${@:2}") || { echo "$answer" >&2; return 1; }
+            echo "$answer"
+          }
 
-          if ! gh run download "$RUN" --name schema-report; then
-            printf '%s\n' '<!-- cratewright: none -->' 'The schema report could not be made; see the Schema check.' > report.md
+          # GitHub, not the report, says which pull request this is. One that has moved on gets a later run.
+          pull=$(api pulls --get --data state=open --data-urlencode "head=$HEAD" |
+            jq 'map(select(.head.sha == env.SHA))[0].number // empty')
+          [ -n "$pull" ] || exit 0
+
+          mark='<!-- cratewright:'
+          for ((page = 1; ; page++)); do
+            comments=$(api "issues/$pull/comments?per_page=100&page=$page")
+            comment=$(jq --arg mark "$mark" <<< "$comments" \
+              'map(select(.user.login == "github-actions[bot]" and (.body | startswith($mark))))[0].id // empty')
+            if [ -n "$comment" ] || [ "$(jq length <<< "$comments")" -lt 100 ]; then break; fi
+          done
+
+          report=$(cat artifact/report.md) || true
+          if [[ $report != "$mark"* ]]; then
+            report="$mark none -->"$'\n''The schema report could not be made; see the Schema check.'
           fi
+          jq --raw-input --slurp '{body: .[:65536]}' <<< "$report" > comment.json
           if [ -n "$comment" ]; then
-            gh api --silent --method PATCH "repos/$GH_REPO/issues/comments/$comment" -F body=@report.md
-          elif [ "$(head -n 1 report.md)" = '<!-- cratewright: changes -->' ]; then
-            gh api --silent "repos/$GH_REPO/issues/$pull/comments" -F body=@report.md
+            api "issues/comments/$comment" --request PATCH --json @comment.json > /dev/null
+          elif [[ $report == "$mark changes -->"* ]]; then
+            api "issues/$pull/comments" --json @comment.json > /dev/null
           fi

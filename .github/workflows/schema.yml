@@ -1,12 +1,14 @@
-# Checks that the generated crates match the pinned schemas, and reports what a pull request does to them.
+# Written by `cratewright workflows`, which replaces it. Remove this line to keep edits of your own.
 #
+# Checks that the generated crates match the pinned schemas, and reports what a pull request does to them.
 # This runs the pull request's code, so its token can only read. schema-comment.yml posts the report.
 name: Schema
 
 on:
   pull_request:
+  merge_group:
   push:
-    branches: [main]
+    branches: [main, master]
 
 permissions:
   contents: read
@@ -15,10 +17,15 @@ concurrency:
   group: schema-${{ github.ref }}
   cancel-in-progress: true
 
+defaults:
+  run:
+    shell: bash
+    working-directory: "."
+
 jobs:
-  check:
+  schema:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
         with:
@@ -29,13 +36,14 @@ jobs:
       - name: Report the schema changes
         if: github.event_name == 'pull_request'
         run: |
-          cratewright diff --base HEAD^1 --format markdown > "$RUNNER_TEMP/report.md"
-          cat "$RUNNER_TEMP/report.md" >> "$GITHUB_STEP_SUMMARY"
+          cratewright diff --base HEAD^1 --manifest schema/cratewright.toml --used-by examples --deny breaking --format markdown |
+            tee "$RUNNER_TEMP/report.md" >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
-        if: github.event_name == 'pull_request'
+        # A report that fails the check is the one that most needs to be read.
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         with:
           name: schema-report
           path: ${{ runner.temp }}/report.md
           retention-days: 1
       - name: Check the generated crates
-        run: cratewright codegen --check
+        run: cratewright codegen --check --manifest schema/cratewright.toml

@@ -59,11 +59,15 @@ impl SchemaFlags {
     }
 }
 
-/// Reads `SCHEMA[@VERSION]`.
-fn supplied(path: &Path) -> Result<Schema> {
+/// Splits `SCHEMA[@VERSION]`.
+pub fn versioned(path: &Path) -> (&Path, Option<semver::Version>) {
     let parts = path.to_str().filter(|_| !path.exists()).and_then(|text| text.rsplit_once('@'));
     let parts = parts.and_then(|(path, version)| Some((Path::new(path), Some(read::version(version).ok()?))));
-    let (path, version) = parts.unwrap_or((path, None));
+    parts.unwrap_or((path, None))
+}
+
+fn supplied(path: &Path) -> Result<Schema> {
+    let (path, version) = versioned(path);
     Ok(read::any(path, Context::default())?.with_version(version))
 }
 

@@ -39,6 +39,7 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 
 pub use self::edit::Request;
+pub(crate) use self::fetch::public;
 pub use self::output::Output;
 pub use self::project::{MANIFEST, Project, State};
 pub use self::search::Found;

@@ -83,6 +83,11 @@ impl<'s> Project<'s> {
         Ok(project)
     }
 
+    /// The manifest's path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The folder that the manifest's paths start from. It is never the empty path, which cannot be listed or entered.
     pub(super) fn dir(&self) -> &Path {
         self.path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."))

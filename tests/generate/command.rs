@@ -5,7 +5,19 @@ use std::process::{Command, Stdio};
 
 use testkit::{fail, succeed};
 
-const SUBCOMMANDS: [&str; 8] = ["add", "update", "codegen", "search", "diff", "generate", "reference", "completions"];
+const SUBCOMMANDS: [&str; 11] = [
+    "add",
+    "update",
+    "codegen",
+    "search",
+    "diff",
+    "fix",
+    "workflows",
+    "convert",
+    "generate",
+    "reference",
+    "completions",
+];
 
 fn cratewright(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cratewright"));

@@ -1,9 +1,12 @@
 //! The commands as a user runs them, in a fresh git repository.
 
+mod crds;
 mod failures;
 mod github;
 mod manual;
+mod modules;
 mod names;
+mod pages;
 mod registry;
 mod search;
 mod sources;
@@ -65,7 +68,7 @@ impl User {
         let mut command = Command::new(program);
         command.args(arguments.split(' ')).current_dir(self.path("")).env_clear();
         command.envs(["PATH", "SYSTEMROOT"].into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
-        command.env("HOME", &self.dir).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.env("HOME", &self.dir).env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_ALLOW_PROTOCOL", "file");
         command.env("CRATEWRIGHT_CACHE", self.dir.join("cache")).env("PULUMI_API", &self.registry.api.url);
         command
     }
@@ -79,6 +82,18 @@ impl User {
     fn commit(&self) {
         self.git("add --all");
         self.git("commit --quiet --message=step");
+    }
+
+    /// Commits these files to someone else's repository, with a tag, and gives its URL.
+    fn release(&self, repository: &str, tag: &str, files: &[(&str, &str)]) -> String {
+        let git = |arguments: &str| self.git(&format!("-C ../{repository} {arguments}"));
+        files.iter().for_each(|(name, text)| self.write(&format!("../{repository}/{name}"), text));
+        git("init --quiet --initial-branch=main");
+        git("config uploadpack.allowFilter true");
+        git("add --all");
+        git("commit --quiet --allow-empty --message=release");
+        git(&format!("tag --force {tag}"));
+        format!("file://{}", self.dir.join(repository).display())
     }
 
     fn cratewright(&self, arguments: &str) -> Command {

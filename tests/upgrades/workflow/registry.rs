@@ -1,7 +1,7 @@
 //! A stand-in for Pulumi's registry on loopback, with a second server for the schemas themselves.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -15,6 +15,8 @@ pub enum Reply {
     Interrupted(Vec<u8>),
     /// An error status, with a body.
     Status(u16, String),
+    /// Where a module is, as a Terraform registry says it.
+    Module(String),
 }
 
 #[derive(Default)]
@@ -22,7 +24,7 @@ struct State {
     replies: HashMap<String, Reply>,
     /// Replies that are given once, before the usual ones.
     once: HashMap<String, Reply>,
-    /// Each request's line and headers.
+    /// Each request's line and headers, and after an empty line its body.
     requests: Vec<String>,
 }
 
@@ -59,19 +61,28 @@ impl Server {
 }
 
 fn answer(mut stream: TcpStream, state: &Mutex<State>) {
-    let head: Vec<_> =
-        BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let mut reader = BufReader::new(&stream);
+    let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let length = head.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok());
+    let body = std::io::read_to_string(reader.take(length.unwrap_or(0))).unwrap();
     let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
     let mut state = state.lock().unwrap();
-    state.requests.push(head.join("\n"));
+    state.requests.push(format!("{}\n\n{body}", head.join("\n")));
     let once = state.once.remove(path);
-    let (status, body, sent) = match once.as_ref().or(state.replies.get(path)) {
+    // Clients differ in the case of their escapes.
+    let usual = state.replies.iter().find(|(known, _)| known.eq_ignore_ascii_case(path));
+    let mut header = String::new();
+    let (status, body, sent) = match once.as_ref().or(usual.map(|(_, reply)| reply)) {
         Some(Reply::Body(body)) => (200, &body[..], body.len()),
         Some(Reply::Interrupted(body)) => (200, &body[..], body.len() / 2),
         Some(Reply::Status(status, body)) => (*status, body.as_bytes(), body.len()),
+        Some(Reply::Module(place)) => {
+            header = format!("X-Terraform-Get: {place}\r\n");
+            (204, &[][..], 0)
+        }
         None => (404, &[][..], 0),
     };
-    let headers = format!("Content-Length: {}\r\nRetry-After: 0\r\nConnection: close", body.len());
+    let headers = format!("{header}Content-Length: {}\r\nRetry-After: 0\r\nConnection: close", body.len());
     let head = format!("HTTP/1.1 {status} Reply\r\n{headers}\r\n\r\n");
     let _ = stream.write_all(&[head.as_bytes(), &body[..sent]].concat());
 }

@@ -92,6 +92,30 @@ fn a_terraform_provider_comes_through_the_installed_tofu() {
     );
 }
 
+/// Git's own setting for mirrors takes the place of GitHub.
+#[test]
+fn a_providers_pages_come_from_its_conventional_repository() {
+    let Some(repository) = Repository::new("conventional-pages") else { return };
+    let publisher = User::new("conventional-publisher");
+    let page = super::pages::page("time_sleep", "triggers", "From the pages.");
+    publisher.release("hashicorp/terraform-provider-time", "v0.14.0", &[("docs/resources/sleep.md", &page)]);
+    let mirror = format!("url.file://{}/.insteadOf", publisher.dir.display());
+    succeed(repository.sandbox.command("git").args(["config", "--global", &mirror, "https://github.com/"]));
+    let add =
+        |arguments: &str| testkit::printed(&repository.cratewright(&format!("add {arguments}")).output().unwrap());
+
+    assert!(!add("terraform:hashicorp/local --no-pages").contains("warning"));
+    let missing = "warning: pages:https://github.com/hashicorp/terraform-provider-random@3.9.0";
+    assert_has(&add("terraform:hashicorp/random"), &[missing, "Added terraform-random"]);
+    assert!(!repository.read("cratewright.toml").contains("pages"));
+    assert!(!add("terraform:hashicorp/time").contains("warning"));
+    assert_has(
+        &repository.read("cratewright.toml"),
+        &["pages = \"https://github.com/hashicorp/terraform-provider-time\""],
+    );
+    assert_has(&repository.read("generated/terraform-time/src/sleep.rs"), &["Holds things."]);
+}
+
 /// `random` has an ephemeral resource, which the old OpenTofu does not print, and deprecation messages, which only
 /// Terraform does.
 #[test]
