@@ -23,6 +23,8 @@ mod reference;
 mod resource;
 mod scope;
 mod standard;
+#[cfg(feature = "convert")]
+pub mod terraform;
 
 use std::collections::BTreeMap;
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::program::syntax::tree::{Fault, Item, ItemKind, Origin};
+use crate::program::syntax::tree::{Fault, Item, ItemKind, Origin, Place};
 
 /// The order in which to declare a program's items.
 pub struct Order {
@@ -11,11 +11,12 @@ pub struct Order {
     pub deferred: BTreeSet<(usize, usize)>,
 }
 
-/// A reference to another item, and the input of a component that holds it, if one does.
+/// A reference to another item.
 #[derive(Clone, Copy)]
-struct Edge {
-    to: usize,
-    input: Option<usize>,
+pub struct Edge {
+    pub to: usize,
+    /// What has to be deferred for this reference not to count, if anything can be.
+    pub input: Option<usize>,
 }
 
 pub fn is_component(item: &Item) -> bool {
@@ -26,24 +27,28 @@ pub fn is_component(item: &Item) -> bool {
 pub fn sort(items: &[Item]) -> Result<Order, Fault> {
     let names = declared(items)?;
     let edges: Vec<Vec<Edge>> = items.iter().map(|item| edges(item, &names)).collect();
+    let mut roots: Vec<usize> = (0..items.len()).collect();
+    // The engine's version is checked before anything is registered.
+    roots.sort_by_key(|&index| !matches!(items[index].kind, ItemKind::RequiredVersion(_)));
     let mut deferred = BTreeSet::new();
     loop {
-        let cycle = match visit_all(items, &edges, &deferred) {
+        let cycle = match visit_all(&roots, &edges, &deferred) {
             Ok(items) => return Ok(Order { items, deferred }),
             Err(cycle) => cycle,
         };
         let components = cycle.iter().filter(|(item, _)| is_component(&items[*item])).count();
         match cycle.iter().find_map(|(item, edge)| Some((*item, edge.input?))).filter(|_| components > 1) {
             Some(input) => deferred.insert(input),
-            None => {
-                let mut path: Vec<_> =
-                    cycle.iter().take(10).map(|(item, _)| format!("`{}`", items[*item].name)).collect();
-                path.extend((cycle.len() > path.len()).then(|| "others".to_owned()));
-                let first = &items[cycle[0].0];
-                return Err(first.at.fault(format!("references go in a circle: {} -> {}", path.join(" -> "), path[0])));
-            }
+            None => return Err(circle(items[cycle[0].0].at, cycle.iter().map(|(item, _)| &*items[*item].name))),
         };
     }
+}
+
+/// The fault for a cycle through the items with these names, of which the first is `at`.
+pub fn circle<'n>(at: Place, mut names: impl Iterator<Item = &'n str>) -> Fault {
+    let mut path: Vec<_> = names.by_ref().take(10).map(|name| format!("`{name}`")).collect();
+    path.extend(names.next().map(|_| "others".to_owned()));
+    at.fault(format!("references go in a circle: {} -> {}", path.join(" -> "), path[0]))
 }
 
 /// The items that can be referred to, by name.
@@ -72,17 +77,14 @@ fn edges(item: &Item, names: &HashMap<&str, usize>) -> Vec<Edge> {
 
 /// A depth-first search with a stack of its own, since a chain of references can be as long as the program.
 /// It fails with the items of a cycle, each with the edge that leaves it.
-fn visit_all(
-    items: &[Item],
+pub fn visit_all(
+    roots: &[usize],
     edges: &[Vec<Edge>],
     deferred: &BTreeSet<(usize, usize)>,
 ) -> Result<Vec<usize>, Vec<(usize, Edge)>> {
-    let mut roots: Vec<usize> = (0..items.len()).collect();
-    // The engine's version is checked before anything is registered.
-    roots.sort_by_key(|&index| !matches!(items[index].kind, ItemKind::RequiredVersion(_)));
-    let (mut started, mut done) = (vec![false; items.len()], vec![false; items.len()]);
+    let (mut started, mut done) = (vec![false; roots.len()], vec![false; roots.len()]);
     let mut order = Vec::new();
-    for root in roots {
+    for &root in roots {
         let mut stack = if std::mem::replace(&mut started[root], true) { vec![] } else { vec![(root, 0)] };
         while let Some((item, followed)) = stack.last_mut() {
             let Some(edge) = edges[*item].get(*followed) else {

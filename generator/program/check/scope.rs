@@ -9,7 +9,7 @@ use super::{Checked, Mode};
 use crate::plan;
 use crate::program::sdks::{SdkId, Sdks};
 use crate::program::syntax::tree::{Fault, Item, Place};
-use crate::program::typed::{Component, Expr, Ty, Variable};
+use crate::program::typed::{Component, Expr, Statement, Ty, Variable};
 
 /// How often an item's expressions may be checked, on average. A few constructs check an operand twice, and nesting
 /// those would otherwise take exponential time.
@@ -35,6 +35,12 @@ pub struct Scope<'p> {
     pub remarks: Vec<String>,
     /// See [`Declaration::unset_options`](crate::program::typed::Declaration::unset_options).
     pub unset_options: Vec<(String, String)>,
+    /// In a Terraform configuration, the crate for each entry of `required_providers`, if it has one.
+    pub providers: HashMap<String, Option<SdkId>>,
+    /// The places of a Terraform configuration that have no typed form, each with the reason.
+    pub untyped: Vec<Fault>,
+    /// Statements that go before that of the Terraform block being checked, or in its place.
+    pub statements: Vec<Statement>,
     declared: HashMap<String, Binding>,
     /// What comprehensions, ranges and hooks bind, innermost last.
     bound: Vec<(String, Binding)>,
@@ -71,6 +77,9 @@ impl<'p> Scope<'p> {
             assumptions: Assumptions::default(),
             remarks: Vec::new(),
             unset_options: Vec::new(),
+            providers: HashMap::new(),
+            untyped: Vec::new(),
+            statements: Vec::new(),
             declared: HashMap::new(),
             bound: Vec::new(),
             variables: 0,
@@ -107,6 +116,11 @@ impl<'p> Scope<'p> {
     pub fn lookup(&self, name: &str) -> Option<&Binding> {
         let bound = self.bound.iter().rev().find(|(bound, _)| bound == name).map(|(_, binding)| binding);
         bound.or_else(|| self.declared.get(name))
+    }
+
+    /// The names of the declarations so far.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.declared.keys().map(String::as_str)
     }
 
     /// Runs `check` with more names in scope.

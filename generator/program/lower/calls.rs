@@ -4,7 +4,7 @@ use super::code::member;
 use super::{Code, Lowering, rust};
 use crate::plan::api::{Call, Purpose, Signature, Takes};
 use crate::program::sdks::ItemId;
-use crate::program::typed::{Expr, Input, Op};
+use crate::program::typed::{Block, Expr, Input, Op};
 
 /// What a request has for the parameters of its function.
 struct Given<'e> {
@@ -21,13 +21,15 @@ impl<'e> Given<'e> {
     }
 }
 
-/// A [`Create`](crate::program::typed::Request::Create) or a [`Read`](crate::program::typed::Request::Read).
+/// A [`Create`](crate::program::typed::Request::Create), a [`Read`](crate::program::typed::Request::Read) or an
+/// [`Alias`](Block::Alias).
 pub fn resource(cx: &mut Lowering<'_>, id: ItemId, expr: &Expr) -> Code {
     let [name, existing @ .., arguments, options] = &expr.operands[..] else { unreachable!("see the operation") };
     let given = Given { name: Some(name), id: existing.first(), ..Given::new(arguments, Some(options)) };
     let resource = cx.sdks.resource(id);
     let constructors = cx.sdks.plan(id.0).api().constructors(resource);
     let constructor = constructors.iter().find(|constructor| match (given.id.is_some(), given.options.is_some()) {
+        _ if matches!(expr.op, Op::Block(Block::Alias(_))) => matches!(constructor.purpose, Purpose::ConfigureAliased),
         (false, false) => matches!(constructor.purpose, Purpose::Declare | Purpose::Configure),
         (false, true) => matches!(constructor.purpose, Purpose::DeclareWith),
         (true, false) => matches!(constructor.purpose, Purpose::Look),

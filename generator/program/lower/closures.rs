@@ -17,6 +17,17 @@ pub fn with_parameters<'p, T>(
     lower: impl FnOnce(&mut Lowering<'p>, Vec<Pat>, &Expr) -> T,
 ) -> T {
     let (parameters, body) = function.function();
+    with_variables(cx, parameters, body, form, lower)
+}
+
+/// The same for some of a closure's parameters, and a part of its body.
+pub fn with_variables<'p, T>(
+    cx: &mut Lowering<'p>,
+    parameters: &[Variable],
+    body: &Expr,
+    form: Form,
+    lower: impl FnOnce(&mut Lowering<'p>, Vec<Pat>, &Expr) -> T,
+) -> T {
     let declare = |parameter: &Variable| {
         // `value` says more than `size_2` does beside `size`.
         let is_namesake = cx.variables.is_taken(&usual_name(&parameter.name));
@@ -84,14 +95,15 @@ pub fn callback<'p>(
     let (mut clones, mut outside) = (Vec::new(), Vec::new());
     for (variable, first_use) in function.captures() {
         let (name, form) = cx.variables.get(variable).expect("a variable is bound before it is used");
-        if form == Form::Borrowed || (form != Form::Literal && !is_copy(&first_use.ty)) {
+        if form == Form::Borrowed || (!matches!(form, Form::Literal | Form::Owned) && !is_copy(&first_use.ty)) {
             clones.push(cx.owned(first_use).bound_to(binding(name.clone())));
             cx.variables.bind(variable, name.clone(), Form::Place);
         }
         outside.push((variable, name, form));
     }
     let was_in_callback = std::mem::replace(&mut cx.is_in_callback, true);
-    let (parameters, body) = with_parameters(cx, function, Form::Place, lower);
+    let form = if cx.backend.references_are_copy() { Form::Owned } else { Form::Place };
+    let (parameters, body) = with_parameters(cx, function, form, lower);
     cx.is_in_callback = was_in_callback;
     let closure = Code::closure(!outside.is_empty(), parameters, body);
     for (variable, name, form) in outside {

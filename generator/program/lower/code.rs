@@ -199,6 +199,11 @@ impl Code {
         node!(Reference ExprReference { expr: Box::new(self.0) } and_token mutability)
     }
 
+    /// `(self)`, for a macro that takes one token.
+    pub fn parenthesized(self) -> Self {
+        node!(Paren ExprParen { expr: Box::new(self.0) } paren_token)
+    }
+
     /// `self?`
     pub fn tried(self) -> Self {
         node!(Try ExprTry { expr: Box::new(self.0) } question_token)

@@ -6,7 +6,7 @@ use syn::Path;
 use super::code::{ident, member};
 use super::imports::Imports;
 use super::pulumi::{Modules, Pulumi};
-use super::terraform::Terraform;
+use super::terraform::{Structs, Terraform};
 use super::variables::Variables;
 use super::{Backend, Code, Form, Needs, expression};
 use crate::model::{Docs, Engine};
@@ -18,6 +18,7 @@ pub struct Lowering<'p> {
     pub sdks: &'p Sdks<'p>,
     pub backend: &'static dyn Backend,
     pub modules: Modules<'p>,
+    pub structs: Structs,
     pub imports: Imports,
     pub variables: Variables,
     pub needs: Needs,
@@ -25,6 +26,8 @@ pub struct Lowering<'p> {
     pub is_in_callback: bool,
     pub uses_context: bool,
     pub uses_deprecated: bool,
+    /// Some number is so close to a constant of mathematics that Clippy takes it for a mistake.
+    pub nears_constant: bool,
     /// Some path begins with the name of the runtime crate.
     pub names_runtime: bool,
 }
@@ -38,12 +41,14 @@ impl<'p> Lowering<'p> {
                 Engine::Terraform => &Terraform,
             },
             modules,
+            structs: Structs::default(),
             imports: Imports::default(),
             variables: Variables::default(),
             needs: Needs::default(),
             is_in_callback: false,
             uses_context: false,
             uses_deprecated: false,
+            nears_constant: false,
             names_runtime: false,
         }
     }
@@ -87,7 +92,11 @@ impl<'p> Lowering<'p> {
 
     /// Imports an item of the runtime from `module`, which is empty or begins with `::`.
     pub fn runtime_in(&mut self, module: &str, name: &str) -> Path {
-        let path = self.imports.name(&[self.backend.runtime(), module].concat(), name);
+        let module = [self.backend.runtime(), module].concat();
+        let path = match self.variables.is_taken(name) {
+            true => member(super::code::path(&module), name),
+            false => self.imports.name(&module, name),
+        };
         self.names_runtime |= path.segments.len() > 1;
         path
     }

@@ -10,6 +10,12 @@ use crate::plan::UNRECOGNIZED;
 use crate::program::syntax::tree::Operator;
 use crate::program::typed::{Conversion, Expr, Function, Op, Ty};
 
+/// How the numbers begin that Clippy would have written as `PI`, `E`, `SQRT_2` and so on.
+const CONSTANTS: &[&str] = &[
+    "0.301", "0.318", "0.392", "0.434", "0.523", "0.636", "0.693", "0.707", "0.785", "1.047", "1.128", "1.414",
+    "1.442", "1.570", "1.571", "1.618", "0.577", "2.302", "2.303", "2.718", "3.14", "3.321", "3.322", "6.28",
+];
+
 pub fn lower(cx: &mut Lowering<'_>, expr: &Expr) -> Value {
     let code = match &expr.op {
         Op::Null => Code::path(member(cx.runtime("Value"), "Null")),
@@ -17,7 +23,9 @@ pub fn lower(cx: &mut Lowering<'_>, expr: &Expr) -> Value {
         Op::Bool(value) => Code::literal(Lit::Bool(LitBool::new(*value, Span::call_site()))),
         Op::Integer(number) => integer(*number),
         Op::Number(number) => {
-            let digits = LitFloat::new(&format!("{:?}", number.abs()), Span::call_site());
+            let digits = format!("{:?}", number.abs());
+            cx.nears_constant |= CONSTANTS.iter().any(|start| digits.starts_with(start));
+            let digits = LitFloat::new(&digits, Span::call_site());
             signed(number.is_sign_negative(), Lit::Float(digits))
         }
         Op::Text(text) => return Form::Literal.of(Code::text(text)),
@@ -41,7 +49,9 @@ pub fn lower(cx: &mut Lowering<'_>, expr: &Expr) -> Value {
         Op::Input(input) => inputs::lower(cx, input, expr),
         Op::Conversion(conversion) => conversions::lower(cx, conversion, expr),
         Op::Function(function) => functions::lower(cx, *function, expr),
-        Op::Eventual(_) | Op::Request(_) | Op::Detail(_) => return cx.backend.lower(cx, expr),
+        Op::Eventual(_) | Op::Request(_) | Op::Detail(_) | Op::Reference(_) | Op::Block(_) => {
+            return cx.backend.lower(cx, expr);
+        }
         Op::Entry(_) | Op::Wrapped | Op::Yield { .. } | Op::Filter | Op::Closure(_) | Op::Callback(_) => {
             unreachable!("these are lowered with the operation that they are part of")
         }
@@ -85,7 +95,7 @@ fn template(cx: &mut Lowering<'_>, expr: &Expr) -> Code {
             continue;
         }
         let argument = if is_plain { displayed(cx, part) } else { cx.as_is(part) };
-        match argument.as_name().filter(|_| is_plain) {
+        match argument.as_name().filter(|_| is_plain || cx.backend.references_are_copy()) {
             Some(name) => format += &format!("{{{name}}}"),
             None => {
                 format += "{}";
@@ -154,9 +164,8 @@ fn unary(cx: &mut Lowering<'_>, expr: &Expr) -> Code {
     }
 }
 
-fn binary(cx: &mut Lowering<'_>, operator: Operator, expr: &Expr) -> Code {
-    let [left, right] = expr.parts();
-    let symbol = match operator {
+pub fn symbol(operator: Operator) -> BinOp {
+    match operator {
         Operator::Or => BinOp::Or(Default::default()),
         Operator::And => BinOp::And(Default::default()),
         Operator::Equal => BinOp::Eq(Default::default()),
@@ -170,7 +179,12 @@ fn binary(cx: &mut Lowering<'_>, operator: Operator, expr: &Expr) -> Code {
         Operator::Multiply => BinOp::Mul(Default::default()),
         Operator::Divide => BinOp::Div(Default::default()),
         Operator::Remainder => BinOp::Rem(Default::default()),
-    };
+    }
+}
+
+fn binary(cx: &mut Lowering<'_>, operator: Operator, expr: &Expr) -> Code {
+    let [left, right] = expr.parts();
+    let symbol = symbol(operator);
     if matches!(operator, Operator::Equal | Operator::NotEqual) && !super::value::is_copy(&left.ty) {
         let operands = [lower(cx, left), lower(cx, right)];
         // Every pairing of `String`, `&str` and their references compares, but for `String` with `&String`.

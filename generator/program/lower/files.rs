@@ -7,6 +7,7 @@ use syn::parse_quote;
 use super::code::ident;
 use super::pulumi::{Modules, component};
 use super::statements::{self, Spacing};
+use super::terraform::Terraform;
 use super::{Lowering, Needs};
 use crate::program::print::{self, Statements};
 use crate::program::sdks::Sdks;
@@ -39,6 +40,15 @@ pub fn project(sdks: &Sdks<'_>, bodies: &[Body], components: &[Component]) -> Fi
         needs.extend(&cx.needs);
     }
     (files, needs)
+}
+
+/// The `src/main.rs` of a Terraform configuration.
+pub fn stack(sdks: &Sdks<'_>, body: &Body) -> (String, Needs) {
+    let mut cx = Lowering { backend: &Terraform, ..Lowering::new(sdks, Modules::default()) };
+    let body = Statements::new(statements::lower(&mut cx, body, Spacing::Loose));
+    let approximate = if cx.nears_constant { "#![allow(clippy::approx_constant)]\n" } else { "" };
+    let allowances = [allowance(&cx), approximate].concat();
+    (paragraphs([&allowances, &imports(&cx, None, false), &cx.structs.text(), &main(&cx, &body)]), cx.needs)
 }
 
 /// `main.rs`, with statements to paste into a program. In a block of their own, their imports cannot clash with its.

@@ -45,6 +45,11 @@ impl Imports {
         self.modules.insert(name.to_owned(), String::new());
     }
 
+    /// Whether the file could define something under `name`.
+    pub fn is_free(&self, name: &str) -> bool {
+        !TAKEN.contains(&name) && !self.contains(name)
+    }
+
     pub fn contains(&self, name: &str) -> bool {
         self.modules.contains_key(name)
     }

@@ -9,18 +9,19 @@ use crate::program::typed::{Expr, Input, Op, Ty};
 const LONGEST_CHAIN: usize = 200;
 
 pub fn lower(cx: &mut Lowering<'_>, input: &Input, expr: &Expr) -> Code {
-    let parts = &expr.operands;
+    // Only the macros give a reference.
+    let (parts, is_plain) = (&expr.operands, !expr.ty.is_output());
     match input {
         Input::List => match passed_together(cx, parts.iter()) {
-            (items, true) => Code::array(items),
-            (items, false) => Code::list_macro(cx.qualified("list"), items),
+            (items, true) if is_plain => Code::array(items),
+            (items, _) => Code::list_macro(cx.qualified("list"), items),
         },
         Input::Tuple => Code::call(cx.qualified("Tuple"), [Code::tuple(parts.iter().map(|part| cx.passed(part)))]),
         Input::Map | Input::Object => {
             let (values, share_a_type) = passed_together(cx, parts.iter().map(|entry| &entry.operands[1]));
             let has_literal_keys = parts.iter().all(|entry| entry.operands[0].as_text().is_some());
             // Where anything is taken, an array of pairs would be taken for a list.
-            let is_array = share_a_type && has_literal_keys && *input == Input::Map;
+            let is_array = is_plain && share_a_type && has_literal_keys && *input == Input::Map;
             let mut values = values.into_iter();
             let entries = entries(parts, |key, _| {
                 let (key, value) = (cx.passed(key), values.next().expect("each entry has a value"));
@@ -58,6 +59,7 @@ fn passed_together<'e>(cx: &mut Lowering<'_>, inputs: impl Iterator<Item = &'e E
         let value = value.passed(&input.ty);
         kinds.push(match &input.op {
             Op::Input(Input::Arguments(sdk, id)) => Some((Ty::Object(*sdk, *id), Form::Literal)),
+            Op::Input(Input::List | Input::Map) if !input.ty.is_output() => None,
             Op::Foreign(_) => None,
             _ => (!is_vague).then(|| (input.ty.clone(), value.form)),
         });

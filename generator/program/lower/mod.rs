@@ -40,10 +40,13 @@ trait Backend {
     /// What the runtime's `run` is given before the program, with a comma after each argument.
     fn run_arguments(&self) -> &'static str;
 
+    /// Whether its [outputs](super::typed::Ty::Output) are `Copy`, and so need no borrow and no clone.
+    fn references_are_copy(&self) -> bool;
+
     /// Whether `op` has a form for this engine.
     fn supports(&self, op: &Op) -> bool;
 
-    /// Lowers an [`Eventual`](Op::Eventual), [`Request`](Op::Request) or [`Detail`](Op::Detail) that it supports.
+    /// Lowers an operation that it supports, of the families that speak to an engine or compute with its values.
     fn lower(&self, cx: &mut Lowering<'_>, expr: &Expr) -> Value;
 }
 

@@ -7,7 +7,7 @@ use syn::{Pat, Stmt, parse_quote};
 
 use super::code::binding;
 use super::{Code, Form, Lowering, expression, loops, types};
-use crate::program::typed::{Body, Expr, Op, Request, Statement, Ty, Variable};
+use crate::program::typed::{Block, Body, Expr, Op, Request, Statement, Ty, Variable};
 
 const ASSUMPTIONS: &str = "Supply what the program assumes with `pulumi config set KEY VALUE`.";
 
@@ -69,7 +69,13 @@ fn declaration(cx: &mut Lowering<'_>, variable: &Variable, value: &Expr, is_used
         Op::Request(request) if is_resource && !is_used && !matches!(request, Request::Call { .. }) => {
             return vec![cx.as_is(value).statement()];
         }
+        // These two have no effect unless they are used, which the compiler would point out.
+        Op::Block(Block::Add("key_provider" | "encryption_method")) => {}
+        Op::Block(_) if !is_used => return vec![cx.as_is(value).statement()],
         _ => {}
+    }
+    if value.ty.is_output() && cx.backend.references_are_copy() {
+        cx.variables.bind(variable, name.clone(), Form::Owned);
     }
     let lowered = expression::lower(cx, value);
     let code = if lowered.form == Form::Literal {

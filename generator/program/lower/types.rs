@@ -2,8 +2,8 @@
 
 use syn::{Path, Type, parse_quote};
 
-use super::Lowering;
 use super::code::path;
+use super::{Lowering, terraform};
 use crate::plan::Direction;
 use crate::program::typed::Ty;
 
@@ -21,6 +21,14 @@ pub fn lower(cx: &mut Lowering<'_>, ty: &Ty) -> Type {
         Ty::Map(_) => cx.runtime("Map"),
         Ty::Optional(_) => path("Option"),
         Ty::Output(_) => cx.runtime("Output"),
+        Ty::Set(_) => cx.runtime("SetOf"),
+        Ty::MixedList => cx.runtime("MixedList"),
+        Ty::MixedMap => cx.runtime("MixedMap"),
+        Ty::Struct(definition) => terraform::structure(cx, definition).into(),
+        Ty::Tuple(items) => {
+            let items: Vec<_> = items.iter().map(|item| lower(cx, item)).collect();
+            return parse_quote!((#(#items,)*));
+        }
         Ty::Pairs(item) => {
             let (key, item) = (cx.runtime("Value"), lower(cx, item));
             return parse_quote!(Vec<(#key, #item)>);
@@ -35,6 +43,7 @@ pub fn lower(cx: &mut Lowering<'_>, ty: &Ty) -> Type {
         Ty::UntypedResource => cx.runtime("Resource"),
         Ty::StackReference => cx.runtime("StackReference"),
         Ty::Component(_) | Ty::Hook { .. } | Ty::Input | Ty::Options => return parse_quote!(_),
+        Ty::Module | Ty::Counted(_) | Ty::Keyed(_) => return parse_quote!(_),
     };
     match ty.inner().map(|inner| lower(cx, inner)) {
         Some(inner) => parse_quote!(#name<#inner>),

@@ -5,7 +5,7 @@ use crate::program::typed::Ty;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Form {
-    /// A temporary, which can be given away.
+    /// A temporary or a copy, which can be given away.
     Owned,
     /// A variable, field or item, which has to be borrowed or cloned.
     Place,

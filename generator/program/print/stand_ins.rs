@@ -62,8 +62,8 @@ impl Mark {
     }
 }
 
-/// A name that stands for one line of comment: as a statement, an item of a list, or a field in a chain of calls. It
-/// holds the text in hexadecimal, and is too wide to share its line.
+/// A name that stands for one line of comment: as a statement, an item of a list, a field in a chain of calls, or a
+/// struct's field of the type `()`. It holds the text in hexadecimal, and is too wide to share its line.
 pub fn comment(text: &str) -> Ident {
     let visible: String = text.chars().map(|c| if is_visible(c) { c } else { ' ' }).collect();
     let mut name = Mark::Comment.alone().to_string();
@@ -140,7 +140,10 @@ fn open_macro<'t>(text: &mut String, rest: &'t str, bracket: char, opening: &str
 fn restore_comment<'t>(text: &mut String, rest: &'t str) -> &'t str {
     let (encoded, rest) = rest.split_at(rest.find('\n').expect("a comment is too wide to share its line"));
     let comment: String = encoded.split('_').filter_map(|c| char::from_u32(u32::from_str_radix(c, 16).ok()?)).collect();
-    debug_assert!(encoded.trim_end_matches([',', ';']).ends_with('_'), "nothing follows a comment on its line");
+    debug_assert!(
+        encoded.trim_end_matches([',', ';', ':', ' ', '(', ')']).ends_with('_'),
+        "nothing follows a comment on its line"
+    );
     text.truncate(text.trim_end_matches(['z', '.']).len());
     text.extend([if comment.is_empty() { "//" } else { "// " }, &comment]);
     rest

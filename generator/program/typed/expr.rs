@@ -70,6 +70,14 @@ impl Expr {
         self.operands.iter().for_each(|operand| operand.walk(visit));
     }
 
+    /// Makes it name `new` wherever it names `old`.
+    pub fn rename(&mut self, old: &Variable, new: &Variable) {
+        if matches!(&self.op, Op::Variable(used) if used == old) {
+            self.op = Op::Variable(new.clone());
+        }
+        self.operands.iter_mut().for_each(|operand| operand.rename(old, new));
+    }
+
     /// The number of expressions, at any depth, whose operation passes `test`.
     pub fn count(&self, test: impl Fn(&Op) -> bool) -> usize {
         let mut count = 0;

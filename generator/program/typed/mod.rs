@@ -5,6 +5,7 @@
 
 mod expr;
 mod op;
+mod terraform;
 mod ty;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +13,8 @@ use std::rc::Rc;
 
 pub use self::expr::Expr;
 pub use self::op::*;
-pub use self::ty::Ty;
+pub use self::terraform::*;
+pub use self::ty::{Struct, Ty};
 use super::syntax::tree::Fault;
 
 /// A checked program, or the checked body of a component.

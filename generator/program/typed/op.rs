@@ -1,6 +1,6 @@
 //! The operations of the typed tree. Each one's comment begins with its operands, as in `[list, index]`.
 
-use super::{Ty, Variable};
+use super::{Block, Reference, Ty, Variable};
 use crate::plan::ObjectId;
 use crate::program::sdks::{FieldId, ItemId, SdkId};
 use crate::program::syntax::tree::{Comments, Operator};
@@ -85,6 +85,8 @@ pub enum Op {
     Eventual(Eventual),
     Request(Request),
     Detail(Detail),
+    Reference(Reference),
+    Block(Block),
 }
 
 /// What is written out in the place of a property's value. Its parts may differ in type, and may be outputs.
@@ -331,4 +333,4 @@ macro_rules! families {
         }
     )*};
 }
-families!(Input, Conversion, Function, Eventual, Request, Detail);
+families!(Input, Conversion, Function, Eventual, Request, Detail, Reference, Block);

@@ -1,8 +1,10 @@
 //! The types of expressions.
 
+use std::rc::Rc;
+
 use crate::plan::{self, EnumId, Field, ObjectId, UnionId};
 use crate::program::sdks::{ItemId, SdkId, Sdks};
-use crate::program::syntax::tree::Declared;
+use crate::program::syntax::tree::{Comments, Declared};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Ty {
@@ -23,6 +25,7 @@ pub enum Ty {
     /// The items of what may be a list or a map, in order, each with its position or key as a dynamic value.
     Pairs(Box<Ty>),
     Optional(Box<Ty>),
+    /// What only the engine will know: Pulumi's output, or Terraform's reference.
     Output(Box<Ty>),
     Object(SdkId, ObjectId),
     Enum(SdkId, EnumId),
@@ -40,6 +43,32 @@ pub enum Ty {
     Input,
     /// The options of a resource, call or hook, or an alias among them.
     Options,
+
+    // Only Terraform has the rest.
+    Set(Box<Ty>),
+    Tuple(Vec<Ty>),
+    /// A list that is written out, and whose items differ in type.
+    MixedList,
+    /// The same for a map.
+    MixedMap,
+    Struct(Rc<Struct>),
+    /// A call of a module that no crate describes.
+    Module,
+    /// The instances that `count` makes of a resource or module.
+    Counted(Box<Ty>),
+    /// Those that `for_each` makes.
+    Keyed(Box<Ty>),
+}
+
+/// An `object` in the type of a Terraform variable, for which the program defines a type of its own.
+#[derive(Debug, PartialEq)]
+pub struct Struct {
+    /// Tells it from all others of its program.
+    pub id: usize,
+    /// The name of the variable or attribute that holds it.
+    pub name: String,
+    /// Each attribute, with the comments above it.
+    pub fields: Vec<(String, Ty, Comments)>,
 }
 
 impl Ty {
@@ -75,6 +104,10 @@ impl Ty {
 
     pub fn map(self) -> Self {
         Self::Map(Box::new(self))
+    }
+
+    pub fn set(self) -> Self {
+        Self::Set(Box::new(self))
     }
 
     pub fn pairs(self) -> Self {
@@ -129,9 +162,8 @@ impl Ty {
     /// The type that it holds, if it is a collection, an optional or an output.
     pub fn inner(&self) -> Option<&Self> {
         match self {
-            Self::List(inner) | Self::Map(inner) | Self::Pairs(inner) | Self::Optional(inner) | Self::Output(inner) => {
-                Some(inner)
-            }
+            Self::List(inner) | Self::Set(inner) | Self::Map(inner) | Self::Pairs(inner) => Some(inner),
+            Self::Optional(inner) | Self::Output(inner) => Some(inner),
             _ => None,
         }
     }
@@ -176,11 +208,13 @@ impl Ty {
             Self::Any => "a dynamic value",
             Self::Asset => "an asset",
             Self::Archive => "an archive",
-            Self::List(_) => "a list",
-            Self::Map(_) => "a map",
+            Self::List(_) | Self::MixedList | Self::Tuple(_) | Self::Counted(_) => "a list",
+            Self::Set(_) => "a set",
+            Self::Map(_) | Self::MixedMap | Self::Keyed(_) => "a map",
+            Self::Module => "a module",
             Self::Optional(inner) | Self::Output(inner) => inner.noun(),
             Self::Pairs(_) => "the result of a `range` that has no declared type",
-            Self::Record(_) | Self::Object(..) | Self::Input | Self::Options => "an object",
+            Self::Record(_) | Self::Object(..) | Self::Struct(_) | Self::Input | Self::Options => "an object",
             Self::Enum(..) => "an enum",
             Self::Union(..) => "a union",
             Self::Resource(_) | Self::UntypedResource | Self::StackReference => "a resource",

@@ -26,8 +26,12 @@ impl Backend for Pulumi {
         ""
     }
 
-    fn supports(&self, _: &Op) -> bool {
-        true
+    fn references_are_copy(&self) -> bool {
+        false
+    }
+
+    fn supports(&self, op: &Op) -> bool {
+        !matches!(op, Op::Reference(_) | Op::Block(_))
     }
 
     fn lower(&self, cx: &mut Lowering<'_>, expr: &Expr) -> Value {

@@ -1,6 +1,11 @@
-//! The back end for Terraform. It has what minimal examples need: resources, functions and outputs.
+//! The back end for Terraform.
 
-use super::{Backend, Lowering, Value, calls};
+mod blocks;
+mod references;
+mod structs;
+
+pub use self::structs::{Structs, structure};
+use super::{Backend, Code, Lowering, Value, calls};
 use crate::program::typed::{Detail, Expr, Op, Request};
 
 pub struct Terraform;
@@ -18,6 +23,10 @@ impl Backend for Terraform {
         "\"main.tf.json\", "
     }
 
+    fn references_are_copy(&self) -> bool {
+        true
+    }
+
     fn supports(&self, op: &Op) -> bool {
         match op {
             Op::Request(request) => matches!(request, Request::Create(_) | Request::Invoke(_) | Request::Export),
@@ -31,9 +40,15 @@ impl Backend for Terraform {
         let code = match &expr.op {
             Op::Request(Request::Create(id)) => calls::resource(cx, *id, expr),
             Op::Request(Request::Invoke(id)) => calls::function(cx, *id, expr),
-            Op::Request(Request::Export) => cx.context().method("output", expr.operands.iter().map(|it| cx.passed(it))),
+            Op::Request(Request::Export) => cx.context().method("output", passed(cx, &expr.operands)),
+            Op::Reference(op) => references::lower(cx, op, expr),
+            Op::Block(op) => blocks::lower(cx, op, expr),
             _ => unreachable!("only what is supported is lowered"),
         };
         code.into()
     }
+}
+
+fn passed(cx: &mut Lowering<'_>, operands: &[Expr]) -> Vec<Code> {
+    operands.iter().map(|operand| cx.passed(operand)).collect()
 }

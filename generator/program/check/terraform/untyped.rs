@@ -1,0 +1,122 @@
+//! Blocks that no schema describes, as the maps that stand for them in a `.tf.json` file.
+
+use super::arguments::{iterator, name_of};
+use super::expression::{object, value};
+use super::meta::{self, text};
+use super::{Binding, Checked, Scope, add, items, raw, types, variable};
+use crate::program::syntax::hcl::Block;
+use crate::program::syntax::tree::{self, Comments, ExprKind};
+use crate::program::typed::{Expr, Op, Statement, Ty};
+
+/// Adds a block of the top level just as it is.
+pub fn whole(scope: &mut Scope<'_>, block: &Block) -> Checked<()> {
+    // The file keeps these names, so they mean there what they meant.
+    let scoped = block.all("data").chain([block]).filter_map(items::address);
+    let names = ["count", "each", "self", "key_provider", "method"].map(str::to_owned).into_iter().chain(scoped);
+    let bindings = names.map(|name| (name.clone(), Binding::Value(raw(&name)))).collect();
+    let body = scope.with_bound(bindings, |scope| body(scope, block, &[]))?;
+    let place = types::list([&block.keyword].into_iter().chain(&block.labels).map(Expr::text).collect());
+    scope.statements.push(Statement::Do(add("raw_block", [place, body], Ty::Null)));
+    Ok(())
+}
+
+pub fn entry(name: &str, comments: &Comments, value: Expr) -> Expr {
+    Expr::new(Op::Entry(comments.clone()), [Expr::text(name), value], Ty::Input)
+}
+
+/// The body of `block`, less the attributes and blocks that have one of the names in `meta`.
+pub fn body(scope: &mut Scope<'_>, block: &Block, meta: &[&str]) -> Checked<Expr> {
+    let mut entries = Vec::new();
+    for field in block.attributes.iter() {
+        let name = field.name().unwrap_or_default();
+        let value = match (&*block.keyword, name) {
+            _ if meta.contains(&name) => continue,
+            ("variable", "default") => variable::constant(scope, &field.value, &Ty::Any)?,
+            ("variable", "type") => Expr::text(text(&field.value)?),
+            ("required_providers", _) => requirement(scope, &field.value)?,
+            (keyword, _) if is_read_as_written(keyword, name) => as_written(scope, &field.value, name)?,
+            _ => value(scope, &field.value)?,
+        };
+        entries.push(entry(name, &field.comments, value));
+    }
+    let mut blocks: Vec<_> = block.blocks.iter().filter(|inner| !meta.contains(&&*inner.keyword)).collect();
+    let mut dynamic = Vec::new();
+    while let Some(name) = blocks.first().map(|first| name_of(first)) {
+        let namesakes: Vec<_> = blocks.extract_if(.., |block| name_of(block) == name).collect();
+        // The file cannot order fixed blocks among dynamic ones.
+        if namesakes.iter().any(|block| block.keyword == "dynamic") {
+            let all = namesakes.iter().map(|block| as_dynamic(scope, block)).collect::<Checked<_>>()?;
+            dynamic.push(entry(name, &Comments::default(), types::list(all)));
+            continue;
+        }
+        let labelled = |inner: &&Block| {
+            let within = |body, label: &String| types::map(vec![entry(label, &Comments::default(), body)]);
+            Ok(inner.labels.iter().rfold(body(scope, inner, &[])?, within))
+        };
+        entries.push(entry(
+            name,
+            &namesakes[0].comments,
+            types::list(namesakes.iter().map(labelled).collect::<Checked<_>>()?),
+        ));
+    }
+    entries.extend((!dynamic.is_empty()).then(|| entry("dynamic", &Comments::default(), types::map(dynamic))));
+    Ok(types::map(entries))
+}
+
+fn as_dynamic(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
+    let entry = |name, value| entry(name, &Comments::default(), value);
+    let mut entries = Vec::new();
+    if block.keyword != "dynamic" {
+        entries.push(entry("for_each", types::list(vec![Expr::text("once")])));
+        entries.push(entry("content", body(scope, block, &[])?));
+        let labels = types::list(block.labels.iter().map(Expr::text).collect());
+        entries.extend((!block.labels.is_empty()).then(|| entry("labels", labels)));
+        return Ok(types::map(entries));
+    }
+    entries.push(entry("for_each", value(scope, super::required(block, "for_each")?)?));
+    let binding = (iterator(block).to_owned(), Binding::Value(raw(iterator(block))));
+    entries.extend(scope.with_bound(vec![binding], |scope| body(scope, block, &["for_each"]))?.operands);
+    Ok(types::map(entries))
+}
+
+/// Whether the engine takes this attribute of a block for names, and does not evaluate it.
+fn is_read_as_written(keyword: &str, name: &str) -> bool {
+    match keyword {
+        "resource" | "data" | "ephemeral" | "action" | "output" => matches!(name, "depends_on" | "provider"),
+        "module" => matches!(name, "depends_on" | "providers"),
+        "import" | "moved" | "removed" => matches!(name, "from" | "to" | "provider"),
+        "lifecycle" => matches!(name, "ignore_changes" | "replace_triggered_by"),
+        "action_trigger" => matches!(name, "events" | "actions"),
+        "provisioner" => matches!(name, "when" | "on_failure"),
+        "dynamic" => name == "iterator",
+        "terraform" => matches!(name, "experiments" | "language"),
+        _ => false,
+    }
+}
+
+/// The value of the attribute `name`, with the text of each name in it.
+fn as_written(scope: &mut Scope<'_>, source: &tree::Expr, name: &str) -> Checked<Expr> {
+    Ok(match &source.kind {
+        ExprKind::List(items) => {
+            types::list(items.iter().map(|it| as_written(scope, it, name)).collect::<Checked<_>>()?)
+        }
+        ExprKind::Object(fields) => {
+            let each = |it: &tree::Field| Ok(entry(&text(&it.key)?, &it.comments, Expr::text(text(&it.value)?)));
+            types::map(fields.iter().map(each).collect::<Checked<_>>()?)
+        }
+        _ => {
+            if matches!(name, "depends_on" | "replace_triggered_by") {
+                meta::declared(scope, source)?;
+            }
+            Expr::text(text(source)?)
+        }
+    })
+}
+
+/// An entry of `required_providers`. It used to be only a version.
+pub fn requirement(scope: &mut Scope<'_>, source: &tree::Expr) -> Checked<Expr> {
+    match &source.kind {
+        ExprKind::Object(fields) => object(scope, fields, |scope, it| as_written(scope, it, "")),
+        _ => Ok(types::map(vec![entry("version", &Comments::default(), meta::literal_text(source)?)])),
+    }
+}

@@ -1,0 +1,179 @@
+//! Variables with their types, and outputs.
+
+use std::rc::Rc;
+
+use super::expression::{value, value_as};
+use super::meta::{self, attribute, flag, literal_text};
+use super::types::exactly;
+use super::{Binding, Checked, Mode, Scope, add, group, only, required, setting, settings};
+use crate::model::LONGEST_TUPLE;
+use crate::program::syntax::hcl::Block;
+use crate::program::syntax::tree::{self, Comments, ExprKind, Operator};
+use crate::program::typed::{Expr, Input, Op, Reference, Request, Settings, Struct, Ty};
+
+pub fn variable(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
+    only(block, &["type", "default", "description", "sensitive", "ephemeral", "nullable", "validation"])?;
+    let (name, mut operands) = (block.label(0), Vec::new());
+    let declared = block.attributes.get("type").map(|source| constraint(scope, source, name, "", &mut operands));
+    let ty = declared.transpose()?.unwrap_or(Ty::Any);
+    let mut is_optional = false;
+    for field in block.attributes.iter() {
+        let (name, arguments) = match (field.name().unwrap_or_default(), &field.value) {
+            ("default", source) if source.kind == ExprKind::Null => {
+                is_optional = true;
+                continue;
+            }
+            ("default", source) => ("default", vec![constant(scope, source, &ty)?]),
+            ("description", source) => ("description", vec![literal_text(source)?]),
+            ("sensitive", source) if flag(source)? => ("sensitive", vec![]),
+            ("ephemeral", source) if flag(source)? => ("ephemeral", vec![]),
+            ("nullable", source) if !flag(source)? => ("non_nullable", vec![]),
+            _ => continue,
+        };
+        operands.push(setting(name, &field.comments, arguments));
+    }
+    for validation in &block.blocks {
+        let own = scope.new_variable(name);
+        let binding = (format!("var.{name}"), Binding::Value(Expr::variable(&own, ty.clone().output())));
+        let [test, message] = scope.with_bound(vec![binding], |scope| meta::condition(scope, validation))?;
+        let (test, callback) = (exactly(test, &Ty::Bool), Op::Callback(vec![own]));
+        operands.push(match message.as_text() {
+            Some(_) => setting("validation", &validation.comments, [test.then(callback, Ty::Options), message]),
+            None => {
+                setting("validation_with", &validation.comments, [group([test, message]).then(callback, Ty::Options)])
+            }
+        });
+    }
+    operands.extend(is_optional.then(|| setting("optional", &Comments::default(), [])));
+    let read = if is_optional { ty.clone().optional() } else { ty.clone() };
+    Ok(add("variable", [Expr::text(name), settings(Settings::Variable(ty), operands)], read.output()))
+}
+
+/// The type that `source` spells for the variable or attribute `name`, which is at `path` within the variable. The
+/// defaults of optional attributes are added to `defaults`.
+fn constraint(
+    scope: &mut Scope<'_>,
+    source: &tree::Expr,
+    name: &str,
+    path: &str,
+    defaults: &mut Vec<Expr>,
+) -> Checked<Ty> {
+    let (word, arguments) = match &source.kind {
+        ExprKind::Variable(word) => (&**word, &[][..]),
+        ExprKind::Call { name, arguments, .. } => (&**name, &arguments[..]),
+        _ => ("", &[][..]),
+    };
+    let mut inner = |scope: &mut Scope<'_>, item| constraint(scope, item, name, path, defaults);
+    Ok(match (word, arguments) {
+        ("string", []) => Ty::String,
+        ("number", []) => Ty::Number,
+        ("bool", []) => Ty::Bool,
+        ("any", []) => Ty::Any,
+        ("list", []) => Ty::Any.list(),
+        ("map", []) => Ty::Any.map(),
+        ("list", [item]) => inner(scope, item)?.list(),
+        ("set", [item]) => inner(scope, item)?.set(),
+        ("map", [item]) => inner(scope, item)?.map(),
+        ("tuple", [items]) if (1..=LONGEST_TUPLE).contains(&items.literal_items()?.len()) => {
+            let none = &mut Vec::new();
+            let items = items.literal_items()?.iter().map(|item| constraint(scope, item, name, path, none));
+            let items = items.collect::<Checked<_>>()?;
+            if !none.is_empty() {
+                return Err(source.at.fault("a tuple has no typed form with defaults in it"));
+            }
+            Ty::Tuple(items)
+        }
+        // An example depends on nothing but its crate, and so not on serde.
+        ("object", [_]) if scope.mode == Mode::Example => Ty::Any,
+        ("object", [attributes]) => {
+            let mut fields = Vec::new();
+            for field in attributes.literal_fields()?.iter() {
+                let key = field.name().ok_or_else(|| field.key.at.fault("this must be a name"))?;
+                let path = if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+                let (spelled, optional) = match &field.value.kind {
+                    ExprKind::Call { name, arguments, .. }
+                        if name == "optional" && matches!(arguments.len(), 1 | 2) =>
+                    {
+                        (&arguments[0], Some(arguments.get(1).filter(|default| default.kind != ExprKind::Null)))
+                    }
+                    _ => (&field.value, None),
+                };
+                let ty = constraint(scope, spelled, key, &path, defaults)?;
+                if let Some(Some(default)) = optional {
+                    let arguments = [Expr::text(path), constant(scope, default, &Ty::Any)?];
+                    defaults.push(setting("attribute_default", &Comments::default(), arguments));
+                }
+                fields.push((
+                    key.to_owned(),
+                    if optional == Some(None) { ty.optional() } else { ty },
+                    field.comments.clone(),
+                ));
+            }
+            Ty::Struct(Rc::new(Struct { id: scope.new_variable(name).id, name: name.to_owned(), fields }))
+        }
+        _ => return Err(source.at.fault("this type has no typed form")),
+    })
+}
+
+/// A default. The engine evaluates none in a `.tf.json` file, so it has to be a literal.
+pub fn constant(scope: &mut Scope<'_>, source: &tree::Expr, ty: &Ty) -> Checked<Expr> {
+    let mut folded = source.clone();
+    fold(&mut folded);
+    let value = value_as(scope, &folded, ty)?;
+    let is_computed = |op: &Op| match op {
+        Op::Reference(op) => !matches!(op, Reference::Null | Reference::Forget),
+        Op::Input(op) => !matches!(op, Input::List | Input::Map),
+        other => !matches!(other, Op::Bool(_) | Op::Integer(_) | Op::Number(_) | Op::Text(_) | Op::Entry(_)),
+    };
+    match value.count(is_computed) {
+        0 => Ok(value),
+        _ => Err(source.at.fault("a default has to be a literal here: write out its value")),
+    }
+}
+
+/// Works out arithmetic on whole numbers, such as `24 * 60`, where the result is one too.
+fn fold(source: &mut tree::Expr) {
+    let whole = |source: &tree::Expr| match source.kind {
+        ExprKind::Number(number) if number.fract() == 0.0 && number.abs() < 2_f64.powi(53) => Some(number),
+        _ => None,
+    };
+    match &mut source.kind {
+        ExprKind::List(items) => items.iter_mut().for_each(fold),
+        ExprKind::Object(fields) => fields.0.iter_mut().for_each(|field| fold(&mut field.value)),
+        ExprKind::Binary(left, operator, right) => {
+            [&mut **left, right].into_iter().for_each(fold);
+            let result = whole(left).zip(whole(right)).and_then(|(left, right)| match operator {
+                Operator::Add => Some(left + right),
+                Operator::Subtract => Some(left - right),
+                Operator::Multiply => Some(left * right),
+                Operator::Divide if left % right == 0.0 => Some(left / right),
+                _ => None,
+            });
+            if let Some(result) = result.map(|it| ExprKind::Number(it).at(source.at)).filter(|it| whole(it).is_some()) {
+                *source = result;
+            }
+        }
+        _ => {}
+    }
+}
+
+pub fn output(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
+    only(block, &["value", "description", "sensitive", "ephemeral", "depends_on", "precondition"])?;
+    let mut options = Vec::new();
+    if let Some(field) = attribute(block, "description") {
+        options.push(setting("description", &field.comments, [literal_text(&field.value)?]));
+    }
+    for (name, field) in ["sensitive", "ephemeral"].into_iter().filter_map(|name| Some((name, attribute(block, name)?)))
+    {
+        options.extend(flag(&field.value)?.then(|| setting(name, &field.comments, [])));
+    }
+    options.extend(meta::depends_on(scope, block)?);
+    for precondition in &block.blocks {
+        options.push(setting("precondition", &precondition.comments, meta::condition(scope, precondition)?));
+    }
+    let (name, value) = (Expr::text(block.label(0)), value(scope, required(block, "value")?)?);
+    Ok(match options.is_empty() {
+        true => Expr::new(Request::Export, [name, value], Ty::Null),
+        false => add("output_with", [name, value, settings(Settings::Output, options)], Ty::Null),
+    })
+}
