@@ -112,6 +112,13 @@ impl Stack {
         }
     }
 
+    /// Tells a provider about this configuration, as published modules do with their name.
+    pub fn provider_meta(&self, provider: impl AsRef<str>, settings: impl IntoInput<Map<Value>>) {
+        self.check_label("provider_meta", provider.as_ref());
+        let keys = ["terraform", "provider_meta", provider.as_ref()];
+        self.place(keys[1..].join("."), &keys, settings.into_input());
+    }
+
     /// Leaves `required_providers` to another file in the same folder, since only one may have it.
     pub fn omit_required_providers(&self) {
         self.state.borrow_mut().settings.omit_required_providers = true;
