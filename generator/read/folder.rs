@@ -60,9 +60,16 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Whether a folder is a module. Otherwise it is searched for custom resource definitions.
+    /// What a folder is, by the names of its files.
     pub fn of_folder(dir: &Path) -> Result<Self> {
-        Ok(if list(dir, 1, is_configuration)?.is_empty() { Self::Crds } else { Self::Module })
+        if !list(dir, 1, is_configuration)?.is_empty() {
+            Ok(Self::Module)
+        } else if !list(dir, usize::MAX, is_data)?.is_empty() {
+            Ok(Self::Crds)
+        } else {
+            let message = "this folder has neither a module's `.tf` files nor custom resource definitions";
+            Err(Error::new(message).in_file(dir.display()))
+        }
     }
 
     /// The files of this kind at `path`, and a warning for each page that cannot be read.
@@ -80,7 +87,6 @@ impl Kind {
                 return Ok((Texts::of_file(path.display(), super::text(path)?), Vec::new()));
             }
             Self::Crds => {
-                let is_data = |file: &str| [".yaml", ".yml", ".json"].iter().any(|ending| file.ends_with(ending));
                 (path.to_owned(), list(path, usize::MAX, is_data)?, "this folder has no YAML or JSON file")
             }
             Self::Pages => {
@@ -129,6 +135,10 @@ fn is_page(path: &str) -> bool {
     const SECTIONS: [&str; 6] = ["r", "d", "resources", "data-sources", "ephemeral-resources", "functions"];
     let is_placed = path.split_once('/').map_or(path.starts_with("index."), |(section, _)| SECTIONS.contains(&section));
     is_placed && [".md", ".markdown", ".mdx"].iter().any(|ending| path.ends_with(ending))
+}
+
+fn is_data(file: &str) -> bool {
+    [".yaml", ".yml", ".json"].iter().any(|ending| file.ends_with(ending))
 }
 
 fn is_configuration(file: &str) -> bool {

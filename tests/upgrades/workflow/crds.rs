@@ -87,6 +87,9 @@ fn an_operators_upgrade_is_reviewed_like_a_providers() {
     assert!(found.contains("use pulumi_ovens::") && !has("/oven.rs"), "{found}");
     user.run("codegen");
     assert!(has("/oven.rs") && !has("/tray.rs"));
+    assert_has(&user.run("reference --out docs"), &["docs/pulumi-kubernetes/README.md", "docs/pulumi-ovens/README.md"]);
+    assert!(tree(&user.path("docs/pulumi-ovens")).keys().any(|page| page.ends_with("tray.md")));
+    assert_has(&user.refused(2, "reference --out docs --name other"), &["<SCHEMA>"]);
     user.commit();
 
     user.write("ovens-1.1.0.yaml", both("warmth"));

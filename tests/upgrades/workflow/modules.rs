@@ -73,7 +73,7 @@ fn mistakes_are_named() {
         ("add clay --name other", "takes no `--name`"),
         (&format!("add module:{untagged}"), "no tag for any release"),
         (&format!("add module:{untagged}//absent?ref=stable"), "cannot read it"),
-        ("generate empty --out sdks", "empty: "),
+        ("generate empty --out sdks", "empty: this folder has neither"),
     ] {
         assert_has(&user.refused(2, arguments), &[expected]);
     }
