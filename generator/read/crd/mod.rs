@@ -29,12 +29,13 @@ pub fn is_crd(text: &str) -> bool {
     if is_json(text) {
         mentions_a_definition(text) && serde_json::from_str(text).is_ok_and(|top: Object| top.kind.is_some())
     } else {
-        TOP_KIND.is_match(text)
+        // `kubectl get -o kyaml` puts each document in braces.
+        TOP_KIND.is_match(text) || (text.contains("---\n{") && mentions_a_definition(text))
     }
 }
 
 fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with('{')
+    text.trim_start().starts_with('{') && memchr::memmem::find(text.as_bytes(), b"\n---").is_none()
 }
 
 fn mentions_a_definition(text: &str) -> bool {

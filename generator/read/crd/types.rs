@@ -8,7 +8,11 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Value, json};
 
 use crate::model::{Docs, EnumValue, ItemName, Literal, NamedType, Property, Ref, Shape, Type, Union};
-use crate::{Error, Result};
+use crate::{Error, Result, prose};
+
+/// The keywords that limit a value.
+const LIMITS: &str = "minimum exclusiveMinimum maximum exclusiveMaximum multipleOf minLength maxLength pattern \
+    minItems maxItems minProperties maxProperties";
 
 pub(super) struct Types<'a> {
     /// The resource's token and name, with which those of its types begin.
@@ -155,8 +159,17 @@ impl Types<'_> {
     }
 }
 
+/// What a schema says, and then the rules for its value, which no type can hold.
 pub(super) fn description(schema: &Value) -> String {
-    schema["description"].as_str().unwrap_or_default().to_owned()
+    let limits = LIMITS.split(' ').filter_map(|keyword| {
+        let limit = schema.get(keyword)?;
+        Some(prose::code(&format!("{keyword}: {}", limit.as_str().map_or_else(|| limit.to_string(), str::to_owned))))
+    });
+    let rules = schema["x-kubernetes-validations"].as_array().into_iter().flatten();
+    let rules = rules.filter_map(|rule| rule["message"].as_str().or(rule["rule"].as_str()));
+    let checks = String::from_iter(limits.chain(rules.map(prose::code)).map(|check| format!("\n* {check}")));
+    let text = schema["description"].as_str().unwrap_or_default();
+    if checks.is_empty() { text.to_owned() } else { format!("{text}\n\nThe server checks:{checks}").trim().to_owned() }
 }
 
 fn implied(schema: &Value) -> Option<String> {
