@@ -3,6 +3,9 @@
 #![cfg(test)]
 
 mod addresses;
+mod blocks;
+mod encryption;
+mod functions;
 mod language;
 mod lifecycle;
 mod ordinary;

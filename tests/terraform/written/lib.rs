@@ -4,6 +4,7 @@
 
 mod addresses;
 mod arguments;
+mod blocks;
 mod edits;
 mod mistakes;
 mod ordinary;

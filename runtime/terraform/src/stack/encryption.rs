@@ -6,8 +6,8 @@ use crate::input::{IntoInput, IntoValue};
 use crate::reference::Ref;
 use crate::value::{Fields, Node, Value};
 
-/// The settings of a key provider or method that are known to hold no secret. Every other one is taken for a secret.
-pub(crate) const PLAIN_SETTINGS: [&str; 11] = [
+/// The settings within `encryption` that are known to hold no secret. Every other one is taken for a secret.
+pub(crate) const PLAIN_SETTINGS: [&str; 12] = [
     "encrypted_metadata_alias",
     "hash_function",
     "iterations",
@@ -16,6 +16,7 @@ pub(crate) const PLAIN_SETTINGS: [&str; 11] = [
     "key_spec",
     "kms_encryption_key",
     "kms_key_id",
+    "method",
     "region",
     "salt_length",
     "transit_engine_path",
@@ -127,7 +128,8 @@ impl Encryption {
         let mut body = Fields::new();
         for method in self.methods.iter().rev() {
             let fallback = std::mem::take(&mut body);
-            body.insert("method".to_owned(), method.clone());
+            // The engine reads a bare address here, and no template.
+            body.insert("method".to_owned(), method.root().map_or(method.clone(), |root| Value::new(&root.address)));
             if !fallback.is_empty() {
                 body.insert("fallback".to_owned(), Node::Map(fallback).into());
             }
