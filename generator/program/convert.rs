@@ -1,4 +1,4 @@
-//! PCL programs as Rust: a project's source files for `pulumi convert`, or statements for `pulumi import`.
+//! Pulumi programs as Rust: a project's source files for `pulumi convert`, or statements for `pulumi import`.
 //!
 //! ```
 //! use cratewright::convert::{self, Crates, SourceFiles};
@@ -14,11 +14,12 @@ use super::check::{self, Mode};
 pub use super::lower::Needs;
 use super::lower::files;
 use super::sdks::Sdks;
+use super::syntax::tree::{Expr, Field, ItemKind};
 pub use super::syntax::tree::{PackageBlock, Parameter};
-use super::syntax::with_deep_stack;
 pub use super::syntax::{Diagnostic, SourceFiles};
+use super::syntax::{Module, with_deep_stack, yaml};
 use crate::plan::Plan;
-use crate::{Result, generate};
+use crate::{Engine, Result, generate};
 
 /// The SDK crates that a program is translated for.
 #[derive(Debug, Default)]
@@ -28,6 +29,11 @@ impl<'a> Crates<'a> {
     /// `named` are the packages of [`SourceFiles::packages`]. Those that they refer to are looked for in `with`.
     pub fn new(named: &[generate::Source<'a>], with: &[generate::Source<'a>]) -> Result<Self> {
         named.iter().map(|source| Plan::new(*source, with)).collect::<Result<_>>().map(Self)
+    }
+
+    /// Those for one engine.
+    pub(crate) fn plans(&self, engine: Engine) -> Vec<&Plan<'a>> {
+        self.0.iter().filter(|plan| plan.package.engine == engine).collect()
     }
 }
 
@@ -55,8 +61,8 @@ pub fn snippet(source: &SourceFiles, crates: &Crates<'_>) -> Converted {
 }
 
 fn translate(source: &SourceFiles, crates: &Crates<'_>, mode: Mode) -> Converted {
-    let sdks = &Sdks::new(&crates.0);
-    with_deep_stack(|| match check::project(sdks, mode, &source.modules) {
+    let sdks = &Sdks::new(crates.plans(Engine::Pulumi));
+    with_deep_stack(|| match check::project(sdks, mode, &spelled_out(&source.modules, sdks)) {
         Ok((bodies, components)) => {
             let (files, needs) = match &bodies[..] {
                 [only] if mode == Mode::Fragment => files::fragment(sdks, only),
@@ -71,4 +77,20 @@ fn translate(source: &SourceFiles, crates: &Crates<'_>, mode: Mode) -> Converted
             ..Converted::default()
         },
     })
+}
+
+/// `modules`, with YAML's `properties: ${object}` as one input for each property that the resource has.
+fn spelled_out(modules: &[Module], sdks: &Sdks<'_>) -> Vec<Module> {
+    let mut modules = modules.to_vec();
+    for item in modules.iter_mut().flat_map(|module| &mut module.program.items.0) {
+        if let ItemKind::Resource(resource) = &mut item.kind
+            && let Some(id) = sdks.find_resource(&resource.token)
+            && let Some(object) = resource.inputs.take(yaml::ALL_INPUTS)
+        {
+            let names = sdks.plan(id.0)[sdks.resource(id).inputs].fields.iter().map(|field| field.wire());
+            let input = |name| Field::new(name, object.clone().index(Expr::text(name, object.at)));
+            resource.inputs = names.map(input).collect();
+        }
+    }
+    modules
 }

@@ -4,19 +4,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use cratewright::convert::{self, Converted, Crates, SourceFiles};
-use cratewright::generate::{Job, Runtime, Supply};
+use cratewright::convert::{self, CargoProject, Converted, Crates, SourceFiles, YamlProject};
+use cratewright::generate::{Job, Runtime, Supply, relative};
 use cratewright::write;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::loader::{self, Loaded, Loader};
-use crate::manifest::{DependencySource, Manifest, enable};
 use crate::proto::{Diagnostic, GenerateProgramRequest, GenerateProjectRequest, GenerateResponse, Position, Range};
 use crate::sdk::{self, RUNTIME, write_file};
 use crate::{template, yaml};
 
-/// What `Pulumi.yaml` says that the YAML converter leaves out of its PCL.
+/// What `Pulumi.yaml` says about the program.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Settings {
@@ -27,8 +26,8 @@ struct Settings {
 pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
     let mut project: IndexMap<String, serde_json::Value> = serde_json::from_str(&request.project)?;
     let settings: Settings = serde_json::from_str(&request.project).context("Pulumi.yaml")?;
-    let source = match yaml::restore(request.source_directory.as_ref(), &request.project)? {
-        Some(files) => SourceFiles::files(&files),
+    let source = match yaml::folder(request.source_directory.as_ref(), &request.project)? {
+        Some(dir) => Ok(YamlProject::read(&dir)?.source),
         None => SourceFiles::directory(request.source_directory.as_ref()),
     };
     let (packages, converted) = translate(source, &settings, &request.loader_target, |source, crates| {
@@ -48,7 +47,7 @@ pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
             krate.supply = Supply::Generated;
         }
     }
-    let manifest = manifest(&dir, setting("name").context("the project has no name")?, &job, &converted)?;
+    let files = layout(&dir, setting("name").context("the project has no name")?, &job)?.files(&converted);
     if job.runtime == Runtime::Copy {
         sdk::write_runtime(&sdk::runtime_of(root))?;
     }
@@ -56,12 +55,8 @@ pub fn project(request: GenerateProjectRequest) -> Result<GenerateResponse> {
     if !generated.folders.is_empty() {
         generated.write(&job.out)?;
     }
-    for (name, text) in &converted.files {
-        write_file(&dir, name, text)?;
-    }
-    write_file(&dir, "Cargo.toml", manifest.text())?;
     // `sdks/` stays in version control: Pulumi.yaml need not list these packages, so nothing would generate them again.
-    write_file(&dir, ".gitignore", "/target\n")?;
+    files.iter().try_for_each(|(name, text)| write_file(&dir, name, text))?;
     project.insert("runtime".to_owned(), "rust".into());
     write_file(root, "Pulumi.yaml", serde_saphyr::to_string(&project)?)?;
     Ok(respond(&converted.diagnostics, BTreeMap::new()))
@@ -111,25 +106,18 @@ fn translate(
     Ok((packages, converted))
 }
 
-fn manifest(dir: &Path, project: &str, job: &Job<'_>, converted: &Converted) -> Result<Manifest> {
-    let needs = &converted.needs;
+fn layout<'a>(dir: &Path, name: &'a str, job: &Job<'_>) -> Result<CargoProject<'a>> {
     let runtime = if let Runtime::Path(path) = &job.runtime { path.clone() } else { job.out.join(RUNTIME) };
-    let mut manifest = template::manifest(&dir.join("Cargo.toml"), project, &runtime)?;
-    enable(manifest.depend(RUNTIME, &DependencySource::Folder(runtime))?, needs.runtime_features.iter().copied());
+    let mut project = template::layout(dir, name, &runtime)?;
     for krate in &job.crates {
         let name = krate.source.crate_name();
-        let Some(features) = needs.sdks.get(&name) else { continue };
-        let folder = if let Supply::Path(path) = &krate.supply {
-            path.clone()
-        } else {
-            job.out.join(krate.folder.as_ref().unwrap_or(&name))
+        let folder = match &krate.supply {
+            Supply::Path(path) => path.clone(),
+            _ => job.out.join(krate.folder.as_ref().unwrap_or(&name)),
         };
-        enable(manifest.depend(&name, &DependencySource::Folder(folder))?, features.iter().map(String::as_str));
+        project.sdks.insert(name, relative(&folder, dir)?);
     }
-    for (name, version) in &needs.crates {
-        manifest.document["dependencies"][name] = toml_edit::value(*version);
-    }
-    Ok(manifest)
+    Ok(project)
 }
 
 fn respond(diagnostics: &[convert::Diagnostic], source: BTreeMap<String, String>) -> GenerateResponse {

@@ -5,11 +5,13 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use cratewright::Engine;
+use cratewright::convert::{CargoProject, Needs};
+use cratewright::generate::relative;
 
-use crate::manifest::{DependencySource, Manifest};
 use crate::program::Program;
 use crate::proto::TemplateRequest;
-use crate::sdk::{self, RUNTIME};
+use crate::sdk;
 
 const FILES: [(&str, &str); 3] = [
     ("Pulumi.yaml", include_str!("../template/Pulumi.yaml")),
@@ -38,56 +40,22 @@ pub fn complete(request: TemplateRequest) -> Result<()> {
     let program = Program::new(&request.info)?;
     let path = program.dir.join("Cargo.toml");
     if !path.exists() {
-        let manifest = manifest(&path, &request.project_name, &sdk::runtime_of(&program.root))?;
-        fs::write(&path, manifest.text()).with_context(|| format!("cannot create {}", path.display()))?;
+        let project = layout(&program.dir, &request.project_name, &sdk::runtime_of(&program.root))?;
+        fs::write(&path, project.manifest(&Needs::default()))
+            .with_context(|| format!("cannot create {}", path.display()))?;
     }
     sdk::restore_runtime(&program)
 }
 
-/// The manifest of a program that depends on nothing but the runtime.
-pub fn manifest(path: &Path, project: &str, runtime: &Path) -> Result<Manifest> {
-    let text = format!(
-        r#"[package]
-name = "{}"
-edition = "2024"
-publish = false
-
-[dependencies]
-pulumi = {{ package = "{RUNTIME}" }}
-
-# Debug information would double the time of a build.
-[profile.dev]
-debug = false
-# The runtime does not change, and preparing to rebuild it in parts would take a quarter longer.
-package.{RUNTIME}.incremental = false
-
-# Remove this table and the one above to join a workspace in a folder above.
-[workspace]
-exclude = ["{}"]
-"#,
-        package_name(project),
-        sdk::FOLDER,
-    );
-    let mut manifest = Manifest::parse(path, text)?;
-    manifest.depend(RUNTIME, &DependencySource::Folder(runtime.to_owned()))?;
-    Ok(manifest)
-}
-
-/// A name that Cargo accepts for a package with a binary, and that no dependency of a program has.
-fn package_name(project: &str) -> String {
-    let name = project.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
-    let reserved =
-        ["build", "deps", "examples", "incremental", RUNTIME].contains(&&*name) || name.starts_with("pulumi");
-    if reserved || !name.starts_with(|c: char| c.is_ascii_alphabetic()) { format!("program-{name}") } else { name }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn project_names_become_package_names() {
-        let cases = [("web", "web"), ("My.App_2", "my-app_2"), ("3tier", "program-3tier"), ("build", "program-build")];
-        for (project, package) in cases {
-            assert_eq!(super::package_name(project), package);
-        }
-    }
+/// Where the parts of the program in `dir` are, before it has an SDK.
+pub fn layout<'a>(dir: &Path, name: &'a str, runtime: &Path) -> Result<CargoProject<'a>> {
+    Ok(CargoProject {
+        name,
+        engine: Engine::Pulumi,
+        source: "src",
+        generated: sdk::FOLDER,
+        runtime: relative(runtime, dir)?,
+        sdks: Default::default(),
+        has_features: true,
+    })
 }

@@ -20,6 +20,7 @@ use std::collections::BTreeMap;
 pub use self::project::{Diagnostic, SourceFiles};
 
 /// A parsed program, or one of its components.
+#[derive(Clone)]
 pub(crate) struct Module {
     /// The last part of its path.
     pub name: String,

@@ -1,11 +1,11 @@
-//! A PCL program and its components, read and parsed.
+//! A Pulumi program and its components, read and parsed.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::tree::{ExprKind, Fault, ItemKind, Origin, PackageBlock, Place, Program};
-use super::{Module, package_of, pcl, with_deep_stack};
+use super::{Module, package_of, pcl, with_deep_stack, yaml};
 use crate::read;
 
 /// Far above any real program. Reading recurses once for each level.
@@ -33,7 +33,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// The parsed files of a PCL program, and of the components that it uses.
+/// The parsed files of a Pulumi program, and of the components that it uses.
 #[warn(missing_docs)]
 pub struct SourceFiles {
     /// The names that places refer to, from the program's directory.
@@ -61,6 +61,20 @@ impl SourceFiles {
         if let Some((_, at)) = component_directories(&program).next() {
             return Err(vec![source.error(at.fault("a component can only be read from a directory"))]);
         }
+        source.modules.push(Module { name: String::new(), program, components: BTreeMap::new() });
+        Ok(source)
+    }
+
+    /// Parses the YAML project `name`: its own file, and then the program's if that is another. `stacks` has each key
+    /// that a stack sets, and whether that is a secret.
+    pub(crate) fn yaml(
+        files: &[(String, String)],
+        name: &str,
+        stacks: &BTreeMap<String, bool>,
+    ) -> Result<Self, Diagnostic> {
+        let mut source = Self { files: files.iter().map(|(name, _)| name.clone()).collect(), modules: Vec::new() };
+        let texts: Vec<_> = files.iter().map(|(_, text)| text.as_str()).collect();
+        let program = yaml::project(&texts, name, stacks).map_err(|fault| source.error(fault))?;
         source.modules.push(Module { name: String::new(), program, components: BTreeMap::new() });
         Ok(source)
     }

@@ -1,5 +1,9 @@
-//! `pulumi convert` and `pulumi import` give Rust that manages the existing resources unchanged.
+//! `cratewright convert`, `pulumi convert` and `pulumi import` give Rust that manages the existing resources unchanged.
 
+use std::fs;
+
+use cratewright::convert::{Conversion, Crates, SchemaFile};
+use cratewright::workflow::Settings;
 use serde_json::json;
 use testkit::tools::BRIDGE_VERSION;
 
@@ -12,6 +16,25 @@ pub fn parameter(project: &Project, provider: &str) -> String {
     let schema = testkit::succeed(command.arg(project.tools.provider(provider)));
     let schema: serde_json::Value = serde_json::from_str(&schema).unwrap();
     schema["parameterization"]["parameter"].as_str().unwrap().to_owned()
+}
+
+/// What `cratewright convert` makes of `yaml`, given the schema that `pulumi package get-schema` prints for each of `packages`.
+fn converted_directly(yaml: &Project, packages: &[String]) -> Project {
+    let (rust, file) = (yaml.beside("direct"), yaml.sandbox.work().join("schema.json"));
+    let read = |package: &String| {
+        fs::write(&file, testkit::succeed(&mut yaml.cli(&format!("package get-schema {package}")))).unwrap();
+        SchemaFile::read(&file).unwrap()
+    };
+    let schemas: Vec<_> = packages.iter().flat_map(read).collect();
+    let sources: Vec<_> = schemas.iter().map(|file| (&file.schema.package).into()).collect();
+    let conversion = Conversion::new(&yaml.dir, &rust.dir, &Crates::new(&sources, &sources).unwrap()).unwrap();
+    assert_eq!(conversion.warnings, []);
+    conversion
+        .write(&schemas, &Settings { cache_dir: yaml.sandbox.work().join("cache"), ..Settings::from_env() })
+        .unwrap();
+    rust.pulumi("install");
+    rust.pulumi("stack select dev");
+    rust
 }
 
 #[test]
@@ -32,6 +55,9 @@ fn a_converted_program_takes_over_a_stack_from_yaml() {
     pcl.write("main.pp", include_str!("programs/takeover.pp"));
     pcl.write("Pulumi.yaml", "name: convert\nruntime: pcl\n");
 
+    let bridged = |name| format!("terraform-provider@{BRIDGE_VERSION} {}", yaml.tools.provider(name).display());
+    assert_takes_over(&converted_directly(&yaml, &PROVIDERS.map(bridged)), &before);
+
     for (source, language) in [(&pcl, "pcl"), (&yaml, "yaml")] {
         let rust = yaml.beside(&format!("from-{language}"));
         source.pulumi(&format!("convert --from {language} --language rust --out ../{}", rust.name()));
@@ -44,14 +70,19 @@ fn a_converted_program_takes_over_a_stack_from_yaml() {
 
 #[test]
 #[ignore = "deploys with the real CLI"]
-fn what_the_yaml_converter_drops_is_restored() {
+fn what_pulumis_converter_drops_is_kept() {
     let Some(yaml) = Project::empty("dropped") else { return };
     yaml.write("Pulumi.yaml", "name: dropped\nruntime: yaml\nmain: program\n");
-    yaml.write("program/Main.yaml", include_str!("programs/dropped.yaml"));
+    let call =
+        "{ function: shop:getAisle, arguments: { name: north }, options: { dependsOn: ['${item}'] }, return: aisleId }";
+    let program = format!("{}outputs:\n  inner: {{ fn::invoke: {call} }}\n", include_str!("programs/dropped.yaml"));
+    yaml.write("program/Main.yaml", &program);
     yaml.pulumi("stack init dev");
     yaml.pulumi("config set --secret code hunter2");
     yaml.up();
     let before = state(&yaml);
+
+    assert_takes_over(&converted_directly(&yaml, &["shop".to_owned()]), &before);
 
     let rust = yaml.beside("rust");
     rust.pulumi("convert --cwd ../dropped --from yaml --language rust --out ../rust");
@@ -64,30 +95,25 @@ fn what_the_yaml_converter_drops_is_restored() {
     assert_takes_over(&rust, &before);
     rust.pulumi("destroy --yes --skip-preview");
     assert_eq!(rust.operations(), ["delete other"]);
-
-    let inner =
-        "outputs:\n  inner: { fn::invoke: { function: shop:getAisles, options: { dependsOn: ['${item}'] } } }\n";
-    yaml.write("program/Main.yaml", &format!("{}{inner}", include_str!("programs/dropped.yaml")));
-    let refusal = yaml.pulumi_fails("convert --from yaml --language rust --out ../refused");
-    assert_contains(&refusal, "Main.yaml: outputs.inner: a function call with `dependsOn`");
 }
 
 #[test]
 #[ignore = "deploys with the real CLI"]
 fn namespaced_and_untyped_configuration_takes_over() {
     let Some(yaml) = Project::empty("untyped") else { return };
-    yaml.write("Pulumi.yaml", include_str!("programs/untyped.yaml"));
+    let config = "# The provider reads these too.\nconfig:\n  shelves: { type: array, items: { type: string }, default: [a, b] }\n";
+    let outputs = "  code: ${undeclared}\n  shelves: { fn::join: [/, '${shelves}'] }\n";
+    yaml.write("Pulumi.yaml", &(include_str!("programs/untyped.yaml").replace("config:\n", config) + outputs));
     yaml.pulumi("stack init dev");
     yaml.pulumi("config set --path settings.shelf top");
+    yaml.pulumi("config set --secret undeclared hunter2");
     yaml.up();
     let before = state(&yaml);
 
-    let rust = yaml.beside("rust");
-    rust.pulumi("convert --cwd ../untyped --from yaml --language rust --out ../rust");
-    rust.write("Pulumi.dev.yaml", &yaml.read("Pulumi.dev.yaml"));
-    rust.pulumi("stack select dev");
+    let rust = converted_directly(&yaml, &["shop".to_owned()]);
+    assert_contains(&rust.read("Pulumi.yaml"), "runtime: rust\n# The provider reads these too.\nconfig:\n");
     assert_takes_over(&rust, &before);
-    assert_eq!(rust.outputs(), json!({ "region": "north" }));
+    assert_eq!(rust.outputs(), json!({ "region": "north", "code": "hunter2", "shelves": "a/b" }));
 }
 
 #[test]

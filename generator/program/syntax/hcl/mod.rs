@@ -96,7 +96,7 @@ impl Configuration {
         outcome.map_err(|fault| whole.error(fault)).map(|()| whole)
     }
 
-    /// Reads one text in the native syntax, which may declare a name twice.
+    /// Reads one text in the native syntax, such as an example or a lock file. It may declare a name twice.
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let root = with_deep_stack(|| native_root(&File::new(text, 0)))?;
         Ok(Self { files: Vec::new(), blocks: root.blocks, closing: root.closing })

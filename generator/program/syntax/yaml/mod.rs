@@ -1,9 +1,13 @@
-//! The front end for Pulumi YAML, the language that doc examples are translated from.
+//! The front end for Pulumi YAML: doc examples, and whole projects.
 
 mod interpolation;
 mod node;
+#[cfg(feature = "convert")]
+mod project;
 mod value;
 
+#[cfg(feature = "convert")]
+pub(crate) use self::project::{is_section, project, top_level};
 use super::tree::{
     Comments, Config, Declared, Expr, ExprKind, Fault, Field, Fields, Item, ItemKind, Origin, Program, Resource,
 };
@@ -12,6 +16,9 @@ const SECTIONS: &[&str] = &["config", "configuration", "variables", "resources",
 
 /// Top-level keys that describe the project and not the program.
 const PROJECT: &[&str] = &["name", "runtime", "description"];
+
+/// The name of the one input of `properties: ${object}`. Only a schema knows the inputs that it stands for.
+pub(crate) const ALL_INPUTS: &str = "all properties";
 
 const OPTIONS: &[&str] = &[
     "additionalSecretOutputs",
@@ -46,9 +53,18 @@ pub fn parse(text: &str) -> crate::Result<Program> {
 }
 
 pub(crate) fn read(text: &str) -> Result<Program, Fault> {
-    let mut items = Vec::new();
-    for section in settings(node::parse(text)?, &[SECTIONS, PROJECT].concat())?.0 {
-        let Some(heading) = SECTIONS.iter().find(|name| section.name() == Some(name)) else { continue };
+    let items = items(settings(node::parse(text, 0)?, &[SECTIONS, PROJECT].concat())?)?;
+    Ok(Program { items: items.into_iter().collect(), ..Program::default() })
+}
+
+/// What the sections of a document declare.
+fn items(document: Fields) -> Result<Vec<Item>, Fault> {
+    let (mut items, mut default_providers) = (Vec::new(), Vec::new());
+    for section in document.0 {
+        let Some(heading) = SECTIONS.iter().find(|name| section.name().is_some_and(|it| it.eq_ignore_ascii_case(name)))
+        else {
+            continue;
+        };
         let mut opening = section.comments.0;
         for Field { key, value, comments } in object(section.value)?.0 {
             let name = key.as_text().ok_or_else(|| key.at.fault("a name must be a string"))?;
@@ -58,12 +74,49 @@ pub(crate) fn read(text: &str) -> Result<Program, Fault> {
             items.push(match *heading {
                 "variables" => item(ItemKind::Local(value::lower(value)?)),
                 "outputs" => item(ItemKind::Output(value::lower(value)?)),
-                "resources" => resource(value, item)?,
-                _ => item(ItemKind::Config(config(value)?)),
+                "resources" => resource(value, item, &mut default_providers)?,
+                _ => config(value, item)?,
             });
         }
     }
-    Ok(Program { items: items.into_iter().collect(), ..Program::default() })
+    for (package, provider) in default_providers {
+        items.iter_mut().for_each(|item| use_provider(item, &package, &provider));
+    }
+    Ok(items)
+}
+
+/// Gives `provider` to the resources and calls of `package` in `item` that have none.
+fn use_provider(item: &mut Item, package: &str, provider: &Expr) {
+    fn calls(expr: &mut Expr, add: &impl Fn(&str, &mut Fields)) {
+        match &mut expr.kind {
+            ExprKind::Call { name, arguments, .. } => {
+                if name == "invoke" {
+                    arguments.resize(3, ExprKind::Object(Fields::default()).at(expr.at));
+                    if let [token, _, Expr { kind: ExprKind::Object(options), .. }] = &mut arguments[..] {
+                        add(token.as_text().unwrap_or_default(), options);
+                    }
+                }
+                arguments.iter_mut().for_each(|argument| calls(argument, add));
+            }
+            ExprKind::List(items) => items.iter_mut().for_each(|item| calls(item, add)),
+            ExprKind::Object(fields) => fields.0.iter_mut().for_each(|field| calls(&mut field.value, add)),
+            ExprKind::Index(base, key) => [base, key].into_iter().for_each(|part| calls(part, add)),
+            _ => {}
+        }
+    }
+    let add = |token: &str, options: &mut Fields| {
+        if token.split(':').next() == Some(package) && options.get("provider").is_none() {
+            options.0.push(Field::new("provider", provider.clone()));
+        }
+    };
+    match &mut item.kind {
+        ItemKind::Local(value) | ItemKind::Output(value) => calls(value, &add),
+        ItemKind::Resource(resource) => {
+            add(&resource.token, &mut resource.options);
+            resource.inputs.0.iter_mut().chain(&mut resource.options.0).for_each(|it| calls(&mut it.value, &add));
+        }
+        _ => {}
+    }
 }
 
 fn object(node: Expr) -> Result<Fields, Fault> {
@@ -86,9 +139,14 @@ fn settings(node: Expr, known: &[&str]) -> Result<Fields, Fault> {
     Ok(fields)
 }
 
-fn resource(node: Expr, item: impl FnOnce(ItemKind) -> Item) -> Result<Item, Fault> {
+/// A provider that is marked as the default is added to `defaults`, with its package.
+fn resource(
+    node: Expr,
+    item: impl FnOnce(ItemKind) -> Item,
+    defaults: &mut Vec<(String, Expr)>,
+) -> Result<Item, Fault> {
     let at = node.at;
-    let mut given = settings(node, &["type", "name", "properties", "options", "get"])?;
+    let mut given = settings(node, &["type", "name", "properties", "options", "get", "defaultProvider"])?;
     let comments: Vec<String> = given.iter().flat_map(|field| field.comments.0.clone()).collect();
     let text = |name| given.get(name).and_then(Expr::as_text).map(str::to_owned);
     let (token, logical_name) = (text("type").ok_or_else(|| at.fault("a resource needs a `type`"))?, text("name"));
@@ -100,22 +158,35 @@ fn resource(node: Expr, item: impl FnOnce(ItemKind) -> Item) -> Result<Item, Fau
             let state = get.take("state").map_or(Ok(Fields::default()), object)?;
             (Origin::Read, get.0.into_iter().chain(state.0).collect())
         }
+        (None, Some(whole @ Expr { kind: ExprKind::Text(_), .. })) => {
+            (Origin::Managed, [Field::new(ALL_INPUTS, whole)].into_iter().collect())
+        }
         (None, properties) => (Origin::Managed, properties.map_or(Ok(Fields::default()), object)?),
     };
     let (inputs, options) = (value::lower_fields(inputs)?, value::lower_fields(options)?);
+    let provided = token.strip_prefix("pulumi:providers:").map(str::to_owned);
     let mut item = item(ItemKind::Resource(Resource { origin, token, inputs, options }));
+    if let Some(flag) = given.get("defaultProvider").filter(|flag| flag.kind == ExprKind::Bool(true)) {
+        let package = provided.ok_or_else(|| flag.at.fault("only a provider can be the default provider"))?;
+        defaults.push((package, ExprKind::Variable(item.name.clone()).at(flag.at)));
+    }
     item.logical_name = logical_name.unwrap_or(item.logical_name);
     item.comments.0.extend(comments);
     Ok(item)
 }
 
-fn config(node: Expr) -> Result<Config, Fault> {
+fn config(node: Expr, item: impl FnOnce(ItemKind) -> Item) -> Result<Item, Fault> {
+    const KEYS: &[&str] = &["type", "items", "default", "value", "secret", "name", "description"];
     let mut given = match node.kind {
-        ExprKind::Object(_) | ExprKind::Null => settings(node, &["type", "default", "value", "secret"])?,
+        ExprKind::Object(_) | ExprKind::Null => settings(node, KEYS)?,
         _ => [Field::new("default", node)].into_iter().collect(),
     };
     let default = given.take("default").or_else(|| given.take("value")).map(value::lower).transpose()?;
     let ty = match (given.get("type").and_then(Expr::as_text), default.as_ref().map(|default| &default.kind)) {
+        (Some("array"), _) => {
+            let items = given.get("items").and_then(|items| items.literal_fields().ok()?.get("type")?.as_text());
+            Declared::List(Box::new(items.map_or(Declared::Any, declared)))
+        }
         (Some(name), _) => declared(&name.to_ascii_lowercase()),
         (None, Some(ExprKind::Text(_))) => Declared::String,
         (None, Some(ExprKind::Number(_))) => Declared::Number,
@@ -123,7 +194,11 @@ fn config(node: Expr) -> Result<Config, Fault> {
         (None, _) => Declared::Any,
     };
     let secret = given.get("secret").is_some_and(|secret| secret.kind == ExprKind::Bool(true));
-    Ok(Config { ty, default, nullable: false, secret })
+    let mut item = item(ItemKind::Config(Config { ty, default, nullable: false, secret }));
+    let text = |name| given.get(name).and_then(Expr::as_text);
+    item.comments.0.extend(text("description").unwrap_or_default().lines().map(str::to_owned));
+    item.logical_name = text("name").map_or(item.logical_name, str::to_owned);
+    Ok(item)
 }
 
 fn declared(name: &str) -> Declared {

@@ -19,15 +19,16 @@ enum Open {
 }
 
 /// Reads the one document in `text`. Strings come back as they are written, interpolations and all.
-pub fn parse(text: &str) -> Result<Expr, Fault> {
+/// Its places get `file` as their index.
+pub fn parse(text: &str, file: usize) -> Result<Expr, Fault> {
     let mut open: Vec<(Open, Place)> = Vec::new();
     let mut comments = Vec::new();
     let mut document = None;
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
-            Place { file: 0, line: error.marker().line(), column: error.marker().col() + 1 }.fault(error.info())
+            Place { file, line: error.marker().line(), column: error.marker().col() + 1 }.fault(error.info())
         })?;
-        let at = Place { file: 0, line: span.start.line(), column: span.start.col() + 1 };
+        let at = Place { file, line: span.start.line(), column: span.start.col() + 1 };
         let node = match event {
             Event::Comment { value, placement, .. } => {
                 let line = value.strip_prefix(' ').unwrap_or(&value).trim_end().to_owned();
