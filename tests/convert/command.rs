@@ -1,0 +1,97 @@
+//! What the command writes, lists and refuses.
+
+use std::fs;
+use std::path::Path;
+
+use testkit::{fail, succeed, tree, write};
+
+use crate::{assert_contains, cratewright};
+
+const SCHEMA: &str = r#"{ "format_version": "1.0", "provider_schemas": {
+    "registry.opentofu.org/acme/dock": { "provider": { "block": {} }, "resource_schemas": {
+        "dock_crane": { "block": { "attributes": { "name": { "type": "string", "required": true } } } },
+        "dock_shed": { "block": {} } } },
+    "registry.opentofu.org/acme/idle": { "provider": { "block": {} } } } }"#;
+
+const MAIN: &str = "terraform {\n  required_providers {\n    dock = { source = \"acme/dock\" }\n  }\n}\n\
+                    resource \"dock_crane\" \"main\" {\n  name = <<EOT\ncrane\nEOT\n}\n\
+                    resource \"unknown_thing\" \"other\" {}\n";
+
+fn folder() -> tempfile::TempDir {
+    let dir = tempfile::tempdir().unwrap();
+    write(&dir.path().join("schemas.json"), SCHEMA);
+    write(&dir.path().join("infra/main.tf"), MAIN);
+    dir
+}
+
+fn convert(dir: &Path, out: &str) -> std::process::Command {
+    cratewright(dir, &format!("convert infra --with schemas.json --out {out}"))
+}
+
+#[test]
+fn the_project_has_the_folders_files_and_sdks_that_follow_its_source() {
+    let dir = folder();
+    let (dir, out) = (dir.path(), dir.path().join("infra/rust"));
+    let lock = "provider \"registry.opentofu.org/acme/dock\" {\n  version = \"1.2.3\"\n}\n";
+    let kept = [".terraform.lock.hcl", ".terraform/environment", "scripts/start.sh", "terraform.tfstate"];
+    for name in kept.iter().chain(&[".terraform/providers/large", ".git/HEAD"]) {
+        write(&dir.join("infra").join(name), lock);
+    }
+    write(&dir.join("infra/.gitignore"), "own");
+    write(&out.join("README.md"), "The owner's.");
+
+    let printed = succeed(&mut convert(dir, "infra/rust"));
+    assert_contains(&printed, "in 1 place:\n  infra/main.tf:11:1: ");
+    let files = tree(&out);
+    let own =
+        ["Cargo.toml", "README.md", "cratewright.lock", "cratewright.toml", "schemas/dock.json.gz", "src/main.rs"];
+    let mut expected = [&kept[..], &own, &[".gitignore"]].concat();
+    expected.sort();
+    assert_eq!(Vec::from_iter(files.keys().filter(|path| !path.starts_with("generated/"))), expected);
+    let text = |path: &str| fs::read_to_string(out.join(path)).unwrap();
+    assert_contains(&text(".gitignore"), "own\n/target\n");
+    assert_contains(&text("cratewright.toml"), "version = \"1.2.3\"");
+
+    assert!(!text("generated/terraform-dock/src/lib.rs").contains("Shed"));
+    write(&out.join("src/more.rs"), "use terraform_dock::Shed;");
+    succeed(&mut cratewright(&out, "codegen"));
+    assert_contains(&text("generated/terraform-dock/src/lib.rs"), "Shed");
+}
+
+#[test]
+fn nothing_is_replaced_and_a_failure_leaves_nothing() {
+    let dir = folder();
+    let dir = dir.path();
+    let refusal = |out: &str| {
+        let before = tree(dir);
+        let printed = fail(&mut convert(dir, out));
+        assert_eq!(tree(dir), before);
+        printed
+    };
+    for taken in ["Cargo.toml", "src/lib.rs", "generated/own.txt", "cratewright.lock", "other.tf"] {
+        write(&dir.join("out").join(taken), "# The owner's.");
+        assert_contains(&refusal("out"), &format!("out/{}: ", taken.split('/').next().unwrap()));
+        fs::remove_dir_all(dir.join("out")).unwrap();
+    }
+    assert_contains(&refusal("infra"), "choose another `--out`");
+    write(&dir.join("infra/Cargo.toml"), "");
+    assert_contains(&refusal("out"), "infra/Cargo.toml: the new project needs a file of this name");
+    write(&dir.join("infra/main.tf"), "locals {\n  a = \n}");
+    assert_contains(&refusal("out"), "error: infra/main.tf: line 2, column 7: ");
+    fs::remove_file(dir.join("infra/main.tf")).unwrap();
+    assert_contains(&refusal("out"), "there is no `.tf`, `.tf.json` or `Pulumi.yaml` file");
+    assert!(!dir.join("out").exists());
+}
+
+#[test]
+fn a_file_that_windows_saved_gives_the_same_program() {
+    let dir = folder();
+    succeed(&mut convert(dir.path(), "clean"));
+    let saved = format!("\u{feff}{}", MAIN.replace('\n', "\r\n"));
+    let wide: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (out, bytes) in [("narrow", saved.into_bytes()), ("wide", wide)] {
+        fs::write(dir.path().join("infra/main.tf"), bytes).unwrap();
+        assert_contains(&testkit::printed(&convert(dir.path(), out).output().unwrap()), "heredocs get Unix line ends");
+        assert_eq!(tree(&dir.path().join(out)), tree(&dir.path().join("clean")));
+    }
+}
