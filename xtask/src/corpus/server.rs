@@ -179,10 +179,10 @@ fn install(cluster: &Cluster, definitions: &[Value], is_lenient: bool) {
         let metadata = json!({ "name": metadata["name"], "annotations": metadata["annotations"] });
         json!({ "apiVersion": definition["apiVersion"], "kind": definition["kind"], "metadata": metadata, "spec": spec })
     });
-    let list = json!({ "apiVersion": "v1", "kind": "List", "items": Vec::from_iter(items) });
-    testkit::write(&cluster.sandbox().work().join("definitions.json"), &list.to_string());
+    let documents = String::from_iter(items.map(|item| format!("{item}\n")));
+    testkit::write(&cluster.sandbox().work().join("definitions.json"), &documents);
     cluster.kubectl(&["delete", "crd", "--all"]);
-    cluster.kubectl(&["create", "--filename", "definitions.json"]);
+    cluster.kubectl(&["apply", "--server-side", "--filename", "definitions.json"]);
     cluster.kubectl(&["wait", "crd", "--all", "--for=condition=Established"]);
 }
 
