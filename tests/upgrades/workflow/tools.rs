@@ -113,7 +113,7 @@ fn a_providers_pages_come_from_its_conventional_repository() {
         &repository.read("cratewright.toml"),
         &["pages = \"https://github.com/hashicorp/terraform-provider-time\""],
     );
-    assert_has(&repository.read("generated/terraform-time/src/sleep.rs"), &["Holds things."]);
+    assert_has(&repository.read("generated/terraform-time/src/items/sleep.rs"), &["Holds things."]);
 }
 
 /// `random` has an ephemeral resource, which the old OpenTofu does not print, and deprecation messages, which only
