@@ -57,6 +57,10 @@ fn walk(path: &str, before: &Value, after: &Value, evaluate: Evaluate<'_>, found
         }
         _ if path.ends_with(".default") && path.starts_with(".variables") => is_same_constant(before, after),
         _ if path.ends_with(".depends_on") => names(before) == names(after),
+        // A `count` or `for_each` that calls a function on constants is left out, but JSON shows its text.
+        (Value::Null, _) if path.ends_with("_expression") => {
+            after["references"].is_null() && after.to_string().contains("${")
+        }
         _ if is_expression(before) || is_expression(after) => is_same_expression(before, after, evaluate),
         (Value::Array(before), Value::Array(after)) if before.len() == after.len() => {
             let items = before.iter().zip(after).enumerate();

@@ -18,6 +18,9 @@ use crate::tools;
 /// It is large, and only this sweep needs it.
 const AWS: Group = Group { name: "aws", packages: &[("terraform-provider-aws", "6.46.0")] };
 
+/// Where a program writes its secret literals.
+pub const SECRETS_FILE: &str = "main.secrets.auto.tfvars.json";
+
 pub struct Engine<'s> {
     sandbox: &'s Sandbox,
     root: PathBuf,
@@ -147,8 +150,7 @@ impl<'s> Engine<'s> {
     pub fn evaluate(&self, out: &Path, expression: &Value) -> Result<Value> {
         let scratch = tempfile::tempdir_in(self.sandbox.work())?;
         let mut root = json!({ "output": { "it": { "value": [expression], "sensitive": true } } });
-        let file = "main.secrets.auto.tfvars.json";
-        if fs::copy(out.join(file), scratch.path().join(file)).is_ok() {
+        if fs::copy(out.join(SECRETS_FILE), scratch.path().join(SECRETS_FILE)).is_ok() {
             let written: Value = serde_json::from_slice(&fs::read(out.join("main.tf.json"))?)?;
             ["variable", "locals"]
                 .iter()

@@ -89,7 +89,9 @@ impl Convert {
         }
         programs::build_and_run(&Workspace::new(name), &sources, &mut cases)?;
 
-        cases.iter_mut().try_for_each(Case::check_comments)?;
+        for case in cases.iter_mut().filter(|case| case.failure.is_none()) {
+            case.check_comments().and_then(|()| case.check_texts())?;
+        }
         let mut ready: Vec<_> =
             cases.iter_mut().filter(|case| case.failure.is_none() && case.can_be_loaded()).collect();
         let [before, after] = [false, true].map(|is_converted| engine.examine(&ready, is_converted));
@@ -171,6 +173,29 @@ impl Case {
         let mut comments = lines.filter_map(|line| Some(line.split_once("# ").or(line.split_once(" // "))?.1));
         if let Some(lost) = comments.find(|comment| !program.contains(&letters(comment))) {
             self.fail("meaning", format!("the comment {lost:?} is lost"));
+        }
+        Ok(())
+    }
+
+    /// The engine does not show the text within a template, a call, a local or a `dynamic` block. Each has to be written.
+    fn check_texts(&mut self) -> Result<()> {
+        let texts = |dir: &Path| {
+            let mut texts = BTreeSet::new();
+            for block in configuration(dir)?.blocks.iter().filter(|block| block.keyword != "module") {
+                block.walk(&mut |expr, _| {
+                    // Neither a name after a dot, nor a literal that the program gives its schema's type.
+                    let is_own = |text: &&str| expr.source().as_deref() != Some(text) && text.parse::<f64>().is_err();
+                    let text = expr.as_text().filter(is_own).filter(|text| text.parse::<bool>().is_err());
+                    texts.extend(text.map(str::to_owned));
+                });
+            }
+            anyhow::Ok(texts)
+        };
+        let (written, secrets) = (texts(&self.out)?, fs::read_to_string(self.out.join(engine::SECRETS_FILE)));
+        let is_secret =
+            |text: &str| secrets.as_ref().is_ok_and(|all| all.contains(&serde_json::json!(text).to_string()));
+        if let Some(lost) = texts(&self.dir)?.difference(&written).find(|text| !is_secret(text)) {
+            self.fail("meaning", format!("the text {lost:?} is lost"));
         }
         Ok(())
     }

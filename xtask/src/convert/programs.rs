@@ -37,7 +37,8 @@ fn write_package(workspace: &Workspace, providers: &[Source<'_>], cases: &[Case]
     let (mut usage, mut bindings) = (Usage::default(), Vec::<(PathBuf, &Package, String)>::new());
     for (index, conversion) in cases.iter().enumerate().filter_map(|(index, it)| Some((index, it.conversion.as_ref()?)))
     {
-        let mut program = conversion.program.files["src/main.rs"].replacen("\nfn main", "\npub fn main", 1);
+        let mut program =
+            format!("\n{}", conversion.program.files["src/main.rs"]).replacen("\nfn main", "\npub fn main", 1);
         usage.add_source(&index.to_string(), &program);
         for module in &conversion.modules {
             let folder = module.plugin.folder.clone().unwrap_or_default().canonicalize()?;
