@@ -199,7 +199,7 @@ impl Code {
         node!(Reference ExprReference { expr: Box::new(self.0) } and_token mutability)
     }
 
-    /// `(self)`, for a macro that takes one token.
+    /// `(self)`, where precedence does not call for that.
     pub fn parenthesized(self) -> Self {
         node!(Paren ExprParen { expr: Box::new(self.0) } paren_token)
     }

@@ -1,5 +1,7 @@
 //! What lowering keeps while it writes one file.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::Ident;
 use syn::Path;
 
@@ -26,8 +28,8 @@ pub struct Lowering<'p> {
     pub is_in_callback: bool,
     pub uses_context: bool,
     pub uses_deprecated: bool,
-    /// Some number is so close to a constant of mathematics that Clippy takes it for a mistake.
-    pub nears_constant: bool,
+    /// The lints by which Clippy would take for a mistake what the source says, such as `x * 0`.
+    pub odd: BTreeSet<&'static str>,
     /// Some path begins with the name of the runtime crate.
     pub names_runtime: bool,
 }
@@ -48,7 +50,7 @@ impl<'p> Lowering<'p> {
             is_in_callback: false,
             uses_context: false,
             uses_deprecated: false,
-            nears_constant: false,
+            odd: BTreeSet::new(),
             names_runtime: false,
         }
     }

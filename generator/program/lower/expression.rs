@@ -24,7 +24,7 @@ pub fn lower(cx: &mut Lowering<'_>, expr: &Expr) -> Value {
         Op::Integer(number) => integer(*number),
         Op::Number(number) => {
             let digits = format!("{:?}", number.abs());
-            cx.nears_constant |= CONSTANTS.iter().any(|start| digits.starts_with(start));
+            cx.odd.extend(CONSTANTS.iter().any(|start| digits.starts_with(start)).then_some("approx_constant"));
             let digits = LitFloat::new(&digits, Span::call_site());
             signed(number.is_sign_negative(), Lit::Float(digits))
         }
@@ -158,7 +158,9 @@ fn unary(cx: &mut Lowering<'_>, expr: &Expr) -> Code {
             cx.as_is(&operand.operands[0]).method("is_some", [])
         }
         (op, _) => {
-            let operand = cx.owned(operand);
+            // The compiler warns of `--x`.
+            let is_twice = *op == Op::Negate && operand.op == Op::Negate;
+            let operand = if is_twice { cx.owned(operand).parenthesized() } else { cx.owned(operand) };
             if *op == Op::Not { rust!([operand] !#operand) } else { rust!([operand] -#operand) }
         }
     }

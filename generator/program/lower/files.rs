@@ -46,8 +46,8 @@ pub fn project(sdks: &Sdks<'_>, bodies: &[Body], components: &[Component]) -> Fi
 pub fn stack(sdks: &Sdks<'_>, body: &Body) -> (String, Needs) {
     let mut cx = Lowering { backend: &Terraform, ..Lowering::new(sdks, Modules::default()) };
     let body = Statements::new(statements::lower(&mut cx, body, Spacing::Loose));
-    let approximate = if cx.nears_constant { "#![allow(clippy::approx_constant)]\n" } else { "" };
-    let allowances = [allowance(&cx), approximate].concat();
+    let allowances =
+        cx.odd.iter().fold(allowance(&cx).to_owned(), |all, lint| format!("{all}#![allow(clippy::{lint})]\n"));
     (paragraphs([&allowances, &imports(&cx, None, false), &cx.structs.text(), &main(&cx, &body)]), cx.needs)
 }
 

@@ -54,7 +54,8 @@ fn literal(scope: &mut Scope<'_>, source: &tree::Expr, number: f64) -> Checked<E
             digits.split(['e', 'E']).take(1).flat_map(str::chars).filter(char::is_ascii_digit).collect();
         digits.trim_matches('0').to_owned()
     };
-    let (nearest, written) = ((number + 0.0).to_string(), source.source());
+    let (nearest, sign) = ((number + 0.0).to_string(), if number < 0.0 { "-" } else { "" });
+    let written = source.source().map(|text| [sign, text.trim_matches(|c: char| !c.is_ascii_digit())].concat());
     let digits = written.filter(|written| significant(written) != significant(&nearest)).unwrap_or(nearest);
     types::number(&digits).map(Ok).unwrap_or_else(|| {
         note(scope, source.at.fault("Rust has no literal for a number with so many digits"))?;

@@ -167,7 +167,7 @@ pub fn names(items: &[Item<'_>]) -> Vec<String> {
         let is_resource = item.block.labels.len() == 2;
         match VAGUE[if is_resource { 0 } else { 4 }..].contains(&&**label) {
             false if is_alone(label) || item.is("variable") => label.clone(),
-            _ if is_resource && is_alone(kind) => (*kind).to_owned(),
+            _ if is_resource && (is_alone(kind) || label == kind) => (*kind).to_owned(),
             _ => format!("{label}_{kind}"),
         }
     };

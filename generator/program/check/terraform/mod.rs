@@ -52,7 +52,7 @@ pub fn configuration(sdks: &Sdks<'_>, mode: Mode, configuration: &Configuration)
     for index in order {
         let (item, variable) = (&items[index], &variables[index]);
         let mut statements = Vec::new();
-        match (declaration(scope, item, &variable.name), &item.address) {
+        match (declaration(scope, item), &item.address) {
             (Ok(Some(value)), Some(address)) => {
                 scope.declare(address, Binding::Value(Expr::variable(variable, value.ty.clone())));
                 body.variables.push(variable.clone());
@@ -81,7 +81,7 @@ pub fn configuration(sdks: &Sdks<'_>, mode: Mode, configuration: &Configuration)
 }
 
 /// What adds the item to the stack and stands for it, if one expression does. Others are left in the scope.
-fn declaration(scope: &mut Scope<'_>, item: &Item<'_>, name: &str) -> Checked<Option<Expr>> {
+fn declaration(scope: &mut Scope<'_>, item: &Item<'_>) -> Checked<Option<Expr>> {
     let block = item.block;
     if let Some(local) = item.local {
         let value = expression::value(scope, &local.value)?;
@@ -89,7 +89,7 @@ fn declaration(scope: &mut Scope<'_>, item: &Item<'_>, name: &str) -> Checked<Op
         return Ok(Some(add("local", [Expr::text(local.name().unwrap_or_default()), value], ty)));
     }
     let typed = |scope: &mut Scope<'_>| match &*block.keyword {
-        "resource" | "data" | "ephemeral" => resource::resource(scope, block, name).map(Some),
+        "resource" | "data" | "ephemeral" => resource::resource(scope, block).map(Some),
         "provider" => resource::provider(scope, block).map(Some),
         "module" => module::call(scope, block).map(Some),
         "variable" => variable::variable(scope, block).map(Some),

@@ -43,8 +43,7 @@ pub fn provider(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
     Ok(Expr::new(op, operands, Ty::Resource(id)))
 }
 
-/// `name` is what the program calls it.
-pub fn resource(scope: &mut Scope<'_>, block: &hcl::Block, name: &str) -> Checked<Expr> {
+pub fn resource(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
     meta::repeated(scope, block, |scope| {
         let (ty, label) = (block.label(0), Expr::text(block.label(1)));
         let implied = ty.split('_').next().unwrap_or_default();
@@ -63,7 +62,7 @@ pub fn resource(scope: &mut Scope<'_>, block: &hcl::Block, name: &str) -> Checke
         // The engine's own provider has no crate.
         let mut added = if provider == "terraform" { untyped(scope) } else { or_untyped(scope, typed, untyped) }?;
 
-        let own = scope.new_variable(&format!("{name}_instance"));
+        let own = scope.new_variable("instance");
         let itself = Expr::variable(&own, added.ty.clone());
         let mut options = options(scope, block, &itself)?;
         if let Ty::Resource((sdk, _)) = added.ty {
@@ -182,8 +181,7 @@ pub fn check(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
     let assertions = match &block.all("data").collect::<Vec<_>>()[..] {
         [] => assertions(scope)?,
         [data] => {
-            let (added, variable) =
-                (resource(scope, data, data.label(1))?, scope.new_variable(items::loop_name(data.label(1))));
+            let (added, variable) = (resource(scope, data)?, scope.new_variable(items::loop_name(data.label(1))));
             let binding =
                 (items::address(data).unwrap_or_default(), Binding::Value(Expr::variable(&variable, added.ty.clone())));
             Expr::new(Block::Let(variable), [added, scope.with_bound(vec![binding], assertions)?], Ty::Options)

@@ -12,7 +12,11 @@ use crate::program::typed::{Expr, Op, Statement, Ty};
 pub fn whole(scope: &mut Scope<'_>, block: &Block) -> Checked<()> {
     // The file keeps these names, so they mean there what they meant.
     let scoped = block.all("data").chain([block]).filter_map(items::address);
-    let names = ["count", "each", "self", "key_provider", "method"].map(str::to_owned).into_iter().chain(scoped);
+    let has = |name| block.attributes.get(name).is_some();
+    let is_settings = block.keyword == "terraform";
+    let names = [("count", has("count")), ("each", has("for_each")), ("self", !block.blocks.is_empty())];
+    let names = names.into_iter().chain([("key_provider", is_settings), ("method", is_settings)]);
+    let names = names.filter(|(_, is_bound)| *is_bound).map(|(name, _)| name.to_owned()).chain(scoped);
     let bindings = names.map(|name| (name.clone(), Binding::Value(raw(&name)))).collect();
     let body = scope.with_bound(bindings, |scope| body(scope, block, &[]))?;
     let place = types::list([&block.keyword].into_iter().chain(&block.labels).map(Expr::text).collect());

@@ -78,6 +78,13 @@ fn binary(cx: &mut Lowering<'_>, operator: Operator, operands: &[Expr]) -> Code 
         Operator::Or => syn::BinOp::BitOr(Default::default()),
         arithmetic => symbol(arithmetic),
     };
+    let has = |number| operands.iter().any(|operand| operand.op == Op::Integer(number));
+    cx.odd.extend(match operator {
+        Operator::Multiply | Operator::Divide if has(0) => Some("erasing_op"),
+        Operator::Remainder if has(1) || has(-1) => Some("modulo_one"),
+        Operator::Add | Operator::Multiply | Operator::Remainder => None,
+        _ => (operands[0] == operands[1]).then_some("eq_op"),
+    });
     cx.as_is(&operands[0]).binary(symbol, cx.passed(&operands[1]))
 }
 
