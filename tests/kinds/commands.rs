@@ -93,6 +93,10 @@ fn whole_crates_have_no_warning_and_their_examples_compile() {
     for name in ["orchard", "site"] {
         succeed(&mut generate(&workspace, &input(name)));
     }
+    succeed(generate(&workspace, &input("awkward/definitions.yaml")).args(["--name", "types"]));
+    for name in ["string", "missing"] {
+        succeed(generate(&workspace, &input("awkward")).args(["--name", name]));
+    }
     let all = ["--workspace", "--all-features"];
     succeed(workspace.cargo("clippy").args(all).args(["--", "-Dwarnings"]));
     succeed(workspace.cargo("doc").args(all).arg("--no-deps").env("RUSTDOCFLAGS", "-Dwarnings"));

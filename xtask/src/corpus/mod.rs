@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use cratewright::generate::Generated;
+use cratewright::internal::model::SchemaKind;
 use testkit::Workspace;
 
 use self::schemas::Entry;
@@ -66,7 +67,10 @@ impl Corpus {
                 Ok(crates) => {
                     generated += 1;
                     let main = &crates.crates[0];
-                    if !self.sample || main.resources + main.functions <= SAMPLE_ITEMS {
+                    // A few custom resources can have hundreds of types.
+                    let is_small = main.resources + main.functions <= SAMPLE_ITEMS
+                        && entry.package.kind != SchemaKind::CustomResources;
+                    if !self.sample || is_small {
                         parse(&crates)?;
                         chosen.extend(crates.crates);
                     }
