@@ -1,9 +1,10 @@
-//! Translating programs: YAML examples, and PCL.
+//! Translating programs: YAML examples, PCL, and Terraform configurations.
 
 mod diagnostics;
 mod examples;
 mod fuzz;
 mod running;
+mod terraform;
 
 use cratewright::Package;
 use cratewright::convert::{self, Converted, Crates, Diagnostic, SourceFiles};
