@@ -62,6 +62,35 @@ fn every_kind_of_block_is_written_as_it_was() {
     assert_eq!(format!("{:#}", written(&run("tour", &translation.main))), format!("{expected:#}"));
 }
 
+#[test]
+fn no_name_or_depth_keeps_a_program_from_compiling() {
+    let names = "self Self crate stack type raw when functions terraform options key value item instance it _ __ a-b a_b \
+        aB 日本 é foo Some None Ok Value Thing Provider Variable String serde std main field append x1 X1 Args";
+    let mut text = String::from("variable none { default = null }\nlocals { deep0 = 1 }\n");
+    for name in names.split(' ') {
+        let fields = names.split(' ').filter(|field| *field == name || name == "self");
+        let fields = fields.map(|field| format!("{field} = optional(string)")).collect::<Vec<_>>().join(", ");
+        text += &format!(
+            "variable {name} {{ type = object({{ {fields} }}) }}
+            locals {{ {name} = [for {name} in var.none : \"${{{name}}}-\" if {name} != null] }}
+            resource shapes_thing {name} {{
+                provider = shapes-beta
+                count = var.none ? 1 : null
+                name = \"${{var.{name}.{name}}}-${{local.{name}[count.index]}}\"
+                provisioner local-exec {{ command = self.id }}
+            }}
+            output {name} {{ value = shapes_thing.{name}[*].name }}\n"
+        );
+    }
+    text.extend((1..150).map(|depth| format!("locals {{ deep{depth} = [local.deep{}] }}\n", depth - 1)));
+    text += &format!("output nested {{ value = {}1{} }}\n", "[2, { a = 3, b = ".repeat(30), "}]".repeat(30));
+    let file = written(&run("names", &translate(&text).unwrap().main));
+    for name in names.split(' ') {
+        let expected = format!("${{var.{name}.{name}}}-${{local.{name}[count.index]}}");
+        assert_eq!(file["resource"]["shapes_thing"][name]["name"], expected);
+    }
+}
+
 /// The checker has to foresee the type that the compiler gives to every expression, right or wrong.
 #[test]
 fn any_expression_compiles() {

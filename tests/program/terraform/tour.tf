@@ -148,6 +148,8 @@ resource "other_box" "box" {
   provider = other.each["a"]
   count    = 2
   lid { size = count.index }
+  # Words of the engine, in a provider's own block.
+  output { provider = var.most }
   dynamic "lid" {
     for_each = [1]
     content { size = lid.value }

@@ -5,12 +5,19 @@ use super::{Checked, Scope, access, calls, loops, note, raw};
 use crate::program::syntax::tree::{self, ExprKind, Fields, Operator};
 use crate::program::typed::{Expr, Op, Reference, Ty};
 
+/// The compiler gives up on a type that is nested far deeper.
+const DEEPEST_TYPE: usize = 16;
+
 pub fn value(scope: &mut Scope<'_>, source: &tree::Expr) -> Checked<Expr> {
-    Ok(match &source.kind {
+    let value = match &source.kind {
         ExprKind::Null => types::null(),
         ExprKind::Bool(flag) => Expr::new(Op::Bool(*flag), [], Ty::Bool),
         ExprKind::Number(number) => literal(scope, source, *number)?,
         ExprKind::Text(text) => Expr::text(text),
+        // The runtime writes a lone part with `tostring`, which lets a null through.
+        ExprKind::Template(parts) if parts.len() == 1 => {
+            calls::built_in("join", vec![Expr::text(""), types::list(values(scope, parts)?)])
+        }
         ExprKind::Template(parts) => Expr::new(
             Op::Template,
             values(scope, parts)?.into_iter().map(displayed).collect::<Vec<_>>(),
@@ -28,7 +35,8 @@ pub fn value(scope: &mut Scope<'_>, source: &tree::Expr) -> Checked<Expr> {
         }
         ExprKind::For(each) => loops::comprehension(scope, each)?,
         ExprKind::Call { name, arguments, spread } => calls::call(scope, source.at, name, arguments, *spread)?,
-    })
+    };
+    Ok(if value.ty.layers().count() > DEEPEST_TYPE { forgotten(value) } else { value })
 }
 
 pub fn values(scope: &mut Scope<'_>, sources: &[tree::Expr]) -> Checked<Vec<Expr>> {

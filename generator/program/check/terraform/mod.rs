@@ -35,6 +35,9 @@ use crate::program::typed::{Block, Body, Declaration, Expr, Op, Reference, Setti
 /// How the message begins for what a provider or a module would refuse.
 pub const MISFIT: &str = "does not fit the schema";
 
+/// Checking stops at so many faults, since finding the name that each may have meant takes time.
+const MOST_FAULTS: usize = 50;
+
 /// Checks one module. The body's warnings are the places that have no typed form.
 ///
 /// What does not fit its schema is one of those, except in [`Mode::Example`], where it is a fault.
@@ -50,6 +53,9 @@ pub fn configuration(sdks: &Sdks<'_>, mode: Mode, configuration: &Configuration)
     let variables: Vec<_> = items::names(&items).iter().map(|name| scope.new_variable(name)).collect();
     let (mut body, mut faults) = (Body::default(), Vec::new());
     for index in order {
+        if faults.len() == MOST_FAULTS {
+            break;
+        }
         let (item, variable) = (&items[index], &variables[index]);
         let mut statements = Vec::new();
         match (declaration(scope, item), &item.address) {

@@ -30,15 +30,23 @@ pub fn entry(name: &str, comments: &Comments, value: Expr) -> Expr {
 
 /// The body of `block`, less the attributes and blocks that have one of the names in `meta`.
 pub fn body(scope: &mut Scope<'_>, block: &Block, meta: &[&str]) -> Checked<Expr> {
+    body_of(scope, block, &block.keyword, meta)
+}
+
+/// `kind` is the block's keyword if the engine defines that block, and empty if a provider does.
+fn body_of(scope: &mut Scope<'_>, block: &Block, kind: &str, meta: &[&str]) -> Checked<Expr> {
     let mut entries = Vec::new();
     for field in block.attributes.iter() {
         let name = field.name().unwrap_or_default();
-        let value = match (&*block.keyword, name) {
+        let value = match (kind, name) {
             _ if meta.contains(&name) => continue,
+            ("variable" | "output", "description") | ("variable", "default") if looks_like_template(&field.value) => {
+                return Err(field.value.at.fault("this text cannot be kept, since its block has no typed form"));
+            }
             ("variable", "default") => variable::constant(scope, &field.value, &Ty::Any)?,
             ("variable", "type") => Expr::text(text(&field.value)?),
             ("required_providers", _) => requirement(scope, &field.value)?,
-            (keyword, _) if is_read_as_written(keyword, name) => as_written(scope, &field.value, name)?,
+            _ if is_read_as_written(kind, name) => as_written(scope, &field.value, name)?,
             _ => value(scope, &field.value)?,
         };
         entries.push(entry(name, &field.comments, value));
@@ -55,7 +63,8 @@ pub fn body(scope: &mut Scope<'_>, block: &Block, meta: &[&str]) -> Checked<Expr
         }
         let labelled = |inner: &&Block| {
             let within = |body, label: &String| types::map(vec![entry(label, &Comments::default(), body)]);
-            Ok(inner.labels.iter().rfold(body(scope, inner, &[])?, within))
+            let kind = if is_the_engines(kind, name) { name } else { "" };
+            Ok(inner.labels.iter().rfold(body_of(scope, inner, kind, &[])?, within))
         };
         entries.push(entry(
             name,
@@ -72,7 +81,8 @@ fn as_dynamic(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
     let mut entries = Vec::new();
     if block.keyword != "dynamic" {
         entries.push(entry("for_each", types::list(vec![Expr::text("once")])));
-        entries.push(entry("content", body(scope, block, &[])?));
+        entries.push(entry("iterator", Expr::text("once_")));
+        entries.push(entry("content", body_of(scope, block, "", &[])?));
         let labels = types::list(block.labels.iter().map(Expr::text).collect());
         entries.extend((!block.labels.is_empty()).then(|| entry("labels", labels)));
         return Ok(types::map(entries));
@@ -83,9 +93,27 @@ fn as_dynamic(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
     Ok(types::map(entries))
 }
 
+/// Whether the engine defines the blocks called `name` within one of this kind. A provider may use the same words.
+fn is_the_engines(kind: &str, name: &str) -> bool {
+    match kind {
+        "resource" | "data" | "ephemeral" | "module" | "removed" => matches!(name, "lifecycle" | "provisioner"),
+        "check" | "lifecycle" | "terraform" | "encryption" | "remote_state_data_sources" => true,
+        _ => name == "fallback" && is_read_as_written(kind, "method"),
+    }
+}
+
+/// Whether the runtime would escape some text of a value. That is wrong where the engine reads no template.
+fn looks_like_template(source: &tree::Expr) -> bool {
+    let mut found = false;
+    let is_marked = |text: &str| text.contains("${") || text.contains("%{");
+    source.walk(&mut Vec::new(), &mut |expr, _| found |= expr.as_text().is_some_and(is_marked));
+    found
+}
+
 /// Whether the engine takes this attribute of a block for names, and does not evaluate it.
-fn is_read_as_written(keyword: &str, name: &str) -> bool {
-    match keyword {
+fn is_read_as_written(kind: &str, name: &str) -> bool {
+    match kind {
+        "state" | "plan" | "default" | "remote_state_data_source" | "fallback" => name == "method",
         "resource" | "data" | "ephemeral" | "action" | "output" => matches!(name, "depends_on" | "provider"),
         "module" => matches!(name, "depends_on" | "providers"),
         "import" | "moved" | "removed" => matches!(name, "from" | "to" | "provider"),
