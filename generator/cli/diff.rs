@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::progress::during;
 use super::project::{ManifestFlag, settings};
 use super::report::ReportFlags;
 use super::schemas::SchemaFlags;
@@ -16,10 +17,10 @@ use crate::plan::Source;
   cratewright diff gcp-7.13.0.json gcp-7.14.1.json
   cratewright diff old.json new.json --used-by src --deny breaking
   cratewright diff --base origin/main --format markdown")]
-#[command(group = clap::ArgGroup::new("selection").args(["only", "with"]).multiple(true).requires("old"))]
+#[command(group = clap::ArgGroup::new("selection").args(["only", "with", "name", "pages"]).multiple(true).requires("old"))]
 pub struct Diff {
     /// The schema that is in use.
-    #[arg(requires = "new", conflicts_with_all = ["base", "manifest"])]
+    #[arg(requires = "new", conflicts_with_all = ["base"])]
     old: Option<PathBuf>,
     /// The schema to move to.
     new: Option<PathBuf>,
@@ -40,7 +41,11 @@ impl Diff {
         let usage = self.report.usage()?;
         match self.old.as_deref().zip(self.new.as_deref()) {
             Some((old, new)) => self.files(old, new, usage.as_ref()),
-            None => self.report.show(&self.manifest.open(&settings())?.diff(&self.base, usage.as_ref())?),
+            None => {
+                let settings = settings();
+                let project = self.manifest.open(&settings)?;
+                self.report.show(&during("Comparing", || project.diff(&self.base, usage.as_ref()))?)
+            }
         }
     }
 
@@ -48,7 +53,10 @@ impl Diff {
         let (packages, with) = self.flags.read([old, new])?;
         let with: Vec<Source<'_>> = with.iter().map(Source::from).collect();
         let sources = packages.each_ref().map(|package| self.flags.source(package));
-        let report = diff::report(&[sources.map(Some)], [&with, &with], usage)?;
+        let mut report = during("Comparing", || diff::report(&[sources.map(Some)], [&with, &with], usage))?;
+        if usage.is_some() {
+            self.manifest.open_or_new(&settings())?.accept(&mut report);
+        }
         let status = self.report.show(&report)?;
         // The process ends here, and freeing two large schemas takes a good part of the time that reading them did.
         std::mem::forget(packages);

@@ -14,10 +14,11 @@ pub struct ReportFlags {
     /// Lists the changes in docs, which are otherwise only counted.
     #[arg(long)]
     docs: bool,
-    /// Exits with 1 if there is such a change; with `--used-by`, one that touches that source.
+    /// Exits with 1 if there is such a change; with `--used-by`, one that touches that source, or an error in it.
     #[arg(long, value_name = "LEVEL")]
     deny: Option<Level>,
-    /// Puts first the changes that touch the Rust source in this folder, with file and line. Repeatable.
+    /// Reports on the program in this folder: the changes that touch it, and where. In a Cargo project, this runs
+    /// `cargo check`. Repeatable.
     #[arg(long, value_name = "DIR")]
     used_by: Vec<PathBuf>,
 }
@@ -61,7 +62,10 @@ impl ReportFlags {
         if denied == 0 {
             return Ok(ExitCode::SUCCESS);
         }
-        print::note(format_args!("`--deny` refuses {}.", counted(denied, "change")));
+        let errors = report.errors.iter().filter(|error| !error.is_explained).count();
+        let refused = [(denied - errors, "change"), (errors, "error")].into_iter().filter(|(count, _)| *count > 0);
+        let refused = Vec::from_iter(refused.map(|(count, noun)| counted(count, noun)));
+        print::note(format_args!("`--deny` refuses {}.", refused.join(" and ")));
         Ok(ExitCode::FAILURE)
     }
 }

@@ -33,6 +33,10 @@ pub enum Trigger {
     Uses(EntryId, String, ElementKind),
     /// It finishes an argument struct without calling the setter that has this name.
     Builds(EntryId, String),
+    /// It builds an argument struct, and may leave the setter that has this name without a value.
+    Omits(EntryId, String),
+    /// It gives or takes a whole value that is the item or holds it, so that no use shows which properties it has.
+    Passes(EntryId),
     /// It uses something that holds the item at any depth.
     Holds(EntryId),
     /// It enables this Cargo feature.
@@ -55,7 +59,7 @@ impl Trigger {
             Self::Names(item) => Some(inventory.entries[*item].path.clone()),
             Self::Uses(item, name, _) => Some(format!("{}::{name}", inventory.entries[*item].path)),
             Self::Builds(item, _) => Some(format!("{}::new", inventory.entries[*item].path)),
-            Self::Holds(_) | Self::Enables(_) | Self::Anything => None,
+            Self::Omits(..) | Self::Passes(_) | Self::Holds(_) | Self::Enables(_) | Self::Anything => None,
         }
     }
 }

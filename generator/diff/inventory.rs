@@ -58,7 +58,7 @@ pub enum Owner<'p> {
 }
 
 impl<'p> Owner<'p> {
-    fn of(plan: &Plan<'p>, form: Form<'p>) -> Self {
+    pub fn of(plan: &Plan<'p>, form: Form<'p>) -> Self {
         match form {
             Form::Resource(resource) => Self::Resource(resource.token),
             Form::Function(function, _) => Self::Function(function.token),
@@ -177,6 +177,15 @@ impl<'p> Inventory<'p> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// The items that an item names in its signatures, or that come with it.
+    pub fn held_by(&self, id: EntryId) -> Vec<EntryId> {
+        self.elements(id).iter().flat_map(|element| self.named_by(element)).chain(self.companions(id)).collect()
+    }
+
+    pub fn by_path(&self) -> HashMap<&str, EntryId> {
+        self.entries.iter().enumerate().map(|(id, entry)| (entry.path.as_str(), id)).collect()
     }
 
     /// The properties that an item stands for.

@@ -8,7 +8,7 @@ use super::finding::{Finding, Findings, Part, Subject, Trigger};
 use super::inventory::{EntryId, Inventory, Owner};
 use super::pair::Pair;
 use super::{Class, Kind, Phrase};
-use crate::model::{Access, Docs, Literal, Property, ResourceKind, Syntax};
+use crate::model::{Access, Docs, Engine, Literal, Property, ResourceKind, SchemaKind, Syntax};
 use crate::plan::api::{Call, Form};
 use crate::plan::{EnumId, Field, Object, ObjectId, Resource, Role, UnionId};
 use crate::{program, prose};
@@ -55,14 +55,15 @@ type About<'a, 'p> = &'a dyn Fn(Class, Kind, Phrase) -> Finding<'p>;
 impl<'p> Meaning<'p> {
     fn item(&mut self, pair: &Pair<'_, 'p>) {
         let ([inventory, _], [id, _], plans) = (pair.inventories, pair.ids, pair.plans());
-        let about = &|class, kind, summary| {
-            let finding = Finding::about(inventory, id, class, kind, summary);
-            finding.when((class == Class::Deployment).then_some(Trigger::Holds(id)))
-        };
+        let about = &|class, kind, summary| Finding::about(inventory, id, class, kind, summary);
         let [old, new] = [0, 1].map(|age| &pair.inventories[age].entries[pair.ids[age]]);
         match (old.form, new.form) {
             (Form::Resource(was), Form::Resource(is)) => {
                 self.resource([was, is], old.path == new.path, about);
+                // The aliases of a custom resource are its other versions, and those have entries of their own.
+                if plans[1].package.kind != SchemaKind::CustomResources {
+                    self.aliases([was, is], about);
+                }
                 self.docs(pair, &was.model.docs, &is.model.docs, about);
             }
             (Form::Function(was, Call::Usual | Call::Method), Form::Function(is, _)) => {
@@ -89,9 +90,6 @@ impl<'p> Meaning<'p> {
     }
 
     fn resource(&mut self, [old, new]: [&Resource<'p>; 2], same_path: bool, about: About<'_, 'p>) {
-        let answers_to = |resource: &Resource<'_>, token: &str| {
-            resource.token == token || resource.model.aliases.iter().any(|alias| alias == token)
-        };
         if !answers_to(new, old.token) {
             let words = "is now registered as {}, with no alias for {}, so what is deployed is replaced";
             self.findings.push(about(Class::Deployment, Kind::Rebound, Phrase::new(words, [new.token, old.token])));
@@ -104,6 +102,9 @@ impl<'p> Meaning<'p> {
             let words = if components[1] { "is now a component" } else { "is no longer a component" };
             self.findings.push(about(Class::Deployment, Kind::Retyped, words.into()));
         }
+    }
+
+    fn aliases(&mut self, [old, new]: [&Resource<'p>; 2], about: About<'_, 'p>) {
         let mut alias = |class, words, alias: &String| {
             let mut finding = about(class, Kind::Alias, Phrase::new(words, [alias]));
             finding.subject.part = Some(Part::Other(alias.clone()));
@@ -172,7 +173,7 @@ impl<'p> Meaning<'p> {
         };
         let constants = fields.map(|(object, field)| constant(object, field));
         compare(Kind::Const, constants, ["is now always {}", "is no longer always {}", "is now always {}, not {}"]);
-        let defaults = fields.map(|(_, field)| default(field.property));
+        let defaults = fields.map(|(_, field)| default(field.property).or_else(|| field.property.implied.clone()));
         compare(
             Kind::Default,
             defaults,
@@ -268,6 +269,10 @@ impl<'p> Meaning<'p> {
     }
 }
 
+fn answers_to(resource: &Resource<'_>, token: &str) -> bool {
+    resource.token == token || resource.model.aliases.iter().any(|alias| alias == token)
+}
+
 /// What to say if an optional Terraform attribute gains or loses `computed`. Only a managed resource keeps a value.
 fn computed(object: &Object<'_>, old: &Property, new: &Property) -> Option<&'static str> {
     let unmanaged = [ResourceKind::DataSource, ResourceKind::Ephemeral, ResourceKind::Provider];
@@ -309,11 +314,28 @@ fn property_finding<'p>(
     let subject =
         Subject { owner: inventory.entries[first].owner, part: Some(Part::Wire(field.wire().to_owned())), kind };
     let mut finding = Finding::new(subject, class, member(first).path(inventory).unwrap_or_default(), summary);
+    let is_pulumi = inventory.plan.package.engine == Engine::Pulumi;
+    // A resource's flags are on its outputs, and what counts for them is whether the input is set.
+    if let (Form::Resource(item), Class::Deployment) = (inventory.entries[first].form, class)
+        && let Some(input) = inventory.plan[item.inputs].field(field.wire()).filter(|_| item.inputs != object)
+    {
+        finding.triggers = property_finding(inventory, item.inputs, input, class, kind, "".into()).triggers;
+    }
     for id in inventory.entries_of(object) {
-        let helper = field.helper.as_ref().filter(|_| matches!(inventory.entries[id].form, Form::Args(_)));
-        finding.triggers.push(member(id));
-        finding.triggers.extend(helper.map(|helper| Trigger::Uses(id, helper.name.clone(), ElementKind::Builder)));
-        finding.triggers.extend((class == Class::Deployment).then_some(Trigger::Holds(id)));
+        let helper = field.helper.as_ref().map(|helper| Trigger::Uses(id, helper.name.clone(), ElementKind::Builder));
+        let uses = helper.into_iter().chain([member(id)]);
+        let is_written = matches!(inventory.entries[id].form, Form::Args(_) | Form::Function(..));
+        finding.triggers.extend(match (kind, inventory.entries[id].form) {
+            _ if class != Class::Deployment => uses.collect(),
+            (_, Form::Function(..) | Form::Config(_)) => vec![member(id)],
+            // The engine stores what a Pulumi resource returns, whether or not the program reads it.
+            (Kind::Secret, _) if !is_written && field.property.secret && is_pulumi => vec![Trigger::Holds(id)],
+            (Kind::Secret, _) => uses.chain([Trigger::Passes(id)]).collect(),
+            _ if !is_written => Vec::new(),
+            (Kind::ReplaceOnChanges | Kind::WillReplace, _) => uses.chain([Trigger::Passes(id)]).collect(),
+            (Kind::Const, _) => vec![Trigger::Omits(id, String::new()), Trigger::Passes(id)],
+            _ => vec![Trigger::Omits(id, field.name.clone()), Trigger::Passes(id)],
+        });
     }
     finding
 }

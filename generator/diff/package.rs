@@ -3,7 +3,7 @@
 use super::finding::{Finding, Findings, Subject, Trigger};
 use super::inventory::Owner;
 use super::{Class, Kind, Phrase};
-use crate::model::Package;
+use crate::model::{Package, SchemaKind};
 use crate::plan::Plan;
 
 pub fn compare<'p>(old: &Plan<'p>, new: &Plan<'p>, findings: &mut Findings<'p>) {
@@ -27,6 +27,10 @@ pub fn compare<'p>(old: &Plan<'p>, new: &Plan<'p>, findings: &mut Findings<'p>) 
 /// Which program serves the package, whatever its version.
 fn plugin(package: &Package) -> String {
     let base = package.plugin.parameterization.as_ref().map(|base| format!(" through {}", base.base_name));
-    let source = package.plugin.source.as_ref().map(|source| format!(" from {source}"));
+    let source = package.plugin.source.as_ref().map(|source| match (package.kind, &package.version) {
+        // The address of a module in git or in an archive has its version in it.
+        (SchemaKind::Module, Some(version)) => format!(" from {}", source.replace(&version.to_string(), "{version}")),
+        _ => format!(" from {source}"),
+    });
     format!("{}{}{}", package.name, base.unwrap_or_default(), source.unwrap_or_default())
 }

@@ -3,7 +3,7 @@
 use semver::Version;
 use serde::Serialize;
 
-use super::Repair;
+use super::{Acceptance, Repair};
 pub use crate::usage::{Location, Origin};
 
 /// The changes to some crates.
@@ -17,6 +17,8 @@ pub struct Report {
     pub errors: Vec<Failure>,
     /// What `fix` did to it.
     pub edits: Vec<(Location, Phrase)>,
+    /// The manifest's accepted lines that accept nothing here.
+    pub stale: Vec<Acceptance>,
 }
 
 /// An error of the compiler's against the new crates.
@@ -48,10 +50,21 @@ impl Report {
         self.crates.iter().filter_map(CrateReport::verdict).min()
     }
 
-    /// How many changes are at least as serious as `class`; after a scan, of those that touch the user's source.
-    pub fn denied(&self, class: Class) -> usize {
+    /// The changes that are not accepted; after a scan, those of them that touch the user's source.
+    pub fn open(&self) -> impl Iterator<Item = &Change> {
         let changes = self.crates.iter().flat_map(|report| &report.changes);
-        changes.filter(|change| change.class <= class && (!self.scanned || change.uses.is_some())).count()
+        changes.filter(|change| change.accepted.is_none() && (!self.scanned || change.uses.is_some()))
+    }
+
+    /// The class of the most serious open change. An error against the new crates breaks the build, whatever its cause.
+    pub fn open_verdict(&self) -> Option<Class> {
+        self.open().map(|change| change.class).chain(self.errors.first().map(|_| Class::Build)).min()
+    }
+
+    /// How many open changes are at least as serious as `class`, with the errors that none of them explains.
+    pub fn denied(&self, class: Class) -> usize {
+        let errors = self.errors.iter().filter(|error| !error.is_explained);
+        self.open().filter(|change| change.class <= class).count() + errors.count()
     }
 }
 
@@ -68,6 +81,8 @@ pub struct CrateReport {
     pub changes: Vec<Change>,
     /// What the comparison cannot see.
     pub notes: Vec<&'static str>,
+    /// The key of its package in the manifest, if there is one.
+    pub package: Option<String>,
     /// What found the uses, after a scan.
     pub found_by: Option<Finder>,
 }
@@ -197,6 +212,10 @@ pub struct Change {
     pub reached_by: Vec<String>,
     /// After a scan, `Some` if it touches the user's source, with the lines if any can be named.
     pub uses: Option<Vec<Location>>,
+    /// For a change to a deployment, what names it in an accepted line of the manifest.
+    pub key: Option<String>,
+    /// The reason that such a line gives.
+    pub accepted: Option<String>,
     /// Every place that uses what changed, those that still compile included.
     #[serde(skip)]
     pub places: Vec<Location>,

@@ -3,18 +3,23 @@
 
 mod paths;
 mod resolve;
+mod spot;
 pub(crate) mod tokens;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::path::{self, Path, PathBuf};
+use std::sync::OnceLock;
 
 use proc_macro2::Delimiter;
 use serde::Serialize;
 use toml_edit::{DocumentMut, TableLike};
 
-use self::paths::Written;
+use self::paths::{Purpose, Written};
+use self::spot::Outline;
+pub(crate) use self::spot::Spot;
 use self::tokens::{Token, Tokens};
 use crate::{Error, Result, read};
 
@@ -39,7 +44,7 @@ pub struct Location {
 }
 
 /// How a place was found.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// The compiler named it.
     Compiler,
@@ -76,15 +81,18 @@ pub(crate) enum Style {
 }
 
 /// The identifiers and paths in some Rust source, and what its Cargo manifests say.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Usage {
-    identifiers: HashMap<String, Vec<(Location, Style)>>,
-    /// The name of each file, and the paths that it writes.
-    files: Vec<(String, Vec<Written>)>,
+    /// The folders that it was read from.
+    pub(crate) dirs: Vec<PathBuf>,
+    identifiers: HashMap<String, Vec<Mention>>,
+    files: Vec<File>,
+    /// The index of each file that is on disk, by its path without links.
+    real_paths: HashMap<PathBuf, usize>,
     /// The names of the modules that the source declares.
     modules: HashSet<String>,
-    /// The name and text of each `Cargo.toml`.
-    manifests: Vec<(String, String)>,
+    /// Each `Cargo.toml`, with no tokens.
+    manifests: Vec<File>,
     /// Each name under which a manifest takes a package that is called something else, and that package.
     renames: BTreeSet<(String, String)>,
     is_forgiving: bool,
@@ -92,41 +100,94 @@ pub struct Usage {
     hasher: DefaultHasher,
 }
 
+#[derive(Debug, Clone)]
+struct Mention {
+    file: usize,
+    token: usize,
+    style: Style,
+}
+
+#[derive(Debug, Clone, Default)]
+struct File {
+    name: String,
+    text: String,
+    /// The byte at which each line but the first begins.
+    lines: Vec<usize>,
+    tokens: Tokens,
+    paths: Vec<Written>,
+    outline: OnceLock<Outline>,
+}
+
+impl File {
+    fn new(name: &str, text: &str) -> Self {
+        let lines = text.match_indices('\n').map(|(at, _)| at + 1).collect();
+        Self { name: name.to_owned(), text: text.to_owned(), lines, ..Self::default() }
+    }
+
+    fn location(&self, bytes: Range<usize>, path: String, origin: Origin) -> Location {
+        let before = self.lines.partition_point(|start| *start <= bytes.start);
+        let start = before.checked_sub(1).map_or(0, |line| self.lines[line]);
+        let column = self.text[start..bytes.start].trim_start_matches('\u{feff}').chars().count() + 1;
+        Location { file: self.name.clone(), line: before + 1, column, bytes, path, origin }
+    }
+}
+
 impl Usage {
     /// Reads the `.rs` files in these folders, leaving out build output and generated crates.
     pub fn scan(dirs: &[PathBuf]) -> Result<Self> {
-        let mut usage = Self::default();
+        let mut usage = Self { dirs: dirs.to_vec(), ..Self::default() };
         for dir in dirs {
-            let mut found = false;
-            let entries = walkdir::WalkDir::new(dir).follow_links(true).sort_by_file_name().into_iter();
-            for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_someone_elses(entry.path())) {
-                let path = match entry {
-                    Ok(entry) if entry.file_type().is_dir() => continue,
-                    Ok(entry) => entry.into_path(),
-                    // A link that leads nowhere, or back up the tree, hides no source.
-                    Err(cause) if cause.depth() > 0 && cause.path().is_some_and(Path::is_symlink) => continue,
-                    Err(cause) => return Err(Error::new(format!("cannot read the source: {cause}"))),
-                };
-                let name = path.strip_prefix(".").unwrap_or(&path).display().to_string();
-                if path.extension().is_some_and(|extension| extension == "rs") {
-                    usage.add_source(&name, &read::text(&path)?);
-                    found = true;
-                } else if path.ends_with("Cargo.toml") {
-                    let text = read::text(&path)?;
-                    usage.add_renames(&text);
-                    usage.manifests.push((name, text));
-                }
-            }
-            // The folder may be a package's `src`, and the package may take its dependencies from a workspace.
-            let absolute = path::absolute(dir).map_err(|cause| Error::io("locate it", dir, cause))?;
-            let above = absolute.ancestors().skip(1).filter_map(|folder| read::text(&folder.join("Cargo.toml")).ok());
-            above.for_each(|text| usage.add_renames(&text));
             // A mistyped folder would otherwise empty a crate, or let every change pass `--deny`.
-            if !found {
+            if !usage.add_folder(dir)? {
                 return Err(Error::new("there is no Rust source here").in_file(dir.display()));
             }
         }
         Ok(usage)
+    }
+
+    /// Reads one more folder, and says whether it has any Rust source.
+    pub(crate) fn add_folder(&mut self, dir: &Path) -> Result<bool> {
+        let mut found = false;
+        let entries = walkdir::WalkDir::new(dir).follow_links(true).sort_by_file_name().into_iter();
+        for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_someone_elses(entry.path())) {
+            let path = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => entry.into_path(),
+                // A link that leads nowhere, or back up the tree, hides no source.
+                Err(cause) if cause.depth() > 0 && cause.path().is_some_and(Path::is_symlink) => continue,
+                Err(cause) => return Err(Error::new(format!("cannot read the source: {cause}"))),
+            };
+            if path.extension().is_some_and(|extension| extension == "rs") {
+                self.add_file(&path)?;
+                found = true;
+            } else if path.ends_with("Cargo.toml") {
+                self.add_manifest(&path)?;
+            }
+        }
+        // The folder may be a package's `src`, and the package may take its dependencies from a workspace.
+        let absolute = path::absolute(dir).map_err(|cause| Error::io("locate it", dir, cause))?;
+        let above = absolute.ancestors().skip(1).filter_map(|folder| read::text(&folder.join("Cargo.toml")).ok());
+        above.for_each(|text| self.add_renames(&text));
+        Ok(found)
+    }
+
+    /// Reads a Rust file, and says whether it was not read before.
+    pub(crate) fn add_file(&mut self, path: &Path) -> Result<bool> {
+        let real = read::real_path(path)?;
+        let is_new = !self.real_paths.contains_key(&real);
+        if is_new {
+            self.real_paths.insert(real, self.files.len());
+            // A byte-order mark stays, since the compiler counts its bytes.
+            self.add_source(&shown(path), &fs::read_to_string(path).or_else(|_| read::text(path))?);
+        }
+        Ok(is_new)
+    }
+
+    pub(crate) fn add_manifest(&mut self, path: &Path) -> Result<()> {
+        let text = read::text(path)?;
+        self.add_renames(&text);
+        self.manifests.push(File::new(&shown(path), &text));
+        Ok(())
     }
 
     /// Makes a path that the schema lacks a warning, and no error. An upgrade has to go through when it removes an item
@@ -147,18 +208,17 @@ impl Usage {
     pub fn add_source(&mut self, file: &str, text: &str) {
         text.hash(&mut self.hasher);
         let tokens = Tokens::of_source(text);
-        for (index, (token, line)) in tokens.all.iter().enumerate() {
+        for (index, (token, _)) in tokens.all.iter().enumerate() {
             let Token::Word(name) = token else { continue };
             let mentions = self.identifiers.entry(name.clone()).or_default();
-            mentions
-                .push((Location { file: file.to_owned(), line: *line, ..Location::default() }, style(&tokens, index)));
+            mentions.push(Mention { file: self.files.len(), token: index, style: style(&tokens, index) });
             if tokens.before(index, 1).is_some_and(|token| token.is_word("mod")) {
                 self.modules.insert(name.clone());
             }
         }
-        let mut written = paths::read(&tokens);
-        written.extend(paths::read(&Tokens::guess(&tokens.docs)));
-        self.files.push((file.to_owned(), written));
+        let mut paths = paths::read(&tokens);
+        paths.extend(paths::read(&Tokens::guess(&tokens.docs)));
+        self.files.push(File { tokens, paths, ..File::new(file, text) });
     }
 
     /// Notes each `NAME = { package = ".." }` of a manifest, in whichever table of dependencies.
@@ -176,33 +236,49 @@ impl Usage {
 
     /// The Rust files that were read.
     pub fn rust_files(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|(file, _)| Path::new(file))
+        self.files.iter().map(|file| Path::new(&file.name))
     }
 
     /// Every path, with its file.
     fn paths(&self) -> impl Iterator<Item = (&str, &Written)> {
-        self.files.iter().flat_map(|(file, paths)| paths.iter().map(move |path| (file.as_str(), path)))
+        self.files.iter().flat_map(|file| file.paths.iter().map(|path| (file.name.as_str(), path)))
     }
 
-    /// Where `name` is used in a way that may be `style`.
-    pub(crate) fn mentions(&self, name: &str, style: Style) -> impl Iterator<Item = &Location> + use<'_> {
-        let mentions = self.identifiers.get(name.trim_start_matches("r#")).into_iter().flatten();
-        mentions.filter(move |(_, seen)| *seen == style || [*seen, style].contains(&Style::Unknown)).map(|(at, _)| at)
+    /// The manifests in the folders that were read.
+    pub(crate) fn manifests(&self) -> impl Iterator<Item = &Path> {
+        self.manifests.iter().map(|file| Path::new(&file.name))
     }
 
-    pub(crate) fn lines_naming(&self, name: &str) -> Vec<Location> {
-        self.mentions(name, Style::Unknown).cloned().collect()
+    /// Whether a path that begins in an SDK crate or a runtime has that name in it.
+    pub(crate) fn is_from_an_sdk(&self, name: &str) -> bool {
+        let is_sdk = |first: &str| ["pulumi", "terraform"].contains(&first.split('_').next().unwrap_or_default());
+        let mut paths = self.paths().filter_map(|(_, path)| path.expanded.as_ref());
+        paths.any(|path| is_sdk(&path[0].0) && path.iter().any(|(segment, _)| segment == name))
     }
 
-    /// Where a manifest names the feature; `None` if no manifest was seen, so that any feature may be in use.
-    pub(crate) fn feature(&self, feature: &str) -> Option<Vec<Location>> {
-        let names = |line: &str| line.split(['"', '\'', '/']).any(|word| word == feature);
-        let lines = self.manifests.iter().flat_map(|(file, text)| {
-            let named = text.lines().enumerate().filter(|(_, line)| names(line));
-            named.map(|(index, _)| Location { file: file.clone(), line: index + 1, ..Location::default() })
+    /// `name`, and the names that are imported as that.
+    pub(crate) fn originals<'u>(&'u self, name: &'u str) -> impl Iterator<Item = &'u str> {
+        let imports = self.paths().filter(move |(_, path)| matches!(&path.purpose, Purpose::Import(it) if it == name));
+        [name].into_iter().chain(imports.filter_map(|(_, path)| Some(path.segments.last()?.0.as_str())))
+    }
+
+    /// Where a manifest has `name` as a feature or a package; `None` if no manifest was seen.
+    pub(crate) fn in_manifests(&self, name: &str) -> Option<Vec<Location>> {
+        let places = self.manifests.iter().flat_map(|file| {
+            let is_whole = move |(start, _): &(usize, &str)| {
+                let (before, after) = (&file.text[..*start], &file.text[start + name.len()..]);
+                (before.ends_with(['"', '\'', '/']) && after.starts_with(['"', '\'']))
+                    || (before.ends_with(['\n', '.']) && after.starts_with([' ', '=', '.', ']']))
+            };
+            let place = |(start, _)| file.location(start..start + name.len(), String::new(), Origin::Scanner);
+            file.text.match_indices(name).filter(is_whole).map(place)
         });
-        (!self.manifests.is_empty()).then(|| lines.collect())
+        (!self.manifests.is_empty()).then(|| BTreeSet::from_iter(places).into_iter().collect())
     }
+}
+
+fn shown(path: &Path) -> String {
+    path.strip_prefix(".").unwrap_or(path).display().to_string()
 }
 
 fn style(tokens: &Tokens, index: usize) -> Style {

@@ -10,7 +10,7 @@ use super::tokens::{Token, Tokens};
 const MOST_ALIASES: usize = 16;
 
 /// A path as the source writes it, with the prefixes of any `use` groups around it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Written {
     /// Each with its line. There is at least one.
     pub segments: Vec<(String, usize)>,
@@ -21,7 +21,7 @@ pub struct Written {
     block: usize,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Purpose {
     /// An expression, a type or a pattern.
     Plain,

@@ -159,7 +159,7 @@ impl<'r, T> Resolver<'r, T> {
     }
 
     fn is_mentioned(&self, name: &str) -> bool {
-        self.usage.identifiers.get(name).into_iter().flatten().any(|(_, style)| *style == Style::Unknown)
+        self.usage.identifiers.get(name).into_iter().flatten().any(|mention| mention.style == Style::Unknown)
     }
 
     fn is_module(&self, path: &str) -> bool {

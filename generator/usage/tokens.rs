@@ -19,7 +19,7 @@ pub enum Token {
     Literal,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Tokens {
     /// Each with its line.
     pub all: Vec<(Token, usize)>,

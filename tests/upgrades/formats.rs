@@ -51,7 +51,10 @@ fn assert_holds(stored: &Value, now: &Value, place: &str) {
 #[test]
 fn json_still_has_all_that_the_first_release_wrote_as_format_1() {
     let mut usage = Usage::default();
-    usage.add_source("src/main.rs", "use pulumi_clay::fire::Kiln;\nkiln.shelves().map(|all| all[0].height)");
+    usage.add_source(
+        "src/main.rs",
+        "use pulumi_clay::fire::*; Kiln::new(KilnArgs::new());\nkiln.shelves().map(|all| all[0].height)",
+    );
     let changes = compare(&package(&kiln()), &package(&patched(&kiln(), a_change_of_each_class())), Some(&usage));
     let now = format::json(&Report { scanned: true, ..whole(changes) });
     let [stored, now] = [include_str!("report-format-1.json"), &now].map(|text| serde_json::from_str(text).unwrap());

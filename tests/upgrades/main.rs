@@ -2,6 +2,7 @@
 
 mod advice;
 mod corpus;
+mod exact;
 mod formats;
 mod large;
 mod pinned;

@@ -36,8 +36,50 @@ fn a_common_name_is_put_down_to_the_items_in_use() {
     let patch = json!({ "resources": { "clay:store:Rack": { "inputProperties": { "name": null } } } });
     assert_eq!(touched(&patch, &format!("{KILN}KilnArgs::new().name(\"big\")")), None);
     assert_eq!(touched(&patch, &format!("{RACK}RackArgs::new().name(\"big\")")), Some(vec![2]));
-    // Nothing here says what `args` is, so it may be a rack's.
-    assert_eq!(touched(&patch, "shared::args().name(\"big\")"), Some(vec![1]));
+    assert_eq!(touched(&patch, "stack.name(\"big\")"), None);
+    // Another provider's namesake.
+    assert_eq!(touched(&patch, "pulumi_wood::RackArgs::new().name(\"big\")"), None);
+    // Nothing here says whose it is, so it may have come through a library.
+    assert_eq!(touched(&patch, "shared::RackArgs::new().name(\"big\")"), Some(vec![1]));
+}
+
+#[test]
+fn a_requirement_does_not_touch_those_who_meet_it() {
+    let patch = json!({ "resources": { "clay:store:Rack": { "requiredInputs": ["name"] } } });
+    for (source, expected) in [
+        ("RackArgs::new().name(\"big\")", None),
+        ("fn f() { let args = RackArgs::new();\nRack::new(ctx, \"a\", args.label(1).name(name)) }", None),
+        ("RackArgs::new().label(other.name(1))", Some(vec![2])),
+        ("RackArgs::new().name(1);\nRackArgs::new()", Some(vec![3])),
+        ("RackArgs::new()\n.name(Some(1))", Some(vec![3])),
+        ("use RackArgs as Args;\nArgs::new()", Some(vec![3])),
+    ] {
+        assert_eq!(touched(&patch, &format!("{RACK}{source}")), expected, "{source}");
+    }
+}
+
+#[test]
+fn a_path_in_options_uses_its_properties() {
+    let patch = json!({ "types": { "clay:fire:KilnDoor": { "properties": { "hinge": null } } } });
+    let source = |path| format!("{KILN}Kiln::new_with(ctx, \"a\", args,\noptions.ignore_changes([{path:?}]))");
+    assert_eq!(touched(&patch, &source("door.hinge")), Some(vec![3]));
+    assert_eq!(touched(&patch, &source("door.latch")), None);
+}
+
+#[test]
+fn no_source_makes_the_scanner_panic() {
+    let pieces = "( ) { } [ ] ; . , :: = | ! & é \" fn let const x new new_with KilnArgs Kiln with_door door \
+                  ignore_changes \"door.hinge\" as type \n";
+    let (pieces, mut random) = (Vec::from_iter(pieces.split(' ')), fastrand::Rng::with_seed(3));
+    let door = json!({ "properties": { "hinge": null, "seal": { "default": "wax" } }, "required": ["latch"] });
+    let [old, new] =
+        [kiln(), patched(&kiln(), json!({ "types": { "clay:fire:KilnDoor": door } }))].map(|it| package(&it));
+    let mut usage = Usage::default();
+    for _ in 0..300 {
+        let source = Vec::from_iter((0..random.usize(..25)).map(|_| pieces[random.usize(..pieces.len())]));
+        usage.add_source("main.rs", &source.join(" "));
+    }
+    assert!(compare(&old, &new, Some(&usage)).changes.iter().any(|change| change.uses.is_some()));
 }
 
 #[test]

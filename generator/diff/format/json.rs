@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use semver::Version;
 use serde::Serialize;
 
-use crate::diff::{Change, Class, Report};
+use crate::diff::{Acceptance, Change, Class, Failure, Finder, Location, Phrase, Report};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -13,7 +13,18 @@ struct Document<'a> {
     verdict: Option<Class>,
     step: Option<&'static str>,
     scanned: bool,
+    open_verdict: Option<Class>,
+    errors: &'a [Failure],
+    fixed: Vec<Fixed<'a>>,
+    stale: &'a [Acceptance],
     crates: Vec<Crate<'a>>,
+}
+
+#[derive(Serialize)]
+struct Fixed<'a> {
+    #[serde(flatten)]
+    place: &'a Location,
+    edit: &'a Phrase,
 }
 
 #[derive(Serialize)]
@@ -25,6 +36,7 @@ struct Crate<'a> {
     step: Option<&'static str>,
     counts: BTreeMap<Class, usize>,
     notes: &'a [&'static str],
+    found_by: Option<Finder>,
     changes: Vec<&'a Change>,
 }
 
@@ -41,6 +53,7 @@ pub fn json(report: &Report) -> String {
             step: krate.verdict().map(Class::step),
             counts: Class::ALL.into_iter().map(|class| (class, krate.count(class))).collect(),
             notes: &krate.notes,
+            found_by: krate.found_by,
             changes,
         }
     });
@@ -50,6 +63,10 @@ pub fn json(report: &Report) -> String {
         verdict,
         step: verdict.map(Class::step),
         scanned: report.scanned,
+        open_verdict: report.open_verdict(),
+        errors: &report.errors,
+        fixed: report.edits.iter().map(|(place, edit)| Fixed { place, edit }).collect(),
+        stale: &report.stale,
         crates: crates.collect(),
     };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"

@@ -4,16 +4,18 @@
 
 use askama::Template;
 
-use super::{Entry, NAMED, Section, notes, one_line, sections, some_of, tally, verdict};
+use super::{Line, Section, notes, one_line, sections, some_of, tally, verdict};
 use crate::diff::{Class, Report};
 use crate::prose;
 
 /// The most characters that GitHub takes in a comment. We count bytes, of which there are never fewer.
 pub const COMMENT_LIMIT: usize = 65_536;
 /// More than the verdict, the headings, the notes and the account of what was left out can take.
-const FRAME: usize = 2_500;
+const FRAME: usize = 3_500;
 /// A longer list of compatible changes is folded.
 const UNFOLDED: usize = 20;
+/// How many of the user's places an entry names before it counts the rest.
+const PLACES: usize = 10;
 
 #[derive(Template)]
 #[template(path = "report.md", escape = "none")]
@@ -24,7 +26,7 @@ struct Comment {
     crates: Vec<String>,
     lists: Vec<List>,
     left_out: Vec<String>,
-    notes: Vec<&'static str>,
+    notes: Vec<String>,
 }
 
 struct List {
@@ -57,7 +59,7 @@ pub fn markdown(report: &Report, list_docs: bool) -> String {
         left_out.push(format!("the counts of {} crates", report.crates.len() - crates.len()));
     }
     let mut lists = Vec::new();
-    for Section { title, class, entries } in sections(report, list_docs) {
+    for Section { title, class, entries } in sections(report, list_docs, code) {
         let total = entries.len();
         let entries = room.fill(entries.into_iter().map(line));
         if entries.len() < total {
@@ -70,14 +72,15 @@ pub fn markdown(report: &Report, list_docs: bool) -> String {
     }
     let marker = if report.crates.is_empty() { "none" } else { "changes" };
     let comment =
-        Comment { marker, verdict: verdict(report), crates, lists, left_out, notes: notes(report, list_docs) };
+        Comment { marker, verdict: verdict(report).0, crates, lists, left_out, notes: notes(report, list_docs) };
     comment.to_string()
 }
 
-fn line(entry: Entry<'_>) -> String {
-    let wire = entry.wire().map(|wire| format!(" ({})", code(wire))).unwrap_or_default();
-    let lines = some_of(entry.lines().map(|line| code(&line)), NAMED).map(|lines| format!(" At {lines}."));
-    format!("{}{wire} {}{}", code(&entry.path()), entry.sentences(code), lines.unwrap_or_default())
+fn line(Line { subject, wire, sentences, places, accept }: Line) -> String {
+    let wire = wire.map(|wire| format!(" ({})", code(&wire))).unwrap_or_default();
+    let accept = accept.map(|line| format!(" {}", code(&line))).unwrap_or_default();
+    let places = some_of(places.iter().map(|place| code(place)), PLACES).map(|places| format!(" At {places}."));
+    format!("{}{wire} {sentences}{accept}{}", code(&subject), places.unwrap_or_default())
 }
 
 fn code(text: &str) -> String {
