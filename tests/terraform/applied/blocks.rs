@@ -6,7 +6,7 @@ use serde_json::json;
 use terraform_local::data::{File, FileArgs};
 use terraform_random::terraform::functions::{length, upper};
 use terraform_random::terraform::{
-    self, Check, Cloud, Map, Ref, RemoteState, SetOf, Stack, Value, Variable, field, list, map,
+    self, Check, Cloud, Map, ModuleArgs, OutputOptions, Ref, RemoteState, SetOf, Stack, Value, Variable, field, list, map,
 };
 use terraform_random::{Integer, IntegerArgs, Password, PasswordArgs, Pet, PetArgs};
 
@@ -156,4 +156,23 @@ fn provisioners_and_raw_blocks_apply() {
     assert!(project.state().to_string().contains("random\\\"].other"));
     project.tofu(&["destroy", "-auto-approve"]);
     assert_eq!(fs::read_to_string(project.path("log")).unwrap(), "made 7\ngone 7\n");
+}
+
+#[test]
+fn a_stack_that_is_a_module_has_deprecated_and_ephemeral_parts() {
+    let project = Project::new();
+    let child = Stack::new();
+    let size = child.variable("size", Variable::<u8>::new().default(1).non_nullable().deprecated("Use ${tier}."));
+    child.output_with("size", size, OutputOptions::new().deprecated("Read ${tier}."));
+    let token = Variable::<String>::new().ephemeral();
+    child.output_with("token", child.variable("token", token), OutputOptions::new().ephemeral());
+    child.write(project.path("child/main.tf.json")).unwrap();
+    project.write(|stack| {
+        let call = |size: Value| ModuleArgs::new("./child").input("size", size).input("token", "t");
+        let sizes = [("given", Value::new(2)), ("null", Value::null())].map(|(name, size)| stack.module(name, call(size)));
+        stack.output("sizes", sizes.map(|module| module.output("size")));
+    });
+    let printed = project.init().apply();
+    assert!(printed.contains("Use ${tier}.") && printed.contains("Read ${tier}."), "{printed}");
+    assert_eq!(project.outputs()["sizes"], json!([2, 1]));
 }

@@ -149,6 +149,7 @@ impl Renderer<'_> {
             body.insert("default".to_owned(), default);
         }
         put(&mut body, "description", variable.description.as_deref());
+        put(&mut body, "deprecated", variable.deprecated.as_deref());
         put(&mut body, "sensitive", variable.sensitive.then_some(true));
         put(&mut body, "ephemeral", variable.ephemeral.then_some(true));
         // With a secret default the variable is null, and references to it replace a null anyway.
@@ -161,6 +162,7 @@ impl Renderer<'_> {
         let mut body = JsonMap::new();
         body.insert("value".to_owned(), self.template(value, Unset::Omit)?);
         put(&mut body, "description", options.description.as_deref());
+        put(&mut body, "deprecated", options.deprecated.as_deref());
         put(&mut body, "sensitive", sensitive.then_some(true));
         put(&mut body, "ephemeral", options.ephemeral.then_some(true));
         put(&mut body, "depends_on", Some(self.depends_on(&options.depends_on)?));

@@ -162,6 +162,7 @@ fn with_credentials(settings: Value) -> Value {
 #[must_use]
 pub struct OutputOptions {
     pub(crate) description: Option<String>,
+    pub(crate) deprecated: Option<String>,
     pub(crate) sensitive: bool,
     pub(crate) ephemeral: bool,
     pub(crate) depends_on: Vec<Value>,
@@ -177,6 +178,12 @@ impl OutputOptions {
     /// Says what the output is.
     pub fn description(mut self, text: impl Into<String>) -> Self {
         self.description = Some(text.into());
+        self
+    }
+
+    /// Warns a caller that reads it, with this advice. It needs OpenTofu 1.10.
+    pub fn deprecated(mut self, advice: impl Into<String>) -> Self {
+        self.deprecated = Some(advice.into());
         self
     }
 

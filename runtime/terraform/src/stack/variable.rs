@@ -22,6 +22,7 @@ pub(crate) struct VariableBlock {
     pub constraint: Constraint,
     pub default: Option<Value>,
     pub description: Option<String>,
+    pub deprecated: Option<String>,
     pub sensitive: bool,
     pub ephemeral: bool,
     pub nullable: bool,
@@ -34,6 +35,7 @@ impl VariableBlock {
             constraint,
             default: None,
             description: None,
+            deprecated: None,
             sensitive: false,
             ephemeral: false,
             nullable: true,
@@ -111,6 +113,12 @@ impl<T: DeserializeOwned> Variable<T> {
     /// Says what the variable is for.
     pub fn description(mut self, text: impl Into<String>) -> Self {
         self.block.description = Some(text.into());
+        self
+    }
+
+    /// Warns whoever sets it, with this advice. It needs OpenTofu 1.10.
+    pub fn deprecated(mut self, advice: impl Into<String>) -> Self {
+        self.block.deprecated = Some(advice.into());
         self
     }
 
