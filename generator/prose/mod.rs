@@ -29,18 +29,6 @@ pub fn markdown(description: &str) -> String {
     Description::parse(description).markdown(&Style::default())
 }
 
-/// The Pulumi YAML programs in a description, in order.
-pub fn examples(description: &str) -> Vec<YamlExample> {
-    if !description.contains("yaml") && !description.contains("yml") {
-        return Vec::new();
-    }
-    Description::parse(description).examples.into_iter().map(|source| YamlExample { yaml: source.text }).collect()
-}
-
-pub struct YamlExample {
-    pub yaml: String,
-}
-
 /// A parsed and repaired description.
 #[derive(Debug, Clone, Default)]
 pub struct Description {

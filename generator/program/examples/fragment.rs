@@ -1,10 +1,14 @@
 //! Makes a whole configuration of an example from a provider's page, which often leaves out what it builds on.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::model::{Package, Property, Shape, Type};
+use crate::program::check;
 use crate::program::syntax::hcl::{Block, Configuration};
-use crate::program::syntax::tree::{Comments, Expr, ExprKind, Field, Place, Source};
+use crate::program::syntax::tree::{Comments, Expr, ExprKind, Fault, Field, Place, Source};
 
 /// The names that the language itself gives.
 const BUILT_IN: &[&str] = &["count", "each", "path", "self", "terraform", "tofu"];
@@ -12,6 +16,26 @@ const BUILT_IN: &[&str] = &["count", "each", "path", "self", "terraform", "tofu"
 /// Blocks and arguments that hold names which only look like references.
 const NOT_VALUES: &[&str] =
     &["depends_on", "provider", "providers", "ignore_changes", "replace_triggered_by", "iterator"];
+
+/// What is left in examples that were cut from a provider's tests or shortened by hand, and the HCL that it stands for.
+static REPAIRS: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
+    [
+        // A test's placeholder, as in `"bucket-%{suffix}"`. The directives `else`, `endif` and `endfor` are left alone.
+        (r"([^%])%\{((?:[a-df-z]|e[a-kmo-z]|env)[0-9A-Za-z_]*)\}", "${1}$${var.${2}}"),
+        (r#"(?m)= ""([^" \n]+)""$"#, r#"= "$1""#),
+        (r"(?m)^( *)\.\.\.$", "$1# ..."),
+    ]
+    .map(|(pattern, with)| (Regex::new(pattern).expect("the pattern is a constant that tests have compiled"), with))
+});
+
+/// Reads an example. One that is not valid as it stands is repaired, and keeps its own fault if that does not help.
+pub fn parse(text: &str) -> Result<Configuration, Fault> {
+    Configuration::parse(text).or_else(|fault| {
+        let repaired =
+            REPAIRS.iter().fold(text.to_owned(), |text, (damage, with)| damage.replace_all(&text, *with).into());
+        Configuration::parse(&repaired).map_err(|_| fault)
+    })
+}
 
 /// Declares a variable for each value that the example takes from something undeclared, and takes out the settings
 /// that name such a thing. Says whether there is any such variable.
@@ -33,11 +57,8 @@ pub fn complete(package: &Package, example: &mut Configuration) -> bool {
 }
 
 /// The token of what a block declares.
-pub fn token(block: &Block) -> String {
-    match &*block.keyword {
-        "resource" => block.label(0).to_owned(),
-        keyword => format!("{keyword}.{}", block.label(0)),
-    }
+fn token(block: &Block) -> String {
+    check::terraform::token(&block.keyword, block.label(0))
 }
 
 /// What references call the things that a block declares.

@@ -39,7 +39,7 @@ pub struct Example {
     pub features: Vec<String>,
     /// The other crates that it needs.
     pub packages: Vec<String>,
-    /// It reads configuration in place of something that the original assumes.
+    /// It reads configuration or a variable in place of something that the original assumes.
     pub assumes: bool,
     /// It has a resource or an expression that no crate at hand has a type for.
     pub is_partly_untyped: bool,
@@ -52,7 +52,8 @@ impl<'p> Translator<'p> {
     pub const INVALID: &'static str = "is not valid HCL";
 
     /// What it says of HCL that its provider would refuse.
-    pub const MISFIT: &'static str = "does not fit the schema";
+    #[cfg(feature = "convert")]
+    pub const MISFIT: &'static str = check::terraform::MISFIT;
 
     /// `others` are the plans of packages that examples may use besides their own.
     pub fn new(plan: &'p Plan<'p>, others: impl IntoIterator<Item = &'p Plan<'p>>) -> Self {
@@ -86,9 +87,14 @@ impl<'p> Translator<'p> {
     #[cfg(feature = "convert")]
     fn configuration(&self, text: &str) -> Result<Example, Fault> {
         let invalid = |fault: Fault| fault.at.fault(format!("it {}: {}", Self::INVALID, fault.message));
-        let mut configuration = super::syntax::hcl::Configuration::parse(text).map_err(invalid)?;
+        let mut configuration = fragment::parse(text).map_err(invalid)?;
         let assumes = fragment::complete(self.sdks.plan(0).package, &mut configuration);
-        Err(START.fault(format!("HCL is not translated yet {assumes}")))
+        if configuration.blocks.is_empty() {
+            return Err(START.fault("it declares nothing"));
+        }
+        let body = check::terraform::configuration(&self.sdks, Mode::Example, &configuration);
+        let body = body.map_err(|mut faults| faults.remove(0))?;
+        Ok(Example { assumes, is_partly_untyped: !body.warnings.is_empty(), ..self.lowered(&body)? })
     }
 
     #[cfg(not(feature = "convert"))]

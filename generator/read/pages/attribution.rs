@@ -3,7 +3,6 @@
 //! A page introduces a nested block by its name alone, and one resource can have many blocks of one name. They are told
 //! apart by the page's own links, by the blocks that it says they are in, and by which properties each has.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry::{Occupied, Vacant};
 
@@ -65,7 +64,7 @@ pub fn sentences(package: &Package, token: &str, lists: &[List<'_>], links: &Lin
 
 /// The entries of the list that fits a block best, and of any other that adds to it without overlapping.
 fn sure_entries<'a>(object: &Object<'_, 'a>, lists: Vec<&Known<'a>>) -> Vec<Entry<'a>> {
-    let fit = |list: &Known<'_>| (object.hits(&list.entries), Reverse(list.entries.len()));
+    let fit = |list: &Known<'_>| object.hits(&list.entries);
     let Some(best) = lists.iter().copied().rev().max_by_key(|list| fit(list)) else { return Vec::new() };
     let is_addition = |list: &Known<'_>| {
         list.entries.iter().all(|entry| object.has(entry) && best.entries.iter().all(|it| it.names != entry.names))
@@ -248,27 +247,29 @@ impl<'p, 'a> Objects<'p, 'a> {
         };
         if lists.iter().any(|list| is_meant(list, object)) {
             lists.retain(|list| is_meant(list, object));
-        } else {
-            lists.retain(|list| {
-                let (hits, rivals) = (object.hits(&list.entries), rivals(list));
-                // An anchor that spells out a path is for that block alone, which this schema may not have.
-                let anchor = list.block.as_ref().and_then(|block| block.anchor.as_deref()?.strip_prefix("nested_"));
-                let outer = anchor.and_then(|anchor| anchor.strip_suffix(object.name())).unwrap_or_default();
-                let is_better = |rival: &&Object<'p, 'a>| {
-                    let theirs = rival.hits(&list.entries);
-                    match self.entry_of(object) {
-                        Some(_) => theirs > hits && hits < object.properties.len(),
-                        None => rival.path != object.path && (theirs >= hits || self.entry_of(rival).is_some()),
-                    }
-                };
-                object.path[..object.path.len() - 1]
-                    .iter()
-                    .map(|name| format!("{name}_"))
-                    .collect::<String>()
-                    .ends_with(outer)
-                    && !rivals.iter().any(is_better)
-            });
+            return;
         }
+        let outer: String = object.path[..object.path.len() - 1].iter().map(|name| format!("{name}_")).collect();
+        lists.retain(|list| {
+            // An anchor that spells out a path is for that block alone, which this schema may not have.
+            let anchor = list.block.as_ref().and_then(|block| block.anchor.as_deref()?.strip_prefix("nested_"));
+            let is_elsewhere =
+                anchor.and_then(|it| it.strip_suffix(object.name())).is_some_and(|it| !outer.ends_with(it));
+            // A block that has no entry takes only a list that no namesake could have.
+            let could_have = |rival: &&Object<'p, 'a>| {
+                rival.path != object.path
+                    && (rival.hits(&list.entries) >= object.hits(&list.entries) || self.entry_of(rival).is_some())
+            };
+            !is_elsewhere && (self.entry_of(object).is_some() || !rivals(list).iter().any(could_have))
+        });
+        let fits_best = |list: &Known<'_>| {
+            let hits = object.hits(&list.entries);
+            rivals(list).iter().all(|rival| rival.hits(&list.entries) <= hits)
+        };
+        // Namesakes may share one list, of which this block has only a part.
+        let is_shared = |list: &Known<'_>| object.hits(&list.entries) == object.properties.len();
+        let has_own = lists.iter().any(|list| fits_best(list) && is_shared(list));
+        lists.retain(|list| fits_best(list) || (is_shared(list) && !has_own));
     }
 
     /// Gives each entry to the properties that it names, unless an earlier entry has.
@@ -281,17 +282,18 @@ impl<'p, 'a> Objects<'p, 'a> {
             let Some(&(property, inner)) = self.objects[holder].properties.get(name) else { continue };
             // Entries under this one are for its members, or else for its neighbours and indented by mistake.
             let target = inner.unwrap_or(holder);
-            let is_under =
-                |under: Entry<'_>| self.objects[target].has(&under) && (inner.is_some() || under.is_marked());
+            let is_under = |under: Entry<'_>| {
+                let (is_known, is_marked) = (self.objects[target].has(&under), under.is_marked());
+                if inner.is_some() { is_known || is_marked } else { is_known && is_marked }
+            };
             let end = entry.body.iter().position(|line| Entry::starting(*line).is_some_and(is_under));
-            let first = entry.body.iter().position(|line| Entry::starting(*line).is_some_and(|it| it.is_marked()));
-            let (body, under) = entry.body.split_at(end.map_or(entry.body.len(), |end| end.min(first.unwrap_or(end))));
+            let (body, under) = entry.body.split_at(end.unwrap_or(entry.body.len()));
             // A note after the last of those could be about any of them.
             let notes = if under.is_empty() { entry.notes.clone() } else { Vec::new() };
             let described = &mut self.objects[holder].described;
             if !described.contains_key(name) {
                 described.insert(&property.name, Entry { body, notes, ..entry.clone() });
-            } else if inner.is_none() {
+            } else if inner.is_none() || entry.names.len() > 1 {
                 continue;
             }
             self.describe(target, &Entry::all_in(under));

@@ -1,6 +1,6 @@
 //! The examples of one provider's pages: how many are translated, and that all of those compile.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 use cratewright::generate::{Crate, Job, Runtime};
@@ -72,7 +72,11 @@ pub fn check(options: &Pages, name: &str, package: &Package) -> Result<()> {
 fn compile(folder: &str, package: &Package, examples: &[Example]) -> Result<()> {
     let workspace = Workspace::empty(&format!("pages-{folder}"));
     let mut batch = Batch::new(folder, |_| true);
-    examples.iter().for_each(|example| _ = batch.add(example));
+    for mut example in examples.iter().cloned() {
+        // A crate from use has no features.
+        example.needs.sdks.values_mut().for_each(BTreeSet::clear);
+        batch.add(&example);
+    }
     let name = batch.write(&workspace)?;
     let usage = Usage::scan(&[workspace.dir().join(&name)])?;
     let krate = Crate::new(Source { used_by: Some(&usage), ..Source::from(package) });
