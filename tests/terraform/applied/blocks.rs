@@ -53,6 +53,14 @@ fn a_function_adds_its_blocks_once_in_each_scope() {
     assert_eq!(labels, ["eu_each_pet", "us_2_each_pet"]);
 }
 
+#[test]
+fn a_variable_with_no_type_is_given_text() {
+    let project = Project::new();
+    project.write(|stack| stack.output("name", stack.variable("name", Variable::untyped())));
+    project.tofu(&["apply", "-auto-approve", "-var=name=my-project"]);
+    assert_eq!(project.outputs()["name"], "my-project");
+}
+
 #[derive(serde::Deserialize)]
 struct Network {
     port: u16,

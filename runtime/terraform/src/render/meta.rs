@@ -138,7 +138,7 @@ impl Renderer<'_> {
     pub(super) fn input_variable(&mut self, variable: &VariableBlock, address: &str) -> Result<JsonMap> {
         let mut body = JsonMap::new();
         let is_hidden = self.secret_literals.defaults.iter().any(|hidden| hidden == address);
-        put(&mut body, "type", Some(variable.constraint.to_string()));
+        put(&mut body, "type", variable.writes_type.then(|| variable.constraint.to_string()));
         if let Some(default) = &variable.default {
             let mut default = literal(default, |text| Ok(text)).map_err(|error| error.at("default"))?;
             // A default cannot be a lookup, so references to the variable fall back on the secret themselves. Setting

@@ -22,6 +22,8 @@ pub(crate) struct VariableBlock {
     pub constraint: Constraint,
     pub default: Option<Value>,
     pub description: Option<String>,
+    /// Without a `type`, the engine takes what the command line and the environment give as text.
+    pub writes_type: bool,
     pub deprecated: Option<String>,
     pub sensitive: bool,
     pub ephemeral: bool,
@@ -35,6 +37,7 @@ impl VariableBlock {
             constraint,
             default: None,
             description: None,
+            writes_type: true,
             deprecated: None,
             sensitive: false,
             ephemeral: false,
@@ -150,6 +153,15 @@ impl<T: DeserializeOwned> Variable<T> {
             Condition::new(test, message)
         }));
         self
+    }
+}
+
+impl Variable<Value> {
+    /// A variable with no type. `-var` and `TF_VAR_` give it text, where for `any` they are read as an expression.
+    pub fn untyped() -> Self {
+        let mut variable = Self::new();
+        variable.block.writes_type = false;
+        variable
     }
 }
 
