@@ -1,11 +1,13 @@
 //! HCL expressions as the program tree has them.
 
+use std::collections::HashMap;
+
 use hcl_edit::expr::{BinaryOperator, Expression, ObjectKey, TraversalOperator, UnaryOperator};
 use hcl_edit::{Decorate, Decorated, Span};
 
 use super::File;
 use super::template::Style;
-use crate::program::syntax::tree::{Comments, Expr, ExprKind, Fault, Field, For, Operator, Source};
+use crate::program::syntax::tree::{Comments, Expr, ExprKind, Fault, Field, Fields, For, Operator, Source};
 
 /// Later stages recurse over the tree, and the parser does not limit the length of a traversal.
 const MAX_STEPS: usize = 32;
@@ -24,12 +26,12 @@ impl File {
 
     /// The whole text as one expression.
     pub fn whole_expression(&self) -> Result<Expr, Fault> {
-        self.value(&hcl_edit::parser::parse_expr(&self.text).map_err(|error| self.malformed(&error))?)
+        self.value(&self.parse(hcl_edit::parser::parse_expr)?)
     }
 
     /// The whole text as a template.
     pub fn whole_template(&self) -> Result<Expr, Fault> {
-        let template = hcl_edit::parser::parse_template(&self.text).map_err(|error| self.malformed(&error))?;
+        let template = self.parse(hcl_edit::parser::parse_template)?;
         let mut value = shallow(self.template(&template, Style::Lines, self.place_at(0))?)?;
         if value.source.0.is_none() && value.as_text().is_none() {
             value.source = Source::whole(&self.quoted(&template));
@@ -74,7 +76,7 @@ impl File {
             }
             Expression::Object(entries) => {
                 let fields = entries.iter().map(|(key, value)| self.entry(key, value.expr()));
-                let fields = fields.collect::<Result<_, _>>()?;
+                let fields = self.last_of_each(fields.collect::<Result<_, _>>()?);
                 self.note([Some(entries.trailing())]);
                 ExprKind::Object(fields)
             }
@@ -131,17 +133,34 @@ impl File {
 
     fn entry(&self, key: &ObjectKey, value: &Expression) -> Result<Field, Fault> {
         let outer = self.inner.take();
-        let word = |word: &str, at, decor: &hcl_edit::Decor| {
-            self.note([decor.prefix()]);
-            Expr::text(word, at)
+        let (decor, span) = match key {
+            ObjectKey::Ident(name) => (name.decor(), name.span()),
+            ObjectKey::Expression(key) => (key.decor(), key.span()),
         };
+        self.note([decor.prefix()]);
+        let span = span.unwrap_or_default();
+        let (at, written) = (self.place_at(span.start), self.text[span.clone()].trim_end());
         let key = match key {
-            ObjectKey::Ident(name) => word(name.as_str(), self.place(name), name.decor()),
-            ObjectKey::Expression(key @ Expression::Null(_)) => word("null", self.place(key), key.decor()),
-            ObjectKey::Expression(key) => self.expression(key)?,
+            ObjectKey::Ident(_) | ObjectKey::Expression(Expression::Null(_)) => Expr::text(written, at),
+            _ if self.disguised.borrow().iter().any(|offset| span.contains(offset)) => {
+                File::string(written, at).whole_expression()?
+            }
+            ObjectKey::Expression(key) => {
+                Expr { source: Source(Some((self.text.clone(), span.clone()))), ..self.meaning(key)? }
+            }
         };
         let value = self.expression(value)?;
         Ok(Field { key, value, comments: Comments(self.inner.replace(outer)) })
+    }
+
+    /// Of the entries with one key, the last counts.
+    fn last_of_each(&self, fields: Vec<Field>) -> Fields {
+        let last: HashMap<_, _> = fields.iter().map(|field| field.name().map(str::to_owned)).zip(0..).collect();
+        let counts =
+            |(index, field): &(usize, Field)| field.name().is_none_or(|it| last[&Some(it.to_owned())] == *index);
+        let (kept, dropped): (Vec<_>, Vec<_>) = fields.into_iter().enumerate().partition(counts);
+        self.inner.borrow_mut().extend(dropped.into_iter().flat_map(|(_, field)| field.comments.0));
+        kept.into_iter().map(|(_, field)| field).collect()
     }
 
     fn traversal(&self, mut base: Expr, mut steps: &[Decorated<TraversalOperator>]) -> Result<Expr, Fault> {

@@ -3,6 +3,7 @@
 mod expression;
 mod template;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -11,12 +12,17 @@ use hcl_edit::{Decor, Decorate, RawString, Span};
 
 use super::tree::{Comments, Expr, Fault, Field, Place};
 
+/// Each costs one more reading of the file.
+const MAX_REPEATED_KEYS: usize = 100;
+
 /// A text that is being read: a whole file, or one string of a JSON file.
 pub struct File {
     pub text: Arc<str>,
     origin: Origin,
     /// Comments inside the value that is being read. The tree keeps them with the nearest field.
     inner: RefCell<Vec<String>>,
+    /// Where the parser was shown another letter than the text has.
+    disguised: RefCell<Vec<usize>>,
 }
 
 enum Origin {
@@ -32,20 +38,42 @@ impl File {
         // Heredocs would otherwise keep the line ends of the machine that saved the file.
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1)).collect();
-        Self { text: text.into(), origin: Origin::File(index, line_starts), inner: RefCell::default() }
+        Self {
+            text: text.into(),
+            origin: Origin::File(index, line_starts),
+            inner: RefCell::default(),
+            disguised: RefCell::default(),
+        }
     }
 
     /// The content of the JSON string at `at`.
     pub fn string(text: &str, at: Place) -> Self {
-        Self { text: text.into(), origin: Origin::String(at), inner: RefCell::default() }
+        Self { text: text.into(), origin: Origin::String(at), inner: RefCell::default(), disguised: RefCell::default() }
     }
 
     pub fn body(&self) -> Result<Body, Fault> {
-        hcl_edit::parser::parse_body(&self.text).map_err(|error| self.malformed(&error))
+        self.parse(hcl_edit::parser::parse_body)
     }
 
-    fn malformed(&self, error: &hcl_edit::parser::Error) -> Fault {
-        self.place_at(error.location().offset()).fault(error.message())
+    /// The engines let an object have a key twice, and published modules do. The parser does not, so it is given a copy of
+    /// the text in which that key starts with another letter. Keys are read from the text itself.
+    fn parse<T>(&self, parser: impl Fn(&str) -> Result<T, hcl_edit::parser::Error>) -> Result<T, Fault> {
+        let mut text = Cow::Borrowed(&*self.text);
+        let mut letters = ('A'..='Z').cycle().take(MAX_REPEATED_KEYS);
+        loop {
+            let error = match parser(&text) {
+                Ok(parsed) => return Ok(parsed),
+                Err(error) => error,
+            };
+            let at = error.location().offset();
+            let start = at + usize::from(text.as_bytes().get(at) == Some(&b'"'));
+            let is_word = text.as_bytes().get(start).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+            match letters.next().filter(|_| is_word && error.message().contains("redefined object key")) {
+                Some(letter) => text.to_mut().replace_range(start..=start, &letter.to_string()),
+                None => return Err(self.place_at(at).fault(error.message())),
+            }
+            self.disguised.borrow_mut().push(start);
+        }
     }
 
     pub fn place(&self, node: &impl Span) -> Place {

@@ -19,7 +19,7 @@ locals {
   nested  = flatten([for zone in var.zones : [for flag in var.flags : "${zone}-${flag}"]])
   splats  = [var.boats[*].name, var.boats.*.length, var.unset[*], var.name[*]]
   reached = [var.zones[1], var.zones.0, var.fees["day"], var.fees.week, var.pair[1], var.anything.mixed[1]]
-  keys    = { (var.name) = 1, "with space" = 2, "${var.name}-2" = 3, plain : null }
+  keys    = { (var.name) = 1, "with space" = 2, "${var.name}-2" = 3, plain : null, twice = 1, "twice" = 2, twice = 3, "with space" = 4 }
   calls = [
     max([4, var.berths]...), # The last argument is spread.
     try(var.boats[0].owner.email, "nobody"),
