@@ -177,3 +177,14 @@ fn damaged_files_are_converted_or_get_a_message() {
     });
     assert!((rounds / 10..rounds * 19 / 20).contains(&refused.count()));
 }
+
+#[test]
+fn a_licence_notice_is_kept_once_and_apart() {
+    let files = [("a.tf", "/**\n * Copyright A\n */\n# Own.\nlocals {}"), ("b.tf", "# Copyright A\n\nlocals {}")];
+    let whole = read(&[files[0], files[1], ("c.tf", "# The licence server.\nlocals {}")]).unwrap();
+    assert_eq!(Vec::from_iter(whole.notices.iter().map(|notice| notice.0.concat())), ["Copyright A"]);
+    assert_eq!(
+        Vec::from_iter(whole.blocks.iter().map(|it| it.comments.0.concat())),
+        ["Own.", "", "The licence server."]
+    );
+}

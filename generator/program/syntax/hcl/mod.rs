@@ -42,6 +42,8 @@ pub struct Configuration {
     pub files: Vec<String>,
     /// In the order of the files, with what override files say merged in.
     pub blocks: Vec<Block>,
+    /// The licence notices that files begin with, each once. They are not among the comments of a block.
+    pub notices: Vec<Comments>,
     /// Comments that follow the last block of a file.
     pub closing: Comments,
 }
@@ -83,7 +85,13 @@ impl Configuration {
         let outcome = with_deep_stack(|| {
             for (index, name) in whole.files.iter().enumerate() {
                 let file = File::new(&files[name], index);
-                let root = if name.ends_with(".json") { json::root(&file, nesting)? } else { native_root(&file)? };
+                let mut root = if name.ends_with(".json") { json::root(&file, nesting)? } else { native_root(&file)? };
+                if let Some(notice) = notice(&file.text) {
+                    let first = root.blocks.first_mut().map_or(&mut root.closing, |first| &mut first.comments);
+                    first.0.drain(..notice.0.len().min(first.0.len()));
+                    let is_new = whole.notices.iter().all(|known| known.0 != notice.0);
+                    whole.notices.extend(is_new.then_some(notice));
+                }
                 whole.closing.0.extend(root.closing.0);
                 if index < plain.len() {
                     whole.blocks.extend(root.blocks);
@@ -99,7 +107,7 @@ impl Configuration {
     /// Reads one text in the native syntax, such as an example or a lock file. It may declare a name twice.
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let root = with_deep_stack(|| native_root(&File::new(text, 0)))?;
-        Ok(Self { files: Vec::new(), blocks: root.blocks, closing: root.closing })
+        Ok(Self { blocks: root.blocks, closing: root.closing, ..Self::default() })
     }
 
     /// The blocks of one kind.
@@ -172,6 +180,21 @@ impl Block {
         self.blocks.iter().for_each(|block| block.walk_within(bound, visit));
         bound.truncate(outer);
     }
+}
+
+/// The first comment of a file, if it is about its licence.
+fn notice(text: &str) -> Option<Comments> {
+    let text = text.trim_start();
+    let length = match text.starts_with("/*") {
+        true => text.find("*/")? + 2,
+        false => {
+            text.split_inclusive('\n').take_while(|it| it.starts_with('#') || it.starts_with("//")).map(str::len).sum()
+        }
+    };
+    let is_legal =
+        ["copyright", "license", "licence", "spdx"].iter().any(|it| text[..length].to_lowercase().contains(it));
+    let stands_alone = text.starts_with("/*") || text[length..].starts_with('\n');
+    (is_legal && stands_alone).then(|| comments([Some(&text[..length].into())]))
 }
 
 /// The number of labels of a block at the top of a file.
