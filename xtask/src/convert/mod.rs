@@ -56,7 +56,8 @@ struct Case {
     conversion: Option<Conversion>,
     /// The step that it failed at, and why.
     failure: Option<(&'static str, String)>,
-    is_compared: bool,
+    /// Why the engine does not show its source, if it does not.
+    unshown: Option<String>,
 }
 
 /// What a configuration needs, with the local modules that it calls.
@@ -96,9 +97,14 @@ impl Convert {
             cases.iter_mut().filter(|case| case.failure.is_none() && case.can_be_loaded()).collect();
         let [before, after] = [false, true].map(|is_converted| engine.examine(&ready, is_converted));
         for ((case, before), after) in ready.iter_mut().zip(before?).zip(after?) {
-            case.is_compared = before.shown.is_some();
-            let mut differences = compare::differences(&before, &after, &|text| engine.evaluate(&case.out, text));
-            if let Some(first) = differences.drain(..).next() {
+            case.unshown = before.shown.is_none().then(|| before.error.clone().unwrap_or_default());
+            let differences = compare::differences(&before, &after, &|text| engine.evaluate(&case.out, text));
+            // No `dynamic` block is shown. One that fills an attribute is a `for` expression in JSON, and that is shown.
+            let blocks = configuration(&case.dir)?.blocks;
+            let dynamic = || blocks.iter().flat_map(|block| block.all("dynamic")).map(|block| block.label(0));
+            let is_real =
+                |line: &&String| !dynamic().any(|name| line.contains(&format!(".expressions.{name} was null")));
+            if let Some(first) = differences.iter().find(is_real) {
                 case.fail("meaning", first);
             }
         }
@@ -120,7 +126,8 @@ impl Convert {
         let case = |name: String| {
             let (dir, out, mut reach) = (work.join(&name), work.join(format!("{name}-rs")), Reach::default());
             reach.add(&dir)?;
-            Ok(Case { name, dir, out, reach, conversion: None, failure: None, is_compared: false })
+            let reason = if reach.has_remote_module { "it calls a remote module" } else { "a provider is lacking" };
+            Ok(Case { name, dir, out, reach, conversion: None, failure: None, unshown: Some(reason.to_owned()) })
         };
         wanted.step_by(if self.sample { SAMPLE_STEP } else { 1 }).map(case).collect()
     }
@@ -226,6 +233,12 @@ fn report(cases: &[Case]) -> ExitCode {
         }
     }
     reasons.iter().for_each(|(reason, places)| println!("raw, {} times, as in {}: {reason}", places.len(), places[0]));
+    let unshown = cases.iter().filter(|case| case.failure.is_none()).filter_map(|it| Some((it.unshown.as_ref()?, it)));
+    let mut reasons: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    unshown.for_each(|(reason, case)| reasons.entry(reason).or_default().push(&case.name));
+    reasons
+        .iter()
+        .for_each(|(reason, names)| println!("not shown, {} times, as for {}: {reason}", names.len(), names[0]));
     for case in cases {
         case.failure.iter().for_each(|(step, reason)| println!("FAILED {step}: {}: {reason}", case.name));
     }
@@ -243,7 +256,7 @@ fn report(cases: &[Case]) -> ExitCode {
             "{title}: {all}. {} convert, compile with no warning and run, {typed} with no `raw`. The engine shows {}, and \
              {} mean something else than their source.",
             count(&runs),
-            count(&|case| case.is_compared),
+            count(&|case| case.unshown.is_none()),
             count(&|case| runs(case) && case.failure.is_some()),
         );
         is_met &= !title.starts_with("Samples") || typed * 10 >= all * 9;
