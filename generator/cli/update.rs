@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use super::progress::during;
 use super::project::{ManifestFlag, settings};
 use super::report::ReportFlags;
-use super::{counted, print};
+use super::{fix, print};
+use crate::fix::{Allow, Edited};
 use crate::workflow::{Request, Spec};
 use crate::{Error, Result};
 
@@ -13,6 +13,7 @@ use crate::{Error, Result};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cratewright update
+  cratewright update --fix
   cratewright update gcp@10.2.0 --used-by src --deny breaking
   cratewright update net --source schemas/net-2.json --dry-run")]
 pub struct Update {
@@ -25,6 +26,11 @@ pub struct Update {
     /// Prints the report and changes nothing.
     #[arg(long)]
     dry_run: bool,
+    /// Also makes the edits that the report is sure of, as `cratewright fix` does.
+    #[arg(long, conflicts_with = "dry_run")]
+    fix: bool,
+    #[command(flatten)]
+    allow: Allow,
     #[command(flatten)]
     report: ReportFlags,
     #[command(flatten)]
@@ -39,18 +45,17 @@ impl Update {
             ([request], source) => request.source = source,
             _ => return Err(Error::new("`--source` needs the name of exactly one package")),
         }
-        let (settings, usage) = (settings(), self.report.usage()?);
+        let settings = settings();
         let project = self.manifest.open(&settings)?;
         let next = project.update(&self.packages)?;
-        let report = project.last_generated(&next)?.compare(&next, usage.as_ref())?;
-        // The report comes first: an upgrade whose report cannot be shown is not made.
-        let status = self.report.show(&report)?;
-        if status == ExitCode::SUCCESS && !self.dry_run {
-            let output = during("Generating", || next.render())?;
-            print::note(format_args!("{} changed.", counted(during("Writing", || output.write())?, "file")));
-        } else {
-            print::note("No file changed.");
+        let last = project.last_generated(&next)?;
+        let (report, edited) = match self.fix {
+            true => fix::mend(&project, [&last, &next], &self.report, self.allow)?,
+            false => (last.compare(&next, self.report.usage()?.as_ref())?, Edited::default()),
+        };
+        if self.dry_run {
+            return self.report.show(&report).inspect(|_| print::note("No file changed."));
         }
-        Ok(status)
+        fix::finish(&self.report, &report, edited, || fix::generate(&next))
     }
 }

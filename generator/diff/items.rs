@@ -337,15 +337,8 @@ impl<'m, 'p> Matching<'m, 'p> {
         }
     }
 
-    /// The items that an item names in its signatures, or that come with it.
     fn held_by(&self, age: Age, id: EntryId) -> Vec<EntryId> {
-        let inventory = self.inventories[age as usize];
-        inventory
-            .elements(id)
-            .iter()
-            .flat_map(|element| inventory.named_by(element))
-            .chain(inventory.companions(id))
-            .collect()
+        self.inventories[age as usize].held_by(id)
     }
 }
 

@@ -97,7 +97,10 @@ pub(super) fn reshaped<'t>(old: &'t Ty, new: &'t Ty) -> Option<(Shape, [&'t Ty; 
 
 /// How the values of two fields differ, if they hold the same things.
 pub(super) fn shape(plans: [&Plan<'_>; 2], old: &Field<'_>, new: &Field<'_>) -> Option<Shape> {
-    reshaped(&old.ty, &new.ty).filter(|(_, [old, new])| namesake::alike(plans, old, new)).map(|(shape, _)| shape)
+    let (shape, [old, new]) = reshaped(&old.ty, &new.ty)?;
+    let is_same =
+        matches!((old, new), (Ty::Object(old), Ty::Object(new)) if plans[0][*old].token == plans[1][*new].token);
+    (is_same || namesake::alike(plans, old, new)).then_some(shape)
 }
 
 impl<'p> Pair<'_, 'p> {
@@ -150,14 +153,16 @@ impl<'p> Pair<'_, 'p> {
             let Trigger::Uses(_, name, kind) = trigger else { return None };
             let old = olds.get(&(*kind, &**name))?;
             let wire = old.wire.as_deref()?;
-            self.repair_of(old, news.get(&(role(old)?, successors.get(wire).copied().unwrap_or(wire)))?)
+            let new = news.get(&(role(old)?, successors.get(wire).copied().unwrap_or(wire)))?;
+            self.repair_of(old, new, new.name != old.name && olds.contains_key(&(new.kind, &*new.name)))
         };
         for finding in findings {
             finding.repairs = finding.triggers.iter().filter_map(repair).collect();
         }
     }
 
-    fn repair_of(&self, old: &Element<'p>, new: &Element<'p>) -> Option<Repair> {
+    /// `is_reused` says that the new name stood for something else in the old crate.
+    fn repair_of(&self, old: &Element<'p>, new: &Element<'p>, is_reused: bool) -> Option<Repair> {
         let wires = [old.wire.as_deref()?, new.wire.as_deref()?];
         let field = |age: usize, wire| self.plans()[age][self.inventories[age].object(self.ids[age])?].field(wire);
         let shape = match field(0, wires[0]).zip(field(1, wires[1])) {
@@ -172,7 +177,7 @@ impl<'p> Pair<'_, 'p> {
             shape,
             wires: Some(wires.map(str::to_owned)),
             optional: [old.optional, new.optional],
-            was_there: wires[0] != wires[1] && field(0, wires[1]).is_some(),
+            was_there: (wires[0] != wires[1] && field(0, wires[1]).is_some()) || is_reused,
         })
     }
 }

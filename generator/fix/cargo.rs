@@ -263,3 +263,54 @@ fn add_list(entry: &mut Item, features: Array) {
     // The space before the closing brace would otherwise stay before the new comma.
     entry.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A manifest after `shed` is taken out of it, and `added` is put in.
+    fn edited(text: &str, added: &[&str]) -> String {
+        let schema =
+            read::parse("", r#"{ "name": "yard", "resources": { "yard:store:Bin": {}, "yard:a:Bin": {} } }"#).unwrap();
+        let (path, document) = ("Cargo.toml".into(), text.parse().unwrap());
+        let mut manifest = Manifest { path, text: text.to_owned(), document, is_edited: false };
+        manifest.edit(
+            "sdk",
+            &Plan::new(&schema.package, &[]).unwrap(),
+            added.iter().map(|it| it.to_string()).collect(),
+        );
+        manifest.edited()
+    }
+
+    #[test]
+    fn features_are_edited_in_every_form_of_dependency() {
+        for [before, after] in [
+            ["sdk = \"1\" # Ours.", "sdk = { version = \"1\", features = [\"a\"] } # Ours."],
+            ["sdk = { path = \"x\" }", "sdk = { path = \"x\", features = [\"a\"] }"],
+            ["sdk.workspace = true", "sdk.workspace = true\nsdk.features = [\"a\"]"],
+            ["[dependencies.sdk]\npath = \"x\"", "[dependencies.sdk]\npath = \"x\"\nfeatures = [\"a\"]"],
+            ["sdk.features = [\"shed\", \"store\"]", "sdk.features = [\"a\", \"store\"]"],
+            ["sdk.features = [\"store\"]", "sdk.features = [\"store\", \"a\"]"],
+            ["sdk.features = [\n  \"store\", # Bins.\n]", "sdk.features = [\n  \"store\", # Bins.\n  \"a\",\n]"],
+        ] {
+            assert_eq!(edited(&format!("[dependencies]\n{before}\n"), &["a"]), format!("[dependencies]\n{after}\n"));
+        }
+    }
+
+    #[test]
+    fn a_feature_that_is_gone_leaves_every_list_and_no_comment_does() {
+        for [before, after] in [
+            ["[features]\nall = [\"sdk?/shed\", \"other/shed\"]", "[features]\nall = [\"other/shed\"]"],
+            [
+                "[workspace.dependencies]\nsdk.features = [\n  \"store\", # Bins.\n  \"shed\",\n]",
+                "[workspace.dependencies]\nsdk.features = [\n  \"store\", # Bins.\n]",
+            ],
+            [
+                "[target.'cfg(unix)'.dev-dependencies]\nsdk.features = [\n  # All.\n  \"shed\",\n  \"store\",\n]",
+                "[target.'cfg(unix)'.dev-dependencies]\nsdk.features = [\n  # All.\n  \"store\",\n]",
+            ],
+        ] {
+            assert_eq!(edited(&format!("{before}\n"), &[]), format!("{after}\n"));
+        }
+    }
+}

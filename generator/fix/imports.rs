@@ -229,3 +229,64 @@ fn start_of(file: &File, keyword: usize) -> usize {
     }
     start
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+
+    fn path(random: &mut Rng) -> Vec<String> {
+        (0..random.usize(1..3)).map(|_| ["a", "b"][random.usize(..2)].to_owned()).collect()
+    }
+
+    /// A tree in any layout, with comments. Each leaf has a name of its own.
+    fn tree(random: &mut Rng, depth: usize) -> String {
+        let gap = |random: &mut Rng| ["", " ", "\r\n    ", " /* note */ ", " // note\n"][random.usize(..5)];
+        let (module, name) = (path(random).join("::"), format!("T{}", random.u32(..)));
+        if depth > 0 && random.bool() {
+            let branches =
+                Vec::from_iter((0..random.usize(1..4)).map(|_| [gap(random), &tree(random, depth - 1)].concat()));
+            let own = if random.u8(..4) == 0 { format!("self as {name},") } else { String::new() };
+            return format!("{module}::{{{own}{}{}{}}}", branches.join(","), ["", ","][random.usize(..2)], gap(random));
+        }
+        [name.clone(), format!("{module}::{name}"), format!("{module}::X as {name}")][random.usize(..3)].clone()
+    }
+
+    #[test]
+    fn any_plan_gives_valid_declarations_of_exactly_its_imports_and_keeps_the_comments() {
+        let mut random = Rng::with_seed(16);
+        for _ in 0..500 {
+            let file =
+                File::new(format!("#[cfg(test)]\npub(crate) use {}; // note\nfn main() {{}}\n", tree(&mut random, 3)));
+            let (mut imports, shared) = (Imports::new(&file), path(&mut random));
+            let (moves_together, mut expected) = (random.bool(), Vec::new());
+            for leaf in 0..imports.leaves.len() {
+                let planned = imports.plan(leaf);
+                let last = planned[0].path.len() - 1;
+                match random.u8(..5) {
+                    _ if moves_together => drop(planned[0].path.splice(..last, shared.clone())),
+                    0 => planned.clear(),
+                    1 => drop(planned[0].path.splice(..last, path(&mut random))),
+                    2 => planned
+                        .push(Import { path: [path(&mut random), vec![format!("U{leaf}")]].concat(), alias: None }),
+                    _ => {}
+                }
+                expected.extend(planned.iter().map(|import| import.below(0)));
+            }
+            let after = File::new(file.edited(imports.edits()).unwrap_or_else(|| panic!("{}", file.text)));
+            let both = format!("{}{}", file.text, after.text);
+            assert!(syn::parse_file(&after.text).is_ok() && !after.text.contains("::self"), "{both}");
+            assert_eq!(after.text.matches("note").count(), file.text.matches("note").count(), "{both}");
+            assert_eq!(
+                after.text.matches("#[cfg(test)]\n").count(),
+                after.text.matches("pub(crate) use").count(),
+                "{both}"
+            );
+            let mut found = Vec::from_iter(Imports::new(&after).leaves.iter().map(|leaf| leaf.import.below(0)));
+            found.sort();
+            expected.sort();
+            assert_eq!(found, expected, "{both}");
+        }
+    }
+}

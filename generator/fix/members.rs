@@ -3,6 +3,7 @@
 //! That a change is certain does not make each of its edits so: a value may be absent, or a property may be set twice.
 //! Where the tokens do not rule that out, the use stays as it is, and goes on failing until a person looks at it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use proc_macro2::Delimiter::{Brace, Bracket};
@@ -36,7 +37,7 @@ impl Surroundings<'_> {
             Role::Setter | Role::Helper => self.setting(site)?,
             Role::Getter => self.getter(site)?,
             Role::Field => field(file, site)?,
-            Role::Variant | Role::Item => (site.repair.shape == Shape::Same).then(Vec::new)?,
+            Role::Variant | Role::Item => (site.shape == Shape::Same).then(Vec::new)?,
         };
         if site.is_renamed() && !is_shorthand(file, site) {
             edits.push(file.replace(at..at + 1, site.new_name()));
@@ -70,7 +71,7 @@ impl Surroundings<'_> {
         if repair.was_there && self.may_set_successor(site) {
             return None;
         }
-        if repair.shape == Shape::Same {
+        if site.shape == Shape::Same {
             return Some(Vec::new());
         }
         let argument = chain::arguments(file, site.at).filter(|argument| !argument.is_empty())?;
@@ -78,9 +79,9 @@ impl Surroundings<'_> {
             // A second `with_x` adds to the first one's object, and a second `add_x` makes another.
             let chain = Chain::around(file, site.at)?;
             let is_alone = chain.is_fresh() && chain.settings_of(setter_of(site, &repair.path)) == 1;
-            return (is_alone && (repair.shape == Shape::ToOne || chain::is_present(file, argument))).then(Vec::new);
+            return (is_alone && (site.shape == Shape::ToOne || chain::is_present(file, argument))).then(Vec::new);
         }
-        if repair.shape == Shape::ToOne {
+        if site.shape == Shape::ToOne {
             return only_item(file, argument);
         }
         // A required input was never absent. If its name stays, only an error shows that it is no list yet.
@@ -106,7 +107,7 @@ impl Surroundings<'_> {
     /// What a getter needs besides its new name: the step to the only item, or the loss of that step.
     fn getter(&self, site: &Site<'_>) -> Option<Vec<Edit>> {
         let (file, repair) = (&self.files[site.file], site.repair);
-        if repair.shape == Shape::Same {
+        if site.shape == Shape::Same {
             return Some(Vec::new());
         }
         let close = chain::arguments(file, site.at)?.end;
@@ -114,7 +115,7 @@ impl Surroundings<'_> {
             "at" => given.len() == 1 && file.spelling(given.start) == "0",
             name => given.is_empty() && ["first", "one"].contains(&name),
         });
-        let added = match (repair.shape, self.plan.package.engine, &step) {
+        let added = match (site.shape, self.plan.package.engine, &step) {
             (Shape::ToOne, _, _) => {
                 let bytes = file.bytes(close).end..file.bytes(step?.end).end;
                 return (!file.text[bytes.clone()].contains('/')).then(|| vec![Edit { bytes, text: String::new() }]);
@@ -126,6 +127,22 @@ impl Surroundings<'_> {
             (_, Engine::Pulumi, None) => ".at(0)",
         };
         Some(vec![file.insert(file.bytes(close).end, added)])
+    }
+}
+
+/// Where a getter is handed straight to a setter and both change in the same way, they need only their new names.
+pub fn pass_along(files: &[File], sites: &mut [Site<'_>]) {
+    let getters = sites.iter().enumerate().filter(|(_, site)| site.repair.role == Role::Getter);
+    let getters: HashMap<_, _> = getters.map(|(index, site)| ((site.file, site.at), index)).collect();
+    for setter in 0..sites.len() {
+        let Site { file, at, repair, .. } = sites[setter];
+        let end = chain::arguments(&files[file], at).filter(|_| repair.role == Role::Setter).map(|given| given.end);
+        let name = end.map(|end| end - 3 - usize::from(files[file].is(end - 1, ',')));
+        if let Some(&getter) = name.and_then(|name| getters.get(&(file, name)))
+            && sites[getter].shape == repair.shape
+        {
+            (sites[setter].shape, sites[getter].shape) = (Shape::Same, Shape::Same);
+        }
     }
 }
 
@@ -162,7 +179,7 @@ fn is_shorthand(file: &File, site: &Site<'_>) -> bool {
 /// What a field needs besides its new name.
 fn field(file: &File, site: &Site<'_>) -> Option<Vec<Edit>> {
     let at = site.at;
-    if site.repair.shape == Shape::Same {
+    if site.shape == Shape::Same {
         let start =
             (0..=at).rev().take_while(|&word| word == at || ["mut", "ref"].contains(&file.word(word))).last()?;
         let label =
@@ -172,7 +189,7 @@ fn field(file: &File, site: &Site<'_>) -> Option<Vec<Edit>> {
     if !file.is(at.wrapping_sub(1), '.') || site.repair.optional != [false, false] {
         return None;
     }
-    match (site.repair.shape, file.group(at + 1, Bracket)) {
+    match (site.shape, file.group(at + 1, Bracket)) {
         (Shape::ToOne, Some(index)) if index.len() == 1 && file.spelling(index.start) == "0" => {
             Some(vec![file.replace(at + 1..index.end + 1, "")])
         }
@@ -198,7 +215,7 @@ fn property_path(file: &File, site: &Site<'_>) -> Option<Edit> {
         return None;
     }
     let (rest, mut new) = (&text[bytes.end..], new.clone());
-    match site.repair.shape {
+    match site.shape {
         Shape::ToList if rest.starts_with('.') => new += "[0]",
         Shape::ToOne if rest.starts_with("[0]") || rest.starts_with("[*]") => bytes.end += 3,
         Shape::ToList | Shape::ToOne if rest.starts_with('[') => return None,

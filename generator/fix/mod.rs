@@ -50,6 +50,10 @@ pub fn mend(
             plans.iter().filter_map(|plan| Some((plan, report.crates.iter().find(|it| it.name == plan.crate_name)?)));
         let changed = program.mend(&Vec::from_iter(upgraded), &report, &mut done)?;
         if changed.is_empty() {
+            done.sort_by_key(|(place, _): &(Location, _)| (place.file.clone(), place.line, place.column));
+            done.dedup_by(|one, other| {
+                (&one.0.file, &one.0.bytes, &one.1) == (&other.0.file, &other.0.bytes, &other.1)
+            });
             return Ok((Report { edits: done, ..report }, edited));
         }
         edited.write(&changed)?;
@@ -67,6 +71,8 @@ struct Site<'r> {
     at: usize,
     place: &'r Location,
     repair: &'r Repair,
+    /// What happens to the value here, which may be less than happens to the property.
+    shape: Shape,
     /// The compiler has an error for this line.
     fails: bool,
 }
@@ -82,9 +88,9 @@ impl Site<'_> {
 
     /// What its edit does, for the report.
     fn describe(&self) -> (Location, Phrase) {
-        let Repair { path, to, role, shape, .. } = self.repair;
+        let Repair { path, to, role, .. } = self.repair;
         let (old, new) = if *role == Role::Item { (&**path, &**to) } else { (last_name(path), self.new_name()) };
-        let phrase = match (shape, old == new) {
+        let phrase = match (self.shape, old == new) {
             (Shape::Same, true) => Phrase::new("Wrote out {}", [new]),
             (Shape::Same, false) => Phrase::new("Replaced {} with {}", [old, new]),
             (Shape::ToList, true) => Phrase::new("Took {} as a list of one", [new]),
@@ -126,8 +132,9 @@ impl Program {
     ) -> Result<Vec<(PathBuf, [String; 2])>> {
         let mut edits = vec![Vec::new(); self.files.len()];
         for (plan, krate) in crates {
-            let (items, members): (Vec<_>, Vec<_>) =
+            let (items, mut members): (Vec<_>, Vec<_>) =
                 self.sites(krate, report).into_iter().partition(|site| site.repair.role == Role::Item);
+            members::pass_along(&self.files, &mut members);
             let surroundings = Surroundings { files: &self.files, plan };
             for site in members {
                 if let Some(mut more) = surroundings.edits(&site) {
@@ -159,7 +166,13 @@ impl Program {
         let failing: BTreeSet<_> = report.errors.iter().map(|error| (&error.place.file, error.place.line)).collect();
         let mut sites = BTreeMap::new();
         for change in krate.changes.iter().filter(|change| !change.is_guess) {
-            for place in change.places.iter().filter(|place| place.origin != Origin::Scanner) {
+            // `uses` has each place once, and `places` has it for each path that is used there.
+            let broken =
+                BTreeSet::from_iter(change.uses.iter().flatten().map(|place| (&place.file, place.bytes.start)));
+            let is_broken = |place: &&Location| {
+                place.origin != Origin::Scanner && broken.contains(&(&place.file, place.bytes.start))
+            };
+            for place in change.places.iter().filter(is_broken) {
                 let Some(repair) = change.repairs.iter().find(|repair| repair.path == place.path) else { continue };
                 let Some((file, at)) = self.token_at(place) else { continue };
                 // Under an alias, it is the import that is edited.
@@ -170,7 +183,7 @@ impl Program {
                     sites
                         .entry((file, at))
                         .or_insert_with(BTreeMap::new)
-                        .insert(&repair.path, Site { file, at, place, repair, fails });
+                        .insert(&repair.path, Site { file, at, place, repair, shape: repair.shape, fails });
                 }
             }
         }
