@@ -101,7 +101,7 @@ pub(super) static FIRST_BLOCK: LazyLock<Value> = LazyLock::new(|| Value::new(0))
 /// `settings.cast::<Value>().get("other")`.
 #[macro_export]
 macro_rules! field {
-    ($object:tt $(. $name:ident)+) => {{
+    ($object:tt $(. $name:ident)+ $(,)?) => {{
         let reference = $object.to_owned();
         $(let reference = $crate::rt::field(reference, ::std::stringify!($name), |object| &object.$name);)+
         reference
