@@ -199,6 +199,61 @@ fn a_pull_request_is_refreshed_past_new_workflows_and_never_over_someones_commit
 }
 
 #[test]
+#[ignore = "compiles a program"]
+fn a_pull_request_has_the_fixes_and_passes_the_gate_with_an_accepted_line() {
+    let user = User::new("fixes");
+    let github = GitHub::new(&user);
+    let release = |version: &str, attributes: Value| {
+        let resources = json!({ "hold_crate": { "block": { "attributes": attributes } } });
+        let provider = json!({ "provider": { "block": {} }, "resource_schemas": resources });
+        user.write(&format!("infra/hold-{version}.json"), json!({ "provider_schemas": { "acme/hold": provider } }).to_string());
+    };
+    let text = json!({ "type": "string", "optional": true });
+    let tint = patched(&text, json!({ "deprecated": true, "description": "Deprecated. Use `colour` instead." }));
+    release("1.0.0", json!({ "tint": tint, "colour": text, "lid": patched(&text, json!({ "computed": true })) }));
+    let program = r#"use terraform_hold::{Crate, CrateArgs, terraform};
+
+fn main() -> std::process::ExitCode {
+    terraform::run("main.tf.json", |stack| {
+        Crate::new(stack, "one", CrateArgs::new().tint("red")); // Ours.
+        Ok(())
+    })
+}
+"#;
+    user.write("infra/src/main.rs", program);
+    user.write("infra/cratewright.toml", format!("runtime = {{ path = {:?} }}\n", testkit::runtime()));
+    user.write("infra/Cargo.lock", fs::read(testkit::root().join("Cargo.lock")).unwrap());
+    let run = |arguments: &str| succeed(user.cratewright(arguments).current_dir(user.path("infra")));
+    let dependency = run("add hold-{version}.json --used-by src");
+    let package = "[package]\nname = 'held'\nedition = '2024'\n[workspace]\n[profile.dev]\ndebug = false\nincremental = false";
+    user.write("infra/Cargo.toml", format!("{package}\n[dependencies]\n{dependency}"));
+    run("workflows --xtask");
+    release("1.1.0", json!({ "colour": text, "lid": text }));
+    github.push("main");
+    github.answer("pulls", json!({}));
+    set_open(&github, "terraform-hold", json!([]));
+
+    let job = propose(&github, "terraform-hold");
+    assert!(job.passed, "{}", job.log);
+    assert_has(github.changes()[0].1["body"].as_str().unwrap(), &["tint", "colour", "lid"]);
+    let branch = "cratewright/upgrade-terraform-hold";
+    user.git(&format!("pull --quiet origin {branch}"));
+    assert_eq!(user.read("infra/src/main.rs"), program.replace("tint", "colour"));
+    assert_has(&user.read("infra/Cargo.lock"), &["name = \"terraform-hold\"\nversion = \"1.1.0\""]);
+
+    let refused = github.run("schema.yml", "schema", branch, &[]);
+    let line = refused.report.lines().map(str::trim).find(|line| line.starts_with("accept."));
+    assert!(!refused.passed && line.is_some(), "{}{}", refused.log, refused.report);
+    let change = line.unwrap().split(" = ").next().unwrap();
+    user.write("infra/cratewright.toml", format!("{}{change} = 'It has none.'\n", user.read("infra/cratewright.toml")));
+    // GitHub checks a pull request out as one commit on top of its base.
+    user.git("reset --quiet HEAD^");
+    github.push(branch);
+    let accepted = github.run("schema.yml", "schema", branch, &[]);
+    assert!(accepted.passed, "{}{}", accepted.log, accepted.report);
+}
+
+#[test]
 fn an_engine_is_installed_only_for_a_manifest_that_needs_it() {
     let user = User::new("needs");
     let github = adopted(&user);

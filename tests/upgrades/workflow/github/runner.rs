@@ -51,7 +51,8 @@ impl<'u> GitHub<'u> {
         user.git("remote add origin ../origin");
         user.write("../origin/hooks/pre-receive", HOOK);
         fs::set_permissions(user.dir.join("origin/hooks/pre-receive"), fs::Permissions::from_mode(0o755)).unwrap();
-        user.write(".cargo/config.toml", "alias.xtask = 'run --quiet --manifest-path ../xtask/Cargo.toml --'");
+        let alias = json!(["run", "--quiet", "--manifest-path", user.dir.join("xtask/Cargo.toml"), "--"]);
+        user.write(".cargo/config.toml", format!("alias.xtask = {alias}"));
         user.write("../xtask/Cargo.toml", "package = { name = 'their-xtask', edition = '2024' }\n[workspace]");
         user.write(
             "../xtask/src/main.rs",
