@@ -59,7 +59,8 @@ impl Reference {
         }
         let changed = counted(during("Writing", || write::sync(&self.out, &folders))?.len(), "file");
         for (folder, plan) in &plans {
-            let (count, start) = (counted(folders[folder].iter().count(), "page"), self.out.join(folder).join("README.md"));
+            let (count, start) =
+                (counted(folders[folder].iter().count(), "page"), self.out.join(folder).join("README.md"));
             print::line(format_args!("{count} for {}. Start at {}.", plan.crate_name, start.display()))?;
         }
         print::line(format_args!("{changed} changed."))?;

@@ -86,9 +86,7 @@ impl Kind {
                 confine(path, confined)?;
                 return Ok((Texts::of_file(path.display(), super::text(path)?), Vec::new()));
             }
-            Self::Crds => {
-                (path.to_owned(), list(path, usize::MAX, is_data)?, "this folder has no YAML or JSON file")
-            }
+            Self::Crds => (path.to_owned(), list(path, usize::MAX, is_data)?, "this folder has no YAML or JSON file"),
             Self::Pages => {
                 let (dir, paths) = find_pages(path)?;
                 (dir, paths, "there are no provider's pages here, nor in `website/docs` or `docs`")

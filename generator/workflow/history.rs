@@ -76,14 +76,3 @@ fn stored_at<T>(revision: &Revision, path: &Path, parse: impl Fn(&str, &str) -> 
     let origin = format!("{name} at {}", revision.name);
     revision.read(&name)?.map(|bytes| parse(&origin, &read::decode(&origin, &bytes)?)).transpose()
 }
-
-/// A schema file as it was at a revision, if it was there.
-pub(super) fn committed(
-    revision: &Revision,
-    source: &SchemaSource,
-    version: Option<&semver::Version>,
-) -> Result<Option<SchemaText>> {
-    let path = source.at(version);
-    let decode = |bytes: Vec<u8>| SchemaText::decode(format!("{path} at {}", revision.name), &bytes, source, version);
-    revision.read(&path)?.map(decode).transpose()
-}

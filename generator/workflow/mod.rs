@@ -11,10 +11,10 @@
 //! # Ok::<(), cratewright::Error>(())
 //! ```
 
+mod add;
 mod cache;
 #[cfg(feature = "report")]
 mod compare;
-mod edit;
 mod fetch;
 mod folders;
 pub(crate) mod git;
@@ -31,6 +31,7 @@ mod source;
 mod spec;
 mod stored;
 pub(crate) mod tool;
+mod update;
 
 use std::env;
 use std::ffi::OsString;
@@ -38,13 +39,13 @@ use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
 
-pub use self::edit::Request;
 pub(crate) use self::fetch::public;
 pub use self::output::Output;
 pub use self::project::{MANIFEST, Project, State};
 pub use self::search::Found;
 pub use self::spec::{Pages, Spec};
 pub(crate) use self::stored::Staged;
+pub use self::update::Request;
 use crate::Error;
 
 /// The release of the generator, as lock files record it.

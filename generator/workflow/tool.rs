@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A command that works in a scratch folder, and asks the user nothing.
 pub fn in_scratch(program: &str, dir: &Path) -> Command {
@@ -26,15 +26,22 @@ pub fn in_scratch(program: &str, dir: &Path) -> Command {
 
 /// What the command printed, or an error that quotes its complaint.
 pub fn output(command: &mut Command) -> Result<Vec<u8>> {
+    let (printed, failure) = attempt(command)?;
+    failure.map_or(Ok(printed), Err)
+}
+
+/// What the command printed even if it failed, and in that case an error that quotes its complaint.
+pub fn attempt(command: &mut Command) -> Result<(Vec<u8>, Option<Error>)> {
     let program = command.get_program().to_string_lossy().into_owned();
     let output = command.stdin(Stdio::null()).output().map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => ErrorKind::Tool.error(format!("`{program}` is not installed, or not on PATH")),
         _ => ErrorKind::Tool.error(format!("cannot run `{program}`: {cause}")),
     })?;
     if output.status.success() {
-        return Ok(output.stdout);
+        return Ok((output.stdout, None));
     }
     let arguments: Vec<_> = command.get_args().map(|argument| argument.to_string_lossy()).collect();
     let complaint = String::from_utf8_lossy(&output.stderr);
-    Err(ErrorKind::Tool.error(format!("`{program} {}` failed: {}", arguments.join(" "), complaint.trim())))
+    let failure = ErrorKind::Tool.error(format!("`{program} {}` failed: {}", arguments.join(" "), complaint.trim()));
+    Ok((output.stdout, Some(failure)))
 }

@@ -27,17 +27,15 @@ pub fn fetch(address: &str, version: &Version) -> Result<Vec<u8>> {
 /// Has the engine download a module into `scratch`. Gives its folder, and its version if it is from a registry.
 pub fn module(scratch: &Path, source: &str, version: Option<&Version>) -> Result<(PathBuf, Option<Version>)> {
     let engine = Engine::with(scratch, &json!({ "module": { "wanted": requirement(source, version) } }))?;
-    let outcome = engine.run(&["get", "-no-color"]);
-    // Once it has the module, the engine goes on to object to this call of it, which passes none of its providers.
-    let installed = fs::read(scratch.join(".terraform/modules/modules.json")).unwrap_or_default();
-    let installed: Value = serde_json::from_slice(&installed).unwrap_or_default();
-    match installed["Modules"].as_array().into_iter().flatten().find(|module| module["Key"] == "wanted") {
-        Some(module) => Ok((
-            scratch.join(module["Dir"].as_str().unwrap_or_default()),
-            module["Version"].as_str().and_then(|version| version.parse().ok()),
-        )),
-        None => Err(outcome.err().unwrap_or_else(|| ErrorKind::Tool.error("`get` installed no module"))),
-    }
+    // Once it has the module, the engine objects to this call, which passes no variable or provider. Terraform then
+    // keeps no list of what it installed, so the answer is in the lines of progress.
+    let (printed, failure) = tool::attempt(&mut engine.command(&["get", "-no-color"]))?;
+    let printed = String::from_utf8_lossy(&printed);
+    let folder = printed.lines().find_map(|line| line.strip_prefix("- wanted in "));
+    let folder = folder.ok_or_else(|| failure.unwrap_or_else(|| ErrorKind::Tool.error("`get` installed no module")))?;
+    let version =
+        printed.lines().find_map(|line| line.strip_suffix(" for wanted...")?.rsplit(' ').next()?.parse().ok());
+    Ok((scratch.join(folder), version))
 }
 
 /// Runs a command in a scratch module that requires only this provider.
@@ -45,8 +43,8 @@ fn ask(address: &str, version: Option<&Version>, arguments: &[&str]) -> Result<V
     let scratch = scratch()?;
     let providers = json!({ "wanted": requirement(address, version) });
     let engine = Engine::with(scratch.path(), &json!({ "terraform": { "required_providers": providers } }))?;
-    engine.run(&["init", "-input=false", "-backend=false", "-no-color"])?;
-    engine.run(arguments)
+    tool::output(&mut engine.command(&["init", "-input=false", "-backend=false", "-no-color"]))?;
+    tool::output(&mut engine.command(arguments))
 }
 
 fn requirement(source: &str, version: Option<&Version>) -> Value {
@@ -72,7 +70,9 @@ impl<'a> Engine<'a> {
         Ok(Self { program, dir })
     }
 
-    fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        tool::output(tool::in_scratch(self.program, self.dir).args(arguments))
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = tool::in_scratch(self.program, self.dir);
+        command.args(arguments);
+        command
     }
 }

@@ -92,3 +92,13 @@ fn a_pin_ahead_of_the_latest_release_stays() {
     user.run("add clay@2.0.0-rc.1");
     user.refused(0, "update");
 }
+
+/// Which files of a folder count, and how they are joined, is fixed by the checksums in lock files such as this one.
+#[test]
+fn the_first_lock_file_with_folders_passes_unchanged() {
+    let user = User::new("format-1-folders");
+    let stored = testkit::tree(&testkit::root().join("tests/upgrades/workflow/format_1/folders"));
+    stored.iter().for_each(|(name, contents)| user.write(name, contents));
+    user.run("codegen");
+    assert!(stored.iter().all(|(name, contents)| user.read(name).as_bytes() == contents));
+}

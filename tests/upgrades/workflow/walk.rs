@@ -36,7 +36,7 @@ fn a_new_user_adds_updates_and_reviews() {
 
     user.registry.publish(CLAY, "1.1.0", &kiln_2());
     assert_has(&user.refused(0, "update --dry-run"), &["pulumi-clay 1.0.0 to 1.1.0: 1 breaks the build"]);
-    assert_has(&user.refused(1, "update --deny breaking --used-by ."), &["in your code", "at src/main.rs:3\n"]);
+    assert_has(&user.refused(1, "update --deny breaking --used-by ."), &["in your code", "at src/main.rs:3:37\n"]);
     let report = user.run("update");
     assert_has(&report, &["Breaks the build: needs a major version.", "fire::types::KilnShelf::height (height)"]);
     assert_has(&user.read("generated/pulumi-clay/Cargo.toml"), &["version = \"1.1.0\""]);

@@ -206,7 +206,10 @@ fn a_pull_request_has_the_fixes_and_passes_the_gate_with_an_accepted_line() {
     let release = |version: &str, attributes: Value| {
         let resources = json!({ "hold_crate": { "block": { "attributes": attributes } } });
         let provider = json!({ "provider": { "block": {} }, "resource_schemas": resources });
-        user.write(&format!("infra/hold-{version}.json"), json!({ "provider_schemas": { "acme/hold": provider } }).to_string());
+        user.write(
+            &format!("infra/hold-{version}.json"),
+            json!({ "provider_schemas": { "acme/hold": provider } }).to_string(),
+        );
     };
     let text = json!({ "type": "string", "optional": true });
     let tint = patched(&text, json!({ "deprecated": true, "description": "Deprecated. Use `colour` instead." }));
@@ -225,7 +228,8 @@ fn main() -> std::process::ExitCode {
     user.write("infra/Cargo.lock", fs::read(testkit::root().join("Cargo.lock")).unwrap());
     let run = |arguments: &str| succeed(user.cratewright(arguments).current_dir(user.path("infra")));
     let dependency = run("add hold-{version}.json --used-by src");
-    let package = "[package]\nname = 'held'\nedition = '2024'\n[workspace]\n[profile.dev]\ndebug = false\nincremental = false";
+    let package =
+        "[package]\nname = 'held'\nedition = '2024'\n[workspace]\n[profile.dev]\ndebug = false\nincremental = false";
     user.write("infra/Cargo.toml", format!("{package}\n[dependencies]\n{dependency}"));
     run("workflows --xtask");
     release("1.1.0", json!({ "colour": text, "lid": text }));

@@ -51,8 +51,6 @@ impl<'u> GitHub<'u> {
         user.git("remote add origin ../origin");
         user.write("../origin/hooks/pre-receive", HOOK);
         fs::set_permissions(user.dir.join("origin/hooks/pre-receive"), fs::Permissions::from_mode(0o755)).unwrap();
-        let alias = json!(["run", "--quiet", "--manifest-path", user.dir.join("xtask/Cargo.toml"), "--"]);
-        user.write(".cargo/config.toml", format!("alias.xtask = {alias}"));
         user.write("../xtask/Cargo.toml", "package = { name = 'their-xtask', edition = '2024' }\n[workspace]");
         user.write(
             "../xtask/src/main.rs",
@@ -140,7 +138,7 @@ impl<'u> GitHub<'u> {
         let temp = self.user.dir.join("temp");
         let read = |file| fs::read_to_string(temp.join(file)).unwrap();
         let mut bash = self.user.command("bash", "--noprofile --norc -eo pipefail -c");
-        bash.arg(script).current_dir(folder).env("RUNNER_TEMP", &temp).env("GITHUB_API_URL", &self.api.url);
+        bash.arg(script).current_dir(&folder).env("RUNNER_TEMP", &temp).env("GITHUB_API_URL", &self.api.url);
         bash.envs(["ENV", "PATH", "OUTPUT", "STEP_SUMMARY"].map(|file| (format!("GITHUB_{file}"), temp.join(file))));
         bash.envs([
             ("GITHUB_REPOSITORY", "acme/infra"),
@@ -149,6 +147,9 @@ impl<'u> GitHub<'u> {
         ]);
         bash.envs(read("ENV").lines().filter_map(|line| line.split_once('=')));
         bash.env("PATH", read("PATH").replace('\n', ":") + &env::var("PATH").unwrap());
+        // This checkout's own alias is further up the folders, and the environment's comes before it.
+        let xtask = cratewright::generate::relative(&self.user.dir.join("xtask/Cargo.toml"), &folder).unwrap();
+        bash.env("CARGO_ALIAS_XTASK", format!("run --quiet --manifest-path {xtask} --"));
         // Cargo works offline, from the crates that building this workspace fetched.
         let home =
             |name, usual| (name, env::var_os(name).unwrap_or_else(|| env::home_dir().unwrap().join(usual).into()));

@@ -1,0 +1,3 @@
+name: kubernetes
+types:
+  kubernetes:meta/v1:ObjectMeta: { type: object }
