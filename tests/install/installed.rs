@@ -52,11 +52,14 @@ fn from_packages_which_an_xtask_can_also_call() {
         }
 
         place.manifest("own/xtask", "cratewright = \"0.1\"");
-        place.write("own/xtask/src/main.rs", &manual::snippets("docs/library.md", "rust")[0]);
+        let xtasks = manual::snippets("docs/library.md", "rust");
+        place.write("own/xtask/src/main.rs", &xtasks[0]);
+        place.write("own/xtask/src/bin/whole.rs", &xtasks[1]);
         place.workspace("own", &["xtask"], &patches("../registry", &["cratewright"]));
         place.write("own/ore.yaml", &fs::read_to_string(root().join("tests/schemas/ore.yaml")).unwrap());
         place.write("own/cratewright.toml", "format = 1\n\n[packages.ore]\nsource = \"ore.yaml\"\n");
-        succeed(&mut place.cargo("own", "run --release --package xtask codegen"));
+        succeed(&mut place.cargo("own", "run --release --bin xtask codegen"));
+        assert_eq!(succeed(&mut place.cargo("own", "run --release --bin whole workflows --list-packages")), "[]\n");
     }
     fs::remove_dir_all(place.path("registry")).unwrap();
     assert!(succeed(&mut place.installed("own", "codegen --check")).starts_with("Up to date: 1 crate"));

@@ -28,6 +28,15 @@ fn every_command_succeeds() {
     let offline = |line: &str| line.replace("terraform-provider hashicorp/random", &bridged).replace("add gcp", &slice);
     // A command that still needs a registry finds a closed port of ours, and not the real one.
     let no_registry = format!("http://{}", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    // A mirror takes the place of GitHub, which has the provider's pages.
+    let provider = "github/hashicorp/terraform-provider-google";
+    place.write(&format!("{provider}/website/docs/r/compute_disk.html.markdown"), "# google_compute_disk\n\nA page.\n");
+    let publish = format!(
+        "git config --global url.file://{}/.insteadOf https://github.com/ && git init -q && git add . && \
+         git -c user.name=test -c user.email=test@example.com commit -qm pages && git tag v7.33.0",
+        place.path("github").display()
+    );
+    succeed(sandbox.command("sh").args(["-c", &publish]).current_dir(place.path(provider)));
     let ci = fs::read_to_string(root().join(".ci/run")).unwrap();
 
     let docs = testkit::tree(&root().join("docs")).into_keys().map(|name| format!("docs/{name}"));
@@ -70,6 +79,9 @@ fn every_command_succeeds() {
     for expected in ["pulumi-gcp = {", "terraform-google = {", "greeting: \"Hello, ", "Breaks the build (1)"] {
         assert!(printed.contains(expected), "{expected:?} is not in:\n{printed}");
     }
+    let has = |file: &str, text: &str| fs::read_to_string(place.path(file)).unwrap().contains(text);
+    assert!(has("docs/terraform/cratewright.lock", "terraform-google/pages"));
+    assert!(has("clone/.github/actions/cratewright/action.yml", "--path ./ cratewright"));
     assert!(place.path("team/parts/generated/pulumi-gcp").exists() && place.path("team/program/sdks/random").exists());
     assert!(place.path("clone/reference/README.md").exists() && place.path("in-rust/src/main.rs").exists());
 }

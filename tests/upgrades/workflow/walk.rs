@@ -53,7 +53,7 @@ fn a_new_user_adds_updates_and_reviews() {
     user.write("other/lib.rs", "use pulumi_clay::store::Rack;");
     assert_has(
         &user.run("diff --base HEAD~1 --deny breaking --used-by other"),
-        &["No breaking change touches your code."],
+        &["Safe for your program."],
     );
 
     // From here on the network is not needed, not even to add a release again.

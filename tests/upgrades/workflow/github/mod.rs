@@ -212,7 +212,7 @@ fn a_pull_request_has_the_fixes_and_passes_the_gate_with_an_accepted_line() {
         );
     };
     let text = json!({ "type": "string", "optional": true });
-    let tint = patched(&text, json!({ "deprecated": true, "description": "Deprecated. Use `colour` instead." }));
+    let tint = patched(&text, json!({ "deprecated": true, "deprecation_message": "Use `colour` instead." }));
     release("1.0.0", json!({ "tint": tint, "colour": text, "lid": patched(&text, json!({ "computed": true })) }));
     let program = r#"use terraform_hold::{Crate, CrateArgs, terraform};
 
@@ -246,7 +246,7 @@ fn main() -> std::process::ExitCode {
     assert_has(&user.read("infra/Cargo.lock"), &["name = \"terraform-hold\"\nversion = \"1.1.0\""]);
 
     let refused = github.run("schema.yml", "schema", branch, &[]);
-    let line = refused.report.lines().map(str::trim).find(|line| line.starts_with("accept."));
+    let line = refused.report.split('`').find(|code| code.starts_with("accept."));
     assert!(!refused.passed && line.is_some(), "{}{}", refused.log, refused.report);
     let change = line.unwrap().split(" = ").next().unwrap();
     user.write("infra/cratewright.toml", format!("{}{change} = 'It has none.'\n", user.read("infra/cratewright.toml")));
