@@ -24,3 +24,8 @@ mod typed;
 
 pub use self::examples::{Example, Translator};
 pub use self::lower::Needs;
+
+/// A name for one item of what `name` calls many, if dropping an `s` gives one.
+fn singular(name: &str) -> &str {
+    name.strip_suffix('s').filter(|stem| stem.len() > 2 && !stem.ends_with(['s', 'u', 'i'])).unwrap_or(name)
+}

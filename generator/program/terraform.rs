@@ -27,7 +27,7 @@ pub fn translate(configuration: &Configuration, plans: &[&Plan<'_>]) -> Result<T
     let sdks = &Sdks::new(plans.iter().copied());
     with_deep_stack(|| {
         let body = check::terraform::configuration(sdks, Mode::Strict, configuration)?;
-        let (main, needs) = files::stack(sdks, &body);
+        let (main, needs) = files::stack(sdks, &configuration.notices, &body);
         Ok(Translation { main, raw: body.warnings, needs })
     })
 }

@@ -8,9 +8,10 @@ use super::code::ident;
 use super::pulumi::{Modules, component};
 use super::statements::{self, Spacing};
 use super::terraform::Terraform;
-use super::{Lowering, Needs};
+use super::{Code, Lowering, Needs};
 use crate::program::print::{self, Statements};
 use crate::program::sdks::Sdks;
+use crate::program::syntax::tree::Comments;
 use crate::program::typed::{Body, Component};
 
 const ALLOW_DEPRECATED: &str = "#![allow(deprecated)]\n";
@@ -42,13 +43,16 @@ pub fn project(sdks: &Sdks<'_>, bodies: &[Body], components: &[Component]) -> Fi
     (files, needs)
 }
 
-/// The `src/main.rs` of a Terraform configuration.
-pub fn stack(sdks: &Sdks<'_>, body: &Body) -> (String, Needs) {
+/// The `src/main.rs` of a Terraform configuration, which begins with the `notices` of its files.
+pub fn stack(sdks: &Sdks<'_>, notices: &[Comments], body: &Body) -> (String, Needs) {
     let mut cx = Lowering { backend: &Terraform, ..Lowering::new(sdks, Modules::default()) };
     let body = Statements::new(statements::lower(&mut cx, body, Spacing::Loose));
     let allowances =
         cx.odd.iter().fold(allowance(&cx).to_owned(), |all, lint| format!("{all}#![allow(clippy::{lint})]\n"));
-    (paragraphs([&allowances, &imports(&cx, None, false), &cx.structs.text(), &main(&cx, &body)]), cx.needs)
+    let notice =
+        |lines: &Comments| Statements::new(Code::comments(&lines.0).map(Code::statement).collect()).indented(0);
+    let notices = notices.iter().map(notice).collect::<Vec<_>>().join("\n");
+    (paragraphs([&notices, &allowances, &imports(&cx, None, false), &cx.structs.text(), &main(&cx, &body)]), cx.needs)
 }
 
 /// `main.rs`, with statements to paste into a program. In a block of their own, their imports cannot clash with its.

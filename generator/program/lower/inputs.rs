@@ -59,7 +59,7 @@ fn passed_together<'e>(cx: &mut Lowering<'_>, inputs: impl Iterator<Item = &'e E
         let value = value.passed(&input.ty);
         kinds.push(match &input.op {
             Op::Input(Input::Arguments(sdk, id)) => Some((Ty::Object(*sdk, *id), Form::Literal)),
-            Op::Input(Input::List | Input::Map) if !input.ty.is_output() => None,
+            Op::Input(Input::List | Input::Map | Input::Object) if !input.ty.is_output() => None,
             Op::Foreign(_) => None,
             _ => (!is_vague).then(|| (input.ty.clone(), value.form)),
         });

@@ -7,6 +7,7 @@ use super::code::ident;
 use super::imports::Imports;
 use super::{Code, Form, Value};
 use crate::plan::names;
+use crate::program::singular;
 use crate::program::typed::Variable;
 
 #[derive(Default)]
@@ -73,8 +74,7 @@ impl Variables {
     pub fn open_builder(&mut self, helper: &str, imports: &Imports) -> Ident {
         let word = names::stem(helper).rsplit('_').find(|word| word.starts_with(|c: char| c.is_ascii_alphabetic()));
         let word = word.unwrap_or("args");
-        let singular =
-            word.strip_suffix('s').filter(|stem| stem.len() > 2 && !stem.ends_with(['s', 'u', 'i'])).unwrap_or(word);
+        let singular = singular(word);
         let is_short = singular.len() <= 4 && names::ident(singular, &["ctx"]) == singular;
         let mut name = if is_short { singular } else { &word[..1] }.to_owned();
         while self.taken.contains(&name) || imports.contains(&name) {

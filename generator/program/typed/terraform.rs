@@ -40,6 +40,8 @@ pub enum Reference {
     /// `[map, key]`, also of keyed instances.
     Get,
 
+    /// `[collection]`
+    Length,
     /// `[left, right]`
     Binary(Operator),
     /// `[condition, then, otherwise]`
@@ -104,8 +106,8 @@ pub enum Block {
 pub enum Settings {
     Resource,
     Output,
-    /// A variable of this type.
-    Variable(Ty),
+    /// A variable of this type. To have none is not to have `any`: the engine then takes `-var` for text, not for HCL.
+    Variable(Option<Ty>),
     /// A module that no crate describes, with its inputs.
     Module,
     /// One that a crate describes.

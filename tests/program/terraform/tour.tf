@@ -69,6 +69,10 @@ variable "most" {
 
 variable "former" { deprecated = "Use another." }
 
+variable "anything" { type = any }
+
+variable "empty" { type = tuple([]) }
+
 # Above a resource.
 resource "shapes_thing" "main" {
   provider = shapes-beta.west # Beside a meta-argument.

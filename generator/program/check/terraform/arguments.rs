@@ -95,7 +95,9 @@ pub fn input(scope: &mut Scope<'_>, source: &tree::Expr, wanted: &Ty) -> Checked
         (ExprKind::List(items), Ty::List(item) | Ty::Set(item)) => {
             types::list(items.iter().map(|it| input(scope, it, item)).collect::<Checked<_>>()?)
         }
-        (ExprKind::Object(fields), Ty::Map(item)) => object(scope, fields, |scope, it| input(scope, it, item))?,
+        (ExprKind::Object(fields), Ty::Map(item)) => {
+            types::as_map(object(scope, fields, |scope, it| input(scope, it, item))?)
+        }
         _ => value(scope, source)?,
     };
     if !converts(&value.ty, wanted) {

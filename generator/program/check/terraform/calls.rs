@@ -59,7 +59,12 @@ pub fn built_in(name: &str, arguments: Vec<Expr>) -> Expr {
     typed(find(name).expect("every engine has this function"), arguments)
 }
 
-fn typed(function: &'static Function, arguments: Vec<Expr>) -> Expr {
+fn typed(function: &'static Function, mut arguments: Vec<Expr>) -> Expr {
+    let is_collection =
+        |it: &mut Expr| it.ty.is_output() && matches!(it.ty.core(), Ty::List(_) | Ty::Set(_) | Ty::Map(_));
+    if let Some(collection) = arguments.pop_if(|only| function.name == "length" && is_collection(only)) {
+        return types::reference(collection).then(Reference::Length, Ty::Number.output());
+    }
     let (mut bound, mut operands) = (None, Vec::new());
     for (parameter, argument) in function.parameters.iter().zip(arguments) {
         operands.push(match &bound {

@@ -24,7 +24,7 @@ pub fn above(item: &Item<'_>, statements: &[Statement]) -> Vec<String> {
             Op::Entry(comments) | Op::Input(Input::Set(_, comments)) | Op::Block(Block::Setting(_, comments)) => {
                 placed.extend(&comments.0);
             }
-            Op::Block(Block::Settings(Settings::Variable(ty))) => of_type(ty, &mut placed),
+            Op::Block(Block::Settings(Settings::Variable(Some(ty)))) => of_type(ty, &mut placed),
             _ => {}
         });
     }

@@ -49,7 +49,9 @@ pub fn value_as(scope: &mut Scope<'_>, source: &tree::Expr, wanted: &Ty) -> Chec
         (ExprKind::List(items), Ty::List(item) | Ty::Set(item)) => {
             types::list(items.iter().map(|it| value_as(scope, it, item)).collect::<Checked<_>>()?)
         }
-        (ExprKind::Object(fields), Ty::Map(item)) => object(scope, fields, |scope, it| value_as(scope, it, item))?,
+        (ExprKind::Object(fields), Ty::Map(item)) => {
+            types::as_map(object(scope, fields, |scope, it| value_as(scope, it, item))?)
+        }
         _ => value(scope, source)?,
     };
     Ok(fitted(value, wanted))

@@ -95,7 +95,15 @@ pub fn list(items: Vec<Expr>) -> Expr {
 /// A map of [`Op::Entry`]s whose keys are text.
 pub fn map(entries: Vec<Expr>) -> Expr {
     let ty = shared(entries.iter().map(|entry| &entry.operands[1])).map_or(Ty::MixedMap, Ty::map);
-    Expr::new(Input::Map, entries, ty)
+    Expr::new(Input::Object, entries, ty)
+}
+
+/// The same where a map is expected, so that a reader will not take an array of pairs for a list.
+pub fn as_map(mut value: Expr) -> Expr {
+    if value.op == Op::Input(Input::Object) {
+        value.op = Input::Map.into();
+    }
+    value
 }
 
 pub fn null() -> Expr {
@@ -118,7 +126,7 @@ pub fn lifted(value: Expr) -> Expr {
     let ty = held(&value.ty);
     match value.op {
         _ if value.ty.is_output() => value,
-        Op::Input(Input::List | Input::Map) => value.retyped(ty.output()),
+        Op::Input(Input::List | Input::Map | Input::Object) => value.retyped(ty.output()),
         _ if ty.is_scalar() => value.then(Reference::Lift, ty.output()),
         _ => value.then(Reference::Lift, Ty::Any.output()),
     }

@@ -7,15 +7,17 @@ use super::meta::{self, attribute, flag, literal_text};
 use super::types::exactly;
 use super::{Binding, Checked, Mode, Scope, add, group, only, required, setting, settings};
 use crate::model::LONGEST_TUPLE;
+use crate::program::singular;
 use crate::program::syntax::hcl::Block;
 use crate::program::syntax::tree::{self, Comments, ExprKind, Operator};
 use crate::program::typed::{Expr, Input, Op, Reference, Request, Settings, Struct, Ty};
 
 pub fn variable(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
-    only(block, &["type", "default", "description", "sensitive", "ephemeral", "nullable", "validation"])?;
+    only(block, &["type", "default", "description", "deprecated", "sensitive", "ephemeral", "nullable", "validation"])?;
     let (name, mut operands) = (block.label(0), Vec::new());
     let declared = block.attributes.get("type").map(|source| constraint(scope, source, name, "", &mut operands));
-    let ty = declared.transpose()?.unwrap_or(Ty::Any);
+    let declared = declared.transpose()?;
+    let ty = declared.clone().unwrap_or(Ty::Any);
     let mut is_optional = false;
     for field in block.attributes.iter() {
         let (name, arguments) = match (field.name().unwrap_or_default(), &field.value) {
@@ -25,6 +27,7 @@ pub fn variable(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
             }
             ("default", source) => ("default", vec![constant(scope, source, &ty)?]),
             ("description", source) => ("description", vec![literal_text(source)?]),
+            ("deprecated", source) => ("deprecated", vec![literal_text(source)?]),
             ("sensitive", source) if flag(source)? => ("sensitive", vec![]),
             ("ephemeral", source) if flag(source)? => ("ephemeral", vec![]),
             ("nullable", source) if !flag(source)? => ("non_nullable", vec![]),
@@ -46,7 +49,7 @@ pub fn variable(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
     }
     operands.extend(is_optional.then(|| setting("optional", &Comments::default(), [])));
     let read = if is_optional { ty.clone().optional() } else { ty.clone() };
-    Ok(add("variable", [Expr::text(name), settings(Settings::Variable(ty), operands)], read.output()))
+    Ok(add("variable", [Expr::text(name), settings(Settings::Variable(declared), operands)], read.output()))
 }
 
 /// The type that `source` spells for the variable or attribute `name`, which is at `path` within the variable. The
@@ -63,7 +66,10 @@ fn constraint(
         ExprKind::Call { name, arguments, .. } => (&**name, &arguments[..]),
         _ => ("", &[][..]),
     };
-    let mut inner = |scope: &mut Scope<'_>, item| constraint(scope, item, name, path, defaults);
+    // `policies` and `addresses` are better left as they are than without their `s`.
+    let item_name =
+        if ["ies", "ses", "xes", "hes"].iter().any(|end| name.ends_with(end)) { name } else { singular(name) };
+    let mut inner = |scope: &mut Scope<'_>, item| constraint(scope, item, item_name, path, defaults);
     Ok(match (word, arguments) {
         ("string", []) => Ty::String,
         ("number", []) => Ty::Number,
@@ -122,7 +128,7 @@ pub fn constant(scope: &mut Scope<'_>, source: &tree::Expr, ty: &Ty) -> Checked<
     let value = value_as(scope, &folded, ty)?;
     let is_computed = |op: &Op| match op {
         Op::Reference(op) => !matches!(op, Reference::Null | Reference::Forget),
-        Op::Input(op) => !matches!(op, Input::List | Input::Map),
+        Op::Input(op) => !matches!(op, Input::List | Input::Map | Input::Object),
         other => !matches!(other, Op::Bool(_) | Op::Integer(_) | Op::Number(_) | Op::Text(_) | Op::Entry(_)),
     };
     match value.count(is_computed) {
@@ -158,14 +164,14 @@ fn fold(source: &mut tree::Expr) {
 }
 
 pub fn output(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
-    only(block, &["value", "description", "sensitive", "ephemeral", "depends_on", "precondition"])?;
+    only(block, &["value", "description", "deprecated", "sensitive", "ephemeral", "depends_on", "precondition"])?;
     let mut options = Vec::new();
-    if let Some(field) = attribute(block, "description") {
-        options.push(setting("description", &field.comments, [literal_text(&field.value)?]));
-    }
-    for (name, field) in ["sensitive", "ephemeral"].into_iter().filter_map(|name| Some((name, attribute(block, name)?)))
-    {
-        options.extend(flag(&field.value)?.then(|| setting(name, &field.comments, [])));
+    for name in ["description", "deprecated", "sensitive", "ephemeral"] {
+        let Some(field) = attribute(block, name) else { continue };
+        options.extend(match name {
+            "description" | "deprecated" => Some(setting(name, &field.comments, [literal_text(&field.value)?])),
+            _ => flag(&field.value)?.then(|| setting(name, &field.comments, [])),
+        });
     }
     options.extend(meta::depends_on(scope, block)?);
     for precondition in &block.blocks {

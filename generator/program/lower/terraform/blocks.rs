@@ -68,7 +68,8 @@ fn settings(cx: &mut Lowering<'_>, whose: &Settings, operands: &[Expr]) -> Code 
         Settings::Encryption => "Encryption",
     });
     let new = match whose {
-        Settings::Variable(ty) => {
+        Settings::Variable(None) => member(name, "untyped"),
+        Settings::Variable(Some(ty)) => {
             let ty = types::lower(cx, ty);
             parse_quote!(#name::<#ty>::new)
         }

@@ -35,6 +35,7 @@ pub fn lower(cx: &mut Lowering<'_>, op: &Reference, expr: &Expr) -> Code {
             cx.as_is(&operands[0]).method(reader, [Code::text(name)])
         }
         Reference::Field(name) => structs::field(cx, expr, name),
+        Reference::Length => method(cx, "length", operands),
         Reference::At => method(cx, "at", operands),
         Reference::Get => method(cx, "get", operands),
         Reference::Binary(operator) => binary(cx, *operator, operands),
