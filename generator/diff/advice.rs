@@ -1,17 +1,26 @@
 //! What a deprecation message tells the user, in Rust's names.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Parser, TagEnd};
+use regex::Regex;
 
 use super::Phrase;
 use super::inventory::{EntryId, Inventory};
 use crate::docs::{Named, bare};
 use crate::prose::{Description, Mention, Style, Target};
 
-/// Words without which a message that names something is not offering it as the successor.
-const OFFERS: &[&str] = &["use", "instead", "favor", "favour", "replaced", "renamed", "superseded", "migrate"];
+/// The words with which a message offers a name: "use the top-level `notify`", "in favor of duration".
+/// What follows the name shows whether it is the whole offer, unlike "`a` or `b`" and "`port` of the listener".
+static OFFER: LazyLock<Regex> = LazyLock::new(|| {
+    let verb = "use|using|configure|set|see|favou?r of|(?:replaced|superseded) (?:by|with)|(?:renamed|moved?|migrat[a-z]+|switch) to";
+    let noun = "field|parameter|attribute|argument|property|block|resources?|data source|function";
+    let before = format!(r"(?<denial>(?:not|never|n't|no longer) )?\b(?:{verb}) (?:(?:the|a|new|using|top-level|{noun}) )*");
+    let after = format!(r"(?: (?:{noun}))?(?<more> (?:or|of|in|on|within|under|from) |,? (?:(?:and|with) (?:the )?)?(?:[`=]|[a-z]+_))?");
+    Regex::new(&format!(r"(?i-u){before}(?<name>`[ -_a-~]+`|[a-z_]+){after}")).expect("the pattern is valid")
+});
 
 pub struct Advice {
     /// On one line, with no markup but backticks.
@@ -24,20 +33,26 @@ impl Advice {
     /// Reads `message` against the new crate. It may name the properties of the item `within`.
     pub fn new(message: &str, new: &Inventory<'_>, within: Option<EntryId>) -> Self {
         let scope = Vec::from_iter(within.and_then(|id| new.object(id)).map(|id| &new.plan[id]));
-        let named = RefCell::new(BTreeSet::new());
+        let named = RefCell::new(BTreeMap::new());
         let resolve = |mention: Mention<'_>| {
             let name = match new.mentions().find(mention, &scope)? {
                 Named::Field(_, field) => field.name.clone(),
                 Named::Item(item) => item.path().to_string(),
             };
             let target = Target { name: bare(&name).to_owned(), link: None };
-            named.borrow_mut().insert(name);
+            named.borrow_mut().insert(target.name.clone(), name);
             Some(target)
         };
         let message = plain(&Description::parse(message).markdown(&Style { resolve: &resolve, ..Style::default() }));
-        let offers = message.split(|c: char| !c.is_alphabetic()).any(|word| OFFERS.contains(&&*word.to_lowercase()));
-        let mut named = named.into_inner();
-        Self { successor: named.pop_first().filter(|_| offers && named.is_empty()), message }
+        let offers = OFFER.captures_iter(&message).filter(|offer| offer.name("denial").is_none()).filter_map(|offer| {
+            let word = offer["name"].trim_matches('`');
+            // An ordinary word may be a property's name too.
+            let word = if word == &offer["name"] { resolve(Mention::Name(word))?.name } else { word.to_owned() };
+            let name = named.borrow().get(&word).cloned()?;
+            Some(offer.name("more").is_none().then_some(name))
+        });
+        let mut offers = BTreeSet::from_iter(offers);
+        Self { successor: offers.pop_first().flatten().filter(|_| offers.is_empty()), message }
     }
 
     /// The one thing in the new crate that the message offers instead: a field's name, or an item's path.

@@ -129,7 +129,14 @@ impl<'p> Inventory<'p> {
     /// The message with which the schema deprecates an item.
     pub fn deprecation(&self, id: EntryId) -> Option<&'p str> {
         match self.entries[id].form {
-            Form::Resource(resource) => resource.model.docs.deprecation.as_deref(),
+            Form::Resource(resource) => resource.model.docs.deprecation.as_deref().or_else(|| {
+                // A bridged provider often says so only in a warning above the description.
+                let warning = resource.model.docs.description.split("\n\n").next()?.strip_prefix('>')?;
+                let (subject, _) = warning.split_once(" is deprecated")?;
+                let name = subject.rsplit('`').nth(1).unwrap_or_default();
+                let is_property = self.plan[resource.outputs].fields.iter().any(|it| it.wire() == name || it.name == name);
+                Some(warning.split_once(":** ").map_or(warning, |(_, text)| text)).filter(|_| !is_property)
+            }),
             Form::Function(function, _) => function.model.docs.deprecation.as_deref(),
             Form::Enum(id) => self.plan[id].docs.deprecation.as_deref(),
             _ => self.plan[self.object(id)?].deprecation,

@@ -37,10 +37,38 @@ fn a_deprecation_and_the_removal_after_it_give_the_advice_in_rusts_names() {
 }
 
 #[test]
+fn a_successor_is_found_however_providers_word_it() {
+    for message in [
+        "Deprecated in favor of size",
+        "Use the top-level size attribute instead.",
+        "Instead, use `size` to say how much.",
+        "`tint` is deprecated in favour of `size` and will be removed. We recommend migrating to `size`.",
+        "Use `size` instead. Continuing to use `tint` clashes with `paintColour`.",
+        "It was renamed to `size`.",
+    ] {
+        assert_eq!(words(&changes(&deprecated(message), &with_tint(None))[0]).1.unwrap(), "Use <size> instead", "{message}");
+    }
+}
+
+#[test]
+fn a_warning_above_a_description_is_advice_too() {
+    let schema = |resources| json!({ "name": "box", "resources": resources });
+    let edit = |subject: &str| {
+        let description = format!("> **Warning:** `{subject}` is deprecated. Use `pack.Carton` instead.\n\nA crate.");
+        let old = json!({ "box:pack:Crate": { "description": description, "properties": { "lid": { "type": "string" } } } });
+        words(&changes(&schema(old), &schema(json!({ "box:pack:Carton": {} })))[0]).1
+    };
+    assert_eq!((edit("pack.Crate"), edit("lid")), (Some("Use <pack::Carton> instead".to_owned()), None));
+}
+
+#[test]
 fn a_message_that_offers_no_one_successor_is_passed_on() {
     for (message, cleaned) in [
         ("It never worked with `paintColour`.", "It never worked with `paint_colour`."),
         ("Use `paintColour` or `size`.", "Use `paint_colour` or `size`."),
+        ("Do not use `size` with it.", "Do not use `size` with it."),
+        ("Use `size` of the lid instead.", "Use `size` of the lid instead."),
+        ("Use `size` for small ones. Else use `paintColour`.", "Use `size` for small ones. Else use `paint_colour`."),
         ("Use `glaze`\n**instead** of a[0].", "Use `glaze` instead of a[0]."),
     ] {
         let edit = words(&changes(&deprecated(message), &with_tint(None))[0]).1;

@@ -1,13 +1,17 @@
 //! The report on three major versions of GCP, beside only parsing the two schemas. Both are release builds that read
 //! the same uncompressed files, and neither frees what it read.
+//!
+//! Then the exact report on a program of 25 AWS resources, beside one `cargo check` of that program and its SDK.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cratewright::read;
+use serde_json::{Value, json};
 
-use super::measure::{best_of, measure};
+use super::measure::{Cost, best_of, measure};
 use super::{Row, cargo, corpus, figure, installed, scratch, write};
 use crate::process;
 
@@ -29,7 +33,23 @@ const MAIN: &str = r#"fn main() {
 }
 "#;
 
+const PROGRAM: &str = include_str!("programs/aws.rs");
+
+const PACKAGE: &str = r#"[package]
+name = "program"
+edition = "2024"
+
+[dependencies]
+pulumi-aws = { path = "sdks/pulumi-aws" }
+
+[workspace]
+"#;
+
 pub fn run() -> Result<Vec<Row>> {
+    Ok(whole_report()?.into_iter().chain(exact_report()?).collect())
+}
+
+fn whole_report() -> Result<Vec<Row>> {
     let dir = scratch("diff")?;
     write(&dir, &[("Cargo.toml", MANIFEST), ("src/main.rs", MAIN)]);
     process::run(&mut cargo(&dir, &["build", "--release"]))?;
@@ -48,4 +68,56 @@ pub fn run() -> Result<Vec<Row>> {
         Row::ratio(work, "s", ours.wall, ("parsing both into `serde_json::Value`", peer.wall), 1.0),
         Row { peer: format!("{} s", figure(peer.cpu)), ..Row::plain("CPU time for that", "s", ours.cpu) },
     ])
+}
+
+/// Only dependencies are warm: before each run, Cargo forgets the program and every SDK that it was checked against.
+fn exact_report() -> Result<Vec<Row>> {
+    let (dir, cratewright) = (scratch("exact")?, installed("cratewright")?);
+    let old = read::text(&corpus("large/pulumi-aws-7.51.1.json.gz")?)?;
+    write(&dir, &[("old.json", &old), ("new.json", &next_release(&old)?), ("Cargo.toml", PACKAGE), ("src/main.rs", PROGRAM)]);
+    let command = |arguments: &str| {
+        let mut command = Command::new(&cratewright);
+        command.args(arguments.split(' ')).current_dir(&dir);
+        ["CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "CI", "RUSTFLAGS"].iter().for_each(|name| _ = command.env_remove(name));
+        command
+    };
+    process::run(&mut command("generate old.json --out sdks --used-by src"))?;
+    let diff = "diff old.json new.json --used-by src --format json";
+    let afresh = |command: &mut Command| best_of(3, || forget(&dir).and_then(|()| measure(command)));
+
+    let check = afresh(&mut cargo(&dir, &["check"]))?;
+    let mut rows = vec![Row::plain("One `cargo check` of 25 AWS resources and their SDK, from use", "s", check.wall)];
+    let mended = PROGRAM.replace(".force_destroy(true)", "");
+    for (state, program, verdict) in [("breaks", PROGRAM, "build"), ("no longer breaks", &mended, "deployment")] {
+        write(&dir, &[("src/main.rs", program)]);
+        let report: Value = serde_json::from_slice(&command(diff).output()?.stdout)?;
+        ensure!(report["open_verdict"] == verdict && report["crates"][0]["found_by"] == "compiler", "a wrong report: {report}");
+        let Cost { wall, cpu, .. } = afresh(&mut command(diff))?;
+        rows.extend([
+            Row::limit(&format!("The exact report on an upgrade that {state} it, beside that"), "times", wall / check.wall, 3.0),
+            Row::plain("The same in CPU time", "times", cpu / check.cpu),
+        ]);
+    }
+    Ok(rows)
+}
+
+/// The schema without one input that the program sets, and with a default for one that it leaves out.
+fn next_release(schema: &str) -> Result<String> {
+    let mut schema: Value = serde_json::from_str(schema)?;
+    let resources = &mut schema["resources"];
+    resources["aws:s3/bucket:Bucket"]["inputProperties"].as_object_mut().and_then(|inputs| inputs.remove("forceDestroy"));
+    resources["aws:ec2/vpc:Vpc"]["inputProperties"]["enableDnsHostnames"]["default"] = json!(true);
+    Ok(schema.to_string())
+}
+
+fn forget(dir: &Path) -> Result<()> {
+    for folder in ["cratewright", "debug/incremental"] {
+        let _ = fs::remove_dir_all(dir.join("target").join(folder));
+    }
+    for unit in fs::read_dir(dir.join("target/debug/.fingerprint")).into_iter().flatten().flatten() {
+        if ["pulumi-aws-", "program-"].iter().any(|name| unit.file_name().to_string_lossy().starts_with(name)) {
+            fs::remove_dir_all(unit.path())?;
+        }
+    }
+    Ok(())
 }
