@@ -17,8 +17,11 @@ use crate::prose::{Description, Mention, Style, Target};
 static OFFER: LazyLock<Regex> = LazyLock::new(|| {
     let verb = "use|using|configure|set|see|favou?r of|(?:replaced|superseded) (?:by|with)|(?:renamed|moved?|migrat[a-z]+|switch) to";
     let noun = "field|parameter|attribute|argument|property|block|resources?|data source|function";
-    let before = format!(r"(?<denial>(?:not|never|n't|no longer) )?\b(?:{verb}) (?:(?:the|a|new|using|top-level|{noun}) )*");
-    let after = format!(r"(?: (?:{noun}))?(?<more> (?:or|of|in|on|within|under|from) |,? (?:(?:and|with) (?:the )?)?(?:[`=]|[a-z]+_))?");
+    let before =
+        format!(r"(?<denial>(?:not|never|n't|no longer) )?\b(?:{verb}) (?:(?:the|a|new|using|top-level|{noun}) )*");
+    let after = format!(
+        r"(?: (?:{noun}))?(?<more> (?:or|of|in|on|within|under|from) |,? (?:(?:and|with) (?:the )?)?(?:[`=]|[a-z]+_))?"
+    );
     Regex::new(&format!(r"(?i-u){before}(?<name>`[ -_a-~]+`|[a-z_]+){after}")).expect("the pattern is valid")
 });
 
@@ -32,12 +35,31 @@ pub struct Advice {
 impl Advice {
     /// Reads `message` against the new crate. It may name the properties of the item `within`.
     pub fn new(message: &str, new: &Inventory<'_>, within: Option<EntryId>) -> Self {
+        Self::read(message, new, within, None)
+    }
+
+    /// The advice on an item of the old crate, if that was deprecated.
+    pub fn on_item([old, new]: [&Inventory<'_>; 2], item: EntryId) -> Option<Self> {
+        let message = old.deprecation(item)?;
+        // Terraform calls a data source and a resource by the same name.
+        let section = old.entries[item].owner.token().and_then(|token| Some(token.split_once('.')?.0));
+        Some(Self::read(message, new, None, section.filter(|_| !message.contains("` resource"))))
+    }
+
+    /// A name is first looked for in that `section` of a Terraform provider.
+    fn read(message: &str, new: &Inventory<'_>, within: Option<EntryId>, section: Option<&str>) -> Self {
         let scope = Vec::from_iter(within.and_then(|id| new.object(id)).map(|id| &new.plan[id]));
         let named = RefCell::new(BTreeMap::new());
         let resolve = |mention: Mention<'_>| {
-            let name = match new.mentions().find(mention, &scope)? {
-                Named::Field(_, field) => field.name.clone(),
-                Named::Item(item) => item.path().to_string(),
+            let alike = match (mention, section) {
+                (Mention::Name(name), Some(section)) => new.plan.resource(&format!("{section}.{name}")),
+                _ => None,
+            };
+            let name = match (alike, new.mentions().find(mention, &scope)) {
+                (Some(item), _) => item.path.to_string(),
+                (_, Some(Named::Field(_, field))) => field.name.clone(),
+                (_, Some(Named::Item(item))) => item.path().to_string(),
+                (None, None) => return None,
             };
             let target = Target { name: bare(&name).to_owned(), link: None };
             named.borrow_mut().insert(target.name.clone(), name);

@@ -134,7 +134,8 @@ impl<'p> Inventory<'p> {
                 let warning = resource.model.docs.description.split("\n\n").next()?.strip_prefix('>')?;
                 let (subject, _) = warning.split_once(" is deprecated")?;
                 let name = subject.rsplit('`').nth(1).unwrap_or_default();
-                let is_property = self.plan[resource.outputs].fields.iter().any(|it| it.wire() == name || it.name == name);
+                let is_property =
+                    self.plan[resource.outputs].fields.iter().any(|it| it.wire() == name || it.name == name);
                 Some(warning.split_once(":** ").map_or(warning, |(_, text)| text)).filter(|_| !is_property)
             }),
             Form::Function(function, _) => function.model.docs.deprecation.as_deref(),

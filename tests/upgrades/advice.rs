@@ -46,7 +46,11 @@ fn a_successor_is_found_however_providers_word_it() {
         "Use `size` instead. Continuing to use `tint` clashes with `paintColour`.",
         "It was renamed to `size`.",
     ] {
-        assert_eq!(words(&changes(&deprecated(message), &with_tint(None))[0]).1.unwrap(), "Use <size> instead", "{message}");
+        assert_eq!(
+            words(&changes(&deprecated(message), &with_tint(None))[0]).1.unwrap(),
+            "Use <size> instead",
+            "{message}"
+        );
     }
 }
 
@@ -55,7 +59,8 @@ fn a_warning_above_a_description_is_advice_too() {
     let schema = |resources| json!({ "name": "box", "resources": resources });
     let edit = |subject: &str| {
         let description = format!("> **Warning:** `{subject}` is deprecated. Use `pack.Carton` instead.\n\nA crate.");
-        let old = json!({ "box:pack:Crate": { "description": description, "properties": { "lid": { "type": "string" } } } });
+        let old =
+            json!({ "box:pack:Crate": { "description": description, "properties": { "lid": { "type": "string" } } } });
         words(&changes(&schema(old), &schema(json!({ "box:pack:Carton": {} })))[0]).1
     };
     assert_eq!((edit("pack.Crate"), edit("lid")), (Some("Use <pack::Carton> instead".to_owned()), None));

@@ -152,6 +152,11 @@ impl<'m> Mirror<'m> {
         for key in ["profile", "patch"].into_iter().filter(|key| users.contains_key(key)) {
             manifest[key] = users[key].clone();
         }
+        // A probe seldom changes, and is checked sooner if nothing is kept for the next time.
+        let is_used = |name: &String| self.project.dependencies_on(name).next().is_some();
+        for (_, (name, _)) in self.stand_ins.iter().filter(|(name, _)| is_used(name)) {
+            manifest["profile"]["dev"]["package"][name]["incremental"] = toml_edit::value(false);
+        }
         let sources = manifest.get_mut("patch").and_then(|patch| patch.as_table_like_mut()).map(TableLike::iter_mut);
         for patches in sources.into_iter().flatten().filter_map(|(_, patches)| patches.as_table_like_mut()) {
             for (key, patch) in patches.iter_mut() {

@@ -54,17 +54,13 @@ pub fn all(sources: &[Source<'_>], usage: &Usage) -> Result<BTreeMap<String, Pro
 
 impl Probe {
     fn new(plan: &Plan<'_>, options: &CrateOptions) -> Self {
-        // The schema's own deprecations would take the place of our note. Without docs, the crate is read sooner.
-        static UNWANTED: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?m)^ *(//.*\n|#\[deprecated\(\s*note = "([^"\\]|\\.)*",?\s*\)\])"#).expect("it is valid")
-        });
         let items = items_by_file(plan);
         let files = render::crate_files(plan, &Examples::new(plan), options);
         let sources = files.iter().filter(|(path, _)| path.ends_with(".rs")).map(|(path, text)| {
             let note = format!("{}{} {path}", NOTE.trim_start_matches("`: "), plan.crate_name);
             let mark =
                 if items.contains_key(path) { format!("#![deprecated(note = {note:?})]\n") } else { String::new() };
-            (path.to_owned(), mark + &UNWANTED.replace_all(text, ""))
+            (path.to_owned(), mark + &signatures(text))
         });
         Self {
             engine: plan.package.engine,
@@ -78,6 +74,19 @@ impl Probe {
     pub fn has(&self, name: &str) -> bool {
         self.items.values().flatten().flatten().any(|path| last(path) == name)
     }
+}
+
+/// A generated file without the schema's deprecations, which would take the place of our note, and without the docs
+/// and the bodies of functions, which are most of the compiler's work.
+fn signatures(text: &str) -> String {
+    static PARTS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        let function = |indent| format!(r"(?ms)^({indent}(?:pub )?fn [^{{;]*\{{)\n.*?^{indent}\}}");
+        let unwanted = r#"(?m)^ *(?://.*\n|#\[deprecated\(\s*note = "(?:[^"\\]|\\.)*",?\s*\)\])"#.to_owned();
+        [unwanted, function(""), function("    ")].map(|pattern| Regex::new(&pattern).expect("the pattern is valid"))
+    });
+    let [unwanted, functions, methods] = &*PARTS;
+    let text = unwanted.replace_all(text, "");
+    methods.replace_all(&functions.replace_all(&text, "$1 loop {} }"), "$1 loop {} }").into_owned()
 }
 
 fn items_by_file(plan: &Plan<'_>) -> HashMap<String, Vec<Vec<String>>> {

@@ -16,7 +16,7 @@ pub fn text(report: &Report, list_docs: bool) -> String {
     for krate in &report.crates {
         let _ = writeln!(text, "{}", tally(report, krate, one_line));
     }
-    for section in sections(report, list_docs, |value| format!("`{}`", one_line(value))) {
+    for section in sections(report, list_docs, quote) {
         let tone = style(section.class);
         let _ = writeln!(text, "\n{tone}{} ({}){tone:#}", section.title, section.entries.len());
         for Line { subject, wire, sentences, places, accept } in section.entries {
@@ -33,6 +33,12 @@ pub fn text(report: &Report, list_docs: bool) -> String {
         let _ = writeln!(text, "\n{}", notes.join("\n"));
     }
     text
+}
+
+/// A message has its own names in backticks.
+fn quote(value: &str) -> String {
+    let mark = if value.contains('`') { '"' } else { '`' };
+    format!("{mark}{}{mark}", one_line(value))
 }
 
 fn style(class: Class) -> Style {

@@ -74,11 +74,16 @@ fn whole_report() -> Result<Vec<Row>> {
 fn exact_report() -> Result<Vec<Row>> {
     let (dir, cratewright) = (scratch("exact")?, installed("cratewright")?);
     let old = read::text(&corpus("large/pulumi-aws-7.51.1.json.gz")?)?;
-    write(&dir, &[("old.json", &old), ("new.json", &next_release(&old)?), ("Cargo.toml", PACKAGE), ("src/main.rs", PROGRAM)]);
+    write(
+        &dir,
+        &[("old.json", &old), ("new.json", &next_release(&old)?), ("Cargo.toml", PACKAGE), ("src/main.rs", PROGRAM)],
+    );
     let command = |arguments: &str| {
         let mut command = Command::new(&cratewright);
         command.args(arguments.split(' ')).current_dir(&dir);
-        ["CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "CI", "RUSTFLAGS"].iter().for_each(|name| _ = command.env_remove(name));
+        ["CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "CI", "RUSTFLAGS"]
+            .iter()
+            .for_each(|name| _ = command.env_remove(name));
         command
     };
     process::run(&mut command("generate old.json --out sdks --used-by src"))?;
@@ -91,10 +96,18 @@ fn exact_report() -> Result<Vec<Row>> {
     for (state, program, verdict) in [("breaks", PROGRAM, "build"), ("no longer breaks", &mended, "deployment")] {
         write(&dir, &[("src/main.rs", program)]);
         let report: Value = serde_json::from_slice(&command(diff).output()?.stdout)?;
-        ensure!(report["open_verdict"] == verdict && report["crates"][0]["found_by"] == "compiler", "a wrong report: {report}");
+        ensure!(
+            report["open_verdict"] == verdict && report["crates"][0]["found_by"] == "compiler",
+            "a wrong report: {report}"
+        );
         let Cost { wall, cpu, .. } = afresh(&mut command(diff))?;
         rows.extend([
-            Row::limit(&format!("The exact report on an upgrade that {state} it, beside that"), "times", wall / check.wall, 3.0),
+            Row::limit(
+                &format!("The exact report on an upgrade that {state} it, beside that"),
+                "times",
+                wall / check.wall,
+                3.0,
+            ),
             Row::plain("The same in CPU time", "times", cpu / check.cpu),
         ]);
     }
@@ -105,7 +118,9 @@ fn exact_report() -> Result<Vec<Row>> {
 fn next_release(schema: &str) -> Result<String> {
     let mut schema: Value = serde_json::from_str(schema)?;
     let resources = &mut schema["resources"];
-    resources["aws:s3/bucket:Bucket"]["inputProperties"].as_object_mut().and_then(|inputs| inputs.remove("forceDestroy"));
+    resources["aws:s3/bucket:Bucket"]["inputProperties"]
+        .as_object_mut()
+        .and_then(|inputs| inputs.remove("forceDestroy"));
     resources["aws:ec2/vpc:Vpc"]["inputProperties"]["enableDnsHostnames"]["default"] = json!(true);
     Ok(schema.to_string())
 }
