@@ -10,6 +10,7 @@ use regex::Regex;
 use super::Phrase;
 use super::inventory::{EntryId, Inventory};
 use crate::docs::{Named, bare};
+use crate::model::Docs;
 use crate::prose::{Description, Mention, Style, Target};
 
 /// The words with which a message offers a name: "use the top-level `notify`", "in favor of duration".
@@ -24,6 +25,21 @@ static OFFER: LazyLock<Regex> = LazyLock::new(|| {
     );
     Regex::new(&format!(r"(?i-u){before}(?<name>`[ -_a-~]+`|[a-z_]+){after}")).expect("the pattern is valid")
 });
+
+/// What the reader of Terraform schemas puts for a deprecation that has no message, as none from OpenTofu has.
+const NO_REASON: &str = "The provider has deprecated this.";
+
+/// The message with which something is deprecated. If it has none, its description may say what to use.
+pub fn deprecation(docs: &Docs) -> Option<&str> {
+    static SAYS_SO: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:^|\. +|\n)((?:[^.\n]|\.[^ \n])*(?i-u:deprecat|instead)(?:[^\n]|\n[^\n])*)")
+            .expect("it is valid")
+    });
+    let described = || SAYS_SO.captures(&docs.description).and_then(|found| Some(found.get(1)?.as_str()));
+    docs.deprecation
+        .as_deref()
+        .map(|message| if message == NO_REASON { described().unwrap_or(message) } else { message })
+}
 
 pub struct Advice {
     /// On one line, with no markup but backticks.
@@ -86,6 +102,7 @@ impl Advice {
     pub fn edit(&self) -> Phrase {
         match self.successor() {
             Some(name) => Phrase::new("Use {} instead", [name]),
+            None if self.message == NO_REASON => "It was deprecated".into(),
             None => Phrase::new("It was deprecated: {}", [&self.message]),
         }
     }

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use super::advice::deprecation;
 use super::element::{Element, ElementKind};
 use crate::docs::Mentions;
 use crate::model::{Property, ResourceKind};
@@ -129,7 +130,7 @@ impl<'p> Inventory<'p> {
     /// The message with which the schema deprecates an item.
     pub fn deprecation(&self, id: EntryId) -> Option<&'p str> {
         match self.entries[id].form {
-            Form::Resource(resource) => resource.model.docs.deprecation.as_deref().or_else(|| {
+            Form::Resource(resource) => deprecation(&resource.model.docs).or_else(|| {
                 // A bridged provider often says so only in a warning above the description.
                 let warning = resource.model.docs.description.split("\n\n").next()?.strip_prefix('>')?;
                 let (subject, _) = warning.split_once(" is deprecated")?;
@@ -138,7 +139,7 @@ impl<'p> Inventory<'p> {
                     self.plan[resource.outputs].fields.iter().any(|it| it.wire() == name || it.name == name);
                 Some(warning.split_once(":** ").map_or(warning, |(_, text)| text)).filter(|_| !is_property)
             }),
-            Form::Function(function, _) => function.model.docs.deprecation.as_deref(),
+            Form::Function(function, _) => deprecation(&function.model.docs),
             Form::Enum(id) => self.plan[id].docs.deprecation.as_deref(),
             _ => self.plan[self.object(id)?].deprecation,
         }

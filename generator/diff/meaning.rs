@@ -7,7 +7,7 @@ use super::element::ElementKind;
 use super::finding::{Finding, Findings, Part, Subject, Trigger};
 use super::inventory::{EntryId, Inventory, Owner};
 use super::pair::Pair;
-use super::{Class, Kind, Phrase};
+use super::{Class, Kind, Phrase, advice};
 use crate::model::{Access, Docs, Engine, Literal, Property, ResourceKind, SchemaKind, Syntax};
 use crate::plan::api::{Call, Form};
 use crate::plan::{EnumId, Field, Object, ObjectId, Resource, Role, UnionId};
@@ -240,7 +240,7 @@ impl<'p> Meaning<'p> {
     }
 
     fn docs(&mut self, pair: &Pair<'_, 'p>, old: &'p Docs, new: &'p Docs, about: About<'_, 'p>) {
-        self.deprecation(pair, old.deprecation.as_deref(), new.deprecation.as_deref(), about);
+        self.deprecation(pair, advice::deprecation(old), advice::deprecation(new), about);
         self.descriptions(&old.description, &new.description, || reworded(about));
     }
 

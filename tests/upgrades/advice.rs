@@ -112,6 +112,23 @@ fn gaining_or_losing_computed_changes_what_leaving_an_input_out_does() {
 }
 
 #[test]
+fn a_terraform_deprecation_with_no_message_takes_its_advice_from_the_description() {
+    let edit = |description: &str| {
+        let colour = json!({ "type": "bool", "optional": true });
+        let tint = json!({ "type": "string", "optional": true, "deprecated": true, "description": description });
+        let [old, new] = [json!({ "colour": colour, "tint": tint }), json!({ "colour": colour })]
+            .map(|attributes| terraform(json!({ "attributes": attributes }), json!({})));
+        words(&changes(&old, &new)[0]).1.unwrap()
+    };
+    assert_eq!(edit("A tint. Deprecated. Use `colour` instead.\n\nMore."), "Use <colour> instead");
+    assert_eq!(
+        edit("A tint. It is deprecated, and does nothing."),
+        "It was deprecated: <It is deprecated, and does nothing.>"
+    );
+    assert_eq!(edit("Use `colour` to turn it on."), "It was deprecated");
+}
+
+#[test]
 fn dropping_a_data_source_deletes_nothing() {
     let shelf = json!({ "box_shelf": { "block": {} } });
     let changes = changes(&terraform(json!({}), shelf), &terraform(json!({}), json!({})));
