@@ -7,7 +7,8 @@ use testkit::{Workspace, succeed};
 
 /// What the snippets after the first take for granted.
 const IMPORTS: &str = "
-use terraform::{ResourceOptions, Variable, conditional, field, merge, when};
+use terraform::{Check, Encryption, EncryptionMethod, KeyProvider, RemoteState, ResourceOptions, Variable};
+use terraform::{conditional, field, list, merge, when};
 use terraform_google::data::{ComputeZones, ComputeZonesArgs};
 use terraform_google::compute_disk::GuestOsFeaturesArgs;
 ";
