@@ -6,7 +6,8 @@ use serde_json::json;
 use terraform_local::data::{File, FileArgs};
 use terraform_random::terraform::functions::{length, upper};
 use terraform_random::terraform::{
-    self, Check, Cloud, Map, ModuleArgs, OutputOptions, Ref, RemoteState, SetOf, Stack, Value, Variable, field, list, map,
+    self, Check, Cloud, Map, ModuleArgs, OutputOptions, Ref, RemoteState, SetOf, Stack, Value, Variable, field, list,
+    map,
 };
 use terraform_random::{Integer, IntegerArgs, Password, PasswordArgs, Pet, PetArgs};
 
@@ -177,7 +178,8 @@ fn a_stack_that_is_a_module_has_deprecated_and_ephemeral_parts() {
     child.write(project.path("child/main.tf.json")).unwrap();
     project.write(|stack| {
         let call = |size: Value| ModuleArgs::new("./child").input("size", size).input("token", "t");
-        let sizes = [("given", Value::new(2)), ("null", Value::null())].map(|(name, size)| stack.module(name, call(size)));
+        let sizes =
+            [("given", Value::new(2)), ("null", Value::null())].map(|(name, size)| stack.module(name, call(size)));
         stack.output("sizes", sizes.map(|module| module.output("size")));
     });
     let printed = project.init().apply();

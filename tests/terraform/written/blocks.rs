@@ -5,11 +5,13 @@ use std::fs;
 use serde_json::json;
 use terraform_shapes_beta::terraform::functions::{max, sensitive, upper};
 use terraform_shapes_beta::terraform::{
-    Check, Cloud, EncryptionMethod, KeyProvider, Map, RemoteState, ResourceOptions, Stack, Value, Variable, blocks, map,
+    Check, Cloud, EncryptionMethod, KeyProvider, Map, RemoteState, ResourceOptions, Stack, Value, Variable, append,
+    blocks, map,
 };
+use terraform_shapes_beta::thing::{RuleArgs, RuleVarArgs};
 use terraform_shapes_beta::{Provider, ProviderArgs, Thing};
 
-use crate::{filled, named, refused, written};
+use crate::{block, filled, named, refused, written};
 
 #[test]
 fn a_scope_goes_before_what_is_added_and_not_before_addresses() {
@@ -110,4 +112,17 @@ fn a_local_module_is_named_from_the_folder_of_the_file() {
     let file = folder.path().join("not/yet/main.tf.json");
     stack.write(&file).unwrap();
     assert!(fs::read_to_string(file).unwrap().contains(r#""source": "../../../""#));
+}
+
+#[test]
+fn fixed_blocks_stay_fixed_beside_dynamic_ones_only_in_a_set() {
+    let json = block(|other| {
+        let hosts = append(other.tags().map(|tag| RuleVarArgs::new().host(tag)));
+        let ports = append(other.rule().map(|rule| RuleArgs::new().port(rule.port())));
+        named().add_rule(|rule| rule.port(1).add_var(|var| var.host("h")).var(hosts)).rule(ports)
+    });
+    assert!(json.get("rule").is_none(), "{json}");
+    let first = &json["dynamic"]["rule"][0]["content"];
+    assert_eq!(first["var"], json!([{ "host": "h" }]));
+    assert_eq!(first["dynamic"]["var"].as_array().unwrap().len(), 1);
 }

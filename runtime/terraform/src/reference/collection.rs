@@ -127,6 +127,7 @@ impl<C: ListOrSet> Ref<C> {
     /// `items[*].a.b`: the list of one property of each item. `path` takes only properties and indexes.
     ///
     /// To the engine this is a list where [`map`](Self::map) is a tuple, and a value that is no list counts as one item.
+    /// A list that is null is an error.
     pub fn splat<V: Input>(&self, path: impl FnOnce(Ref<C::Item>) -> V) -> Ref<Vec<V::Type>> {
         let each = Loop::new(self.value.clone(), C::CONTAINER);
         let body = path(Ref::of(Node::Index(self.value.clone(), each.key(), C::CONTAINER))).into_input();
