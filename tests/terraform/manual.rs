@@ -32,6 +32,7 @@ fn the_snippets_compile_run_and_validate() {
     let sandbox = tools.sandbox(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("terraform-manual"));
     succeed(&mut sandbox.command(Workspace::target_dir().join("debug/manual")));
     assert!(read::text(&sandbox.work().join("main.tf.json")).unwrap().contains("google_compute_disk.old"));
-    succeed(sandbox.command("tofu").arg("init"));
-    succeed(sandbox.command("tofu").arg("validate"));
+    for step in ["init", "validate"] {
+        succeed(sandbox.command("tofu").arg(step).env("TF_VAR_passphrase", "a passphrase only for tests"));
+    }
 }
