@@ -94,8 +94,8 @@ impl Workflows {
                 .into()
         } else {
             format!(
-                "Upgrades are fixed and gated for {}. Require the check `schema` to enforce that.",
-                used_by.join(", ")
+                "Upgrades are fixed and gated for `{}`. Require the check `schema` to enforce that.",
+                used_by.join("`, `")
             )
         });
         print::note("In the repository's settings, allow GitHub Actions to create pull requests.");
