@@ -43,7 +43,7 @@ impl<'a> Place<'a> {
             _ if is_local => Self::Path(text),
             (Some(repository), _) => Self::Git(repository),
             (None, Kind::Module) if text.contains("://") || text.contains("::") => Self::Remote(text),
-            (None, Kind::Module) if text.split('/').count() >= 3 => Self::Registry(text),
+            (None, Kind::Module) if text.split_terminator('/').count() >= 3 => Self::Registry(text),
             (None, _) if text.contains("://") => Self::Url(text),
             (None, _) => Self::Path(text),
         }

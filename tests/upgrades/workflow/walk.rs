@@ -51,10 +51,7 @@ fn a_new_user_adds_updates_and_reviews() {
         &["<!-- cratewright: changes -->"],
     );
     user.write("other/lib.rs", "use pulumi_clay::store::Rack;");
-    assert_has(
-        &user.run("diff --base HEAD~1 --deny breaking --used-by other"),
-        &["Safe for your program."],
-    );
+    assert_has(&user.run("diff --base HEAD~1 --deny breaking --used-by other"), &["Safe for your program."]);
 
     // From here on the network is not needed, not even to add a release again.
     user.registry.api.requests();

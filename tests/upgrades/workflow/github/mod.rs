@@ -54,7 +54,7 @@ fn this_repository_has_what_the_command_writes() {
     let user = User::new("own-workflows");
     user.write("schema/cratewright.toml", fs::read(testkit::root().join("schema/cratewright.toml")).unwrap());
     user.write("examples/main.rs", "");
-    succeed(user.cratewright("workflows --used-by examples --install").arg("--path ."));
+    succeed(user.cratewright("workflows --used-by examples").args(["--install", "--path ."]));
     assert!(tree(&user.path(".github")) == tree(&testkit::root().join(".github")), "run the same command here");
 }
 
