@@ -118,7 +118,8 @@ impl Convert {
             fs::create_dir(work.join(archive))?;
             let file = corpus.join(format!("terraform-programs/{archive}.tar.gz"));
             process::run(Command::new("tar").arg("-xzf").arg(file).current_dir(work.join(archive)))?;
-            for file in Texts::of_folder(&work.join(archive), |path| path.ends_with(".tf"))?.files.keys() {
+            for (file, text) in &Texts::of_folder(&work.join(archive), |path| path.ends_with(".tf"))?.files {
+                fs::write(work.join(archive).join(file), with_local_calls(text, file.matches('/').count()))?;
                 folders.extend(Path::new(archive).join(file).parent().map(|folder| folder.display().to_string()));
             }
         }
@@ -131,6 +132,20 @@ impl Convert {
         };
         wanted.step_by(if self.sample { SAMPLE_STEP } else { 1 }).map(case).collect()
     }
+}
+
+/// The examples of Google's module call it by its address in the registry. Offline, they call the copy `depth` above them.
+fn with_local_calls(text: &str, depth: usize) -> String {
+    const ADDRESS: &str = "\"terraform-google-modules/network/google";
+    let root = format!("\"{}", "../".repeat(depth));
+    let block = |block: &str| match block.contains(ADDRESS) {
+        true => block
+            .replace(&format!("{ADDRESS}//"), &root)
+            .replace(ADDRESS, &root)
+            .replace("\n  version ", "\n  # version "),
+        false => block.to_owned(),
+    };
+    text.split_inclusive("\n}").map(block).collect()
 }
 
 fn configuration(dir: &Path) -> Result<Configuration> {
