@@ -20,15 +20,14 @@ fn a_converted_configuration_plans_no_change() {
     for (path, content) in testkit::tree(&stacks()) {
         testkit::write(&work.join(path), &String::from_utf8(content).unwrap());
     }
-    let only = std::env::var("STACK").unwrap_or_default();
-    for stack in ["values", "structure", "cdktf"].into_iter().filter(|stack| stack.contains(&only)) {
+    for stack in ["values", "structure", "cdktf"] {
         // At another depth, so that a path which leads out of the folder has to change.
         let (dir, out) = (work.join(stack), work.join("rust").join(stack));
         let run = |dir: &Path, line: &str| {
             let (program, arguments) = line.split_once(' ').unwrap();
             let mut command = sandbox.command(program);
             command.args(arguments.split(' ')).current_dir(dir).env("CARGO_TARGET_DIR", Workspace::target_dir());
-            let output = command.output().unwrap();
+            let output = command.env("TF_VAR_project", "my-project").output().unwrap();
             assert!(output.status.success(), "`{line}` in {}:\n{}", dir.display(), printed(&output));
             printed(&output)
         };

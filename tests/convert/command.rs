@@ -95,3 +95,28 @@ fn a_file_that_windows_saved_gives_the_same_program() {
         assert_eq!(tree(&dir.path().join(out)), tree(&dir.path().join("clean")));
     }
 }
+
+#[test]
+fn a_yaml_project_keeps_its_settings_and_reads_its_stacks() {
+    let dir = tempfile::tempdir().unwrap();
+    let convert = |out: &str| cratewright(dir.path(), &format!("convert yaml --out {out}"));
+    let settings = "# The harbour.\nname: harbour\nruntime:\n  name: yaml\nbackend:\n  url: file://state # Beside it.\n\n\
+                    config:\n  size: { type: integer, default: 2 }\n\n";
+    let program = "outputs:\n  # All of them.\n  all: [ '${harbour:size}', '${code}', '${aws:region}' ]\n";
+    write(&dir.path().join("yaml/Pulumi.yaml"), &format!("{settings}{program}"));
+    write(&dir.path().join("yaml/Pulumi.dev.yaml"), "config:\n  harbour:code:\n    secure: v1:abc\n");
+    succeed(&mut convert("rust"));
+    let text = |path: &str| fs::read_to_string(dir.path().join(path)).unwrap();
+    assert_eq!(text("rust/Pulumi.yaml").trim_end(), settings.replace("\n  name: yaml", " rust").trim_end());
+    assert_eq!(text("rust/Pulumi.dev.yaml"), text("yaml/Pulumi.dev.yaml"));
+    assert!(dir.path().join("rust/generated/cratewright-pulumi/Cargo.toml").exists());
+    for part in ["// All of them.", "require_secret::<Value>(\"code\")", "config_of(\"aws\")", "get::<i64>(\"size\")"] {
+        assert_contains(&text("rust/src/main.rs"), part);
+    }
+
+    write(&dir.path().join("yaml/Pulumi.yaml"), "name: a\nruntime: yaml\nresources:\n  b:\n    type: aws:s3:Bucket\n");
+    let refusal = fail(&mut convert("refused"));
+    assert_contains(&refusal, "yaml/Pulumi.yaml: line 4, column 3: it uses the package `aws`, whose schema was not");
+    write(&dir.path().join("yaml/Pulumi.yaml"), "name: a\nruntime: go\n");
+    assert_contains(&fail(&mut convert("refused")), "only a project whose `runtime` is `yaml`");
+}

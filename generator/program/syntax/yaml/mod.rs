@@ -85,37 +85,28 @@ fn items(document: Fields) -> Result<Vec<Item>, Fault> {
     Ok(items)
 }
 
-/// Gives `provider` to the resources and calls of `package` in `item` that have none.
+/// Gives `provider` to a resource of `package` that has none, or to a variable that is a call. Pulumi leaves other calls
+/// to the engine's default provider.
 fn use_provider(item: &mut Item, package: &str, provider: &Expr) {
-    fn calls(expr: &mut Expr, add: &impl Fn(&str, &mut Fields)) {
-        match &mut expr.kind {
-            ExprKind::Call { name, arguments, .. } => {
-                if name == "invoke" {
-                    arguments.resize(3, ExprKind::Object(Fields::default()).at(expr.at));
-                    if let [token, _, Expr { kind: ExprKind::Object(options), .. }] = &mut arguments[..] {
-                        add(token.as_text().unwrap_or_default(), options);
-                    }
-                }
-                arguments.iter_mut().for_each(|argument| calls(argument, add));
+    let (token, options) = match &mut item.kind {
+        ItemKind::Resource(resource) => (resource.token.as_str(), &mut resource.options),
+        ItemKind::Local(value) => {
+            let call = match &mut value.kind {
+                ExprKind::Index(call, returned) if returned.as_text().is_some() => &mut call.kind,
+                call => call,
+            };
+            let ExprKind::Call { name, arguments, .. } = call else { return };
+            if name != "invoke" {
+                return;
             }
-            ExprKind::List(items) => items.iter_mut().for_each(|item| calls(item, add)),
-            ExprKind::Object(fields) => fields.0.iter_mut().for_each(|field| calls(&mut field.value, add)),
-            ExprKind::Index(base, key) => [base, key].into_iter().for_each(|part| calls(part, add)),
-            _ => {}
+            arguments.resize(3, ExprKind::Object(Fields::default()).at(item.at));
+            let [token, _, Expr { kind: ExprKind::Object(options), .. }] = &mut arguments[..] else { return };
+            (token.as_text().unwrap_or_default(), options)
         }
-    }
-    let add = |token: &str, options: &mut Fields| {
-        if token.split(':').next() == Some(package) && options.get("provider").is_none() {
-            options.0.push(Field::new("provider", provider.clone()));
-        }
+        _ => return,
     };
-    match &mut item.kind {
-        ItemKind::Local(value) | ItemKind::Output(value) => calls(value, &add),
-        ItemKind::Resource(resource) => {
-            add(&resource.token, &mut resource.options);
-            resource.inputs.0.iter_mut().chain(&mut resource.options.0).for_each(|it| calls(&mut it.value, &add));
-        }
-        _ => {}
+    if token.split(':').next() == Some(package) && options.get("provider").is_none() {
+        options.0.push(Field::new("provider", provider.clone()));
     }
 }
 

@@ -36,7 +36,7 @@ resource "terraform_data" "values" {
   input = {
     sums  = local.sums, truths = local.truths, choice = local.choice, numbers = local.numbers, type = local.type
     loops = [local.names, local.indexed, local.lengths, local.grouped, local.doubled, local.nested]
-    rest  = [local.splats, local.reached, local.keys, local.calls]
+    rest  = [local.splats, local.reached, local.keys, local.calls, var.project]
   }
 }
 

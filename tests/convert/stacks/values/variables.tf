@@ -53,6 +53,9 @@ variable "anything" {
   default = { mixed = [1, "two", false] }
 }
 
+# With no type, a value from the environment is text, and is not parsed.
+variable "project" {}
+
 variable "unset" {
   type    = string
   default = null
