@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Audience;
+use super::advice::deprecation;
 use crate::plan::api::{ByName, Form, Gives, Presence, Purpose, Reading, Signature, Spelling, Takes, Wrapper};
 use crate::plan::{Direction, Field, Plan, Readable, Ty, UNRECOGNIZED};
 
@@ -78,7 +79,7 @@ impl<'p> Element<'p> {
             Form::Enum(id) => {
                 let listed = plan[id].variants.iter().map(|variant| Self {
                     wire: Some(variant.model.value.to_string().into()),
-                    deprecation: variant.model.docs.deprecation.as_deref(),
+                    deprecation: deprecation(&variant.model.docs),
                     ..Self::new(&variant.name, ElementKind::Variant, None)
                 });
                 listed
@@ -108,7 +109,7 @@ impl<'p> Element<'p> {
     }
 
     fn of(self, field: &Field<'p>) -> Self {
-        Self { wire: Some(field.wire().into()), deprecation: field.property.docs.deprecation.as_deref(), ..self }
+        Self { wire: Some(field.wire().into()), deprecation: deprecation(&field.property.docs), ..self }
     }
 
     fn read(name: &'p str, kind: ElementKind, Reading { ty, presence, boxed }: Reading<'p>) -> Self {

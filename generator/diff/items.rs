@@ -193,10 +193,9 @@ impl<'m, 'p> Matching<'m, 'p> {
 
     /// The one new item that the deprecation of an old one offers instead.
     fn successor(&self, old: EntryId) -> Option<EntryId> {
-        let [before, after] = self.inventories;
-        let advice = Advice::new(before.deprecation(old)?, after, None);
+        let advice = Advice::on_item(self.inventories, old)?;
         let path = advice.successor()?;
-        after.entries.iter().position(|entry| entry.path == path)
+        self.inventories[1].entries.iter().position(|entry| entry.path == path)
     }
 
     /// Records that `old` lives on as `new`, in a change of its own unless it is a part of `cause`.
@@ -309,7 +308,7 @@ impl<'m, 'p> Matching<'m, 'p> {
         let finding = match age {
             Age::Old => {
                 let [old, new] = self.inventories;
-                let edit = old.deprecation(id).map(|message| Advice::new(message, new, None).edit());
+                let edit = Advice::on_item(self.inventories, id).map(|advice| advice.edit());
                 Finding {
                     edit,
                     ..Finding::about(old, id, Class::Build, Kind::Removed, removal(item, new.plan.package.kind))

@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 
+use super::advice::deprecation;
 use super::element::{Element, ElementKind};
 use super::finding::{Finding, Trigger};
 use super::inventory::Entry;
@@ -118,7 +119,7 @@ impl<'p> Pair<'_, 'p> {
                 .next()
         };
         let as_advised = |gone: &Field<'_>| {
-            let advice = self.advice(gone.property.docs.deprecation.as_deref()?);
+            let advice = self.advice(deprecation(&gone.property.docs)?);
             let heir = new.fields.iter().find(|field| Some(&*field.name) == advice.successor())?;
             let [was, is] = [gone.property, heir.property];
             let replaces = [was, is].iter().any(|property| property.will_replace || property.replace_on_changes);
