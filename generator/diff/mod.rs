@@ -77,7 +77,7 @@ pub fn report(pairs: &[[Option<Source<'_>>; 2]], all: [&[Source<'_>]; 2], usage:
                 uses.extend(loose.as_ref().map(|loose| Uses::scanned(comparison, loose)));
                 lacks.extend(uses[0].lacks().cloned());
                 let mut krate = comparison.report(&uses);
-                krate.notes.extend(answer.notes.iter().copied().chain(loose.as_ref().map(|_| LOOSE_NOTE)));
+                krate.notes.extend(loose.as_ref().map(|_| LOOSE_NOTE));
                 CrateReport { found_by: Some(Finder::Compiler), ..krate }
             }
             (Some(comparison), _) => comparison.scanned(usage),

@@ -93,6 +93,8 @@ fn a_new_requirement_touches_those_who_build_the_object() {
 fn a_default_touches_those_who_never_name_it() {
     let patch = json!({ "types": { "clay:fire:KilnDoor": { "properties": { "seal": { "default": "wax" } } } } });
     assert_eq!(touched(&patch, &format!("{KILN}KilnArgs::new()\n.door(dynamic)")), Some(vec![3]));
+    assert_eq!(touched(&patch, &format!("{KILN}Kiln::new(ctx, \"a\", library::args())")), Some(vec![2]));
+    assert_eq!(touched(&patch, &format!("{KILN}Kiln::new(ctx, \"a\", KilnArgs::new())")), None);
     assert_eq!(touched(&patch, &format!("{RACK}RackArgs::new()")), None);
 }
 

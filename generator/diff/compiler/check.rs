@@ -72,13 +72,13 @@ struct Expansion {
 }
 
 /// Checks every target of the project's programs. It is an error if Cargo fails for anything but their own source.
-pub fn run(project: &Project, mirror: &Mirror<'_>, all_features: bool) -> Result<Check> {
+pub fn run(project: &Project, mirror: &Mirror<'_>, flags: &[&str]) -> Result<Check> {
     // Cargo and rustup find their settings from the current folder.
     let mut command = cargo(project.programs.first().filter(|_| project.programs.len() == 1).unwrap_or(&project.root));
     command.args(["check", "--all-targets", "--keep-going", "--message-format=json"]);
     command.arg("--manifest-path").arg(mirror.manifest()).arg("--target-dir").arg(&project.target_dir);
     command.args(project.programs.iter().flat_map(|dir| ["--package", &project.packages[dir].name]));
-    command.args(all_features.then_some("--all-features")).env("RUSTC_WORKSPACE_WRAPPER", mirror.wrapper());
+    command.args(flags).env("RUSTC_WORKSPACE_WRAPPER", mirror.wrapper());
     let failed = |why: &str| {
         let message = format!("`cargo check` failed before it could say what the program uses:\n{}", why.trim());
         ErrorKind::Tool.error(message).in_file(project.root.join("Cargo.toml").display())

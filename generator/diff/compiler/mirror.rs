@@ -195,7 +195,10 @@ impl<'m> Mirror<'m> {
                 }
             }
         }
-        for dependency in &package.dependencies {
+        // A library's tests are not checked, and a path from them could lead to the SDK on disk.
+        let is_program = self.project.programs.contains(package.dir());
+        let is_needed = |it: &&Dependency| is_program || it.path.is_none() || it.kind.as_deref() != Some("dev");
+        for dependency in package.dependencies.iter().filter(is_needed) {
             let tables = match &dependency.target {
                 Some(platform) => &mut manifest["target"][platform],
                 None => &mut manifest,

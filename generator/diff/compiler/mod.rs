@@ -27,9 +27,6 @@ use crate::plan::Source;
 use crate::usage::{Style, Usage};
 use crate::{Error, Result, generate, read};
 
-const NOT_ALL_FEATURES: &str = "Your packages do not compile with all their features at once, so what only a feature \
-                                that is off by default uses may not be listed.";
-
 /// What the compiler says of the programs in a user's folders.
 #[derive(Default)]
 pub struct Answer {
@@ -43,7 +40,6 @@ pub struct Answer {
     pub uses: [Vec<Use>; 2],
     /// The errors against the old crates, and those against the new.
     pub errors: [Vec<Said>; 2],
-    pub notes: Vec<&'static str>,
 }
 
 /// What the manifests of some programs say of one crate.
@@ -55,8 +51,8 @@ pub struct Wants {
     pub features: BTreeSet<String>,
     /// The features that other SDK crates may turn on.
     pub passed_on: BTreeSet<String>,
-    /// The crate on disk has no feature but `full`.
-    pub is_ungated: bool,
+    /// The features of the crate on disk, if it is there.
+    pub on_disk: Option<BTreeSet<String>>,
 }
 
 pub struct Use {
@@ -95,7 +91,9 @@ impl Answer {
                     let is_sdk = crate::write::is_generated(package.dir());
                     let features = if is_sdk { &mut wants.passed_on } else { &mut wants.features };
                     features.extend(package.features_of(name).map(str::to_owned));
-                    wants.is_ungated |= package.name == name && package.features.keys().all(|it| it == "full");
+                    if package.name == name {
+                        wants.on_disk.get_or_insert_default().extend(package.features.keys().cloned());
+                    }
                 }
             }
         }
@@ -104,20 +102,31 @@ impl Answer {
     fn add_project(&mut self, project: &Project, changed: &[&Comparison<'_>], all: [&[Source<'_>]; 2]) -> Result<()> {
         let (scratch, _turn) = scratch(project).map_err(|cause| Error::io("use it", &project.target_dir, cause))?;
         self.read_source(project, all)?;
-        let mut features = project.programs.iter().flat_map(|dir| project.packages[dir].features.keys());
-        let passes = if features.any(|name| name != "default") { &[false, true][..] } else { &[false] };
-        for &all_features in passes {
-            let mut check = |age| Side { project, scratch: &scratch, changed, age }.check(self, all[age], all_features);
-            let mut new = check(1)?;
+        let features = project.programs.iter().map(|dir| &project.packages[dir]).flat_map(|package| {
+            let own = package.features.keys().filter(|name| *name != "default");
+            own.map(|name| format!("--features={}/{name}", package.name))
+        });
+        let features = Vec::from_iter(features);
+        // Says whether the errors stand. Those of a `trial` do not if some have nothing to do with the upgrade.
+        let mut pass = |flags: &[&str], is_trial: bool| -> Result<bool> {
+            let mut check = |age| Side { project, scratch: &scratch, changed, age }.check(self, all[age], flags);
+            let new = check(1)?;
             let old = if new.is_empty() { Vec::new() } else { check(0)? };
-            // Features that exclude each other are no fault of the upgrade's.
-            let is_old = |error: &Said| old.contains(error) && !self.errors[1].contains(error);
-            if all_features && new.iter().any(is_old) {
-                new.retain(|error| !is_old(error));
-                self.notes.push(NOT_ALL_FEATURES);
+            let stands = !is_trial || !new.iter().any(|error| old.contains(error) && !self.errors[1].contains(error));
+            if stands {
+                self.errors[0].extend(old);
+                self.errors[1].extend(new);
             }
-            self.errors[0].extend(old);
-            self.errors[1].extend(new);
+            Ok(stands)
+        };
+        pass(&[], false)?;
+        // Features may exclude each other. Each is then checked with the default ones, or else alone.
+        if !features.is_empty() && !pass(&["--all-features"], true)? {
+            for feature in &features {
+                if !pass(&[feature], true)? {
+                    pass(&[feature, "--no-default-features"], false)?;
+                }
+            }
         }
         // A file is checked once for each target that has it.
         let mut seen = HashSet::default();
@@ -152,13 +161,13 @@ struct Side<'s, 'p> {
 
 impl Side<'_, '_> {
     /// Adds the uses to `answer`, and gives the errors.
-    fn check(&self, answer: &mut Answer, sources: &[Source<'_>], all_features: bool) -> Result<Vec<Said>> {
+    fn check(&self, answer: &mut Answer, sources: &[Source<'_>], flags: &[&str]) -> Result<Vec<Said>> {
         let names = self.changed.iter().map(|comparison| comparison.names());
         let renamed: Vec<_> = names.map(|names| (names[1 - self.age], names[self.age])).collect();
         loop {
             let probes = probe::all(sources, &answer.usage)?;
             let mirror = Mirror::write(self.project, self.scratch, ["old", "new"][self.age], &probes, &renamed)?;
-            let check = check::run(self.project, &mirror, all_features)?;
+            let check = check::run(self.project, &mirror, flags)?;
             let mut has_read = false;
             let spans = check.errors.iter().chain(&check.warnings).flat_map(|said| &said.spans);
             for file in BTreeSet::from_iter(spans.map(|span| &span.file)) {

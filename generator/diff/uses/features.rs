@@ -46,7 +46,8 @@ pub fn lacks(comparison: &Comparison<'_>, answer: &Answer) -> Vec<Lack> {
     let (plan, name) = (after.plan, &after.plan.crate_name);
     let wants = &answer.wants[name];
     // Two schema files do not say that a crate is generated from use. It shows if the crate on disk gates nothing.
-    let is_gated = !(wants.is_ungated && before.plan.gates().next().is_some());
+    let is_ungated = wants.on_disk.as_ref().is_some_and(|features| features.iter().all(|name| name == "full"));
+    let is_gated = !(is_ungated && before.plan.gates().next().is_some());
     let mut lacks = Vec::new();
     let mut add = |places: Vec<Location>, message: String, cause: &dyn Fn() -> Cause| {
         let failure = |place| Failure { place, message: message.clone(), is_explained: false };
@@ -58,8 +59,9 @@ pub fn lacks(comparison: &Comparison<'_>, answer: &Answer) -> Vec<Lack> {
         add(in_manifests(&before.plan.crate_name), format!("the crate is now called `{name}`"), &|| Cause::Name);
     }
     // With `--only`, two schema files have just some of the features that the user's crate has.
-    let was_known = |feature: &String| before.plan.features.contains_key(feature);
-    for feature in wants.features.iter().filter(|it| was_known(it) && !plan.features.contains_key(*it)) {
+    let is_unselected =
+        |name| !before.plan.features.contains_key(name) && wants.on_disk.as_ref().is_none_or(|all| all.contains(name));
+    for feature in wants.features.iter().filter(|it| !plan.features.contains_key(*it) && !is_unselected(*it)) {
         add(in_manifests(feature), format!("`{name}` has no feature `{feature}`"), &|| Cause::Feature(feature.clone()));
     }
     let ([olds, news], mut closures) = ([before.by_path(), after.by_path()], HashMap::default());

@@ -118,6 +118,13 @@ impl<'u, 'p> Uses<'u, 'p> {
             };
             items.into_iter().for_each(|item| list.entry(item).or_default().push(index));
         }
+        // Arguments that are built nowhere in sight come from a library, and may have any property.
+        for (index, sighting) in uses.sightings.iter().enumerate() {
+            let constructor = uses.element(sighting).filter(|element| element.kind == ElementKind::Constructor);
+            for args in constructor.into_iter().flat_map(|element| inventory.named_by(element)) {
+                passed.entry(args).or_default().extend((!built.contains_key(&args)).then_some(index));
+            }
+        }
         let mut seen: HashSet<_> = uses.by_item.keys().copied().collect();
         let mut pending = Vec::from_iter(seen.iter().copied());
         while let Some(holder) = pending.pop() {

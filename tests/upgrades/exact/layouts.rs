@@ -1,6 +1,9 @@
 //! The ways in which a Cargo project can come to use a crate.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
+use testkit::Workspace;
 
 use super::{Project, unexplained};
 use crate::{kiln, patched};
@@ -55,6 +58,40 @@ fn every_target_feature_and_library_of_a_workspace_is_checked() {
 }
 
 #[test]
+fn features_that_exclude_each_other_are_checked_one_by_one() {
+    let project = Project::of_kiln("exact-exclusive", without_peak_heat());
+    let features = "[features]\ndefault = ['small']\nsmall = []\nlarge = []";
+    project.package(&format!("pulumi-clay = {{ path = 'sdks/pulumi-clay', features = ['fire'] }}\n{features}"));
+    let write = |large: &str| {
+        let small = "#[cfg(feature = \"small\")] fn size() {}";
+        project.write("src/lib.rs", &format!("{small}\n#[cfg(feature = \"large\")] fn size() {{\n{large}\n}}"));
+    };
+    write("pulumi_clay::fire::KilnArgs::new().peak_heat(1); //~ peak_heat");
+    assert_eq!(unexplained(&project.expect("src", false)), [""; 0]);
+    write("");
+    project.expect("src", true);
+}
+
+#[test]
+fn a_name_that_no_file_spells_is_found_and_a_warm_build_stays_warm() {
+    let project = Project::of_kiln("exact-pasted", without_peak_heat());
+    let made = "concat!(\"pub use pulumi_clay::fire::Ki\", \"lnArgs as Args;\")";
+    let path = "std::env::var(\"OUT_DIR\").unwrap() + \"/made.rs\"";
+    project.write("build.rs", &format!("fn main() {{ std::fs::write({path}, {made}).unwrap(); }}"));
+    let program = "include!(concat!(env!(\"OUT_DIR\"), \"/made.rs\"));\npub fn f() { _ = Args::new().peak_heat(1); }";
+    project.write("src/lib.rs", &format!("{program} //~ peak_heat"));
+    let check = || {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["check", "--offline"]).current_dir(&project.dir).env("CARGO_TARGET_DIR", Workspace::target_dir());
+        testkit::printed(&cargo.output().unwrap())
+    };
+    assert!(check().contains("Checking infra"));
+    assert_eq!(unexplained(&project.expect("src", false)), [""; 0]);
+    let again = check();
+    assert!(again.contains("Finished") && !again.contains("Checking") && !again.contains("Compiling"), "{again}");
+}
+
+#[test]
 fn a_feature_that_is_gone_or_off_fails_as_it_would_in_a_build() {
     let rack = patched(&kiln()["resources"]["clay:store:Rack"], json!({ "aliases": [{ "type": "clay:store:Rack" }] }));
     let project =
@@ -66,6 +103,8 @@ fn a_feature_that_is_gone_or_off_fails_as_it_would_in_a_build() {
     let needs = "src/lib.rs:1 `shed::Rack` needs the feature `shed` of `pulumi-clay`";
     assert_eq!(unexplained(&project.expect("src", false)), [needs]);
     // The crate on disk is still the old one, with which Cargo would refuse this.
+    depend("['shed', 'shod'] }");
+    assert_eq!(unexplained(&project.expect("src", false)), ["Cargo.toml:9 `pulumi-clay` has no feature `shod`"]);
     depend("['shed'] }");
     project.expect("src", true);
 

@@ -19,11 +19,13 @@ use crate::{kiln, patched, scratch};
 /// A workspace whose crates in `sdks` were generated from `old.json`.
 struct Project {
     dir: PathBuf,
+    /// What reading those schemas takes.
+    flags: &'static str,
 }
 
 impl Project {
     fn new(name: &str, old: &Value, new: &Value) -> Self {
-        let project = Self { dir: scratch(name) };
+        let project = Self { dir: scratch(name), flags: "" };
         project.write("old.json", &old.to_string());
         project.write("new.json", &new.to_string());
         project.write("Cargo.lock", &fs::read_to_string(testkit::root().join("Cargo.lock")).unwrap());
@@ -44,7 +46,7 @@ impl Project {
     }
 
     fn generate(&self, schema: &str) {
-        testkit::succeed(self.command(&format!("generate {schema} --out sdks --runtime")).arg(testkit::runtime()));
+        testkit::succeed(self.command(&format!("generate {schema}{} --out sdks --runtime", self.flags)).arg(testkit::runtime()));
     }
 
     fn write(&self, name: &str, text: &str) {
@@ -73,7 +75,7 @@ impl Project {
 
     /// The report on the two schemas, and whether the gate passes.
     fn report(&self, used_by: &str) -> (Value, bool) {
-        let output = self.run(&format!("diff old.json new.json --used-by {used_by} --deny breaking --format json"));
+        let output = self.run(&format!("diff old.json new.json{} --used-by {used_by} --deny breaking --format json", self.flags));
         let complaint = String::from_utf8_lossy(&output.stderr);
         (serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{complaint}")), output.status.success())
     }

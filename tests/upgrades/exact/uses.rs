@@ -216,3 +216,35 @@ fn main() {
     let touching = report["crates"][0]["changes"].as_array().unwrap().iter().filter(|it| !it["uses"].is_null());
     assert!(touching.clone().all(|change| change["token"].as_str().unwrap().contains("tray")), "{report:#}");
 }
+
+#[test]
+fn equal_types_of_a_custom_resource_are_told_apart() {
+    let definition = |patch: Value| {
+        let worker = json!({ "type": "object", "properties": { "name": { "type": "string" }, "shift": { "type": "integer", "default": 1 } } });
+        let second = patched(&worker, patch);
+        let spec = json!({ "type": "object", "properties": { "picker": worker, "pruner": second } });
+        let schema = json!({ "openAPIV3Schema": { "type": "object", "properties": { "spec": spec } } });
+        let versions = json!([{ "name": "v1", "served": true, "storage": true, "schema": schema }]);
+        json!({
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "spec": { "group": "grove.example.com", "scope": "Namespaced", "names": { "kind": "Tree", "plural": "trees" }, "versions": versions },
+        })
+    };
+    let new = definition(json!({ "properties": { "shift": { "default": 2 }, "saw": { "type": "string" } } }));
+    let mut project = Project::of_kiln("exact-twins", json!({}));
+    project.flags = " --name grove --with kubernetes.yaml";
+    project.write("kubernetes.yaml", include_str!("../../kinds/kubernetes.yaml"));
+    project.write("old.json", &definition(json!({})).to_string());
+    project.write("new.json", &new.to_string());
+    project.generate("old.json");
+    project.package("pulumi-grove = { path = 'sdks/pulumi-grove', features = ['full'] }");
+    let write = |body: &str| project.write("src/lib.rs", &format!("use pulumi_grove::grove::v1::*;\npub fn f() {{\n{body}\n}}"));
+
+    write("_ = TreeSpecArgs::new().with_picker(|worker| worker.name(\"a\"));");
+    project.expect("src", true);
+    write("_ = TreeSpecArgs::new().with_pruner(|worker| worker.name(\"a\")); //~ shift");
+    project.expect("src", false);
+    write("_ = |worker: TreeSpecPickerArgs| TreeSpecArgs::new().pruner(worker); //~ shift TreeSpecPrunerArgs");
+    project.expect("src", false);
+}
