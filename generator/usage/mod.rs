@@ -11,7 +11,6 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::path::{self, Path, PathBuf};
-use std::sync::OnceLock;
 
 use proc_macro2::Delimiter;
 use serde::Serialize;
@@ -115,7 +114,7 @@ struct File {
     lines: Vec<usize>,
     tokens: Tokens,
     paths: Vec<Written>,
-    outline: OnceLock<Outline>,
+    outline: Outline,
 }
 
 impl File {
@@ -218,7 +217,7 @@ impl Usage {
         }
         let mut paths = paths::read(&tokens);
         paths.extend(paths::read(&Tokens::guess(&tokens.docs)));
-        self.files.push(File { tokens, paths, ..File::new(file, text) });
+        self.files.push(File { outline: Outline::new(&tokens), tokens, paths, ..File::new(file, text) });
     }
 
     /// Notes each `NAME = { package = ".." }` of a manifest, in whichever table of dependencies.

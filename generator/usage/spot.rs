@@ -31,7 +31,7 @@ struct Statement {
 }
 
 impl Outline {
-    fn new(tokens: &Tokens) -> Self {
+    pub fn new(tokens: &Tokens) -> Self {
         let count = tokens.all.len();
         let mut outline = Self { after: (1..=count).collect(), ..Self::default() };
         // Each open bracket with the statement that it is in, and the statement that has begun.
@@ -105,10 +105,6 @@ impl Usage {
 }
 
 impl<'u> Spot<'u> {
-    fn outline(self) -> &'u Outline {
-        self.file.outline.get_or_init(|| Outline::new(&self.file.tokens))
-    }
-
     fn to(self, at: usize) -> Self {
         Self { at, ..self }
     }
@@ -120,7 +116,7 @@ impl<'u> Spot<'u> {
 
     /// What follows it, and all that it opens.
     pub fn after(self) -> Self {
-        self.outline().after.get(self.at).map_or(self, |after| self.to(*after))
+        self.file.outline.after.get(self.at).map_or(self, |after| self.to(*after))
     }
 
     pub fn token(self) -> Option<&'u Token> {
@@ -198,7 +194,7 @@ impl<'u> Spot<'u> {
 
     /// The statements around it, from the innermost.
     fn statements(self) -> impl Iterator<Item = &'u Statement> {
-        let outline = self.outline();
+        let outline = &self.file.outline;
         let parent = |id: &usize| outline.statements[*id].parent;
         iter::successors(outline.statement_of.get(self.at).copied(), parent).map(|id| &outline.statements[id])
     }

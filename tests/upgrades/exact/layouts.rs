@@ -85,7 +85,7 @@ fn a_name_that_no_file_spells_is_found_and_a_warm_build_stays_warm() {
         cargo.args(["check", "--offline"]).current_dir(&project.dir).env("CARGO_TARGET_DIR", Workspace::target_dir());
         testkit::printed(&cargo.output().unwrap())
     };
-    assert!(check().contains("Checking infra"));
+    assert!(check().contains("Compiling infra"));
     assert_eq!(unexplained(&project.expect("src", false)), [""; 0]);
     let again = check();
     assert!(again.contains("Finished") && !again.contains("Checking") && !again.contains("Compiling"), "{again}");

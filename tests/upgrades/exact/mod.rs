@@ -46,7 +46,9 @@ impl Project {
     }
 
     fn generate(&self, schema: &str) {
-        testkit::succeed(self.command(&format!("generate {schema}{} --out sdks --runtime", self.flags)).arg(testkit::runtime()));
+        testkit::succeed(
+            self.command(&format!("generate {schema}{} --out sdks --runtime", self.flags)).arg(testkit::runtime()),
+        );
     }
 
     fn write(&self, name: &str, text: &str) {
@@ -75,7 +77,8 @@ impl Project {
 
     /// The report on the two schemas, and whether the gate passes.
     fn report(&self, used_by: &str) -> (Value, bool) {
-        let output = self.run(&format!("diff old.json new.json{} --used-by {used_by} --deny breaking --format json", self.flags));
+        let output = self
+            .run(&format!("diff old.json new.json{} --used-by {used_by} --deny breaking --format json", self.flags));
         let complaint = String::from_utf8_lossy(&output.stderr);
         (serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{complaint}")), output.status.success())
     }

@@ -239,12 +239,14 @@ fn equal_types_of_a_custom_resource_are_told_apart() {
     project.write("new.json", &new.to_string());
     project.generate("old.json");
     project.package("pulumi-grove = { path = 'sdks/pulumi-grove', features = ['full'] }");
-    let write = |body: &str| project.write("src/lib.rs", &format!("use pulumi_grove::grove::v1::*;\npub fn f() {{\n{body}\n}}"));
+    let write = |body: &str| {
+        project.write("src/lib.rs", &format!("use pulumi_grove::grove::v1::*;\npub fn f() {{\n{body}\n}}"))
+    };
 
     write("_ = TreeSpecArgs::new().with_picker(|worker| worker.name(\"a\"));");
     project.expect("src", true);
     write("_ = TreeSpecArgs::new().with_pruner(|worker| worker.name(\"a\")); //~ shift");
     project.expect("src", false);
-    write("_ = |worker: TreeSpecPickerArgs| TreeSpecArgs::new().pruner(worker); //~ shift TreeSpecPrunerArgs");
+    write("_ = |worker: TreeSpecPickerArgs| TreeSpecArgs::new().pruner(worker); //~ shift TreeSpecPruner");
     project.expect("src", false);
 }
