@@ -54,7 +54,11 @@ fn each_served_version_is_a_resource_that_answers_to_the_others() {
     assert_eq!(Vec::from_iter(package.resources.keys()), [&v1, &v1beta1, "kubernetes:orchard.old.example.com/v1:Shed"]);
     assert_eq!(package.resources[&v1beta1].docs.deprecation.as_deref(), Some("Use v1."));
     let tree = &package.resources[&v1];
-    assert_eq!(tree.aliases, [v1alpha1, v1beta1]);
+    // No definition lists `v1beta2`, as none would that has dropped it.
+    let v1beta2 = v1beta1.replace("beta1", "beta2");
+    assert!([&v1alpha1, &v1beta1, &v1beta2].iter().all(|other| tree.aliases.contains(other)), "{:?}", tree.aliases);
+    let older = &package.resources[&v1beta1].aliases;
+    assert!(older.contains(&v1) && !older.contains(&v1beta1) && !older.contains(&v1beta2), "{older:?}");
     assert_eq!(Vec::from_iter(tree.inputs.iter().map(|input| &input.name)), ["apiVersion", "kind", "metadata", "spec"]);
     assert!(!property(&tree.outputs, "status").required);
     let types = types(&package);

@@ -2,7 +2,7 @@
 
 mod types;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
@@ -149,7 +149,8 @@ fn add(package: &mut Package, spec: &Value, metadata: &Ref) -> Result<()> {
         let deprecation = (version["deprecated"] == true)
             .then(|| warning.unwrap_or_else(|| format!("{api_version} {kind} is deprecated.")));
         // All versions show the same objects. Without aliases, a program that moves to another would delete them.
-        let aliases = names.iter().filter(|other| **other != name).map(|other| token_of(other)).collect();
+        let others = BTreeSet::from_iter(names.iter().map(|other| (*other).to_owned()).chain(usual_forerunners(name)));
+        let aliases = others.iter().filter(|other| *other != name).map(|other| token_of(other)).collect();
         let docs = Docs { description: types::description(schema), deprecation };
         let resource = Resource { name: item, docs, inputs, outputs, aliases, ..Resource::default() };
         if package.resources.insert(token, resource).is_some() {
@@ -157,6 +158,16 @@ fn add(package: &mut Package, spec: &Value, metadata: &Ref) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The versions that by convention come before this one, from the last major version on. A definition no longer lists
+/// a version that it has dropped, while a stack and its cluster may still have it.
+fn usual_forerunners(version: &str) -> Vec<String> {
+    const STAGES: [&str; 9] = ["alpha1", "alpha2", "alpha3", "alpha4", "alpha5", "beta1", "beta2", "beta3", ""];
+    let digits = version.strip_prefix('v').and_then(|rest| rest.split(char::is_alphabetic).next());
+    let Some(major) = digits.and_then(|digits| digits.parse::<u32>().ok()) else { return Vec::new() };
+    let all = (major.max(2) - 1..=major).flat_map(|major| STAGES.map(|stage| format!("v{major}{stage}")));
+    all.take_while(|earlier| earlier != version).collect()
 }
 
 /// A group's module is named for its first label, as in the Kubernetes crate. Of groups that begin alike, only the
