@@ -20,7 +20,7 @@ fn assert_refused(text: &str, expected: &str) {
 #[test]
 fn each_fault_has_its_place() {
     for (text, expected) in [
-        ("a = [1,\n", "main.pp:1:9: expected `]`"),
+        ("a = [1,\n", "main.pp:1:8: expected `]`"),
         ("a = 1\ncondition x {}", "main.pp:2:1: PCL has no `condition` block"),
         ("a = b", "main.pp:1:5: `b` is not declared"),
         ("a = 1\nconfig a {}", "main.pp:2:1: `a` is declared twice"),

@@ -143,6 +143,25 @@ resource "shapes_thing" "each" {
   connection { host = self.id }
 }
 
+resource "shapes_thing" "newer" {
+  provider = shapes-beta
+  name     = "newer"
+  # Above what the schema lacks.
+  colour = shapes_thing.main.shade
+  dynamic "rule" {
+    for_each = [1]
+    content { weight = rule.value }
+  }
+  dynamic "option" {
+    for_each = [2]
+    content { mode = option.value }
+  }
+  lifecycle {
+    prevent_destroy = true
+    ignore_changes  = [id, policy[0].colour]
+  }
+}
+
 resource "terraform_data" "seed" {
   input = 123456789012345678901234567890
   lifecycle { enabled = var.most > 0 }

@@ -1,5 +1,7 @@
 //! The bodies of blocks, and the objects in them, as the arguments that a schema describes.
 
+use std::collections::BTreeSet;
+
 use super::expression::{object, value, value_as, when};
 use super::loops::Loop;
 use super::types::{self, converts, fitted, planned};
@@ -24,15 +26,55 @@ pub fn body(scope: &mut Scope<'_>, object: Object, block: &Block, meta: &[&str])
     arguments(scope, object, block.at, attributes, blocks.collect())
 }
 
+/// The same without the optional properties that do not fit, as when the provider is newer than its schema. Those are
+/// noted, and given as a block of their own.
+pub fn body_that_fits(scope: &mut Scope<'_>, object: Object, block: &Block, meta: &[&str]) -> Checked<(Expr, Block)> {
+    let (notes, mut rest) = (scope.untyped.len(), Block::default());
+    if let Ok(whole) = body(scope, object, block, meta) {
+        return Ok((whole, rest));
+    }
+    let (owner, mut fitting, mut faults) = (&scope.sdks.plan(object.0)[object.1], block.clone(), Vec::new());
+    let names = block.attributes.iter().filter_map(Field::name).chain(block.blocks.iter().map(name_of));
+    for name in names.collect::<BTreeSet<_>>() {
+        if name == "_" || meta.contains(&name) || owner.field(name).is_some_and(|field| field.required_input) {
+            continue;
+        }
+        let attributes = fitting.attributes.iter().filter(|field| field.name() == Some(name));
+        let blocks = fitting.blocks.iter().filter(|inner| name_of(inner) == name);
+        if let Err(fault) = setters(scope, object, attributes, blocks.collect()) {
+            rest.attributes.0.extend(fitting.attributes.0.extract_if(.., |field| field.name() == Some(name)));
+            rest.blocks.extend(fitting.blocks.extract_if(.., |inner| name_of(inner) == name));
+            faults.push(fault);
+        }
+    }
+    scope.untyped.truncate(notes);
+    faults.into_iter().try_for_each(|fault| note(scope, fault))?;
+    Ok((body(scope, object, &fitting, meta)?, rest))
+}
+
 fn arguments<'s>(
     scope: &mut Scope<'_>,
     object: Object,
     at: Place,
     attributes: impl Iterator<Item = &'s Field>,
-    mut blocks: Vec<&Block>,
+    blocks: Vec<&'s Block>,
 ) -> Checked<Expr> {
-    let (sdks, mut sets) = (scope.sdks, Vec::new());
-    let mut names = Vec::new();
+    let (sets, names) = setters(scope, object, attributes, blocks)?;
+    let owner = &scope.sdks.plan(object.0)[object.1];
+    if let Some(missing) = owner.required().find(|field| !names.contains(&field.wire())) {
+        return Err(misfit(at, format!("`{}` needs `{}`", owner.token, missing.wire())));
+    }
+    Ok(Expr::new(Input::Arguments(object.0, object.1), sets, Ty::Object(object.0, object.1)))
+}
+
+/// What sets these properties, in the source's order, and the names of those that are not null.
+fn setters<'s>(
+    scope: &mut Scope<'_>,
+    object: Object,
+    attributes: impl Iterator<Item = &'s Field>,
+    mut blocks: Vec<&'s Block>,
+) -> Checked<(Vec<Expr>, Vec<&'s str>)> {
+    let (sdks, mut sets, mut names) = (scope.sdks, Vec::new(), Vec::new());
     for attribute in attributes {
         let (name, at) = (attribute.name().unwrap_or_default(), attribute.key.at);
         let id = find(scope, object, name, at)?;
@@ -56,13 +98,21 @@ fn arguments<'s>(
         sets.extend(nested(scope, id, &namesakes)?.into_iter().map(|set| (first.at, set)));
         names.push(name);
     }
-    let owner = &sdks.plan(object.0)[object.1];
-    if let Some(missing) = owner.required().find(|field| !names.contains(&field.wire())) {
-        return Err(misfit(at, format!("`{}` needs `{}`", owner.token, missing.wire())));
-    }
     sets.sort_by_key(|(at, _)| (at.file, at.line));
-    let sets: Vec<_> = sets.into_iter().map(|(_, set)| set).collect();
-    Ok(Expr::new(Input::Arguments(object.0, object.1), sets, Ty::Object(object.0, object.1)))
+    Ok((sets.into_iter().map(|(_, set)| set).collect(), names))
+}
+
+/// Fails unless the schema has the properties that `path` names, such as `rule[0].port`.
+pub fn has_path(scope: &Scope<'_>, (sdk, object): Object, path: &tree::Expr) -> Checked<()> {
+    let (start, steps) = path.traversal();
+    let ExprKind::Variable(first) = &start.kind else { return Ok(()) };
+    let (plan, mut within) = (scope.sdks.plan(sdk), Some(object));
+    for name in [&**first].into_iter().chain(steps.iter().filter_map(|step| step.as_text())) {
+        let Some(owner) = within.map(|id| &plan[id]) else { break };
+        let field = owner.field(name).ok_or_else(|| misfit(path.at, format!("`{}` has no `{name}`", owner.token)))?;
+        within = field.helper.as_ref().map(|helper| helper.object);
+    }
+    Ok(())
 }
 
 /// The property that a block is for.

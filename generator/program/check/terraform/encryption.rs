@@ -5,7 +5,7 @@ use super::settings::call;
 use super::{Binding, Checked, Scope, add, only, required, setting, settings, untyped};
 use crate::program::syntax::hcl::Block;
 use crate::program::syntax::tree::Comments;
-use crate::program::typed::{Expr, Op, Settings, Statement, Ty};
+use crate::program::typed::{Expr, Settings, Statement, Ty};
 
 /// Leaves the statements for the block in the scope.
 pub fn encryption(scope: &mut Scope<'_>, block: &Block) -> Checked<()> {
@@ -17,10 +17,7 @@ pub fn encryption(scope: &mut Scope<'_>, block: &Block) -> Checked<()> {
     for (keyword, kind, whose) in kinds {
         for part in block.all(keyword) {
             let mut operands = vec![Expr::text(part.label(0))];
-            for entry in untyped::body(scope, part, &[])?.operands {
-                let Op::Entry(comments) = &entry.op else { unreachable!("maps hold entries") };
-                operands.push(setting("setting", comments, entry.operands));
-            }
+            operands.extend(untyped::settings(scope, part, "setting")?);
             let (variable, ty) = (scope.new_variable(&format!("{}_{keyword}", part.label(1))), Ty::Any.output());
             let address = format!("{keyword}.{}.{}", part.label(0), part.label(1));
             scope.declare(&address, Binding::Value(Expr::variable(&variable, ty.clone())));

@@ -36,7 +36,9 @@ pub fn call(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
             options.push(setting("input", &Comments::default(), [Expr::text(name), super::types::null()]));
             apart.push(name);
         }
-        let arguments = arguments::body(scope, (id.0, scope.sdks.resource(id).inputs), block, &apart)?;
+        let (arguments, misfits) =
+            arguments::body_that_fits(scope, (id.0, scope.sdks.resource(id).inputs), block, &apart)?;
+        options.extend(super::untyped::settings(scope, &misfits, "input")?);
         let operands = [label.clone(), arguments, settings(Settings::BoundModule, options)];
         Ok(Expr::new(Request::Create(id), operands, Ty::Resource(id)))
     };

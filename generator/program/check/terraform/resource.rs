@@ -1,12 +1,14 @@
 //! Resources, data sources, ephemeral resources, providers, and the checks that may hold a data source.
 
-use super::expression::{value, value_as};
+use super::expression::value;
 use super::meta::{self, attribute, flag, text};
-use super::{Binding, Checked, Scope, access, add, arguments, items, misfit, only, or_untyped, raw, setting, settings};
+use super::{
+    Binding, Checked, Scope, access, add, arguments, items, misfit, note, only, or_untyped, raw, setting, settings,
+};
 use super::{token, types, untyped};
 use crate::program::sdks::{ItemId, SdkId};
 use crate::program::syntax::hcl;
-use crate::program::syntax::tree::{Comments, ExprKind, Place};
+use crate::program::syntax::tree::{self, Comments, ExprKind, Place};
 use crate::program::typed::{Block, Expr, Op, Request, Settings, Ty};
 
 /// What the engine reads in a resource's block, and the provider does not.
@@ -49,9 +51,12 @@ pub fn resource(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
         let implied = ty.split('_').next().unwrap_or_default();
         let named = block.attributes.get("provider").map(text).transpose()?;
         let provider = named.as_deref().and_then(|name| name.split(['.', '[']).next()).unwrap_or(implied);
+        let mut rest = Vec::new();
         let typed = |scope: &mut Scope<'_>| {
             let id = find(scope, sdk(scope, provider, block.at)?, &token(&block.keyword, ty), block.at)?;
-            let arguments = arguments::body(scope, (id.0, scope.sdks.resource(id).inputs), block, META)?;
+            let (arguments, misfits) =
+                arguments::body_that_fits(scope, (id.0, scope.sdks.resource(id).inputs), block, META)?;
+            rest = untyped::settings(scope, &misfits, "argument")?;
             Ok(Expr::new(Request::Create(id), [label.clone(), arguments], Ty::Resource(id)))
         };
         let untyped = |scope: &mut Scope<'_>| {
@@ -65,6 +70,7 @@ pub fn resource(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
         let own = scope.new_variable("instance");
         let itself = Expr::variable(&own, added.ty.clone());
         let mut options = options(scope, block, &itself)?;
+        options.extend(rest);
         if let Ty::Resource((sdk, _)) = added.ty {
             // The runtime would name the provider as its crate does.
             if named.is_none() && scope.sdks.plan(sdk).package.name != provider {
@@ -101,7 +107,7 @@ fn options(scope: &mut Scope<'_>, block: &hcl::Block, itself: &Expr) -> Checked<
     scope.with_bound(bindings, |scope| {
         for inner in &block.blocks {
             match &*inner.keyword {
-                "lifecycle" => lifecycle(scope, inner, &mut options)?,
+                "lifecycle" => lifecycle(scope, inner, &itself.ty, &mut options)?,
                 "connection" => {
                     options.push(setting("connection", &inner.comments, [untyped::body(scope, inner, &[])?]))
                 }
@@ -116,7 +122,7 @@ fn options(scope: &mut Scope<'_>, block: &hcl::Block, itself: &Expr) -> Checked<
     })
 }
 
-fn lifecycle(scope: &mut Scope<'_>, block: &hcl::Block, options: &mut Vec<Expr>) -> Checked<()> {
+fn lifecycle(scope: &mut Scope<'_>, block: &hcl::Block, ty: &Ty, options: &mut Vec<Expr>) -> Checked<()> {
     for field in block.attributes.iter() {
         let (name, source) = (field.name().unwrap_or_default(), &field.value);
         let mut set = |name, arguments: Vec<Expr>| options.push(setting(name, &field.comments, arguments));
@@ -126,8 +132,15 @@ fn lifecycle(scope: &mut Scope<'_>, block: &hcl::Block, options: &mut Vec<Expr>)
             ("create_before_destroy" | "prevent_destroy", Ok(false), _) => {}
             ("ignore_changes", _, ExprKind::List(paths)) if paths.is_empty() => {}
             ("ignore_changes", _, ExprKind::List(paths)) => {
-                let paths = paths.iter().map(|path| text(path).map(Expr::text)).collect::<Checked<_>>()?;
-                set("ignore_changes", vec![types::list(paths)]);
+                let texts = types::list(paths.iter().map(|path| text(path).map(Expr::text)).collect::<Checked<_>>()?);
+                match paths.iter().try_for_each(|path| has_path(scope, ty, path)) {
+                    Ok(()) => set("ignore_changes", vec![texts]),
+                    // The runtime would refuse it.
+                    Err(fault) => {
+                        note(scope, fault)?;
+                        set("argument", in_lifecycle(name, texts));
+                    }
+                }
             }
             ("ignore_changes", ..) if text(source)? == "all" => set("ignore_all_changes", vec![]),
             ("replace_triggered_by", _, ExprKind::List(triggers)) => {
@@ -137,14 +150,7 @@ fn lifecycle(scope: &mut Scope<'_>, block: &hcl::Block, options: &mut Vec<Expr>)
                     set("replace_triggered_by", vec![typed.map_or_else(|| text(trigger).map(Expr::text), Ok)?]);
                 }
             }
-            _ => {
-                let entry = untyped::entry(name, &field.comments, value_as(scope, source, &Ty::Any)?);
-                options.push(setting(
-                    "argument",
-                    &Comments::default(),
-                    [Expr::text("lifecycle"), types::map(vec![entry])],
-                ));
-            }
+            _ => set("argument", in_lifecycle(name, value(scope, source)?)),
         }
     }
     for inner in &block.blocks {
@@ -154,6 +160,23 @@ fn lifecycle(scope: &mut Scope<'_>, block: &hcl::Block, options: &mut Vec<Expr>)
         options.push(setting(name, &inner.comments, meta::condition(scope, inner)?));
     }
     Ok(())
+}
+
+/// The arguments that write an attribute of `lifecycle` as it is.
+fn in_lifecycle(name: &str, value: Expr) -> Vec<Expr> {
+    vec![Expr::text("lifecycle"), types::map(vec![untyped::entry(name, &Comments::default(), value)])]
+}
+
+fn has_path(scope: &Scope<'_>, resource: &Ty, path: &tree::Expr) -> Checked<()> {
+    let Ty::Resource(id) = *resource else { return Ok(()) };
+    let within = |object| arguments::has_path(scope, (id.0, object), path);
+    let resource = scope.sdks.resource(id);
+    // What only the provider sets is no input.
+    let is_read_only = |name| scope.sdks.plan(id.0)[resource.inputs].field(name).is_none();
+    match &path.traversal().0.kind {
+        ExprKind::Variable(name) if is_read_only(name) => within(resource.outputs),
+        _ => within(resource.inputs),
+    }
 }
 
 /// Whether it is one resource, or a plain attribute of one.

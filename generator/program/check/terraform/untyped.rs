@@ -33,6 +33,15 @@ pub fn body(scope: &mut Scope<'_>, block: &Block, meta: &[&str]) -> Checked<Expr
     body_of(scope, block, &block.keyword, meta)
 }
 
+/// A setting called `name` for each key and value of the body of `block`.
+pub fn settings(scope: &mut Scope<'_>, block: &Block, name: &'static str) -> Checked<Vec<Expr>> {
+    let setting = |entry: Expr| match &entry.op {
+        Op::Entry(comments) => super::setting(name, comments, entry.operands),
+        _ => unreachable!("maps hold entries"),
+    };
+    Ok(body(scope, block, &[])?.operands.into_iter().map(setting).collect())
+}
+
 /// `kind` is the block's keyword if the engine defines that block, and empty if a provider does.
 fn body_of(scope: &mut Scope<'_>, block: &Block, kind: &str, meta: &[&str]) -> Checked<Expr> {
     let mut entries = Vec::new();
