@@ -188,3 +188,14 @@ fn a_licence_notice_is_kept_once_and_apart() {
         ["Own.", "", "The licence server."]
     );
 }
+
+#[test]
+fn a_comment_within_a_value_goes_to_the_nearest_field() {
+    let text = "locals {\n a = [ # 1\n (x /* 2 */ + # 3\n y # 4\n || z), # 5\n {\n b = 1, # b\n # c\n c = 2, # d\n # 6\n }] # 7\n}";
+    let local = Configuration::parse(text).unwrap().blocks.remove(0).attributes.0.remove(0);
+    let mut own = local.comments.0.clone();
+    own.sort();
+    assert_eq!(own, ["1", "2", "3", "4", "5", "6", "7"]);
+    let ExprKind::Object(fields) = &local.value.parts()[1].kind else { panic!("{local:?}") };
+    assert_eq!(Vec::from_iter(fields.iter().map(|field| field.comments.0.concat())), ["b", "cd"]);
+}

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use hcl_edit::expr::{BinaryOperator, Expression, ObjectKey, TraversalOperator, UnaryOperator};
-use hcl_edit::{Decorate, Decorated, Span};
+use hcl_edit::expr::{BinaryOperator, Expression, ObjectKey, ObjectValueTerminator, TraversalOperator, UnaryOperator};
+use hcl_edit::{Decorate, Decorated, RawString, Span};
 
-use super::File;
 use super::template::Style;
+use super::{File, comments};
 use crate::program::syntax::tree::{Comments, Expr, ExprKind, Fault, Field, Fields, For, Operator, Source};
 
 /// Later stages recurse over the tree, and the parser does not limit the length of a traversal.
@@ -75,9 +75,15 @@ impl File {
                 ExprKind::List(items)
             }
             Expression::Object(entries) => {
-                let fields = entries.iter().map(|(key, value)| self.entry(key, value.expr()));
-                let fields = self.last_of_each(fields.collect::<Result<_, _>>()?);
-                self.note([Some(entries.trailing())]);
+                let (mut fields, mut after_comma) = (Vec::new(), false);
+                for (key, value) in entries.iter() {
+                    let above = lines_below(key.decor().prefix(), fields.last_mut().filter(|_| after_comma));
+                    fields.push(self.entry(above, key, value.expr())?);
+                    after_comma = value.terminator() == ObjectValueTerminator::Comma;
+                }
+                let closing = lines_below(Some(entries.trailing()), fields.last_mut().filter(|_| after_comma));
+                self.inner.borrow_mut().extend(closing.0);
+                let fields = self.last_of_each(fields);
                 ExprKind::Object(fields)
             }
             Expression::Conditional(choice) => ExprKind::Conditional(Box::new([
@@ -106,7 +112,12 @@ impl File {
                 },
             },
             Expression::BinaryOp(binary) => {
-                self.note([binary.operator.decor().prefix()]);
+                // The parser does not keep the white space around an operator.
+                let [left, sign, right] = [binary.lhs_expr.span(), binary.operator.span(), binary.rhs_expr.span()]
+                    .map(Option::unwrap_or_default);
+                for gap in [left.end..sign.start, sign.end..right.start] {
+                    self.note([self.text.get(gap).map(RawString::from).as_ref()]);
+                }
                 ExprKind::Binary(boxed(&binary.lhs_expr)?, operator(*binary.operator.value()), boxed(&binary.rhs_expr)?)
             }
             Expression::ForExpr(each) => {
@@ -131,14 +142,8 @@ impl File {
         sources.map(|source| self.expression(source)).collect()
     }
 
-    fn entry(&self, key: &ObjectKey, value: &Expression) -> Result<Field, Fault> {
-        let outer = self.inner.take();
-        let (decor, span) = match key {
-            ObjectKey::Ident(name) => (name.decor(), name.span()),
-            ObjectKey::Expression(key) => (key.decor(), key.span()),
-        };
-        self.note([decor.prefix()]);
-        let span = span.unwrap_or_default();
+    fn entry(&self, above: Comments, key: &ObjectKey, value: &Expression) -> Result<Field, Fault> {
+        let (outer, span) = (self.inner.replace(above.0), key.span().unwrap_or_default());
         let (at, written) = (self.place_at(span.start), self.text[span.clone()].trim_end());
         let key = match key {
             ObjectKey::Ident(_) | ObjectKey::Expression(Expression::Null(_)) => Expr::text(written, at),
@@ -183,9 +188,11 @@ impl File {
                     continue;
                 }
                 TraversalOperator::FullSplat(_) => rest.len(),
-                // `a.*.b[0]` indexes the resulting list, where `a[*].b[0]` indexes each item.
+                // `a.*.b[0]` indexes the resulting list, where `a[*].b[0]` and `a.*.b.0` index each item.
                 TraversalOperator::AttrSplat(_) => {
-                    rest.iter().take_while(|step| matches!(step.value(), TraversalOperator::GetAttr(_))).count()
+                    let is_dotted =
+                        |step| matches!(step, &TraversalOperator::GetAttr(_) | &TraversalOperator::LegacyIndex(_));
+                    rest.iter().map(Decorated::value).take_while(|step| is_dotted(*step)).count()
                 }
             };
             let value = self.traversal(ExprKind::Variable(SPLAT_ITEM.to_owned()).at(at), &rest[..reach])?;
@@ -194,6 +201,16 @@ impl File {
         }
         Ok(base)
     }
+}
+
+/// The comments in `space`. One on its first line is about the entry whose comma is `before` it, and goes there.
+fn lines_below(space: Option<&RawString>, before: Option<&mut Field>) -> Comments {
+    let mut all = comments([space]);
+    let first = space.and_then(|space| space.split_once('\n')).map(|(line, _)| line.trim());
+    if let Some(field) = before.filter(|_| first.is_some_and(|line| line.starts_with('#') || line.starts_with("//"))) {
+        field.comments.0.push(all.0.remove(0));
+    }
+    all
 }
 
 fn shallow(value: Expr) -> Result<Expr, Fault> {

@@ -17,7 +17,7 @@ locals {
   grouped = { for zone in var.zones : length(zone) => zone... }
   doubled = { for period, fee in var.fees : period => fee * 2 if fee > 2 }
   nested  = flatten([for zone in var.zones : [for flag in var.flags : "${zone}-${flag}"]])
-  splats  = [var.boats[*].name, var.boats.*.length, var.unset[*], var.name[*]]
+  splats  = [var.boats[*].name, var.boats.*.length, [{ a = [1, 2] }].*.a.0, [{ a = [1, 2] }].*.a[0], var.unset[*], var.name[*]]
   reached = [var.zones[1], var.zones.0, var.fees["day"], var.fees.week, var.pair[1], var.anything.mixed[1]]
   keys    = { (var.name) = 1, "with space" = 2, "${var.name}-2" = 3, plain : null, twice = 1, "twice" = 2, twice = 3, "with space" = 4 }
   calls = [
