@@ -129,3 +129,19 @@ fn any_expression_has_the_value_the_type_and_the_references_of_its_source() {
     }
     assert!(evaluated > 200, "only {evaluated} expressions have a value");
 }
+
+#[test]
+#[ignore = "runs OpenTofu"]
+fn what_has_no_typed_form_plans_no_change() {
+    let Some(tools) = testkit::tools() else { return };
+    let sandbox = tools.sandbox(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("from-unknown"));
+    let tofu =
+        |line: &str| succeed(sandbox.command("tofu").args(line.split(' ')).env("TF_VAR_plain", "not-an-expression"));
+    fs::write(sandbox.work().join("main.tf"), include_str!("unknown.tf")).unwrap();
+    tofu("init");
+    tofu("apply -auto-approve");
+    let program = run("unknown", &translate(include_str!("unknown.tf")).unwrap().main);
+    fs::remove_file(sandbox.work().join("main.tf")).unwrap();
+    fs::copy(program.join("main.tf.json"), sandbox.work().join("main.tf.json")).unwrap();
+    tofu("plan -detailed-exitcode");
+}
