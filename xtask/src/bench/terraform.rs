@@ -11,7 +11,7 @@ use serde_json::json;
 use super::compile::library;
 use super::measure::{best_of, from_nothing, measure};
 use super::{Row, cargo, corpus, installed, scratch, write};
-use crate::process;
+use crate::{pages, process};
 
 const PEER: &str = "terrars 0.4.0";
 
@@ -35,6 +35,9 @@ pub fn run() -> Result<Vec<Row>> {
     let (sdks, peer_source) = (dir.join("sdks"), dir.join("peer/src/google"));
     let mut ours = Command::new(installed("cratewright")?);
     ours.args(["generate", "google.json", "--version", "7.33.0", "--out", "sdks"]).current_dir(&dir);
+    let mut documented = Command::new(ours.get_program());
+    documented.args(ours.get_args()).arg("--pages").arg(pages::unpacked("google-7.33.0")?).current_dir(&dir);
+    let with_pages = from_nothing(5, &documented, &sdks)?;
     let generation = from_nothing(5, &ours, &sdks)?;
     let peer_generation = from_nothing(1, &terrars(&dir, None)?, &peer_source)?;
 
@@ -61,6 +64,7 @@ pub fn run() -> Result<Vec<Row>> {
             (PEER, peer_generation.wall),
             10.0,
         ),
+        Row::ratio("The same with its pages, the peer without", "s", with_pages.wall, (PEER, peer_generation.wall), 20.0),
         Row::ratio("Debug build of its `compute` resources", "CPU s", build.cpu, (PEER, peer_build.cpu), 6.0),
         Row::ratio("Memory for that", "MB", build.memory, (PEER, peer_build.memory), 2.0),
         Row::plain("Debug build of `compute` with its data sources", "CPU s", with_data.cpu),
