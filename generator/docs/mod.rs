@@ -16,7 +16,7 @@ use self::memo::Memo;
 pub use self::mentions::{Mentions, Named};
 pub use self::notes::literal;
 pub use self::translated::{Examples, Tally, Untranslated};
-use crate::model::{ResourceKind, SchemaKind};
+use crate::model::{Engine, ResourceKind, SchemaKind};
 use crate::plan::{Direction, Field, Function, Module, Object, Path, Placement, Plan, Resource, Ty};
 use crate::program::Example;
 use crate::prose::{self, Mention, Style, Target};
@@ -183,7 +183,8 @@ impl<'p, 'a> Text<'p, 'a> {
         let resolve =
             |mention: Mention<'_>| Some(target(self.mentions.on_page(mention, scope, medium.placement())?, medium));
         let shown = self.shown(token, path, translated, medium);
-        let import = prose::import_id(text, token).map(|id| {
+        let is_terraform = self.plan.package.engine == Engine::Terraform;
+        let import = is_terraform.then(|| prose::import_id(text, token)).flatten().map(|id| {
             let call = prose::code(&format!("stack.import(&resource, {id:?})"));
             format!("In a program, declare the resource and call {call}.")
         });

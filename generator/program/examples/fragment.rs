@@ -48,8 +48,13 @@ pub fn complete(package: &Package, example: &mut Configuration) -> bool {
     for block in example.blocks.iter_mut().filter(|block| !matches!(&*block.keyword, "variable" | "moved" | "removed"))
     {
         fragment.settings(block);
-        let item = package.resources.get(&token(block));
-        fragment.block(block, item.map_or(&[], |item| &item.inputs));
+        // Most blocks need nothing, and finding that out is cheaper than following their types.
+        let mut may_assume = false;
+        block.walk(&mut |expr, _| may_assume |= fragment.undeclared(expr).is_some());
+        if may_assume {
+            let item = package.resources.get(&token(block));
+            fragment.block(block, item.map_or(&[], |item| &item.inputs));
+        }
     }
     let assumes = !fragment.variables.is_empty();
     example.blocks.splice(0..0, fragment.variables.into_iter().map(|(_, variable)| variable));

@@ -62,8 +62,11 @@ impl<'a> Page<'a> {
     /// An error says why nothing on the page can be trusted.
     pub fn read(text: &'a str) -> Result<Self> {
         let mut page = Self::default();
-        let lines: Vec<_> = text.lines().collect();
-        let lines = page.fenced(&lines, body_start(&lines)?);
+        // `str::lines` would be half of the time that this takes.
+        let mut start = 0;
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain((!text.ends_with('\n')).then_some(text.len()));
+        let lines: Vec<_> = ends.map(|end| &text[std::mem::replace(&mut start, end + 1)..end]).collect();
+        let lines = page.fenced(&lines, body_start(text, &lines)?);
         let (mut is_reference, mut is_left_out) = (false, false);
         for line in lines.into_iter().filter(|line| !line.is_layout()) {
             match line.heading() {
@@ -138,12 +141,13 @@ impl<'a> Page<'a> {
 }
 
 /// The index of the first line after the front matter.
-fn body_start(lines: &[&str]) -> Result<usize> {
+fn body_start(text: &str, lines: &[&str]) -> Result<usize> {
     let left_out = |index, why: &str| Error::new(format!("{why}, so the page is left out")).at(line_number(index));
     if let Some(index) = lines.iter().position(|line| line.starts_with("<<<<<<< ")) {
         return Err(left_out(index, "this is the mark of a merge conflict"));
     }
-    if let Some(index) = lines.iter().position(|line| line.as_bytes().contains(&0)) {
+    if let Some(at) = memchr::memchr(0, text.as_bytes()) {
+        let index = text[..at].matches('\n').count();
         return Err(left_out(index, "this is not text, or is UTF-16 with no byte-order mark"));
     }
     let first = lines.iter().position(|line| !line.trim().is_empty()).ok_or_else(|| left_out(0, "it is empty"))?;
