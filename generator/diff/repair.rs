@@ -1,7 +1,7 @@
 //! The edits that a report is certain of: those after which a program compiles again, and deploys what it did.
 //!
 //! A likeness of names proves nothing. A property lives on only under the same wire name, as the list or the only item
-//! that its plural or singular stands for, or as the successor that its deprecation named.
+//! that its plural or singular stands for in Pulumi, or as the successor that its deprecation named.
 
 use foldhash::HashMap;
 
@@ -11,6 +11,7 @@ use super::finding::{Finding, Trigger};
 use super::inventory::Entry;
 use super::pair::Pair;
 use super::{Kind, namesake};
+use crate::model::{Engine, SchemaKind};
 use crate::plan::api::{Call, Form};
 use crate::plan::{Field, Plan, Ty};
 
@@ -104,6 +105,13 @@ pub(super) fn shape(plans: [&Plan<'_>; 2], old: &Field<'_>, new: &Field<'_>) -> 
     (is_same || namesake::alike(plans, old, new)).then_some(shape)
 }
 
+/// Whether a value can go from one property to the other, or get another shape, with no replacement and no leak.
+fn is_harmless(old: &Field<'_>, new: &Field<'_>) -> bool {
+    let [old, new] = [old.property, new.property];
+    [old, new].iter().all(|property| !property.will_replace && !property.replace_on_changes)
+        && (new.secret || !old.secret)
+}
+
 impl<'p> Pair<'_, 'p> {
     /// The new wire name by the old one, for each property that is gone and surely lives on under another.
     pub(super) fn successors(&self) -> HashMap<&'p str, &'p str> {
@@ -112,22 +120,21 @@ impl<'p> Pair<'_, 'p> {
         else {
             return HashMap::default();
         };
+        // Pulumi's bridge gives one attribute the plural while it is a list. Elsewhere, those are two attributes.
+        let has_plurals = (plans[1].package.engine, plans[1].package.kind) == (Engine::Pulumi, SchemaKind::Provider);
         let as_list = |gone: &Field<'_>| {
-            let forms = namesake::other_numbers(gone.wire()).filter(|(wire, _)| old.field(wire).is_none());
-            forms
-                .filter_map(|(wire, form)| new.field(&wire).filter(|fresh| shape(plans, gone, fresh) == Some(form)))
-                .next()
+            let mut forms =
+                namesake::other_numbers(gone.wire()).filter(|(wire, _)| has_plurals && old.field(wire).is_none());
+            forms.find_map(|(wire, form)| new.field(&wire).filter(|fresh| shape(plans, gone, fresh) == Some(form)))
         };
         let as_advised = |gone: &Field<'_>| {
             let advice = self.advice(deprecation(&gone.property.docs)?);
             let heir = new.fields.iter().find(|field| Some(&*field.name) == advice.successor())?;
-            let [was, is] = [gone.property, heir.property];
-            let replaces = [was, is].iter().any(|property| property.will_replace || property.replace_on_changes);
-            let is_equal = shape(plans, gone, heir).is_some() && !namesake::differ_in_sense(&was.name, &is.name);
-            (is_equal && !replaces && (is.secret || !was.secret)).then_some(heir)
+            (shape(plans, gone, heir).is_some() && !namesake::differ_in_sense(gone.wire(), heir.wire())).then_some(heir)
         };
         let gone = old.fields.iter().filter(|field| new.field(field.wire()).is_none());
-        let found = gone.filter_map(|gone| Some((gone.wire(), as_advised(gone).or_else(|| as_list(gone))?.wire())));
+        let found = gone.filter_map(|gone| Some((gone, as_advised(gone).or_else(|| as_list(gone))?)));
+        let found = found.filter(|(gone, heir)| is_harmless(gone, heir)).map(|(gone, heir)| (gone.wire(), heir.wire()));
         let mut found: HashMap<_, _> = found.collect();
         // Two properties cannot both become one.
         let mut claims = HashMap::<_, usize>::default();
@@ -167,7 +174,9 @@ impl<'p> Pair<'_, 'p> {
         let wires = [old.wire.as_deref()?, new.wire.as_deref()?];
         let field = |age: usize, wire| self.plans()[age][self.inventories[age].object(self.ids[age])?].field(wire);
         let shape = match field(0, wires[0]).zip(field(1, wires[1])) {
-            Some((old, new)) => shape(self.plans(), old, new)?,
+            Some((old, new)) => {
+                shape(self.plans(), old, new).filter(|&it| it == Shape::Same || is_harmless(old, new))?
+            }
             None => Shape::Same,
         };
         let [path, to] = [(0, old), (1, new)].map(|(age, it)| self.inventories[age].entries[self.ids[age]].path_of(it));

@@ -20,7 +20,7 @@ use self::file::File;
 use self::members::Surroundings;
 use self::paths::{Moves, Paths};
 pub use self::tree::{Allow, Edited};
-use crate::diff::{CrateReport, Finder, Location, Origin, Phrase, Repair, Report, Role, Shape};
+use crate::diff::{Class, CrateReport, Finder, Location, Origin, Phrase, Repair, Report, Role, Shape};
 use crate::plan::Plan;
 use crate::usage::Usage;
 use crate::usage::tokens::Token;
@@ -165,13 +165,16 @@ impl Program {
     fn sites<'r>(&self, krate: &'r CrateReport, report: &Report) -> Vec<Site<'r>> {
         let failing: BTreeSet<_> = report.errors.iter().map(|error| (&error.place.file, error.place.line)).collect();
         let mut sites = BTreeMap::new();
+        // A place is among the uses once, though several changes may meet there, as in a property path.
+        let uses = krate
+            .changes
+            .iter()
+            .filter(|change| change.class == Class::Build)
+            .flat_map(|change| change.uses.iter().flatten());
+        let broken: BTreeSet<_> = uses.map(|place| (&place.file, place.bytes.start)).collect();
+        let is_broken =
+            |place: &&Location| place.origin != Origin::Scanner && broken.contains(&(&place.file, place.bytes.start));
         for change in krate.changes.iter().filter(|change| !change.is_guess) {
-            // `uses` has each place once, and `places` has it for each path that is used there.
-            let broken =
-                BTreeSet::from_iter(change.uses.iter().flatten().map(|place| (&place.file, place.bytes.start)));
-            let is_broken = |place: &&Location| {
-                place.origin != Origin::Scanner && broken.contains(&(&place.file, place.bytes.start))
-            };
             for place in change.places.iter().filter(is_broken) {
                 let Some(repair) = change.repairs.iter().find(|repair| repair.path == place.path) else { continue };
                 let Some((file, at)) = self.token_at(place) else { continue };
