@@ -206,7 +206,7 @@ impl ::std::default::Default for GetNetworkResult {
     }
 }
 
-/// An output of a [`GetNetworkResult`] has these getters.
+/// An output of a [`GetNetworkResult`](type@GetNetworkResult) has these getters.
 pub struct GetNetworkResultFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> GetNetworkResultFields<M> {

@@ -58,7 +58,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`DiskEncryptionKey`] has these getters.
+/// A reference to a [`DiskEncryptionKey`](type@DiskEncryptionKey) has these getters.
 pub struct DiskEncryptionKeyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> DiskEncryptionKeyFields<M> {
@@ -134,7 +134,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`GuestOsFeatures`] has these getters.
+/// A reference to a [`GuestOsFeatures`](type@GuestOsFeatures) has these getters.
 pub struct GuestOsFeaturesFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> GuestOsFeaturesFields<M> {
@@ -199,7 +199,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`Timeouts`] has these getters.
+/// A reference to a [`Timeouts`](type@Timeouts) has these getters.
 pub struct TimeoutsFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> TimeoutsFields<M> {

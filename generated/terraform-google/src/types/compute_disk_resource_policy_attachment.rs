@@ -51,7 +51,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`Timeouts`] has these getters.
+/// A reference to a [`Timeouts`](type@Timeouts) has these getters.
 pub struct TimeoutsFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> TimeoutsFields<M> {

@@ -59,7 +59,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`DiskConsistencyGroupPolicy`] has these getters.
+/// A reference to a [`DiskConsistencyGroupPolicy`](type@DiskConsistencyGroupPolicy) has these getters.
 pub struct DiskConsistencyGroupPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> DiskConsistencyGroupPolicyFields<M> {
@@ -130,7 +130,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`GroupPlacementPolicy`] has these getters.
+/// A reference to a [`GroupPlacementPolicy`](type@GroupPlacementPolicy) has these getters.
 pub struct GroupPlacementPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> GroupPlacementPolicyFields<M> {
@@ -259,7 +259,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`InstanceSchedulePolicy`] has these getters.
+/// A reference to a [`InstanceSchedulePolicy`](type@InstanceSchedulePolicy) has these getters.
 pub struct InstanceSchedulePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceSchedulePolicyFields<M> {
@@ -345,7 +345,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`InstanceSchedulePolicyVmStartSchedule`] has these getters.
+/// A reference to a [`InstanceSchedulePolicyVmStartSchedule`](type@InstanceSchedulePolicyVmStartSchedule) has these getters.
 pub struct InstanceSchedulePolicyVmStartScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceSchedulePolicyVmStartScheduleFields<M> {
@@ -411,7 +411,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`InstanceSchedulePolicyVmStopSchedule`] has these getters.
+/// A reference to a [`InstanceSchedulePolicyVmStopSchedule`](type@InstanceSchedulePolicyVmStopSchedule) has these getters.
 pub struct InstanceSchedulePolicyVmStopScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceSchedulePolicyVmStopScheduleFields<M> {
@@ -527,7 +527,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`SnapshotSchedulePolicy`] has these getters.
+/// A reference to a [`SnapshotSchedulePolicy`](type@SnapshotSchedulePolicy) has these getters.
 pub struct SnapshotSchedulePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyFields<M> {
@@ -613,7 +613,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`SnapshotSchedulePolicyRetentionPolicy`] has these getters.
+/// A reference to a [`SnapshotSchedulePolicyRetentionPolicy`](type@SnapshotSchedulePolicyRetentionPolicy) has these getters.
 pub struct SnapshotSchedulePolicyRetentionPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyRetentionPolicyFields<M> {
@@ -718,7 +718,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`SnapshotSchedulePolicySchedule`] has these getters.
+/// A reference to a [`SnapshotSchedulePolicySchedule`](type@SnapshotSchedulePolicySchedule) has these getters.
 pub struct SnapshotSchedulePolicyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleFields<M> {
@@ -810,7 +810,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`SnapshotSchedulePolicyScheduleDailySchedule`] has these getters.
+/// A reference to a [`SnapshotSchedulePolicyScheduleDailySchedule`](type@SnapshotSchedulePolicyScheduleDailySchedule) has these getters.
 pub struct SnapshotSchedulePolicyScheduleDailyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
@@ -897,7 +897,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`SnapshotSchedulePolicyScheduleHourlySchedule`] has these getters.
+/// A reference to a [`SnapshotSchedulePolicyScheduleHourlySchedule`](type@SnapshotSchedulePolicyScheduleHourlySchedule) has these getters.
 pub struct SnapshotSchedulePolicyScheduleHourlyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
@@ -994,7 +994,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`SnapshotSchedulePolicyScheduleWeeklySchedule`] has these getters.
+/// A reference to a [`SnapshotSchedulePolicyScheduleWeeklySchedule`](type@SnapshotSchedulePolicyScheduleWeeklySchedule) has these getters.
 pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
@@ -1083,7 +1083,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks`] has these getters.
+/// A reference to a [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks`](type@SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks) has these getters.
 pub struct SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields<M> {
@@ -1159,7 +1159,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`SnapshotSchedulePolicySnapshotProperties`] has these getters.
+/// A reference to a [`SnapshotSchedulePolicySnapshotProperties`](type@SnapshotSchedulePolicySnapshotProperties) has these getters.
 pub struct SnapshotSchedulePolicySnapshotPropertiesFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SnapshotSchedulePolicySnapshotPropertiesFields<M> {
@@ -1239,7 +1239,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`Timeouts`] has these getters.
+/// A reference to a [`Timeouts`](type@Timeouts) has these getters.
 pub struct TimeoutsFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> TimeoutsFields<M> {
@@ -1331,7 +1331,7 @@ rt::object! {
     }
 }
 
-/// A reference to a [`WorkloadPolicy`] has these getters.
+/// A reference to a [`WorkloadPolicy`](type@WorkloadPolicy) has these getters.
 pub struct WorkloadPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> WorkloadPolicyFields<M> {

@@ -122,7 +122,7 @@ impl ::std::default::Default for ForwardingRuleServiceDirectoryRegistrations {
     }
 }
 
-/// An output of a [`ForwardingRuleServiceDirectoryRegistrations`] has these getters.
+/// An output of a [`ForwardingRuleServiceDirectoryRegistrations`](type@ForwardingRuleServiceDirectoryRegistrations) has these getters.
 pub struct ForwardingRuleServiceDirectoryRegistrationsFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ForwardingRuleServiceDirectoryRegistrationsFields<M> {

@@ -122,7 +122,7 @@ impl ::std::default::Default for InstanceGroupManagerAllInstancesConfig {
     }
 }
 
-/// An output of a [`InstanceGroupManagerAllInstancesConfig`] has these getters.
+/// An output of a [`InstanceGroupManagerAllInstancesConfig`](type@InstanceGroupManagerAllInstancesConfig) has these getters.
 pub struct InstanceGroupManagerAllInstancesConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerAllInstancesConfigFields<M> {
@@ -294,7 +294,7 @@ impl ::std::default::Default for InstanceGroupManagerAutoHealingPolicies {
     }
 }
 
-/// An output of a [`InstanceGroupManagerAutoHealingPolicies`] has these getters.
+/// An output of a [`InstanceGroupManagerAutoHealingPolicies`](type@InstanceGroupManagerAutoHealingPolicies) has these getters.
 pub struct InstanceGroupManagerAutoHealingPoliciesFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerAutoHealingPoliciesFields<M> {
@@ -444,7 +444,7 @@ impl ::std::default::Default for InstanceGroupManagerInstanceLifecyclePolicy {
     }
 }
 
-/// An output of a [`InstanceGroupManagerInstanceLifecyclePolicy`] has these getters.
+/// An output of a [`InstanceGroupManagerInstanceLifecyclePolicy`](type@InstanceGroupManagerInstanceLifecyclePolicy) has these getters.
 pub struct InstanceGroupManagerInstanceLifecyclePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerInstanceLifecyclePolicyFields<M> {
@@ -611,7 +611,7 @@ impl ::std::default::Default for InstanceGroupManagerNamedPort {
     }
 }
 
-/// An output of a [`InstanceGroupManagerNamedPort`] has these getters.
+/// An output of a [`InstanceGroupManagerNamedPort`](type@InstanceGroupManagerNamedPort) has these getters.
 pub struct InstanceGroupManagerNamedPortFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerNamedPortFields<M> {
@@ -773,7 +773,7 @@ impl ::std::default::Default for InstanceGroupManagerStatefulDisk {
     }
 }
 
-/// An output of a [`InstanceGroupManagerStatefulDisk`] has these getters.
+/// An output of a [`InstanceGroupManagerStatefulDisk`](type@InstanceGroupManagerStatefulDisk) has these getters.
 pub struct InstanceGroupManagerStatefulDiskFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatefulDiskFields<M> {
@@ -922,7 +922,7 @@ impl ::std::default::Default for InstanceGroupManagerStatefulExternalIp {
     }
 }
 
-/// An output of a [`InstanceGroupManagerStatefulExternalIp`] has these getters.
+/// An output of a [`InstanceGroupManagerStatefulExternalIp`](type@InstanceGroupManagerStatefulExternalIp) has these getters.
 pub struct InstanceGroupManagerStatefulExternalIpFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatefulExternalIpFields<M> {
@@ -1071,7 +1071,7 @@ impl ::std::default::Default for InstanceGroupManagerStatefulInternalIp {
     }
 }
 
-/// An output of a [`InstanceGroupManagerStatefulInternalIp`] has these getters.
+/// An output of a [`InstanceGroupManagerStatefulInternalIp`](type@InstanceGroupManagerStatefulInternalIp) has these getters.
 pub struct InstanceGroupManagerStatefulInternalIpFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatefulInternalIpFields<M> {
@@ -1297,7 +1297,7 @@ impl ::std::default::Default for InstanceGroupManagerStatus {
     }
 }
 
-/// An output of a [`InstanceGroupManagerStatus`] has these getters.
+/// An output of a [`InstanceGroupManagerStatus`](type@InstanceGroupManagerStatus) has these getters.
 pub struct InstanceGroupManagerStatusFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusFields<M> {
@@ -1468,7 +1468,7 @@ impl ::std::default::Default for InstanceGroupManagerStatusAllInstancesConfig {
     }
 }
 
-/// An output of a [`InstanceGroupManagerStatusAllInstancesConfig`] has these getters.
+/// An output of a [`InstanceGroupManagerStatusAllInstancesConfig`](type@InstanceGroupManagerStatusAllInstancesConfig) has these getters.
 pub struct InstanceGroupManagerStatusAllInstancesConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusAllInstancesConfigFields<M> {
@@ -1633,7 +1633,7 @@ impl ::std::default::Default for InstanceGroupManagerStatusStateful {
     }
 }
 
-/// An output of a [`InstanceGroupManagerStatusStateful`] has these getters.
+/// An output of a [`InstanceGroupManagerStatusStateful`](type@InstanceGroupManagerStatusStateful) has these getters.
 pub struct InstanceGroupManagerStatusStatefulFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusStatefulFields<M> {
@@ -1784,7 +1784,7 @@ impl ::std::default::Default for InstanceGroupManagerStatusStatefulPerInstanceCo
     }
 }
 
-/// An output of a [`InstanceGroupManagerStatusStatefulPerInstanceConfig`] has these getters.
+/// An output of a [`InstanceGroupManagerStatusStatefulPerInstanceConfig`](type@InstanceGroupManagerStatusStatefulPerInstanceConfig) has these getters.
 pub struct InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusStatefulPerInstanceConfigFields<M> {
@@ -1915,7 +1915,7 @@ impl ::std::default::Default for InstanceGroupManagerStatusVersionTarget {
     }
 }
 
-/// An output of a [`InstanceGroupManagerStatusVersionTarget`] has these getters.
+/// An output of a [`InstanceGroupManagerStatusVersionTarget`](type@InstanceGroupManagerStatusVersionTarget) has these getters.
 pub struct InstanceGroupManagerStatusVersionTargetFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerStatusVersionTargetFields<M> {
@@ -2156,7 +2156,7 @@ impl ::std::default::Default for InstanceGroupManagerUpdatePolicy {
     }
 }
 
-/// An output of a [`InstanceGroupManagerUpdatePolicy`] has these getters.
+/// An output of a [`InstanceGroupManagerUpdatePolicy`](type@InstanceGroupManagerUpdatePolicy) has these getters.
 pub struct InstanceGroupManagerUpdatePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerUpdatePolicyFields<M> {
@@ -2386,7 +2386,7 @@ impl ::std::default::Default for InstanceGroupManagerVersion {
     }
 }
 
-/// An output of a [`InstanceGroupManagerVersion`] has these getters.
+/// An output of a [`InstanceGroupManagerVersion`](type@InstanceGroupManagerVersion) has these getters.
 pub struct InstanceGroupManagerVersionFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerVersionFields<M> {
@@ -2541,7 +2541,7 @@ impl ::std::default::Default for InstanceGroupManagerVersionTargetSize {
     }
 }
 
-/// An output of a [`InstanceGroupManagerVersionTargetSize`] has these getters.
+/// An output of a [`InstanceGroupManagerVersionTargetSize`](type@InstanceGroupManagerVersionTargetSize) has these getters.
 pub struct InstanceGroupManagerVersionTargetSizeFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InstanceGroupManagerVersionTargetSizeFields<M> {

@@ -114,7 +114,7 @@ impl ::std::default::Default for InterconnectAttachmentPrivateInterconnectInfo {
     }
 }
 
-/// An output of a [`InterconnectAttachmentPrivateInterconnectInfo`] has these getters.
+/// An output of a [`InterconnectAttachmentPrivateInterconnectInfo`](type@InterconnectAttachmentPrivateInterconnectInfo) has these getters.
 pub struct InterconnectAttachmentPrivateInterconnectInfoFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> InterconnectAttachmentPrivateInterconnectInfoFields<M> {

@@ -126,7 +126,7 @@ impl ::std::default::Default for ResourcePolicyDiskConsistencyGroupPolicy {
     }
 }
 
-/// An output of a [`ResourcePolicyDiskConsistencyGroupPolicy`] has these getters.
+/// An output of a [`ResourcePolicyDiskConsistencyGroupPolicy`](type@ResourcePolicyDiskConsistencyGroupPolicy) has these getters.
 pub struct ResourcePolicyDiskConsistencyGroupPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyDiskConsistencyGroupPolicyFields<M> {
@@ -287,7 +287,7 @@ impl ::std::default::Default for ResourcePolicyGroupPlacementPolicy {
     }
 }
 
-/// An output of a [`ResourcePolicyGroupPlacementPolicy`] has these getters.
+/// An output of a [`ResourcePolicyGroupPlacementPolicy`](type@ResourcePolicyGroupPlacementPolicy) has these getters.
 pub struct ResourcePolicyGroupPlacementPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyGroupPlacementPolicyFields<M> {
@@ -525,7 +525,7 @@ impl ::std::default::Default for ResourcePolicyInstanceSchedulePolicy {
     }
 }
 
-/// An output of a [`ResourcePolicyInstanceSchedulePolicy`] has these getters.
+/// An output of a [`ResourcePolicyInstanceSchedulePolicy`](type@ResourcePolicyInstanceSchedulePolicy) has these getters.
 pub struct ResourcePolicyInstanceSchedulePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyFields<M> {
@@ -711,7 +711,7 @@ impl ::std::default::Default for ResourcePolicyInstanceSchedulePolicyVmStartSche
     }
 }
 
-/// An output of a [`ResourcePolicyInstanceSchedulePolicyVmStartSchedule`] has these getters.
+/// An output of a [`ResourcePolicyInstanceSchedulePolicyVmStartSchedule`](type@ResourcePolicyInstanceSchedulePolicyVmStartSchedule) has these getters.
 pub struct ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStartScheduleFields<M> {
@@ -858,7 +858,7 @@ impl ::std::default::Default for ResourcePolicyInstanceSchedulePolicyVmStopSched
     }
 }
 
-/// An output of a [`ResourcePolicyInstanceSchedulePolicyVmStopSchedule`] has these getters.
+/// An output of a [`ResourcePolicyInstanceSchedulePolicyVmStopSchedule`](type@ResourcePolicyInstanceSchedulePolicyVmStopSchedule) has these getters.
 pub struct ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicyInstanceSchedulePolicyVmStopScheduleFields<M> {
@@ -1067,7 +1067,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicy {
     }
 }
 
-/// An output of a [`ResourcePolicySnapshotSchedulePolicy`] has these getters.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicy`](type@ResourcePolicySnapshotSchedulePolicy) has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyFields<M> {
@@ -1261,7 +1261,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyRetentionPo
     }
 }
 
-/// An output of a [`ResourcePolicySnapshotSchedulePolicyRetentionPolicy`] has these getters.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyRetentionPolicy`](type@ResourcePolicySnapshotSchedulePolicyRetentionPolicy) has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyRetentionPolicyFields<M> {
@@ -1471,7 +1471,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicySchedule {
     }
 }
 
-/// An output of a [`ResourcePolicySnapshotSchedulePolicySchedule`] has these getters.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicySchedule`](type@ResourcePolicySnapshotSchedulePolicySchedule) has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleFields<M> {
@@ -1682,7 +1682,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyScheduleDai
     }
 }
 
-/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule`] has these getters.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule`](type@ResourcePolicySnapshotSchedulePolicyScheduleDailySchedule) has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
@@ -1862,7 +1862,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyScheduleHou
     }
 }
 
-/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule`] has these getters.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule`](type@ResourcePolicySnapshotSchedulePolicyScheduleHourlySchedule) has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
@@ -2047,7 +2047,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyScheduleWee
     }
 }
 
-/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule`] has these getters.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule`](type@ResourcePolicySnapshotSchedulePolicyScheduleWeeklySchedule) has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
@@ -2234,7 +2234,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicyScheduleWee
     }
 }
 
-/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek`] has these getters.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek`](type@ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeek) has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeekFields<M> {
@@ -2405,7 +2405,7 @@ impl ::std::default::Default for ResourcePolicySnapshotSchedulePolicySnapshotPro
     }
 }
 
-/// An output of a [`ResourcePolicySnapshotSchedulePolicySnapshotProperties`] has these getters.
+/// An output of a [`ResourcePolicySnapshotSchedulePolicySnapshotProperties`](type@ResourcePolicySnapshotSchedulePolicySnapshotProperties) has these getters.
 pub struct ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ResourcePolicySnapshotSchedulePolicySnapshotPropertiesFields<M> {

@@ -122,7 +122,7 @@ impl ::std::default::Default for ServiceAttachmentConnectedEndpoint {
     }
 }
 
-/// An output of a [`ServiceAttachmentConnectedEndpoint`] has these getters.
+/// An output of a [`ServiceAttachmentConnectedEndpoint`](type@ServiceAttachmentConnectedEndpoint) has these getters.
 pub struct ServiceAttachmentConnectedEndpointFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ServiceAttachmentConnectedEndpointFields<M> {
@@ -295,7 +295,7 @@ impl ::std::default::Default for ServiceAttachmentConsumerAcceptList {
     }
 }
 
-/// An output of a [`ServiceAttachmentConsumerAcceptList`] has these getters.
+/// An output of a [`ServiceAttachmentConsumerAcceptList`](type@ServiceAttachmentConsumerAcceptList) has these getters.
 pub struct ServiceAttachmentConsumerAcceptListFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> ServiceAttachmentConsumerAcceptListFields<M> {

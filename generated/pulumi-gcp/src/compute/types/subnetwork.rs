@@ -152,7 +152,7 @@ impl ::std::default::Default for SubnetworkLogConfig {
     }
 }
 
-/// An output of a [`SubnetworkLogConfig`] has these getters.
+/// An output of a [`SubnetworkLogConfig`](type@SubnetworkLogConfig) has these getters.
 pub struct SubnetworkLogConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SubnetworkLogConfigFields<M> {
@@ -343,7 +343,7 @@ impl ::std::default::Default for SubnetworkSecondaryIpRange {
     }
 }
 
-/// An output of a [`SubnetworkSecondaryIpRange`] has these getters.
+/// An output of a [`SubnetworkSecondaryIpRange`](type@SubnetworkSecondaryIpRange) has these getters.
 pub struct SubnetworkSecondaryIpRangeFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> SubnetworkSecondaryIpRangeFields<M> {

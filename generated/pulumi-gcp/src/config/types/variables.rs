@@ -73,7 +73,7 @@ impl ::std::default::Default for Batching {
     }
 }
 
-/// An output of a [`Batching`] has these getters.
+/// An output of a [`Batching`](type@Batching) has these getters.
 pub struct BatchingFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BatchingFields<M> {

@@ -134,7 +134,7 @@ impl ::std::default::Default for BucketAutoclass {
     }
 }
 
-/// An output of a [`BucketAutoclass`] has these getters.
+/// An output of a [`BucketAutoclass`](type@BucketAutoclass) has these getters.
 pub struct BucketAutoclassFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketAutoclassFields<M> {
@@ -295,7 +295,7 @@ impl ::std::default::Default for BucketCor {
     }
 }
 
-/// An output of a [`BucketCor`] has these getters.
+/// An output of a [`BucketCor`](type@BucketCor) has these getters.
 pub struct BucketCorFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketCorFields<M> {
@@ -458,7 +458,7 @@ impl ::std::default::Default for BucketCustomPlacementConfig {
     }
 }
 
-/// An output of a [`BucketCustomPlacementConfig`] has these getters.
+/// An output of a [`BucketCustomPlacementConfig`](type@BucketCustomPlacementConfig) has these getters.
 pub struct BucketCustomPlacementConfigFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketCustomPlacementConfigFields<M> {
@@ -597,7 +597,7 @@ impl ::std::default::Default for BucketEncryption {
     }
 }
 
-/// An output of a [`BucketEncryption`] has these getters.
+/// An output of a [`BucketEncryption`](type@BucketEncryption) has these getters.
 pub struct BucketEncryptionFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketEncryptionFields<M> {
@@ -782,7 +782,7 @@ impl ::std::default::Default for BucketLifecycleRule {
     }
 }
 
-/// An output of a [`BucketLifecycleRule`] has these getters.
+/// An output of a [`BucketLifecycleRule`](type@BucketLifecycleRule) has these getters.
 pub struct BucketLifecycleRuleFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketLifecycleRuleFields<M> {
@@ -946,7 +946,7 @@ impl ::std::default::Default for BucketLifecycleRuleAction {
     }
 }
 
-/// An output of a [`BucketLifecycleRuleAction`] has these getters.
+/// An output of a [`BucketLifecycleRuleAction`](type@BucketLifecycleRuleAction) has these getters.
 pub struct BucketLifecycleRuleActionFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketLifecycleRuleActionFields<M> {
@@ -1202,7 +1202,7 @@ impl ::std::default::Default for BucketLifecycleRuleCondition {
     }
 }
 
-/// An output of a [`BucketLifecycleRuleCondition`] has these getters.
+/// An output of a [`BucketLifecycleRuleCondition`](type@BucketLifecycleRuleCondition) has these getters.
 pub struct BucketLifecycleRuleConditionFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketLifecycleRuleConditionFields<M> {
@@ -1430,7 +1430,7 @@ impl ::std::default::Default for BucketLogging {
     }
 }
 
-/// An output of a [`BucketLogging`] has these getters.
+/// An output of a [`BucketLogging`](type@BucketLogging) has these getters.
 pub struct BucketLoggingFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketLoggingFields<M> {
@@ -1589,7 +1589,7 @@ impl ::std::default::Default for BucketRetentionPolicy {
     }
 }
 
-/// An output of a [`BucketRetentionPolicy`] has these getters.
+/// An output of a [`BucketRetentionPolicy`](type@BucketRetentionPolicy) has these getters.
 pub struct BucketRetentionPolicyFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketRetentionPolicyFields<M> {
@@ -1733,7 +1733,7 @@ impl ::std::default::Default for BucketVersioning {
     }
 }
 
-/// An output of a [`BucketVersioning`] has these getters.
+/// An output of a [`BucketVersioning`](type@BucketVersioning) has these getters.
 pub struct BucketVersioningFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketVersioningFields<M> {
@@ -1869,7 +1869,7 @@ impl ::std::default::Default for BucketWebsite {
     }
 }
 
-/// An output of a [`BucketWebsite`] has these getters.
+/// An output of a [`BucketWebsite`](type@BucketWebsite) has these getters.
 pub struct BucketWebsiteFields<M>(rt::Projection<M>);
 
 impl<M: rt::Presence> BucketWebsiteFields<M> {
