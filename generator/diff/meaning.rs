@@ -90,7 +90,9 @@ impl<'p> Meaning<'p> {
     }
 
     fn resource(&mut self, [old, new]: [&Resource<'p>; 2], same_path: bool, about: About<'_, 'p>) {
-        if !answers_to(new, old.token) {
+        // A data source has no state to lose, and under another path the program says itself which it reads.
+        let is_stateless = !same_path && matches!(old.model.kind, ResourceKind::DataSource | ResourceKind::Ephemeral);
+        if !is_stateless && !answers_to(new, old.token) {
             let words = "is now registered as {}, with no alias for {}, so what is deployed is replaced";
             self.findings.push(about(Class::Deployment, Kind::Rebound, Phrase::new(words, [new.token, old.token])));
         } else if old.token != new.token && same_path {

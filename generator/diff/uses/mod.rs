@@ -73,6 +73,8 @@ pub struct Uses<'u, 'p> {
     passed: HashMap<EntryId, Vec<usize>>,
     /// The items that hold each item, among all that the sighted ones lead to.
     holders: HashMap<EntryId, Vec<EntryId>>,
+    /// The paths in options that neither crate has.
+    unknown_paths: Vec<Failure>,
     /// What the compiler objects to, if it was asked.
     trouble: Option<Trouble<'u>>,
 }
@@ -89,10 +91,22 @@ impl<'u, 'p> Uses<'u, 'p> {
     }
 
     fn new(comparison: &'u Comparison<'p>, usage: &'u Usage, mut sightings: Vec<Sighting<'u>>) -> Self {
-        sightings.extend(options::sightings(comparison, usage, &sightings));
+        let (in_options, unknown_paths) = options::sightings(comparison, usage, &sightings);
+        sightings.extend(in_options);
         let (by_item, by_spot, elements, built, passed, holders) = Default::default();
-        let mut uses =
-            Self { comparison, usage, sightings, by_item, by_spot, elements, built, passed, holders, trouble: None };
+        let mut uses = Self {
+            comparison,
+            usage,
+            sightings,
+            by_item,
+            by_spot,
+            elements,
+            built,
+            passed,
+            holders,
+            unknown_paths,
+            trouble: None,
+        };
         let inventory = &comparison.inventories[0];
         for (index, sighting) in uses.sightings.iter().enumerate() {
             uses.by_item.entry(sighting.item).or_default().push(index);
@@ -136,9 +150,9 @@ impl<'u, 'p> Uses<'u, 'p> {
         Self { built, passed, ..uses }
     }
 
-    /// The errors that the new crate would give, and that its probe, which has everything, did not.
+    /// The errors that the new crate would give, and that checking against its probe does not.
     pub fn lacks(&self) -> impl Iterator<Item = &Failure> {
-        self.trouble.iter().flat_map(|trouble| &trouble.lacks).map(|lack| &lack.failure)
+        self.trouble.iter().flat_map(|trouble| &trouble.lacks).map(|lack| &lack.failure).chain(&self.unknown_paths)
     }
 
     /// Adds the places that use what a finding is about to its change.

@@ -3,22 +3,30 @@
 //! They are strings, so no compiler sees them. The runtime refuses one that names no property.
 
 use foldhash::HashSet;
+use proc_macro2::Delimiter;
 
 use super::{Break, Sighting};
 use crate::diff::inventory::{EntryId, Inventory};
-use crate::diff::{Comparison, Origin};
-use crate::model::Engine;
+use crate::diff::{Comparison, Failure, Origin};
+use crate::model::{Engine, ResourceKind};
 use crate::plan::api::Form;
 use crate::plan::{Field, ObjectId, Plan, Ty};
+use crate::usage::tokens::Token;
 use crate::usage::{Spot, Style, Usage};
 
 const OPTIONS: [&str; 4] = ["ignore_changes", "replace_on_changes", "hide_diffs", "additional_secret_outputs"];
 
 /// A sighting for each property that a path goes through. `others` tell which resources take options, and where.
-pub fn sightings<'u>(comparison: &Comparison<'_>, usage: &'u Usage, others: &[Sighting<'u>]) -> Vec<Sighting<'u>> {
+///
+/// A path that neither crate has, as one that is half mended, is an error instead.
+pub fn sightings<'u>(
+    comparison: &Comparison<'_>,
+    usage: &'u Usage,
+    others: &[Sighting<'u>],
+) -> (Vec<Sighting<'u>>, Vec<Failure>) {
     let takes_options = |it: &&Sighting<'_>| matches!(it.member.as_deref(), Some("new_with" | "get_with"));
     let declarations: Vec<_> = others.iter().filter(takes_options).collect();
-    let mut sightings = Vec::new();
+    let (mut sightings, mut errors) = (Vec::new(), Vec::new());
     for option in OPTIONS.iter().flat_map(|name| usage.mentions(name, Style::Setting)) {
         let calls = receivers(usage, option);
         let is_meant = |it: &&&Sighting<'_>| calls.is_empty() || calls.contains(&it.spot);
@@ -29,16 +37,33 @@ pub fn sightings<'u>(comparison: &Comparison<'_>, usage: &'u Usage, others: &[Si
                 |old: &EntryId| Some(Walk::new(&comparison.inventories[1], *comparison.heirs.get(old)?, &steps));
             // Where it is not known whose options they are, a path is fine if any resource has it.
             let is_fine = calls.is_empty() && resources.iter().filter_map(after).any(|walk| walk.stuck.is_none());
+            // A component may hand a path on to its children. Of any string but a list's item, too little is known.
+            let mut is_unknown = !calls.is_empty() && !resources.is_empty() && is_plain_item(spot, &path);
             for resource in &resources {
                 let before = Walk::new(&comparison.inventories[0], *resource, &steps);
                 let stuck = after(resource).and_then(|walk| walk.stuck).filter(|_| !is_fine);
                 if before.stuck.is_none() {
                     sightings.extend(before.sightings(&comparison.inventories[0], spot, stuck));
                 }
+                let form = comparison.inventories[0].entries[*resource].form;
+                let is_component = matches!(form, Form::Resource(it) if it.model.kind == ResourceKind::Component);
+                is_unknown &= before.stuck.is_some() && stuck.is_some() && !is_component;
             }
+            errors.extend(is_unknown.then(|| Failure {
+                place: spot.location(String::new(), Origin::OptionPath),
+                message: format!("the path `{path}` names no property"),
+                is_explained: false,
+            }));
         }
     }
-    sightings
+    (sightings, errors)
+}
+
+/// Whether a string is an item of a list as it stands, with no key in quotes, and not the `id` that no schema lists.
+fn is_plain_item(string: Spot<'_>, path: &str) -> bool {
+    let is_list = |it: &Spot<'_>| it.token() == Some(&Token::Open(Delimiter::Bracket));
+    let is_item = string.statement().filter(is_list).flat_map(Spot::parts).any(|part| part == string);
+    is_item && !string.step(1).is('.') && !path.contains('"') && path != "id"
 }
 
 /// The calls of `new_with` and `get_with` that get these options: directly, or through variables and functions.

@@ -151,6 +151,15 @@ pub fn f(ctx: &Context) {
 "#,
     );
     assert_eq!(project.expect("src", false)["errors"], json!([]));
+
+    // Half mended, a path fits neither crate.
+    let options = r#"ResourceOptions::new().ignore_changes(["door[0].latch", "door[0].lock"])"#;
+    let body = format!("Kiln::new_with(ctx, \"a\", KilnArgs::new().name(\"a\"), {options});");
+    project.write(
+        "src/lib.rs",
+        &format!("use pulumi_clay::{{fire::*, pulumi::*}};\npub fn f(ctx: &Context) {{ {body} }}"),
+    );
+    assert_eq!(unexplained(&project.expect("src", false)), ["src/lib.rs:2 the path `door[0].lock` names no property"]);
 }
 
 #[test]
