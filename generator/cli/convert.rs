@@ -55,6 +55,9 @@ impl Convert {
             ))?;
             conversion.raw.iter().try_for_each(|place| print::line(format_args!("  {place}")))?;
         }
+        for source in &conversion.remote_modules {
+            print::line(format_args!("{source:?} is called with no types; `cratewright add module:SOURCE` binds it."))?;
+        }
         print::note(match conversion.engine {
             Engine::Terraform => "There, run `cargo run`, `tofu init` and `tofu plan`, and check that nothing changes.",
             Engine::Pulumi => "There, run `pulumi preview --expect-no-changes`.",

@@ -18,11 +18,12 @@
 
 mod cargo;
 mod folder;
+mod paths;
 mod pulumi;
 mod schemas;
 mod terraform;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use semver::Version;
@@ -48,6 +49,8 @@ pub struct Conversion {
     pub program: Converted,
     /// Each place that has no typed form and is kept as it was written, with the reason.
     pub raw: Vec<Diagnostic>,
+    /// The source of each module that is called without types, since it would have to be fetched.
+    pub remote_modules: BTreeSet<String>,
     /// What the owner has to look at.
     pub warnings: Vec<Error>,
     /// The binding of each local module. `plugin.source` leads to it from the new project.

@@ -6,12 +6,13 @@ use std::path::Path;
 
 use semver::Version;
 
+use super::paths::outside_paths;
 use super::{Conversion, Converted, Crates, Diagnostic};
 use crate::generate::{Source, relative};
 use crate::model::{Engine, Package};
 use crate::plan::Plan;
 use crate::program::syntax::hcl::{self, Configuration};
-use crate::program::syntax::tree::{Expr, ExprKind, Fault};
+use crate::program::syntax::tree::{Expr, Fault};
 use crate::program::syntax::with_deep_stack;
 use crate::program::terraform;
 use crate::{Error, ErrorKind, Result, read};
@@ -77,11 +78,20 @@ pub fn convert(start: Conversion, mut files: Files, crates: &Crates<'_>) -> Resu
         name: read::name_of(dir),
         sources: files.into_keys().collect(),
         versions: versions(&configuration, dir)?,
+        remote_modules: module_sources(&configuration).filter(|it| !is_local(it)).map(str::to_owned).collect(),
         raw,
         warnings,
         modules,
         ..start
     })
+}
+
+fn module_sources(root: &Configuration) -> impl Iterator<Item = &str> {
+    root.all("module").filter_map(|call| call.attributes.get("source")?.as_text())
+}
+
+fn is_local(source: &str) -> bool {
+    source.starts_with("./") || source.starts_with("../")
 }
 
 /// A binding for each folder that a `module` block calls. One that cannot be read is called without types.
@@ -92,21 +102,20 @@ fn modules(
     warnings: &mut Vec<Error>,
 ) -> Vec<Package> {
     let mut modules: Vec<Package> = Vec::new();
-    for source in root.all("module").filter_map(|call| call.attributes.get("source")?.as_text()) {
-        let is_local = source.starts_with("./") || source.starts_with("../");
-        if !is_local || modules.iter().any(|module| module.plugin.source.as_deref() == Some(source)) {
+    for source in module_sources(root).filter(|source| is_local(source)) {
+        if modules.iter().any(|module| module.plugin.source.as_deref() == Some(source)) {
             continue;
         }
         // A folder within `dir` is not copied yet, and `out` may not exist.
         let outside = relative(&out.join(source), dir).ok().filter(|_| source.starts_with(".."));
-        let folder = dir.join(outside.as_deref().unwrap_or(source));
+        let folder = dir.join(outside.as_deref().unwrap_or(source.trim_start_matches("./")));
         let mut name = read::name_of(&folder);
         let packages = || taken.iter().map(|plan| plan.package).chain(&modules);
         let crate_name = |name: &str| {
             Source::from(&Package { name: name.into(), engine: Engine::Terraform, ..Package::default() }).crate_name()
         };
         if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
-            name.insert_str(0, "module");
+            name = read::name_from(&format!("module-{name}"));
         }
         let (usual, mut count) = (name.clone(), 1);
         while packages().any(|other| crate_name(&other.name) == crate_name(&name)) {
@@ -143,69 +152,4 @@ fn versions(configuration: &Configuration, dir: &Path) -> Result<BTreeMap<String
         versions.extend(lock.all("provider").filter_map(|it| pin(it.label(0), it.attributes.get("version"))));
     }
     Ok(versions)
-}
-
-/// Text that starts a path out of the configuration's folder, as in `"../x"` or `"${path.module}/../x"`.
-struct OutsidePath<'c> {
-    text: &'c Expr,
-    /// Only the engine reads it. As a resource's argument it is in the state, and to change it could replace that.
-    may_change: bool,
-}
-
-fn outside_paths<'c>(configuration: &'c Configuration) -> Vec<OutsidePath<'c>> {
-    let start_of = |path: &'c Expr| match &path.kind {
-        ExprKind::Template(parts) => match &parts[..] {
-            [folder, rest, ..] if matches!(&folder.traversal().0.kind, ExprKind::Variable(it) if it == "path") => {
-                rest.as_text().filter(|text| text.starts_with("/../")).map(|_| rest)
-            }
-            _ => parts.first().filter(|first| first.as_text().is_some_and(|text| text.starts_with("../"))),
-        },
-        _ => path.as_text().filter(|text| text.starts_with("../")).map(|_| path),
-    };
-    let (mut paths, mut read_by_engine) = (Vec::new(), Vec::new());
-    for block in &configuration.blocks {
-        read_by_engine.extend(block.attributes.get("source").filter(|_| block.keyword == "module"));
-        block.walk(&mut |expr, _| match &expr.kind {
-            ExprKind::Call { name, arguments, .. } if name.starts_with("file") || name == "templatefile" => {
-                read_by_engine.extend(arguments.first());
-            }
-            _ => {
-                let is_new = |text: &&Expr| !paths.iter().any(|it: &OutsidePath| std::ptr::eq(it.text, *text));
-                if let Some(text) = start_of(expr).filter(is_new) {
-                    paths.push(OutsidePath {
-                        text,
-                        may_change: read_by_engine.iter().any(|it| std::ptr::eq(*it, expr)),
-                    });
-                }
-            }
-        });
-    }
-    paths.sort_by_key(|path| (path.text.at.line, path.text.at.column));
-    paths
-}
-
-impl OutsidePath<'_> {
-    /// Edits the `file` that it is in, so that it leads from `out` where it led from `dir`; or else gives a warning.
-    fn redirect(&self, file: Option<&mut String>, dir: &Path, out: &Path) -> Result<Option<Fault>> {
-        let (at, written) = (self.text.at, self.text.as_text().unwrap_or_default());
-        let path = written.trim_start_matches('/');
-        let rest = path.trim_start_matches("../");
-        let way = relative(&dir.join(&path[..path.len() - rest.len()]), out)?;
-        let moved =
-            format!("{}{}/{rest}", &written[..written.len() - path.len()], if way.is_empty() { "." } else { &way });
-        if moved == written || !dir.join(path).exists() && !self.may_change {
-            return Ok(None);
-        }
-        if let Some(file) = file.filter(|_| self.may_change) {
-            let line: usize = file.split_inclusive('\n').take(at.line - 1).map(str::len).sum();
-            let start = line + file[line..].chars().take(at.column - 1).map(char::len_utf8).sum::<usize>();
-            if let Some(found) = file[start..].lines().next().and_then(|line| line.find(written)) {
-                file.replace_range(start + found..start + found + written.len(), &moved);
-                return Ok(None);
-            }
-        }
-        Ok(Some(
-            at.fault(format!("`{path}` leads elsewhere from the new project; an `--out` beside this folder keeps it")),
-        ))
-    }
 }

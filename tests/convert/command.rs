@@ -102,7 +102,8 @@ fn a_yaml_project_keeps_its_settings_and_reads_its_stacks() {
     let convert = |out: &str| cratewright(dir.path(), &format!("convert yaml --out {out}"));
     let settings = "# The harbour.\nname: harbour\nruntime:\n  name: yaml\nbackend:\n  url: file://state # Beside it.\n\n\
                     config:\n  size: { type: integer, default: 2 }\n\n";
-    let program = "outputs:\n  # All of them.\n  all: [ '${harbour:size}', '${code}', '${aws:region}' ]\n";
+    let program = "outputs:\n  # All of them.\n  all: [ '${harbour:size}', '${code}', '${aws:region}' ]\n  \
+                   old: { fn::stackReference: [acme/town/dev, mayor] }\n";
     write(&dir.path().join("yaml/Pulumi.yaml"), &format!("{settings}{program}"));
     write(&dir.path().join("yaml/Pulumi.dev.yaml"), "config:\n  harbour:code:\n    secure: v1:abc\n");
     succeed(&mut convert("rust"));
@@ -110,7 +111,14 @@ fn a_yaml_project_keeps_its_settings_and_reads_its_stacks() {
     assert_eq!(text("rust/Pulumi.yaml").trim_end(), settings.replace("\n  name: yaml", " rust").trim_end());
     assert_eq!(text("rust/Pulumi.dev.yaml"), text("yaml/Pulumi.dev.yaml"));
     assert!(dir.path().join("rust/generated/cratewright-pulumi/Cargo.toml").exists());
-    for part in ["// All of them.", "require_secret::<Value>(\"code\")", "config_of(\"aws\")", "get::<i64>(\"size\")"] {
+    for part in [
+        "// All of them.",
+        r#""acme/town/dev""#,
+        r#".get("mayor")"#,
+        "require_secret::<Value>(\"code\")",
+        "config_of(\"aws\")",
+        "get::<i64>(\"size\")",
+    ] {
         assert_contains(&text("rust/src/main.rs"), part);
     }
 

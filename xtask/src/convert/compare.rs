@@ -33,7 +33,10 @@ fn comparable(module: &Value) -> Value {
     let mut module = module.clone();
     let resources = module["resources"].as_array().into_iter().flatten();
     module["resources"] = resources.map(|it| (it["address"].as_str().unwrap_or_default(), it.clone())).collect();
-    module["variables"].as_object_mut().map(|variables| variables.retain(|name, _| !name.contains(SECRETS)));
+    module["variables"]
+        .as_object_mut()
+        .into_iter()
+        .for_each(|variables| variables.retain(|name, _| !name.contains(SECRETS)));
     for call in module["module_calls"].as_object_mut().into_iter().flat_map(|calls| calls.values_mut()) {
         // The program runs in another folder, so the way to a local module is another. What it finds there counts.
         call["source"] = Value::Null;
@@ -41,7 +44,10 @@ fn comparable(module: &Value) -> Value {
     // A program declares each provider that it uses, where its source may leave one implied.
     let is_stated =
         |it: &Value| !it["expressions"].is_null() || !it["version_constraint"].is_null() || !it["alias"].is_null();
-    module["provider_config"].as_object_mut().map(|providers| providers.retain(|_, provider| is_stated(provider)));
+    module["provider_config"]
+        .as_object_mut()
+        .into_iter()
+        .for_each(|providers| providers.retain(|_, provider| is_stated(provider)));
     for resource in module["resources"].as_object_mut().into_iter().flat_map(|all| all.values_mut()) {
         let key = resource["provider_config_key"].as_str().and_then(|key| key.rsplit(':').next());
         resource["provider_config_key"] = key.into();

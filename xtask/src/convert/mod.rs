@@ -150,7 +150,7 @@ fn with_local_calls(text: &str, depth: usize) -> String {
 
 fn configuration(dir: &Path) -> Result<Configuration> {
     let texts = Texts::of_folder(dir, |path| !path.contains('/'))?;
-    Ok(Configuration::read(&texts.files, &|_, _, _| None).map_err(|error| anyhow!("{}: {error}", dir.display()))?)
+    Configuration::read(&texts.files, &|_, _, _| None).map_err(|error| anyhow!("{}: {error}", dir.display()))
 }
 
 impl Reach {

@@ -6,6 +6,8 @@ mod node;
 mod project;
 mod value;
 
+use std::collections::BTreeMap;
+
 #[cfg(feature = "convert")]
 pub(crate) use self::project::{is_section, project, top_level};
 use super::tree::{
@@ -79,6 +81,17 @@ fn items(document: Fields) -> Result<Vec<Item>, Fault> {
             });
         }
     }
+    let mut stacks = BTreeMap::new();
+    for item in &items {
+        item.references(&mut |_, name| stacks.extend(name.strip_prefix(value::STACK).map(|it| (it, (name, item.at)))));
+    }
+    let references = stacks.into_iter().map(|(stack, (name, at))| {
+        let (token, none) = ("pulumi:pulumi:StackReference".to_owned(), Fields::default());
+        let kind = ItemKind::Resource(Resource { origin: Origin::Managed, token, inputs: none.clone(), options: none });
+        Item { logical_name: stack.to_owned(), ..Item::new(name, kind, Comments::default(), at) }
+    });
+    let references: Vec<_> = references.collect();
+    items.extend(references);
     for (package, provider) in default_providers {
         items.iter_mut().for_each(|item| use_provider(item, &package, &provider));
     }

@@ -24,6 +24,9 @@ const UNARY: &[&str] = &[
     "unsecret",
 ];
 
+/// Begins the name of the resource that `fn::stackReference` implies. No reference can spell it.
+pub const STACK: &str = "stack ";
+
 pub fn lower(node: Expr) -> Result<Expr, Fault> {
     let at = node.at;
     Ok(match node.kind {
@@ -60,11 +63,16 @@ fn built_in(name: &str, argument: Expr, at: Place) -> Result<Expr, Fault> {
     if name == "invoke" {
         return invoke(argument, at);
     }
-    if !matches!(name.as_str(), "join" | "split" | "select") {
+    if !matches!(name.as_str(), "join" | "split" | "select" | "stackreference") {
         return Err(at.fault(format!("`fn::{name}` is not a built-in function")));
     }
     match lower(argument)?.kind {
         ExprKind::List(mut pair) if pair.len() == 2 && name == "select" => Ok(pair.remove(1).index(pair.remove(0))),
+        ExprKind::List(mut pair) if pair.len() == 2 && name == "stackreference" => {
+            let stack = pair[0].as_text().ok_or_else(|| at.fault("a stack's name must be written out here"))?;
+            let reference = ExprKind::Variable(format!("{STACK}{stack}")).at(at);
+            Ok(Expr::call("getOutput", vec![reference, pair.remove(1)], at))
+        }
         ExprKind::List(pair) if pair.len() == 2 => Ok(Expr::call(&name, pair, at)),
         _ => Err(at.fault(format!("`fn::{name}` takes a list of two"))),
     }
