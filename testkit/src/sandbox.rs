@@ -58,7 +58,8 @@ impl Sandbox {
         let installation = format!("provider_installation {{\n{mirrors}}}\n");
         fs::write(dir.join("home/tofurc"), installation)?;
 
-        let mut path = vec![ENGINE.dir(), BRIDGE.dir(), CONDA.dir().join("bin"), KUBERNETES.dir().join("bin")];
+        let mut path = vec![ENGINE.dir(), BRIDGE.dir()];
+        path.extend([CONDA, KUBERNETES, tools::SHELL].map(|group| group.dir().join("bin")));
         path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
         Ok(Self { dir: dir.canonicalize()?, path, network_of: None })
     }

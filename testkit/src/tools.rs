@@ -56,6 +56,10 @@ pub const CONDA: Group = Group {
 pub const OTHER_ENGINES: Group =
     Group { name: "other-engines", packages: &[("opentofu", "1.9.1"), ("terraform", "1.15.5")] };
 
+/// conda-forge packages: what the scripts of the GitHub workflows call, and the linter that actionlint runs on them.
+pub const SHELL: Group =
+    Group { name: "shell", packages: &[("curl", "8.23.0"), ("jq", "1.8.2"), ("shellcheck", "0.11.0")] };
+
 /// conda-forge packages: the servers of a [`Cluster`](crate::Cluster), `kubectl`, and Terraform's provider.
 pub const KUBERNETES: Group = Group {
     name: "kubernetes",
@@ -128,7 +132,7 @@ pub struct Tools;
 impl Tools {
     /// The tools, or why they cannot be used.
     pub fn find() -> Result<Self, String> {
-        require(&[ENGINE, BRIDGE, CONDA, OTHER_ENGINES])?;
+        require(&[ENGINE, BRIDGE, CONDA, OTHER_ENGINES, SHELL])?;
         if shop().exists() {
             Ok(Self)
         } else {

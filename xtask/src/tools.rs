@@ -44,6 +44,7 @@ pub fn run() -> Result<ExitCode> {
     install(&CONDA, |_, out| install_with_providers(&CONDA, out))?;
     install(&KUBERNETES, |_, out| install_with_providers(&KUBERNETES, out))?;
     install(&OTHER_ENGINES, |_, out| create_environment(&OTHER_ENGINES, out))?;
+    install(&tools::SHELL, |_, out| create_environment(&tools::SHELL, out))?;
     install(&ENGINE, |scratch, out| {
         let stamp = format!("github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=v{PULUMI_VERSION}");
         build_go(&ENGINE, None, &stamp, scratch, out)

@@ -74,6 +74,7 @@ fn actionlint_finds_nothing_and_odd_folders_stay_words() {
     let words = shlex::split(workflow["jobs"]["schema"]["steps"][2]["run"].as_str().unwrap()).unwrap();
     assert_has(&words.join(","), &["--manifest,cratewright.toml,--used-by,it's $(src),--deny,breaking"]);
     succeed(sandbox.command("actionlint").current_dir(testkit::root()));
+    succeed(sandbox.command("shellcheck").arg(testkit::root().join(".ci/run")));
 }
 
 #[test]
@@ -124,6 +125,7 @@ fn a_file_of_the_users_own_is_kept_and_mistakes_write_nothing() {
 
 #[test]
 fn each_package_gets_a_pull_request_of_its_own_whatever_becomes_of_the_others() {
+    let Some(_) = testkit::tools() else { return };
     let user = User::new("each-package");
     let github = adopted(&user);
     for name in ["ash", "sand"] {
@@ -159,6 +161,7 @@ fn each_package_gets_a_pull_request_of_its_own_whatever_becomes_of_the_others() 
 
 #[test]
 fn a_pull_request_is_refreshed_past_new_workflows_and_never_over_someones_commits() {
+    let Some(_) = testkit::tools() else { return };
     let user = User::new("refresh");
     let github = adopted(&user);
     let publish =
@@ -201,6 +204,7 @@ fn a_pull_request_is_refreshed_past_new_workflows_and_never_over_someones_commit
 #[test]
 #[ignore = "compiles a program"]
 fn a_pull_request_has_the_fixes_and_passes_the_gate_with_an_accepted_line() {
+    let Some(_) = testkit::tools() else { return };
     let user = User::new("fixes");
     let github = GitHub::new(&user);
     let release = |version: &str, attributes: Value| {
@@ -259,6 +263,7 @@ fn main() -> std::process::ExitCode {
 
 #[test]
 fn an_engine_is_installed_only_for_a_manifest_that_needs_it() {
+    let Some(_) = testkit::tools() else { return };
     let user = User::new("needs");
     let github = adopted(&user);
     let manifest = user.read("cratewright.toml");
@@ -278,6 +283,7 @@ fn an_engine_is_installed_only_for_a_manifest_that_needs_it() {
 
 #[test]
 fn one_comment_is_posted_when_there_is_news_and_kept_up_to_date() {
+    let Some(_) = testkit::tools() else { return };
     let user = User::new("comment");
     let github = adopted(&user);
     let comment =

@@ -146,7 +146,8 @@ impl<'u> GitHub<'u> {
             ("GITHUB_REF_NAME", "main"),
         ]);
         bash.envs(read("ENV").lines().filter_map(|line| line.split_once('=')));
-        bash.env("PATH", read("PATH").replace('\n', ":") + &env::var("PATH").unwrap());
+        let (added, shell) = (read("PATH").replace('\n', ":"), testkit::tools::SHELL.dir().join("bin"));
+        bash.env("PATH", format!("{added}{}:{}", shell.display(), env::var("PATH").unwrap()));
         // This checkout's own alias is further up the folders, and the environment's comes before it.
         let xtask = cratewright::generate::relative(&self.user.dir.join("xtask/Cargo.toml"), &folder).unwrap();
         bash.env("CARGO_ALIAS_XTASK", format!("run --quiet --manifest-path {xtask} --"));
