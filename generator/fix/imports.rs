@@ -142,10 +142,12 @@ impl<'f> Imports<'f> {
         let (file, mut edits) = (self.file, Vec::new());
         for (tokens, keyword, tree) in &self.declarations {
             let mut homeless = Vec::new();
-            if !self.rewrite(tree, &[], &mut edits, &mut homeless) {
+            let stays = self.rewrite(tree, &[], &mut edits, &mut homeless);
+            let mut homeless = grouped(&homeless);
+            if !stays {
                 edits.push(match homeless.is_empty() {
                     true => file.remove(tokens.clone()),
-                    false => file.replace(tree.tokens.clone(), homeless.remove(0).below(0)),
+                    false => file.replace(tree.tokens.clone(), homeless.remove(0)),
                 });
             }
             // Further declarations take the same attributes and visibility, and go after any comment on this one.
@@ -157,8 +159,7 @@ impl<'f> Imports<'f> {
                     false => (end, " ".to_owned()),
                 };
             let head = &file.text[start..file.bytes(*keyword).end];
-            edits
-                .extend(homeless.iter().map(|import| file.insert(offset, format!("{gap}{head} {};", import.below(0)))));
+            edits.extend(homeless.iter().map(|tree| file.insert(offset, format!("{gap}{head} {tree};"))));
         }
         edits
     }
@@ -217,6 +218,21 @@ impl<'f> Imports<'f> {
         }
         true
     }
+}
+
+/// A tree for each module that `imports` are from.
+fn grouped(imports: &[Import]) -> Vec<String> {
+    let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    imports.iter().for_each(|import| modules.entry(&import.path[..import.path.len() - 1]).or_default().push(import));
+    let tree = |(module, imports): (&[String], Vec<&Import>)| match imports[..] {
+        [only] => only.below(0),
+        _ => format!(
+            "{}::{{{}}}",
+            module.join("::"),
+            Vec::from_iter(imports.iter().map(|it| it.below(module.len()))).join(", ")
+        ),
+    };
+    modules.into_iter().map(tree).collect()
 }
 
 /// The first token of a declaration: of its attributes, or else of its visibility.

@@ -59,6 +59,7 @@ fn export(
                     found,
                 );
             }
+            Item::Use(_) if twin(item).is_some() => {}
             Item::Use(reexport) if is_public(&reexport.vis) && reexport.leading_colon.is_none() => {
                 for parts in uses(item) {
                     let parent = path.rsplit_once("::").map_or("", |(parent, _)| parent);
@@ -79,6 +80,15 @@ fn export(
             _ => {}
         }
     }
+}
+
+/// The names in `pub use self::A as B`, by which a custom resource's type stands for an equal one.
+pub fn twin(item: &Item) -> Option<[String; 2]> {
+    let Item::Use(syn::ItemUse { tree: UseTree::Path(path), vis: Visibility::Public(_), .. }) = item else {
+        return None;
+    };
+    let UseTree::Rename(names) = &*path.tree else { return None };
+    Some([&names.ident, &names.rename].map(ToString::to_string))
 }
 
 /// A Terraform crate's `types` is private, and its modules are exported from the one above.

@@ -1,10 +1,11 @@
 //! `cargo xtask agree`: holds the report against the compiler.
 //!
 //! A program that uses everything in the old crate is compiled against the new one. What fails has to be exactly what
-//! the report says breaks the build.
+//! the report says breaks the build. Then `fix` edits that program, and has to mend each use whose changes are certain.
 
 mod change;
 mod exports;
+mod fixed;
 mod probes;
 
 use std::collections::{BTreeSet, HashMap};
@@ -13,22 +14,22 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use cratewright::Package;
 use cratewright::diff::{self, Class, CrateReport, Kind};
-use cratewright::generate::{Crate, Generated, Job, Runtime};
 use cratewright::internal::plan::{Plan, Source};
-use cratewright::read;
 use testkit::Workspace;
 
 use self::probes::Probe;
+use crate::corpus::schemas::Entry;
 
 /// The real pairs, the quick ones first.
 const CORPUS: &[[&str; 2]] = &[
-    ["pulumi/random-4.16.7", "pulumi/random-4.21.1"],
-    ["pulumi/tls-4.11.4", "pulumi/tls-5.5.1"],
-    ["pulumi/github-6.14.1", "pulumi/github-6.15.0"],
-    ["pulumi/cloudflare-4.16.0", "pulumi/cloudflare-5.49.1"],
-    ["terraform/google-5.20.0", "terraform/google-5.21.0"],
+    ["pulumi/random-4.16.7.json.gz", "pulumi/random-4.21.1.json.gz"],
+    ["pulumi/tls-4.11.4.json.gz", "pulumi/tls-5.5.1.json.gz"],
+    ["terraform-programs/module-google-network-9.0.0.tar.gz", "terraform-programs/module-google-network-13.0.0.tar.gz"],
+    ["crds/gateway-api-1.2.1.tar.gz", "crds/gateway-api-1.4.1.tar.gz"],
+    ["pulumi/github-6.14.1.json.gz", "pulumi/github-6.15.0.json.gz"],
+    ["pulumi/cloudflare-4.16.0.json.gz", "pulumi/cloudflare-5.49.1.json.gz"],
+    ["terraform/google-5.20.0.json.gz", "terraform/google-5.21.0.json.gz"],
 ];
 
 #[derive(clap::Args)]
@@ -67,7 +68,7 @@ impl Agree {
             cases.push(Case { is_compatible, ..Case::new(&workspace, name, [old, new])? });
         }
         for pair in CORPUS.iter().filter(|[old, _]| self.corpus.iter().any(|text| old.contains(text))) {
-            let files = pair.map(|name| testkit::root().join(format!("../shared/corpus/{name}.json.gz")));
+            let files = pair.map(|name| testkit::root().join(format!("../shared/corpus/{name}")));
             cases.push(Case::new(&workspace, pair[0].replace(['/', '.'], "-"), files)?);
         }
         for (index, pair) in self.pair.chunks(2).enumerate() {
@@ -77,11 +78,13 @@ impl Agree {
 
         // One error can hide another, so failing lines are taken out until the rest compiles.
         while compile(&workspace, &mut cases)? {}
-        let faults: Vec<_> = cases.iter().flat_map(Case::faults).collect();
+        let mut faults: Vec<_> = cases.iter().flat_map(Case::faults).collect();
+        let failing: usize = cases.iter().map(|case| case.failed.len()).sum();
+        faults.extend(fixed::faults(&workspace, &mut cases)?);
         faults.iter().for_each(|fault| println!("{fault}"));
         let total = |count: fn(&Case) -> usize| cases.iter().map(count).sum::<usize>();
         println!(
-            "{} pairs, {} uses, {} that fail, {} reported breaks, {} disagreements (the programs are in {})",
+            "{} pairs, {} uses, {failing} that fail, {} after `fix`, {} reported breaks, {} disagreements (the programs are in {})",
             cases.len(),
             total(|case| case.probes.len()),
             total(|case| case.failed.len()),
@@ -96,7 +99,10 @@ impl Agree {
 /// One pair of schemas: the new crate, and a program for the old one.
 struct Case {
     name: String,
-    runtime: &'static str,
+    /// The old schema and the new.
+    entries: [Entry; 2],
+    /// The names of its crate, and of those that it refers to.
+    crates: Vec<String>,
     report: CrateReport,
     /// The paths of the old crate's API listing.
     listed: BTreeSet<String>,
@@ -109,26 +115,26 @@ struct Case {
 
 impl Case {
     fn new(workspace: &Workspace, name: String, files: [PathBuf; 2]) -> Result<Self> {
-        let [old, new] = [read::file(&files[0])?.package, read::file(&files[1])?.package];
-        let krate = format!("{name}-sdk");
-        let source = |package| Source { crate_name: Some(&krate), ..Source::from(package) };
-        let out = workspace.dir().join(&name);
-        let render = |package: &Package| -> Result<Generated> {
-            let crates = vec![Crate::new(Source { package, ..source(&old) })];
-            Ok(Job { runtime: Runtime::Path(testkit::runtime()), ..Job::new(&out, crates) }.render()?)
-        };
-        let probes = probes::probes(&render(&old)?.folders[&krate])?;
-        render(&new)?.write(&out)?;
+        let entries =
+            [Entry::read(&files[0])?, Entry::read(&files[1])?].map(|entry| Entry { name: name.clone(), ..entry });
+        let crates = entries[0].crate_names();
+        let (krate, jobs) = (&crates[0], entries.each_ref().map(|entry| entry.job(workspace, &crates)));
+        let probes = probes::probes(&jobs[0].render()?.folders[krate])?;
+        jobs[1].render()?.write(&jobs[1].out)?;
         let dependency = format!("sdk = {{ package = \"{krate}\", path = \"../{krate}\", features = [\"full\"] }}");
-        let manifest = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[dependencies]\n{dependency}\n");
+        let others = crates[1..].iter().map(|other| format!("{other} = {{ path = \"../{other}\" }}\n"));
+        let dependencies = format!("{dependency}\n{}", String::from_iter(others));
+        let manifest = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[dependencies]\n{dependencies}");
         workspace.write(format!("{name}/program/Cargo.toml"), &manifest);
 
-        let plan = Plan::new(source(&old), &[])?;
+        let [old, new] = jobs.map(|job| Vec::from_iter(job.crates.iter().map(|krate| krate.source)));
         let path = |line: &str| line.replace(": ", " ").split([' ', '(']).next().unwrap_or_default().to_owned();
+        let listed = diff::listing(&Plan::new(old[0], &old)?).lines().map(path).collect();
         Ok(Self {
-            runtime: old.engine.name(),
-            report: diff::between([source(&old), source(&new)], [&[], &[]], None)?,
-            listed: diff::listing(&plan).lines().map(path).collect(),
+            report: diff::between([old[0], new[0]], [&old, &new], None)?,
+            listed,
+            entries,
+            crates,
             name,
             probes,
             failed: HashMap::new(),
@@ -136,9 +142,16 @@ impl Case {
         })
     }
 
+    /// Its packages before and after, its own first.
+    fn sources(&self, workspace: &Workspace) -> [Vec<Source<'_>>; 2] {
+        let jobs = self.entries.each_ref().map(|entry| entry.job(workspace, &self.crates));
+        jobs.map(|job| job.crates.iter().map(|krate| krate.source).collect())
+    }
+
     /// The probe with index N is on line N + 2.
     fn program(&self) -> String {
-        let header = format!("#![allow(warnings)] use sdk::{}::rt; fn any<T>() -> T {{ loop {{}} }}\n", self.runtime);
+        let runtime = self.entries[0].package.engine.name();
+        let header = format!("#![allow(warnings)] use sdk::{runtime}::rt; fn any<T>() -> T {{ loop {{}} }}\n");
         let lines = self.probes.iter().enumerate().map(|(index, probe)| {
             format!("{}fn probe{index}{}\n", if self.failed.contains_key(&index) { "// " } else { "" }, probe.code)
         });

@@ -22,9 +22,31 @@ pub struct Probe {
 
 pub fn probes(files: &Files) -> Result<Vec<Probe>> {
     let mut probes = Vec::new();
-    for source in exports::sources(files)?.values() {
+    let sources = exports::sources(files)?;
+    for source in sources.values() {
         let mut writer = Writer { source, probes: &mut probes };
         source.items.iter().for_each(|item| writer.item(item));
+    }
+    // A type's further names get the same probes.
+    let defined = probes.len();
+    for (module, source) in &sources {
+        for [first, twin] in
+            source.items.iter().filter_map(exports::twin).map(|names| names.map(|it| format!("{module}::{it}")))
+        {
+            let renamed = |text: &str| {
+                let words = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
+                let is_first = |word: &str| {
+                    word.split_once(&first).is_some_and(|(_, rest)| !rest.starts_with(char::is_alphanumeric))
+                };
+                words
+                    .map(|word| if is_first(word) { word.replace(&first, &twin) } else { word.to_owned() })
+                    .collect::<String>()
+            };
+            let own = probes[..defined].iter().filter(|it| it.path.starts_with(&first) && renamed(&it.path) != it.path);
+            let copies =
+                Vec::from_iter(own.map(|it| Probe { path: renamed(&it.path), code: renamed(&it.code), ..*it }));
+            probes.extend(copies);
+        }
     }
     Ok(probes)
 }

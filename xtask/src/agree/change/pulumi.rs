@@ -24,6 +24,10 @@ pub const OTHERS: &[Edit] = &[
     remove_property,
     remove_property,
     rename_property,
+    deprecate_property,
+    deprecate_property,
+    remove_deprecated,
+    change_number,
     retype,
     retype,
     toggle_required,
@@ -197,6 +201,41 @@ fn rename_property(schema: &mut Value, random: &mut Rng) -> Option<()> {
     holder[properties][&new] = ty;
     set_required(holder, required, &name, false);
     set_required(holder, required, &new, random.bool());
+    Some(())
+}
+
+/// Gives a property a successor of the same type, which its deprecation names.
+fn deprecate_property(schema: &mut Value, random: &mut Rng) -> Option<()> {
+    let (holder, properties, _) = holder(schema, random)?;
+    let (name, successor) = (any_key(&holder[properties], random).filter(|name| name != "__self__")?, fresh(random));
+    if random.bool() {
+        holder[properties][&successor] = holder[properties][&name].clone();
+    }
+    holder[properties][name]["deprecationMessage"] = json!(format!("Use `{successor}` instead."));
+    Some(())
+}
+
+/// Takes out such a property, and leaves its successor.
+fn remove_deprecated(schema: &mut Value, random: &mut Rng) -> Option<()> {
+    let successor = |property: &Value| Some(property["deprecationMessage"].as_str()?.split('`').nth(1)?.to_owned());
+    let find = |list: &Value| list.as_object()?.iter().find_map(|(name, it)| Some((name.clone(), successor(it)?)));
+    let list = pick(schema, random, |_, value| find(value).is_some())?;
+    let (name, successor) = find(list)?;
+    let mut property = list.as_object_mut()?.remove(&name)?;
+    property.as_object_mut()?.remove("deprecationMessage");
+    list[successor] = property;
+    Some(())
+}
+
+/// Makes a value a list under the plural of its name, or the reverse, as Pulumi's bridge does.
+fn change_number(schema: &mut Value, random: &mut Rng) -> Option<()> {
+    let (holder, properties, required) = holder(schema, random)?;
+    let (name, ty) = remove_any(&mut holder[properties], random)?;
+    set_required(holder, required, &name, false);
+    match (name.strip_suffix('s'), ty.get("items")) {
+        (Some(singular), Some(item)) => holder[properties][singular] = item.clone(),
+        _ => holder[properties][name + "s"] = json!({ "type": "array", "items": ty }),
+    }
     Some(())
 }
 

@@ -1,0 +1,26 @@
+//! Prints what the modules register. All their changes are certain.
+#![deny(unused_imports)]
+#![allow(deprecated)]
+
+mod globs;
+mod imports;
+mod members;
+mod modules;
+mod prelude;
+
+use yard::pulumi::mock::Mock;
+
+fn main() {
+    let mock = Mock::new().config("yard:region", "north").config("yard:location", "north");
+    let deployment = mock.on_invoke(|call| Ok(call.arguments.clone())).run(|ctx| {
+        globs::program(ctx);
+        imports::program(ctx);
+        modules::program(ctx);
+        members::program(ctx)
+    });
+    let deployment = deployment.unwrap();
+    for resource in &deployment.resources {
+        println!("{} {} {} {:?}", resource.name, resource.token, resource.inputs.to_json(), resource.ignore_changes);
+    }
+    println!("exports {}", deployment.exports.to_json());
+}

@@ -1,0 +1,3 @@
+pub use yard::pulumi::Context;
+pub use yard::shed::{Bench, BenchArgs};
+pub use yard::store::{Bin, BinArgs, ShelfArgs};
