@@ -114,7 +114,7 @@ fn a_yaml_project_keeps_its_settings_and_reads_its_stacks() {
     for part in [
         "// All of them.",
         r#""acme/town/dev""#,
-        r#".get("mayor")"#,
+        r#".get::<Value>("mayor")"#,
         "require_secret::<Value>(\"code\")",
         "config_of(\"aws\")",
         "get::<i64>(\"size\")",

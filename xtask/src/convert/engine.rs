@@ -15,8 +15,9 @@ use super::compare::SECRETS;
 use super::{Case, configuration};
 use crate::tools;
 
-/// It is large, and only this sweep needs it.
+/// Providers that only the published modules need. That of AWS is large.
 const AWS: Group = Group { name: "aws", packages: &[("terraform-provider-aws", "6.46.0")] };
+const NULL: Group = Group { name: "null", packages: &[("terraform-provider-null", "3.3.0")] };
 
 /// Where a program writes its secret literals.
 pub const SECRETS_FILE: &str = "main.secrets.auto.tfvars.json";
@@ -40,14 +41,14 @@ type Member<'c> = (usize, &'c Path, &'c Case);
 
 impl<'s> Engine<'s> {
     /// The providers are development overrides, which meet any version constraint and need no `init`.
-    pub fn new(sandbox: &'s Sandbox, with_aws: bool) -> Result<Self> {
-        if with_aws {
-            tools::install(&AWS, |_, out| tools::create_environment(&AWS, out))?;
+    pub fn new(sandbox: &'s Sandbox, with_modules: bool) -> Result<Self> {
+        for group in [AWS, NULL].iter().filter(|_| with_modules) {
+            tools::install(group, |_, out| tools::create_environment(group, out))?;
         }
         let (root, mut overrides) = (sandbox.work().join("root"), String::new());
         fs::create_dir(&root)?;
         let files =
-            [CONDA, AWS].into_iter().flat_map(|it| walkdir::WalkDir::new(it.dir().join("plugins")).min_depth(6));
+            [CONDA, AWS, NULL].into_iter().flat_map(|it| walkdir::WalkDir::new(it.dir().join("plugins")).min_depth(6));
         for file in files.flatten().map(walkdir::DirEntry::into_path) {
             let name = file.iter().rev().nth(3).unwrap_or_default().display().to_string();
             for name in [&*name].into_iter().chain((name == "google").then_some("google-beta")) {

@@ -81,7 +81,8 @@ impl Convert {
         let schemas = schemas.map(|(_, file)| read::file(&corpus.join(format!("{file}.json.gz"))));
         let schemas = schemas.collect::<Result<Vec<_>, _>>()?;
         let sources: Vec<_> = schemas.iter().map(|schema| (&schema.package).into()).collect();
-        let (crates, engine) = (Crates::new(&sources, &sources)?, Engine::new(&sandbox, is_needed("aws"))?);
+        let (crates, engine) =
+            (Crates::new(&sources, &sources)?, Engine::new(&sandbox, !cases.iter().all(Case::is_sample))?);
         for case in &mut cases {
             match Conversion::new(&case.dir, &case.out, &crates) {
                 Ok(conversion) => case.conversion = Some(conversion),
