@@ -135,8 +135,7 @@ fn examples(package: &Package) -> Result<Programs> {
     let mut examples = BTreeSet::new();
     for (token, docs) in resources.chain(package.functions.iter().map(|(token, item)| (token, &item.docs))) {
         let description = Description::for_engine(package.engine, &docs.description);
-        let translated =
-            description.examples().into_iter().filter_map(|source| translator.translate(&source.text).ok());
+        let translated = description.examples().iter().filter_map(|source| translator.translate(&source.text).ok());
         let mut own: Vec<_> = translated.collect();
         own.extend(own.is_empty().then(|| translator.minimal(token)).flatten());
         examples.extend(own.into_iter().filter(|example| example.packages.is_empty()).map(|example| example.code));

@@ -38,7 +38,9 @@ pub fn faults(report: &Report, errors: &BTreeMap<usize, Vec<Failure>>, programs:
     }
     for (number, failures) in errors {
         for failure in failures {
-            let is_exact = NO_SUCH_NAME.contains(&&*failure.code);
+            // A module is gone because its items are, and an import may name those on its later lines.
+            let is_module = programs[number][failure.bytes.end..].starts_with("::{");
+            let is_exact = NO_SUCH_NAME.contains(&&*failure.code) && !is_module;
             let lines = if is_exact { failure.lines.clone() } else { statement(&programs[number], &failure.lines) };
             if !breaks.get(number).is_some_and(|listed| listed.iter().any(|line| lines.contains(line))) {
                 faults.push(format!("example_{number}.rs:{} is not listed: {}", failure.lines.start, failure.message));

@@ -21,7 +21,7 @@ pub type Programs = BTreeMap<usize, String>;
 /// An error of the compiler's.
 pub struct Failure {
     pub lines: Range<usize>,
-    bytes: Range<usize>,
+    pub bytes: Range<usize>,
     /// Such as `E0599`.
     pub code: String,
     pub message: String,
