@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::advice::deprecation;
 use super::element::{Element, ElementKind};
@@ -27,6 +27,8 @@ pub struct Inventory<'p> {
     others: HashMap<Ty, EntryId>,
     resources: HashMap<&'p str, EntryId>,
     mentions: OnceLock<Mentions<'p, 'p>>,
+    /// The types within a property whose change replaces its resource.
+    replacing: OnceLock<HashSet<Ty>>,
 }
 
 /// One public item.
@@ -114,7 +116,19 @@ impl<'p> Inventory<'p> {
                 form: item.form,
             });
         }
-        Self { plan, entries, objects, others, resources, mentions: OnceLock::new() }
+        Self { plan, entries, objects, others, resources, mentions: OnceLock::new(), replacing: OnceLock::new() }
+    }
+
+    /// Whether an object is, at any depth, within a property whose change replaces its resource.
+    pub fn forces_replacement(&self, object: ObjectId) -> bool {
+        let replacing = self.replacing.get_or_init(|| {
+            let fields = self.plan.objects.iter().flat_map(|object| &object.fields);
+            let fields = fields.filter(|field| field.property.will_replace || field.property.replace_on_changes);
+            let mut seen = HashSet::default();
+            self.plan.reach(fields.map(|field| &field.ty), |ty| seen.insert(ty.clone()));
+            seen
+        });
+        replacing.contains(&Ty::Object(object))
     }
 
     /// Finds what a deprecation message names.

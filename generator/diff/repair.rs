@@ -105,14 +105,18 @@ pub(super) fn shape(plans: [&Plan<'_>; 2], old: &Field<'_>, new: &Field<'_>) -> 
     (is_same || namesake::alike(plans, old, new)).then_some(shape)
 }
 
-/// Whether a value can go from one property to the other, or get another shape, with no replacement and no leak.
-fn is_harmless(old: &Field<'_>, new: &Field<'_>) -> bool {
-    let [old, new] = [old.property, new.property];
-    [old, new].iter().all(|property| !property.will_replace && !property.replace_on_changes)
-        && (new.secret || !old.secret)
-}
-
 impl<'p> Pair<'_, 'p> {
+    /// Whether a value can go from one property to the other, or get another shape, with no replacement and no leak.
+    fn is_harmless(&self, old: &Field<'_>, new: &Field<'_>) -> bool {
+        let [old, new] = [old.property, new.property];
+        let is_within = |age: usize| {
+            let inventory = self.inventories[age];
+            inventory.object(self.ids[age]).is_some_and(|object| inventory.forces_replacement(object))
+        };
+        let replaces = [old, new].iter().any(|property| property.will_replace || property.replace_on_changes);
+        !replaces && !is_within(0) && !is_within(1) && (new.secret || !old.secret)
+    }
+
     /// The new wire name by the old one, for each property that is gone and surely lives on under another.
     pub(super) fn successors(&self) -> HashMap<&'p str, &'p str> {
         let plans = self.plans();
@@ -134,7 +138,8 @@ impl<'p> Pair<'_, 'p> {
         };
         let gone = old.fields.iter().filter(|field| new.field(field.wire()).is_none());
         let found = gone.filter_map(|gone| Some((gone, as_advised(gone).or_else(|| as_list(gone))?)));
-        let found = found.filter(|(gone, heir)| is_harmless(gone, heir)).map(|(gone, heir)| (gone.wire(), heir.wire()));
+        let found =
+            found.filter(|(gone, heir)| self.is_harmless(gone, heir)).map(|(gone, heir)| (gone.wire(), heir.wire()));
         let mut found: HashMap<_, _> = found.collect();
         // Two properties cannot both become one.
         let mut claims = HashMap::<_, usize>::default();
@@ -175,7 +180,7 @@ impl<'p> Pair<'_, 'p> {
         let field = |age: usize, wire| self.plans()[age][self.inventories[age].object(self.ids[age])?].field(wire);
         let shape = match field(0, wires[0]).zip(field(1, wires[1])) {
             Some((old, new)) => {
-                shape(self.plans(), old, new).filter(|&it| it == Shape::Same || is_harmless(old, new))?
+                shape(self.plans(), old, new).filter(|&it| it == Shape::Same || self.is_harmless(old, new))?
             }
             None => Shape::Same,
         };

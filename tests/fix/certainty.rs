@@ -38,6 +38,27 @@ fn no_value_goes_where_it_would_force_a_replacement_or_lose_its_secrecy() {
 }
 
 #[test]
+fn no_property_is_renamed_within_one_that_forces_a_replacement() {
+    let schema = |name: &str, ty: Value, flag: &str| {
+        let lid = json!({ "$ref": "#/types/yard:index:Lid", flag: true });
+        let hinge = json!({ "$ref": "#/types/yard:index:Hinge" });
+        json!({
+            "name": "yard",
+            "resources": { "yard:index:Bin": { "inputProperties": { "lid": lid } } },
+            "types": {
+                "yard:index:Lid": { "type": "object", "properties": { "hinge": hinge } },
+                "yard:index:Hinge": { "type": "object", "properties": { name: ty } },
+            },
+        })
+    };
+    let (one, list) = (json!({ "type": "string" }), json!({ "type": "array", "items": { "type": "string" } }));
+    for name in ["pin", "pins"] {
+        let has_edit = |flag| has_edit(&schema("pin", one.clone(), flag), &schema(name, list.clone(), flag));
+        assert!(has_edit("none") && !has_edit("replaceOnChanges") && !has_edit("willReplaceOnChanges"), "{name}");
+    }
+}
+
+#[test]
 fn of_several_heirs_only_the_deprecation_can_choose() {
     let heir = json!({ "aliases": ["yard:index:Bin"] });
     let new = json!({ "name": "yard", "resources": { "yard:index:Tub": heir, "yard:index:Vat": heir } });
