@@ -44,7 +44,7 @@ fn from_packages_which_an_xtask_can_also_call() {
     let place = Place::new();
     {
         let _turn = turn();
-        place.deliver(root(), "--no-verify -p cratewright -p cratewright-pulumi -p pulumi-language-rust", "registry");
+        place.deliver(root(), "-p cratewright -p cratewright-pulumi -p pulumi-language-rust", "registry");
         let registry = patches(place.path("registry").to_str().unwrap(), &["cratewright", "cratewright-pulumi"]);
         place.write("registry/.cargo/config.toml", &registry);
         for package in ["cratewright", "pulumi-language-rust"] {

@@ -76,9 +76,9 @@ impl Place {
     /// Runs `cargo package` in `source`, and unpacks each package as `into/NAME`, as a registry would deliver it.
     fn deliver(&self, source: &Path, arguments: &str, into: &str) {
         let built = tempfile::tempdir_in(self.0.path()).unwrap();
-        let mut package = self.cargo("", &format!("package --allow-dirty {arguments} --target-dir"));
-        // Packages go to a folder of their own, and what is compiled to verify them to the shared one.
-        succeed(package.arg(built.path()).env("CARGO_BUILD_BUILD_DIR", Workspace::target_dir()).current_dir(source));
+        // Each test builds what is delivered. Cargo's own check would keep the first runtime of a version that it ever saw.
+        let mut package = self.cargo("", &format!("package --allow-dirty --no-verify {arguments} --target-dir"));
+        succeed(package.arg(built.path()).current_dir(source));
         let files = fs::read_dir(built.path().join("package")).unwrap().map(|entry| entry.unwrap().path());
         for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "crate")) {
             let name = file.file_name().unwrap().to_str().unwrap().rsplit_once('-').unwrap().0;

@@ -76,7 +76,7 @@ fn a_crate_that_is_split_as_the_manual_says_is_published_in_parts() {
     let runtime = format!("\n[patch.crates-io]\ncratewright-pulumi.path = {:?}\n", root().join("runtime/pulumi"));
     place.write(".cargo/config.toml", &runtime);
     place.workspace("sdk", &["generated/*"], "");
-    place.deliver(&place.path("sdk"), "--workspace --no-verify", "registry");
+    place.deliver(&place.path("sdk"), "--workspace", "registry");
     fs::remove_dir_all(place.path("sdk")).unwrap();
 
     let parts = ["acme-gcp-compute", "acme-gcp-storage"];
