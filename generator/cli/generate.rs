@@ -67,6 +67,8 @@ impl Generate {
         }
         print::line(format_args!("{} changed in {}.", counted(differences.len(), "file"), job.out.display()))?;
         depend::show(&generated.crates[0], &job.out)?;
+        // The process ends here, and freeing a large schema and its crate piece by piece takes time.
+        std::mem::forget((generated, package));
         Ok(ExitCode::SUCCESS)
     }
 }

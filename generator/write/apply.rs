@@ -1,5 +1,6 @@
 //! Carries out a list of differences: all of them, or none.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -62,8 +63,9 @@ impl Moves {
             let moved = self.rename(old.path.clone(), staging.join(format!("{index}.old")));
             moved.map_err(|cause| Error::io("replace it", &old.path, cause))?;
         }
+        let mut folders = HashSet::new();
         for (index, new) in differences.iter().enumerate().filter(|(_, new)| new.text.is_some()) {
-            let moved = new.path.parent().map_or(Ok(()), fs::create_dir_all);
+            let moved = new.path.parent().filter(|folder| folders.insert(*folder)).map_or(Ok(()), fs::create_dir_all);
             let moved = moved.and_then(|()| self.rename(staging.join(format!("{index}.new")), new.path.clone()));
             moved.map_err(|cause| Error::io("write it", &new.path, cause))?;
         }
