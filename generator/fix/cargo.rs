@@ -106,13 +106,8 @@ fn gates<'t>(plan: &Plan<'_>, key: &str, texts: impl Iterator<Item = &'t String>
 }
 
 /// Those of `needed` that `listed` does not enable, at any remove.
-fn missing<'p>(plan: &'p Plan<'_>, mut listed: Vec<&'p str>, mut needed: BTreeSet<String>) -> Vec<String> {
-    let mut enabled = BTreeSet::new();
-    while let Some(name) = listed.pop() {
-        if enabled.insert(name) {
-            listed.extend(plan.features.get(name).into_iter().flat_map(|feature| &feature.enables).map(String::as_str));
-        }
-    }
+fn missing<'p>(plan: &'p Plan<'_>, listed: Vec<&'p str>, mut needed: BTreeSet<String>) -> Vec<String> {
+    let enabled = plan.enabled_by(listed);
     needed.retain(|name| !enabled.contains("full") && !enabled.contains(&**name));
     needed.into_iter().collect()
 }

@@ -218,6 +218,18 @@ impl<'a> Plan<'a> {
         self.functions.iter().chain(self.resources.iter().flat_map(|resource| &resource.methods))
     }
 
+    /// Some features, and all that they turn on.
+    pub fn enabled_by<'f>(&'f self, features: impl IntoIterator<Item = &'f str>) -> BTreeSet<&'f str> {
+        let (mut pending, mut enabled) = (Vec::from_iter(features), BTreeSet::new());
+        while let Some(name) = pending.pop() {
+            if enabled.insert(name) {
+                let next = self.features.get(name).into_iter().flat_map(|feature| &feature.enables);
+                pending.extend(next.map(String::as_str));
+            }
+        }
+        enabled
+    }
+
     /// Every object and union.
     pub fn composites(&self) -> impl Iterator<Item = Ty> + use<> {
         let objects = (0..self.objects.len()).map(|index| Ty::Object(ObjectId(index)));

@@ -8,7 +8,6 @@ use super::compiled::name_of;
 use crate::diff::compiler::Answer;
 use crate::diff::finding::Trigger;
 use crate::diff::{Comparison, Failure, Kind, Location, Origin};
-use crate::plan::Plan;
 
 /// Something that a program asks of the new crate and does not get.
 pub struct Lack {
@@ -69,7 +68,8 @@ pub fn lacks(comparison: &Comparison<'_>, answer: &Answer) -> Vec<Lack> {
         let path = it.used.paths[0].as_str();
         let place =
             || Vec::from_iter(name_of(it, &answer.usage).map(|spot| spot.location(path.to_owned(), Origin::Compiler)));
-        let on = closures.entry(&it.features).or_insert_with(|| enabled(plan, it.features.union(&wants.passed_on)));
+        let listed = it.features.union(&wants.passed_on).map(String::as_str);
+        let on = closures.entry(&it.features).or_insert_with(|| plan.enabled_by(listed));
         match (olds.get(path), news.get(path).map(|item| plan.gate(&after.entries[*item].placement))) {
             (Some(item), None) => add(place(), format!("`only` no longer selects `{path}`"), &|| Cause::Item(*item)),
             (_, Some(Some(gate))) if is_gated && !on.contains(gate) && !on.contains("full") => {
@@ -80,15 +80,4 @@ pub fn lacks(comparison: &Comparison<'_>, answer: &Answer) -> Vec<Lack> {
         }
     }
     lacks
-}
-
-/// Some features, and all that they turn on.
-fn enabled<'p>(plan: &'p Plan<'_>, features: impl Iterator<Item = &'p String>) -> BTreeSet<&'p str> {
-    let (mut pending, mut enabled) = (Vec::from_iter(features), BTreeSet::new());
-    while let Some(name) = pending.pop() {
-        if enabled.insert(name.as_str()) {
-            pending.extend(plan.features.get(name).into_iter().flat_map(|feature| &feature.enables));
-        }
-    }
-    enabled
 }
