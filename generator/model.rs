@@ -315,6 +315,11 @@ impl Property {
         (!default.is_null()).then(|| default.to_string())
     }
 
+    /// Whether changing it replaces the resource, be it at the provider's wish or the SDK's.
+    pub fn forces_replacement(&self) -> bool {
+        self.will_replace || self.replace_on_changes
+    }
+
     /// Whether a program can set this property.
     pub fn is_written(&self) -> bool {
         self.access != Access::ReadOnly

@@ -35,7 +35,7 @@ fn replaces(plan: &Plan<'_>, object: &Object<'_>, field: &Field<'_>) -> bool {
     };
     match object.role {
         Role::ResourceInputs => field.property.will_replace || is_listed(),
-        Role::Type => field.property.will_replace || field.property.replace_on_changes,
+        Role::Type => field.property.forces_replacement(),
         _ => false,
     }
 }
