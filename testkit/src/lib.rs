@@ -21,7 +21,7 @@ use std::{env, io, thread};
 pub use cluster::Cluster;
 pub use sandbox::{PASSPHRASE, Sandbox};
 pub use tools::Tools;
-pub use workspace::{Workspace, runtime, write};
+pub use workspace::{Workspace, runtime, write, write_all};
 
 /// The root of the checkout.
 pub fn root() -> &'static Path {
@@ -69,6 +69,13 @@ pub fn fail(command: &mut Command) -> String {
     let output = output(command);
     assert!(!output.status.success(), "{} should have failed:\n{}", describe(command), printed(&output));
     printed(&output)
+}
+
+/// Unpacks a `.tar.gz` into `dir`, which is made if need be.
+#[track_caller]
+pub fn unpack(archive: &Path, dir: &Path) {
+    std::fs::create_dir_all(dir).unwrap_or_else(|error| panic!("cannot create {}: {error}", dir.display()));
+    succeed(Command::new("tar").args(["--no-same-owner", "-xzf"]).arg(archive).arg("-C").arg(dir));
 }
 
 /// Every file below `dir`, with its content.

@@ -56,8 +56,8 @@ impl Workspace {
         self.write(format!("{name}/Cargo.toml"), &(manifest + "serde_json = \"1\"\n"));
     }
 
-    /// `cargo SUBCOMMAND` for the workspace as it stands now, on the checkout's locked dependencies.
-    pub fn cargo(&self, subcommand: &str) -> Command {
+    /// Makes the workspace's own manifest list the members that it has now, on the checkout's locked dependencies.
+    pub fn settle(&self) {
         let mut members = Vec::new();
         self.find_members(&self.dir(), 2, &mut members);
         members.sort();
@@ -69,6 +69,11 @@ impl Workspace {
         if locked(&self.root) < locked(root()) {
             fs::copy(root().join("Cargo.lock"), self.root.join("Cargo.lock")).expect("the lock file can be copied");
         }
+    }
+
+    /// `cargo SUBCOMMAND` for the workspace as it stands now.
+    pub fn cargo(&self, subcommand: &str) -> Command {
+        self.settle();
         let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
         command.arg(subcommand).current_dir(&self.root).env("CARGO_TARGET_DIR", Self::target_dir());
         command.env("CARGO_TERM_COLOR", "never");
@@ -89,6 +94,11 @@ impl Workspace {
             }
         }
     }
+}
+
+/// Writes files below `dir`, each given as its path and its text.
+pub fn write_all(dir: &Path, files: &[(&str, &str)]) {
+    files.iter().for_each(|(name, text)| write(&dir.join(name), text));
 }
 
 /// Writes a file, unless it has that text already.

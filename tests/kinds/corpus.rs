@@ -1,7 +1,6 @@
 //! The commands on published modules and definitions. `cargo xtask corpus` compiles their crates.
 
 use std::path::PathBuf;
-use std::process::Command;
 
 use testkit::succeed;
 
@@ -9,7 +8,7 @@ use crate::{assert_has, cratewright, scratch};
 
 fn unpacked(folder: &str, name: &str) -> Option<PathBuf> {
     let (archive, dir) = (testkit::shared()?.join(format!("corpus/{folder}/{name}.tar.gz")), scratch(name));
-    succeed(Command::new("tar").arg("-xzf").arg(archive).arg("-C").arg(&dir));
+    testkit::unpack(&archive, &dir);
     Some(dir)
 }
 

@@ -1,16 +1,14 @@
 //! `cargo xtask concurrent`: rounds of `pulumi up` in two projects at once, in the layouts where Cargo mixes them up.
 
-use std::env;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::SystemTime;
 
-use anyhow::{Context, Error, Result};
-use testkit::{Sandbox, Tools};
+use anyhow::Result;
+use testkit::{Sandbox, write_all};
 
-use crate::bench::write;
-use crate::process;
+use crate::{process, tools};
 
 const PROJECTS: [&str; 2] = ["a", "b"];
 
@@ -43,16 +41,13 @@ enum Layout {
 
 impl Concurrent {
     pub fn run(&self) -> Result<ExitCode> {
-        let tools = Tools::find().map_err(Error::msg)?;
+        let tools = tools::find()?;
         process::fetch_crates()?;
-        process::run(process::cargo().args(["build", "--quiet", "--package", "pulumi-language-rust"]))?;
-        let xtask = env::current_exe()?;
-        let binaries = xtask.parent().context("an executable has a folder")?;
+        let (host, target) = (process::build_host()?, process::target_dir()?);
         let mut all_right = true;
         for &layout in &self.layouts {
-            let dir = binaries.with_file_name("concurrent").join(format!("{layout:?}"));
-            let sandbox = tools.sandbox(&dir).with_path(&binaries.with_file_name("debug"));
-            let wrong = self.count_wrong_runs(layout, &sandbox, &binaries.with_file_name("programs"))?;
+            let sandbox = tools.sandbox(&target.join(format!("concurrent/{layout:?}"))).with_path(&host);
+            let wrong = self.count_wrong_runs(layout, &sandbox, &target.join("programs"))?;
             println!(
                 "{layout:?}: {wrong} of {} runs went wrong, in {} rounds",
                 self.rounds * PROJECTS.len(),
@@ -109,7 +104,7 @@ fn write_project(layout: Layout, work: &Path, name: &str) {
     let workspace = "[profile.dev]\ndebug = false\n[workspace]\nresolver = '3'\n";
     let (package, sdk, rest) = match layout {
         Layout::OneWorkspace => {
-            write(work, &[("Cargo.toml", &format!("{workspace}members = {PROJECTS:?}\n"))]);
+            write_all(work, &[("Cargo.toml", &format!("{workspace}members = {PROJECTS:?}\n"))]);
             (name, format!("sdk-{name}"), String::new())
         }
         Layout::Namesakes => ("infra", "sdk".to_owned(), format!("{workspace}exclude = ['sdks']\n")),
@@ -122,7 +117,7 @@ fn write_project(layout: Layout, work: &Path, name: &str) {
          sdk = {{ package = '{sdk}', path = 'sdks/sdk' }}\n{rest}"
     );
     let library = format!("pub const NAME: &str = {name:?};\n");
-    write(
+    write_all(
         &work.join(name),
         &[
             ("Pulumi.yaml", &format!("name: {name}\nruntime: rust\n")),

@@ -6,8 +6,8 @@ use std::process::{Command, ExitCode};
 use anyhow::{Result, ensure};
 use testkit::tools::PULUMI_VERSION;
 
-use crate::bench::measure::{Cost, measure};
-use crate::{bench, process};
+use crate::measure::{Cost, measure};
+use crate::{process, tools};
 
 /// The folder of each program.
 const PROGRAMS: [&str; 4] = [
@@ -19,7 +19,7 @@ const PROGRAMS: [&str; 4] = [
 
 /// A module outside the workspace that holds every program, on the pinned Pulumi.
 fn module() -> Result<PathBuf> {
-    let dir = bench::scratch("go")?;
+    let dir = tools::scratch("go")?;
     for program in PROGRAMS.map(|folder| testkit::root().join(folder)) {
         let copy = dir.join(program.file_name().unwrap_or_default());
         for (name, source) in testkit::tree(&program) {
@@ -30,7 +30,7 @@ fn module() -> Result<PathBuf> {
         ["pkg", "sdk"].map(|part| format!("require github.com/pulumi/pulumi/{part}/v3 v{PULUMI_VERSION}\n"));
     let requirements = requirements.concat() + "require github.com/pulumi/pulumi-aws/sdk/v6 v6.83.4\n";
     // Without a `go` line, Go resolves the requirements of every dependency's tests too, and some name no real version.
-    bench::write(&dir, &[("go.mod", &format!("module peers\ngo 1.26.0\n{requirements}"))]);
+    testkit::write(&dir.join("go.mod"), &format!("module peers\ngo 1.26.0\n{requirements}"));
     Ok(dir)
 }
 

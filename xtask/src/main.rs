@@ -9,9 +9,12 @@ mod corpus;
 mod examples;
 mod functions;
 mod go;
+mod measure;
 mod minimum_rust;
 mod pages;
 mod process;
+mod schemas;
+mod sweep;
 mod tools;
 mod upgrades;
 mod used;
@@ -46,9 +49,13 @@ enum Task {
     Concurrent(concurrent::Concurrent),
     /// Runs Pulumi's language conformance suite against the host.
     Conformance(conformance::Arguments),
+    /// Converts the real Terraform configurations of `../shared`, and compares what the engine makes of both.
     Convert(convert::Convert),
+    /// Writes the Terraform runtime's typed functions from the engine's own list.
     Functions(functions::Functions),
+    /// Measures how much of real providers their pages describe, and compiles the pages' examples.
     Pages(pages::Pages),
+    /// Holds the report and `fix` against what an upgrade breaks in the old release's examples.
     Upgrades(upgrades::Upgrades),
     /// Installs the pinned engines and providers that tests need, into a cache outside the checkout.
     Tools,

@@ -1,6 +1,7 @@
 //! Running other programs.
 
 use std::env;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -24,6 +25,18 @@ pub fn cargo() -> Command {
         }
     }
     cargo
+}
+
+/// Builds `pulumi-language-rust`, and gives the folder that it is in.
+pub fn build_host() -> Result<PathBuf> {
+    // With `--workspace` the features are those of the tests' build, which is then not repeated.
+    run(cargo().args(["build", "--quiet", "--workspace", "--bin", "pulumi-language-rust"]))?;
+    Ok(target_dir()?.join("debug"))
+}
+
+/// The checkout's target folder, which this program is in.
+pub fn target_dir() -> Result<PathBuf> {
+    Ok(env::current_exe()?.ancestors().nth(2).context("an executable is in its profile's folder")?.to_owned())
 }
 
 /// Downloads every crate of the lock file, for the programs that tests build without a network.

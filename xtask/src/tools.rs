@@ -1,10 +1,11 @@
 //! `cargo xtask tools`: installs the tools that `testkit::tools` pins. It needs `go` and `micromamba`.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, bail};
+use testkit::Tools;
 use testkit::tools::{
     self, BRIDGE, BRIDGE_VERSION, CONDA, ENGINE, Group, KUBERNETES, KUBERNETES_PROVIDER, KUBERNETES_PROVIDER_VERSION,
     OTHER_ENGINES, PULUMI_VERSION,
@@ -60,6 +61,18 @@ pub fn run() -> Result<ExitCode> {
     process::fetch_crates()?;
     println!("The test tools are in {}", cache.display());
     Ok(ExitCode::SUCCESS)
+}
+
+/// The installed tools.
+pub fn find() -> Result<Tools> {
+    Tools::find().map_err(Error::msg)
+}
+
+/// A folder beside the tools, and so outside the workspace, which is kept between runs.
+pub fn scratch(name: &str) -> Result<PathBuf> {
+    let dir = tools::cache().with_file_name("bench").join(name);
+    fs::create_dir_all(&dir)?;
+    Ok(dir)
 }
 
 /// Lets `fill` make the group's folder under another name, so that a folder which exists is complete.

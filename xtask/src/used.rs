@@ -7,17 +7,14 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use cratewright::Package;
-use cratewright::generate::{Crate, Job, Runtime};
+use cratewright::generate::Crate;
 use cratewright::internal::plan::{Plan, Source};
 use cratewright::internal::program::{Example, Translator};
 use cratewright::internal::prose;
 use cratewright::usage::Usage;
 use testkit::Workspace;
 
-use crate::corpus::schemas;
-use crate::process;
-
-const SCHEMA: &str = "../shared/corpus/gcp/gcp-7.21.0.json.gz";
+use crate::{process, schemas, sweep};
 
 /// A sample takes one program of this many.
 const SAMPLE_STEP: usize = 60;
@@ -31,7 +28,7 @@ pub struct Used {
 
 impl Used {
     pub fn run(self) -> Result<ExitCode> {
-        let mut packages = vec![cratewright::read::file(&testkit::root().join(SCHEMA))?.package];
+        let mut packages = vec![cratewright::read::file(&schemas::release("gcp/gcp-7.21.0"))?.package];
         for name in ["random", "tls"] {
             packages.extend(schemas::supplier(name, "")?);
         }
@@ -59,11 +56,9 @@ impl Used {
 fn programs(packages: &[Package]) -> Result<BTreeMap<String, Example>> {
     let plans = packages.iter().map(|package| Plan::new(package, &[])).collect::<Result<Vec<_>, _>>()?;
     let translator = Translator::new(&plans[0], &plans[1..]);
-    let resources = packages[0].resources.values().map(|item| &item.docs);
-    let functions = packages[0].functions.values().map(|item| &item.docs);
     let mut programs = BTreeMap::new();
-    for docs in resources.chain(functions) {
-        for source in prose::Description::parse(&docs.description).examples() {
+    for (_, description) in sweep::descriptions(&packages[0]) {
+        for source in prose::Description::parse(description).examples() {
             if let Ok(example) = translator.translate(&source.text) {
                 programs.insert(example.code.clone(), example);
             }
@@ -97,8 +92,6 @@ fn write(workspace: &Workspace, packages: &[Package], number: usize, example: &E
     let crates = needed.iter().map(|(package, name)| {
         Crate::new(Source { used_by: Some(&usage), crate_name: Some(name), ..Source::from(*package) })
     });
-    let job = Job { runtime: Runtime::Path(testkit::runtime()), ..Job::new(out, crates.collect()) };
-    let generated = job.render()?;
-    generated.write(&job.out)?;
+    let generated = sweep::generate(out, crates.collect())?;
     Ok(generated.folders.values().flat_map(|files| files.iter()).map(|(_, text)| text.len()).sum())
 }

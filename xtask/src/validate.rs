@@ -8,15 +8,15 @@ use std::fmt::Write;
 use std::fs;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use cratewright::generate::{Crate, Job, Runtime};
+use anyhow::{Context, Result, ensure};
+use cratewright::generate::Crate;
 use cratewright::internal::plan::{Plan, Source};
 use cratewright::internal::program::Translator;
 use cratewright::read;
 use serde_json::{Value, json};
-use testkit::{Sandbox, Tools, Workspace};
+use testkit::{Sandbox, Workspace};
 
-use crate::process;
+use crate::{process, schemas, sweep, tools};
 
 /// A sample takes one item in this many.
 const SAMPLE_STEP: usize = 30;
@@ -65,15 +65,14 @@ pub struct Validate {
 impl Validate {
     pub fn run(self) -> Result<ExitCode> {
         let version = testkit::tools::CONDA.version("terraform-provider-google");
-        let schema = read::file(&testkit::root().join(format!("../shared/corpus/terraform/google-{version}.json.gz")))?;
+        let schema = read::file(&schemas::release(&format!("terraform/google-{version}")))?;
         let package = schema.with_version(Some(read::version(version)?)).package;
         let step = if self.sample { SAMPLE_STEP } else { 1 };
         let tokens: Vec<_> = package.resources.keys().step_by(step).chain(package.functions.keys()).cloned().collect();
         let source = Source { only: if self.sample { &tokens } else { &[] }, ..Source::from(&package) };
 
         let workspace = Workspace::new(if self.sample { "validate-sample" } else { "validate" });
-        let sandbox =
-            Tools::find().map_err(|reason| anyhow!(reason))?.sandbox(&Workspace::target_dir().join("validate"));
+        let sandbox = tools::find()?.sandbox(&Workspace::target_dir().join("validate"));
         build(&workspace, source, &tokens)?;
         process::run(&mut sandbox.command(Workspace::target_dir().join("debug/examples_of_google")))?;
         let mut config = json!({});
@@ -88,9 +87,7 @@ impl Validate {
 
 /// Builds one program of the minimal examples of `tokens`.
 fn build(workspace: &Workspace, source: Source<'_>, tokens: &[String]) -> Result<()> {
-    let job = Job::new(workspace.dir().join("sdks"), vec![Crate::new(source)]);
-    let job = Job { runtime: Runtime::Path(testkit::runtime()), ..job };
-    job.render()?.write(&job.out)?;
+    sweep::generate(workspace.dir().join("sdks"), vec![Crate::new(source)])?;
     let plan = Plan::new(source, &[])?;
     let examples = Translator::new(&plan, []);
     let (mut program, mut table) = ("#![deny(warnings)]\n".to_owned(), String::new());

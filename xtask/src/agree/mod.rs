@@ -19,7 +19,8 @@ use cratewright::internal::plan::{Plan, Source};
 use testkit::Workspace;
 
 use self::probes::Probe;
-use crate::corpus::schemas::Entry;
+use crate::schemas::{self, Entry};
+use crate::sweep;
 
 /// The real pairs, the quick ones first.
 const CORPUS: &[[&str; 2]] = &[
@@ -68,7 +69,7 @@ impl Agree {
             cases.push(Case { is_compatible, ..Case::new(&workspace, name, [old, new])? });
         }
         for pair in CORPUS.iter().filter(|[old, _]| self.corpus.iter().any(|text| old.contains(text))) {
-            let files = pair.map(|name| testkit::root().join(format!("../shared/corpus/{name}")));
+            let files = pair.map(schemas::path);
             cases.push(Case::new(&workspace, pair[0].replace(['/', '.'], "-"), files)?);
         }
         for (index, pair) in self.pair.chunks(2).enumerate() {
@@ -120,7 +121,7 @@ impl Case {
         let crates = entries[0].crate_names();
         let (krate, jobs) = (&crates[0], entries.each_ref().map(|entry| entry.job(workspace, &crates)));
         let probes = probes::probes(&jobs[0].render()?.folders[krate])?;
-        jobs[1].render()?.write(&jobs[1].out)?;
+        sweep::write(&jobs[1])?;
         let dependency = format!("sdk = {{ package = \"{krate}\", path = \"../{krate}\", features = [\"full\"] }}");
         let others = crates[1..].iter().map(|other| format!("{other} = {{ path = \"../{other}\" }}\n"));
         let dependencies = format!("{dependency}\n{}", String::from_iter(others));

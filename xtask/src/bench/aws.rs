@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
+use testkit::write_all;
 
 use super::compile::first_build;
-use super::measure::{Cost, best_of, measure};
-use super::{Row, cargo, corpus, installed, scratch, write};
-use crate::go;
+use super::{Row, cargo, installed};
+use crate::measure::{Cost, best_of, measure};
+use crate::tools::scratch;
+use crate::{go, schemas};
 
 const PROGRAM: &str = include_str!("programs/aws.rs");
 
@@ -47,11 +49,11 @@ struct Project {
 impl Project {
     fn new(from_use: bool) -> Result<Self> {
         let dir = scratch(if from_use { "aws-from-use" } else { "aws-whole" })?;
-        let schema = corpus("large/pulumi-aws-7.51.1.json.gz")?;
+        let schema = schemas::release("large/pulumi-aws-7.51.1");
         let used_by = if from_use { "used-by = [\"program\"]\n" } else { "" };
         let manifest = format!("format = 1\n\n[packages.aws]\nsource = {schema:?}\nversion = \"7.51.1\"\n{used_by}");
         let workspace = "[workspace]\nmembers = [\"program\"]\nresolver = \"3\"\n";
-        write(&dir, &[("cratewright.toml", &manifest), ("Cargo.toml", workspace)]);
+        write_all(&dir, &[("cratewright.toml", &manifest), ("Cargo.toml", workspace)]);
         let project = Self { dir, from_use, cratewright: installed("cratewright")? };
         project.write_program(false);
         project.codegen()?;
@@ -66,7 +68,7 @@ impl Project {
             features.collect::<Vec<_>>()
         );
         let source = if has_queue { PROGRAM.replace(END, &format!("{QUEUE}{END}")) } else { PROGRAM.to_owned() };
-        write(&self.dir, &[("program/Cargo.toml", &manifest), ("program/src/main.rs", &source)]);
+        write_all(&self.dir, &[("program/Cargo.toml", &manifest), ("program/src/main.rs", &source)]);
     }
 
     fn codegen(&self) -> Result<Cost> {

@@ -5,9 +5,10 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::measure::{Cost, measure};
-use super::{Row, cargo, scratch};
+use super::{Row, cargo};
+use crate::measure::{Cost, measure};
 use crate::process;
+use crate::tools::scratch;
 
 /// The commit of release 0.1.0.
 const FIRST_RELEASE: &str = "6b68d9c";

@@ -4,11 +4,13 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Error, Result};
-use testkit::Tools;
+use anyhow::Result;
+use testkit::write_all;
 
-use super::measure::{best_of, from_nothing, measure};
-use super::{Row, cargo, corpus, figure, installed, scratch, write};
+use super::{Row, cargo, figure, installed};
+use crate::measure::{best_of, from_nothing, measure};
+use crate::schemas;
+use crate::tools::scratch;
 
 /// Each schema, its version, and one of its resources.
 const SCHEMAS: [(&str, &str, &str); 3] = [
@@ -27,7 +29,7 @@ pub fn run() -> Result<Vec<Row>> {
     for (name, version, resource) in SCHEMAS {
         let work = dir.join("work");
         let _ = fs::remove_dir_all(&work);
-        write(&work, &[("schema.json", &cratewright::read::text(&corpus(&format!("{name}.json.gz"))?)?)]);
+        write_all(&work, &[("schema.json", &cratewright::read::text(&schemas::release(name))?)]);
         columns.push([own(&command, &work, version, resource)?, hosted(&host, &work)?].concat());
     }
     let row = |(index, (work, _)): (usize, &(&str, f64))| Row {
@@ -64,7 +66,7 @@ fn own(program: &Path, dir: &Path, version: &str, resource: &str) -> Result<Time
 
 /// The host's share of a preview is what Cargo's check and the search for plugins add to running a prebuilt program.
 fn hosted(host: &Path, dir: &Path) -> Result<Times> {
-    let sandbox = Tools::find().map_err(Error::msg)?.sandbox(&dir.join("sandbox"));
+    let sandbox = crate::tools::find()?.sandbox(&dir.join("sandbox"));
     let (sandbox, target) = (sandbox.with_path(&host.with_file_name("")), dir.with_file_name("target"));
     let pulumi = |arguments: &[&str]| {
         measure(sandbox.command("pulumi").arg("--non-interactive").args(arguments).env("CARGO_TARGET_DIR", &target))
@@ -76,7 +78,7 @@ fn hosted(host: &Path, dir: &Path) -> Result<Times> {
     measure(sandbox.command("cargo").args(["build", "--quiet"]).env("CARGO_TARGET_DIR", &target))?;
     let binary = target.join("debug/timed");
     let project = format!("name: timed\nruntime:\n  name: rust\n  options:\n    binary: {binary:?}\n");
-    write(&sandbox.work(), &[("Pulumi.yaml", &project)]);
+    write_all(&sandbox.work(), &[("Pulumi.yaml", &project)]);
     let prebuilt = best_of(3, || pulumi(&["preview"]))?;
     Ok(vec![
         ("`pulumi package add`, the CLI's own work included,", add.wall),

@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use testkit::write_all;
 use walkdir::WalkDir;
 
-use super::measure::{Cost, best_of, in_turns, measure};
-use super::{Row, cargo, corpus, gestalt, installed, scratch, write};
+use super::{Row, cargo, gestalt, installed};
+use crate::measure::{Cost, best_of, in_turns, measure};
+use crate::schemas;
+use crate::tools::scratch;
 
 const PROGRAM: &str = r#"[package]
 name = "program"
@@ -59,7 +62,7 @@ pub fn run() -> Result<Vec<Row>> {
 fn workspace(from_use: bool) -> Result<PathBuf> {
     let dir = scratch(if from_use { "compile-from-use" } else { "compile" })?;
     let features = if from_use { "" } else { "pulumi-gcp.features = [\"compute\"]\n" };
-    write(
+    write_all(
         &dir,
         &[
             ("Cargo.toml", "[workspace]\nmembers = [\"program\"]\nresolver = \"3\"\n"),
@@ -73,7 +76,7 @@ fn workspace(from_use: bool) -> Result<PathBuf> {
 
 fn generate(dir: &Path, flags: &[&str]) -> Result<Cost> {
     let mut command = Command::new(installed("cratewright")?);
-    command.arg("generate").arg(corpus("gcp/gcp-7.21.0.json.gz")?).args(["--out", "sdks"]).args(flags);
+    command.arg("generate").arg(schemas::release("gcp/gcp-7.21.0")).args(["--out", "sdks"]).args(flags);
     measure(command.current_dir(dir))
 }
 

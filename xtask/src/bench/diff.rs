@@ -10,10 +10,12 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use cratewright::read;
 use serde_json::{Value, json};
+use testkit::write_all;
 
-use super::measure::{Cost, best_of, measure};
-use super::{Row, cargo, corpus, figure, installed, scratch, write};
-use crate::process;
+use super::{Row, cargo, figure, installed};
+use crate::measure::{Cost, best_of, measure};
+use crate::tools::scratch;
+use crate::{process, schemas};
 
 const MANIFEST: &str = r#"[package]
 name = "parse"
@@ -51,14 +53,14 @@ pub fn run() -> Result<Vec<Row>> {
 
 fn whole_report() -> Result<Vec<Row>> {
     let dir = scratch("diff")?;
-    write(&dir, &[("Cargo.toml", MANIFEST), ("src/main.rs", MAIN)]);
+    write_all(&dir, &[("Cargo.toml", MANIFEST), ("src/main.rs", MAIN)]);
     process::run(&mut cargo(&dir, &["build", "--release"]))?;
     let (mut ours, mut peer) =
         (Command::new(installed("cratewright")?), Command::new(dir.join("target/release/parse")));
     ours.args(["diff", "--format", "markdown"]);
     for version in ["7.0.0rc0", "10.2.0"] {
         let schema = dir.join(format!("gcp-{version}.json"));
-        fs::write(&schema, read::text(&corpus(&format!("gcp/gcp-{version}.json.gz"))?)?)?;
+        fs::write(&schema, read::text(&schemas::release(&format!("gcp/gcp-{version}")))?)?;
         ours.arg(&schema);
         peer.arg(&schema);
     }
@@ -73,17 +75,14 @@ fn whole_report() -> Result<Vec<Row>> {
 /// Only dependencies are warm: before each run, Cargo forgets the program and every SDK that it was checked against.
 fn exact_report() -> Result<Vec<Row>> {
     let (dir, cratewright) = (scratch("exact")?, installed("cratewright")?);
-    let old = read::text(&corpus("large/pulumi-aws-7.51.1.json.gz")?)?;
-    write(
+    let old = read::text(&schemas::release("large/pulumi-aws-7.51.1"))?;
+    write_all(
         &dir,
         &[("old.json", &old), ("new.json", &next_release(&old)?), ("Cargo.toml", PACKAGE), ("src/main.rs", PROGRAM)],
     );
     let command = |arguments: &str| {
         let mut command = Command::new(&cratewright);
-        command.args(arguments.split(' ')).current_dir(&dir);
-        ["CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "CI", "RUSTFLAGS"]
-            .iter()
-            .for_each(|name| _ = command.env_remove(name));
+        super::with_cargo_defaults(&mut command).args(arguments.split(' ')).current_dir(&dir);
         command
     };
     process::run(&mut command("generate old.json --out sdks --used-by src"))?;
@@ -94,7 +93,7 @@ fn exact_report() -> Result<Vec<Row>> {
     let mut rows = vec![Row::plain("One `cargo check` of 25 AWS resources and their SDK, from use", "s", check.wall)];
     let mended = PROGRAM.replace(".force_destroy(true)", "");
     for (state, program, verdict) in [("breaks", PROGRAM, "build"), ("no longer breaks", &mended, "deployment")] {
-        write(&dir, &[("src/main.rs", program)]);
+        write_all(&dir, &[("src/main.rs", program)]);
         let report: Value = serde_json::from_slice(&command(diff).output()?.stdout)?;
         ensure!(
             report["open_verdict"] == verdict && report["crates"][0]["found_by"] == "compiler",

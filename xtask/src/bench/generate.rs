@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::measure::{best_of, from_nothing, measure};
 use super::{Row, cargo, gestalt, installed};
+use crate::measure::{best_of, from_nothing, measure};
 use crate::{go, process};
 
 pub fn run() -> Result<Vec<Row>> {

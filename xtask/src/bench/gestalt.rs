@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use testkit::write_all;
 
-use super::{corpus, scratch, write};
+use crate::schemas;
+use crate::tools::scratch;
 
 pub const NAME: &str = "pulumi_gestalt 0.0.12";
 
@@ -52,8 +54,8 @@ pulumi_gestalt_rust = "=0.0.12"
 /// A workspace with `compute` as a library crate (`gcp`), a `program` on it, and a `generator` of the whole provider.
 pub fn workspace() -> Result<PathBuf> {
     let dir = scratch("gestalt")?;
-    let schema = cratewright::read::text(&corpus("gcp/gcp-7.21.0.json.gz")?)?;
-    write(
+    let schema = cratewright::read::text(&schemas::release("gcp/gcp-7.21.0"))?;
+    write_all(
         &dir,
         &[
             ("Cargo.toml", WORKSPACE),

@@ -7,21 +7,19 @@ mod compile;
 mod diff;
 mod generate;
 mod gestalt;
-pub mod measure;
 mod runtime;
 mod scale;
 mod shapes;
 mod terraform;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::ValueEnum;
 
-use self::measure::Cost;
+use crate::measure::Cost;
 use crate::process;
 
 /// Ten times the work may cost this many times as much and still count as linear.
@@ -134,33 +132,16 @@ impl Bench {
     }
 }
 
-/// A folder outside the workspace, which is kept between runs.
-pub fn scratch(name: &str) -> Result<PathBuf> {
-    let dir = testkit::tools::cache().with_file_name("bench").join(name);
-    fs::create_dir_all(&dir)?;
-    Ok(dir)
-}
-
-/// Writes files below `dir`, leaving alone those that have that text already.
-pub fn write(dir: &Path, files: &[(&str, &str)]) {
-    files.iter().for_each(|(name, text)| testkit::write(&dir.join(name), text));
-}
-
-/// A file of the corpus beside the checkout.
-fn corpus(path: &str) -> Result<PathBuf> {
-    let path = testkit::root().join("../shared/corpus").join(path);
-    ensure!(path.exists(), "the benchmarks need {}", path.display());
-    Ok(path)
-}
-
 /// Cargo in `dir`, with its default settings and target folder.
 fn cargo(dir: &Path, arguments: &[&str]) -> Command {
     let mut command = process::cargo();
-    command.arg("--quiet").args(arguments).current_dir(dir);
-    for name in ["CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "CI", "RUSTFLAGS"] {
-        command.env_remove(name);
-    }
+    with_cargo_defaults(&mut command).arg("--quiet").args(arguments).current_dir(dir);
     command
+}
+
+/// Keeps the caller's settings from any Cargo that the command starts.
+fn with_cargo_defaults(command: &mut Command) -> &mut Command {
+    ["CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "CI", "RUSTFLAGS"].into_iter().fold(command, Command::env_remove)
 }
 
 /// One of our commands, as `cargo install` builds it.

@@ -4,13 +4,14 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 use cratewright::generate::{Crate, Job};
 use testkit::tools::BRIDGE_VERSION;
-use testkit::{Sandbox, Tools};
+use testkit::{Sandbox, Tools, write_all};
 
-use super::measure::{Cost, FIGURES, apart, best_of, measure, reported};
-use super::{Row, cargo, scratch, write};
+use super::{Row, cargo};
+use crate::measure::{Cost, FIGURES, apart, best_of, measure, reported};
+use crate::tools::scratch;
 use crate::{go, process};
 
 /// The profile is that of a project from `pulumi new`.
@@ -32,12 +33,11 @@ exclude = ["sdks"]
 const PROJECT: &str = "name: bench\nruntime:\n  name: rust\n  options:\n    binary: program.sh\n";
 
 pub fn run() -> Result<Vec<Row>> {
-    let tools = Tools::find().map_err(Error::msg)?;
+    let tools = crate::tools::find()?;
     let dir = scratch("runtime")?;
-    process::run(&mut cargo(testkit::root(), &["build", "--package", "pulumi-language-rust"]))?;
-    let sandbox = tools.sandbox(&dir.join("sandbox")).with_path(&testkit::root().join("target/debug"));
+    let sandbox = tools.sandbox(&dir.join("sandbox")).with_path(&process::build_host()?);
     let parameter = build_programs(tools, &sandbox, &dir)?;
-    write(&sandbox.work(), &[("Pulumi.yaml", PROJECT)]);
+    write_all(&sandbox.work(), &[("Pulumi.yaml", PROJECT)]);
     measure(sandbox.command("pulumi").args(["stack", "init", "dev"]))?;
 
     let ours = best_of(3, || preview(&sandbox, &dir.join("target/debug/preview"), ""))?;
@@ -64,7 +64,7 @@ fn build_programs(tools: Tools, sandbox: &Sandbox, dir: &Path) -> Result<String>
     let job = Job::new(dir.join("sdks"), vec![Crate::new(&schema.package)]);
     job.render()?.write(&job.out)?;
     let (preview, mocks) = (include_str!("programs/preview.rs"), include_str!("programs/mocks.rs"));
-    write(dir, &[("Cargo.toml", MANIFEST), ("src/bin/preview.rs", preview), ("src/bin/mocks.rs", mocks)]);
+    write_all(dir, &[("Cargo.toml", MANIFEST), ("src/bin/preview.rs", preview), ("src/bin/mocks.rs", mocks)]);
     process::run(&mut cargo(dir, &["build"]))?;
     let schema: serde_json::Value = serde_json::from_str(&text)?;
     Ok(schema["parameterization"]["parameter"].as_str().context("the package has no parameter")?.to_owned())

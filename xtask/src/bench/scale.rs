@@ -5,14 +5,17 @@ use std::process::Command;
 
 use anyhow::Result;
 use serde_json::{Map, Value};
+use testkit::write_all;
 
-use super::measure::from_nothing;
 use super::shapes::SHAPES;
-use super::{LINEAR, Row, corpus, installed, scratch, write};
+use super::{LINEAR, Row, installed};
+use crate::measure::from_nothing;
+use crate::schemas;
+use crate::tools::scratch;
 
 pub fn run() -> Result<Vec<Row>> {
     let (dir, program) = (scratch("scale")?, installed("cratewright")?);
-    let gcp: Value = serde_json::from_str(&cratewright::read::text(&corpus("gcp/gcp-7.21.0.json.gz")?)?)?;
+    let gcp: Value = serde_json::from_str(&cratewright::read::text(&schemas::release("gcp/gcp-7.21.0"))?)?;
     let cost = |copies| {
         multiply(&gcp, copies, &dir)?;
         let mut command = Command::new(&program);
@@ -27,7 +30,7 @@ pub fn run() -> Result<Vec<Row>> {
             command.arg(shape.command).current_dir(&dir);
             for (index, schema) in (shape.schemas)(size).iter().enumerate() {
                 let name = format!("shape-{index}.json");
-                write(&dir, &[(&name, &schema.to_string())]);
+                write_all(&dir, &[(&name, &schema.to_string())]);
                 command.arg(name);
             }
             if shape.command != "diff" {
@@ -53,6 +56,6 @@ fn multiply(schema: &Value, copies: usize, dir: &Path) -> Result<()> {
         }
         large[section] = items.into();
     }
-    write(dir, &[("schema.json", &large.to_string())]);
+    write_all(dir, &[("schema.json", &large.to_string())]);
     Ok(())
 }

@@ -7,11 +7,13 @@ use std::process::Command;
 use anyhow::Result;
 use cratewright::internal::model::ResourceKind;
 use serde_json::json;
+use testkit::write_all;
 
 use super::compile::library;
-use super::measure::{best_of, from_nothing, measure};
-use super::{Row, cargo, corpus, installed, scratch, write};
-use crate::{pages, process};
+use super::{Row, cargo, installed};
+use crate::measure::{best_of, from_nothing, measure};
+use crate::tools::scratch;
+use crate::{process, schemas};
 
 const PEER: &str = "terrars 0.4.0";
 
@@ -36,7 +38,7 @@ pub fn run() -> Result<Vec<Row>> {
     let mut ours = Command::new(installed("cratewright")?);
     ours.args(["generate", "google.json", "--version", "7.33.0", "--out", "sdks"]).current_dir(&dir);
     let mut documented = Command::new(ours.get_program());
-    documented.args(ours.get_args()).arg("--pages").arg(pages::unpacked("google-7.33.0")?).current_dir(&dir);
+    documented.args(ours.get_args()).arg("--pages").arg(schemas::pages("google-7.33.0")?).current_dir(&dir);
     let with_pages = from_nothing(5, &documented, &sdks)?;
     let generation = from_nothing(5, &ours, &sdks)?;
     let peer_generation = from_nothing(1, &terrars(&dir, None)?, &peer_source)?;
@@ -54,7 +56,7 @@ pub fn run() -> Result<Vec<Row>> {
     let build = best_of(3, || library(&dir, "terraform-google", &features))?;
     // A build of the peer's crate with nothing in it leaves its dependencies built.
     measure(&mut cargo(&dir, &["build", "--package", "peer"]))?;
-    write(&dir, &[("peer/src/lib.rs", "pub mod google;\n")]);
+    write_all(&dir, &[("peer/src/lib.rs", "pub mod google;\n")]);
     let peer_build = library(&dir, "peer", &[])?;
     Ok(vec![
         Row::ratio(
@@ -81,9 +83,9 @@ fn workspace() -> Result<PathBuf> {
     let (dir, root) = (scratch("terraform")?, scratch("terrars")?);
     process::run(cargo(&root, &["install", "terrars@0.4.0", "--locked", "--root"]).arg(&root))?;
     // terrars looks its provider up under Terraform's host.
-    let schema = cratewright::read::text(&corpus("terraform/google-7.33.0.json.gz")?)?;
+    let schema = cratewright::read::text(&schemas::release("terraform/google-7.33.0"))?;
     let schema = schema.replacen("registry.opentofu.org/", "registry.terraform.io/", 1);
-    write(
+    write_all(
         &dir,
         &[
             ("Cargo.toml", WORKSPACE),

@@ -1,18 +1,18 @@
-//! `cargo xtask conformance`: Pulumi's language conformance suite, against the host as it is shipped.
+//! `cargo xtask conformance`: Pulumi's language conformance suite, against the host.
 
 mod suite;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::Instant;
 use std::{env, fs, thread};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::process;
-use suite::Suite;
+use self::suite::Suite;
+use crate::{process, tools};
 
 /// The groups for writing programs. The others are for writing providers and policies in the language.
 const GROUPS: [&str; 3] = ["l1-", "l2-", "l3-"];
@@ -36,18 +36,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let xtask = env::current_exe()?;
-    let binaries = xtask.parent().context("an executable has a folder")?;
-    let dir = binaries.with_file_name("conformance");
+    let target = process::target_dir()?;
+    let dir = target.join("conformance");
     if arguments.sandboxed {
         return run_suite(&arguments, &dir);
     }
-    let tools = testkit::Tools::find().map_err(|reason| anyhow!(reason))?;
+    let tools = tools::find()?;
     process::fetch_crates()?;
-    process::run(process::cargo().args(["build", "--quiet", "--package", "pulumi-language-rust"]))?;
-    let sandbox = tools.sandbox(&dir.join("sandbox")).with_path(&binaries.with_file_name("debug"));
-    let mut again = sandbox.command(&xtask);
-    again.args(env::args_os().skip(1)).arg("--sandboxed").env("CARGO_TARGET_DIR", binaries.with_file_name("programs"));
+    let sandbox = tools.sandbox(&dir.join("sandbox")).with_path(&process::build_host()?);
+    let mut again = sandbox.command(env::current_exe()?);
+    again.args(env::args_os().skip(1)).arg("--sandboxed").env("CARGO_TARGET_DIR", target.join("programs"));
     Ok(ExitCode::from(again.status()?.code().map_or(2, |code| code as u8)))
 }
 
@@ -95,7 +93,7 @@ fn run_suite(arguments: &Arguments, dir: &Path) -> Result<ExitCode> {
 
 /// Prints the test's outcome, and returns whether it passed.
 fn run_test(suite: &Suite, test: &str, expected_failure: Option<&str>, dir: &Path) -> bool {
-    let log = log_path(dir, test);
+    let log = dir.join(format!("logs/{test}.log"));
     let Err(failure) = suite.run(test) else {
         let _ = fs::remove_file(log);
         println!("ok      {test}");
@@ -109,10 +107,6 @@ fn run_test(suite: &Suite, test: &str, expected_failure: Option<&str>, dir: &Pat
         (None, Err(_)) => println!("FAILED  {test}: {failure}"),
     }
     false
-}
-
-fn log_path(dir: &Path, test: &str) -> PathBuf {
-    dir.join("logs").join(format!("{test}.log"))
 }
 
 fn expected_failures(tests: &[String]) -> Result<BTreeMap<&'static str, &'static str>> {

@@ -8,16 +8,16 @@ mod programs;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
 use cratewright::convert::{Conversion, Crates};
 use cratewright::internal::program::syntax::hcl::Configuration;
 use cratewright::read::{self, Texts};
-use testkit::{Tools, Workspace};
+use testkit::Workspace;
 
 use self::engine::Engine;
-use crate::process;
+use crate::{schemas, tools};
 
 /// A sample takes one of Google's samples in this many, and no module.
 const SAMPLE_STEP: usize = 24;
@@ -35,7 +35,6 @@ const SCHEMAS: [(&str, &str); 6] = [
     ("tls", "terraform/tls-4.3.0"),
 ];
 
-/// Converts the real Terraform configurations of `../shared`, and compares what the engine makes of both.
 #[derive(clap::Args)]
 pub struct Convert {
     /// Only some of Google's samples.
@@ -71,14 +70,13 @@ struct Reach {
 impl Convert {
     pub fn run(self) -> Result<ExitCode> {
         let name = if self.sample { "convert-sample" } else { "convert" };
-        let corpus = testkit::root().join("../shared/corpus");
-        let sandbox = Tools::find().map_err(|reason| anyhow!(reason))?.sandbox(&Workspace::target_dir().join(name));
-        let mut cases = self.cases(&corpus, &sandbox.work())?;
+        let sandbox = tools::find()?.sandbox(&Workspace::target_dir().join(name));
+        let mut cases = self.cases(&sandbox.work())?;
         ensure!(!cases.is_empty(), "no folder is selected");
 
         let is_needed = |provider: &str| cases.iter().any(|case| case.reach.providers.contains(provider));
         let schemas = SCHEMAS.iter().filter(|(provider, _)| is_needed(provider));
-        let schemas = schemas.map(|(_, file)| read::file(&corpus.join(format!("{file}.json.gz"))));
+        let schemas = schemas.map(|(_, file)| read::file(&schemas::release(file)));
         let schemas = schemas.collect::<Result<Vec<_>, _>>()?;
         let sources: Vec<_> = schemas.iter().map(|schema| (&schema.package).into()).collect();
         let (crates, engine) =
@@ -113,12 +111,10 @@ impl Convert {
     }
 
     /// Unpacks the corpus into `work`.
-    fn cases(&self, corpus: &Path, work: &Path) -> Result<Vec<Case>> {
+    fn cases(&self, work: &Path) -> Result<Vec<Case>> {
         let mut folders = BTreeSet::new();
         for archive in [SAMPLES].iter().chain(MODULES.iter().filter(|_| !self.sample)) {
-            fs::create_dir(work.join(archive))?;
-            let file = corpus.join(format!("terraform-programs/{archive}.tar.gz"));
-            process::run(Command::new("tar").arg("-xzf").arg(file).current_dir(work.join(archive)))?;
+            testkit::unpack(&schemas::path(&format!("terraform-programs/{archive}.tar.gz")), &work.join(archive));
             for (file, text) in &Texts::of_folder(&work.join(archive), |path| path.ends_with(".tf"))?.files {
                 fs::write(work.join(archive).join(file), with_local_calls(text, file.matches('/').count()))?;
                 folders.extend(Path::new(archive).join(file).parent().map(|folder| folder.display().to_string()));

@@ -7,12 +7,13 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use cratewright::Package;
-use cratewright::generate::{Crate, Job, Runtime, Source};
+use cratewright::generate::{Crate, Source};
 use cratewright::usage::Usage;
 use serde_json::Value;
 use testkit::Workspace;
 
 use super::Case;
+use crate::sweep;
 
 /// Builds the program of each case, and runs it in the case's `out`.
 pub fn build_and_run(workspace: &Workspace, providers: &[Source<'_>], cases: &mut [Case]) -> Result<()> {
@@ -51,10 +52,7 @@ fn write_package(workspace: &Workspace, providers: &[Source<'_>], cases: &[Case]
     }
     let providers = providers.iter().map(|source| Source { used_by: Some(&usage), ..*source });
     let bindings = bindings.iter().map(|(_, module, name)| Source { crate_name: Some(name), ..Source::from(*module) });
-    let job = Job::new(workspace.dir().join("sdks"), providers.chain(bindings).map(Crate::new).collect());
-    let job = Job { runtime: Runtime::Path(testkit::runtime()), ..job };
-    let generated = job.render()?;
-    generated.write(&job.out)?;
+    let generated = sweep::generate(workspace.dir().join("sdks"), providers.chain(bindings).map(Crate::new).collect())?;
 
     let mut manifest = format!(
         "[package]\nname = \"converted\"\nedition = \"2024\"\n\n[dependencies]\n\

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use cratewright::generate::Summary;
 use testkit::Workspace;
 
-use crate::bench::measure::measure;
+use crate::measure::measure;
 
 /// In MB.
 const MOST_MEMORY: f64 = 6000.0;

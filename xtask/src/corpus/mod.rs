@@ -2,7 +2,6 @@
 
 mod docs;
 mod objects;
-pub mod schemas;
 mod server;
 
 use std::process::ExitCode;
@@ -12,10 +11,10 @@ use cratewright::generate::Generated;
 use cratewright::internal::model::SchemaKind;
 use testkit::Workspace;
 
-use self::schemas::Entry;
 use crate::process;
+use crate::schemas::{self, Entry};
 
-const FOLDERS: &[&str] = &["corpus/pulumi-edge", "corpus/pulumi", "corpus/gcp", "corpus/terraform"];
+const FOLDERS: &[&str] = &["pulumi-edge", "pulumi", "gcp", "terraform"];
 
 /// A sample compiles only the crates with at most this many resources and functions.
 const SAMPLE_ITEMS: usize = 60;
@@ -55,10 +54,7 @@ impl Corpus {
         let (mut generated, mut refused, mut chosen) = (0, Vec::new(), Vec::new());
         let files = match self.cases {
             true => schemas::files_in([testkit::cases()], &self.filter)?,
-            false => {
-                let folders = FOLDERS.iter().map(|folder| testkit::root().join("../shared").join(folder));
-                [schemas::listed(folders, &self.filter)?, schemas::folders(&self.filter)?].concat()
-            }
+            false => [schemas::files(FOLDERS, &self.filter)?, schemas::folders(&self.filter)?].concat(),
         };
         ensure!(!files.is_empty(), "no schema matches {:?}", self.filter);
         for path in files {

@@ -3,20 +3,19 @@
 //! Random values seldom meet a definition's patterns and CEL rules. So the objects first go to definitions without
 //! those, which have to take and keep every one. Whatever the published definitions then refuse is for such a rule.
 
-use std::collections::BTreeMap;
-use std::env;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use cratewright::internal::plan::{Plan, Source};
 use cratewright::{Package, read};
 use serde_json::{Value, json};
-use testkit::{Cluster, Tools, Workspace, succeed};
+use testkit::{Cluster, Workspace, succeed};
 
 use super::objects::{self, Random};
-use super::schemas::Entry;
-use crate::process;
+use crate::schemas::Entry;
+use crate::{process, tools};
 
 /// The keywords that no Rust type stands for.
 const VALUE_RULES: &str = "allOf anyOf oneOf not format pattern minimum maximum exclusiveMinimum exclusiveMaximum \
@@ -34,11 +33,9 @@ struct Object {
 }
 
 pub fn round_trips(sets: &[PathBuf], count: usize) -> Result<()> {
-    let tools = Tools::find().map_err(Error::msg)?;
-    let binaries = env::current_exe()?.parent().context("an executable has a folder")?.with_file_name("debug");
-    process::run(process::cargo().args(["build", "--quiet", "--workspace", "--bin", "pulumi-language-rust"]))?;
+    let (tools, host) = (tools::find()?, process::build_host()?);
     for set in sets {
-        let sandbox = tools.sandbox(&binaries.with_file_name("cluster")).with_path(&binaries);
+        let sandbox = tools.sandbox(&process::target_dir()?.join("cluster")).with_path(&host);
         let cluster = Cluster::start(sandbox).context("there is no cluster to use")?;
         let version = testkit::tools::KUBERNETES_PROVIDER_VERSION.parse().ok();
         let kubernetes = read::file(&testkit::tools::kubernetes_schema())?.with_version(version).package;
@@ -207,7 +204,7 @@ fn pulumi(cluster: &Cluster, arguments: &str) -> Command {
 /// Those of the objects that the server has, each in its own version.
 fn stored(cluster: &Cluster, objects: &BTreeMap<String, Object>) -> Result<BTreeMap<String, Value>> {
     let mut stored = BTreeMap::new();
-    for resource in std::collections::BTreeSet::from_iter(objects.values().map(|object| &object.resource)) {
+    for resource in BTreeSet::from_iter(objects.values().map(|object| &object.resource)) {
         let list: Value = serde_json::from_str(&cluster.kubectl(&["get", resource, "--output", "json"]))?;
         for item in list["items"].as_array().into_iter().flatten() {
             let name = item["metadata"]["name"].as_str().unwrap_or_default();

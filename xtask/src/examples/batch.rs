@@ -8,6 +8,8 @@ use cratewright::internal::program::{Example, Needs};
 use indexmap::IndexSet;
 use testkit::Workspace;
 
+use crate::process;
+
 pub struct Batch<'a> {
     /// The folder of the SDK crates, below the workspace's.
     folder: &'a str,
@@ -45,6 +47,12 @@ impl<'a> Batch<'a> {
             .enumerate()
             .map(|(number, code)| (number, code.replacen("\nfn main()", "\npub fn main()", 1)));
         self.package(workspace, "compiled", "lib.rs", "", &programs.collect())
+    }
+
+    /// Has Clippy check a package of examples. Variables keep the names that the source gives them, `foo` among them.
+    pub fn lint(workspace: &Workspace, package: &str) -> Result<()> {
+        let lints = ["--no-deps", "--", "-Dwarnings", "-Aclippy::disallowed_names"];
+        process::run(workspace.cargo("clippy").args(["--quiet", "--package", package]).args(lints))
     }
 
     /// Writes a program that runs the examples with these numbers under the mock engine. Gives the package's name.

@@ -15,23 +15,20 @@ use cratewright::internal::reference;
 use testkit::Workspace;
 
 pub use self::batch::Batch;
-use crate::corpus::schemas::{self, Entry};
-use crate::process;
+use crate::schemas::{self, Entry};
+use crate::sweep::{self, descriptions, percent};
 
 /// The release of GCP for which the official SDK's registrations were recorded.
 const RECORDED: &str = "gcp-7.21.0";
 
 /// The first two have YAML examples, whose share is checked. The others have only minimal ones.
-const FOLDERS: &[&str] = &["corpus/gcp", "corpus/pulumi", "corpus/pulumi-edge", "corpus/terraform"];
+const FOLDERS: &[&str] = &["gcp", "pulumi", "pulumi-edge", "terraform"];
 
 /// Besides a few modules of GCP, a sample compiles the examples of the schemas whose names begin so.
 const SAMPLED: &[&str] = &["command-", "docker-", "helm-", "simple-methods-schema-single", "types", "unions-inline"];
 
 /// Packages that other providers' examples use, and that the corpus has.
 const COMPANIONS: &[&str] = &["random", "tls"];
-
-/// Variables keep the names that the source gives them, `foo` among them.
-pub const NAMES: &str = "-Aclippy::disallowed_names";
 
 /// The least share of YAML examples that must be translated, in percent.
 const TRANSLATED: usize = 90;
@@ -58,6 +55,7 @@ impl Examples {
         let mut files = schemas::files(FOLDERS, &self.filter)?;
         files
             .retain(|path| !path.to_string_lossy().contains("corpus/gcp") || path.to_string_lossy().contains(RECORDED));
+        ensure!(!files.is_empty(), "no schema matches {:?}", self.filter);
         let mut totals: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
         for path in files {
             let is_recorded = path.to_string_lossy().contains(RECORDED);
@@ -129,17 +127,9 @@ impl Examples {
         if self.count || batch.is_empty() {
             return Ok(counts);
         }
-        job.render()?.write(&job.out)?;
+        sweep::write(&job)?;
         let package = batch.write(workspace)?;
-        process::run(workspace.cargo("clippy").args([
-            "--quiet",
-            "--package",
-            &package,
-            "--no-deps",
-            "--",
-            "-Dwarnings",
-            NAMES,
-        ]))?;
+        Batch::lint(workspace, &package)?;
         println!("  {} distinct programs compile with no warning", batch.len());
         if is_recorded {
             official::compare(&plans[0], &translations, &batch, workspace, self.sample)?;
@@ -150,15 +140,4 @@ impl Examples {
 
 fn is_sampled(feature: &str) -> bool {
     ["cloudrunv2", "dns", "organizations", "pubsub", "secretmanager", "serviceaccount", "storage"].contains(&feature)
-}
-
-/// The token and description of each resource, function and method.
-fn descriptions(package: &cratewright::Package) -> impl Iterator<Item = (&str, &str)> {
-    let resources = package.resources.iter().map(|(token, item)| (token, &item.docs));
-    let functions = package.functions.iter().map(|(token, item)| (token, &item.docs));
-    resources.chain(functions).map(|(token, docs)| (token.as_str(), docs.description.as_str()))
-}
-
-fn percent(part: usize, whole: usize) -> f64 {
-    100.0 * part as f64 / whole.max(1) as f64
 }

@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 use cratewright::internal::model::Package;
-use cratewright::internal::plan::{ObjectId, Plan, Ty};
+use cratewright::internal::plan::Plan;
 use cratewright::internal::program::Example;
 use serde_json::{Value, json};
 use testkit::Workspace;
 
+use super::RECORDED;
 use super::batch::Batch;
-use super::{RECORDED, descriptions, percent};
+use crate::schemas;
+use crate::sweep::{descriptions, percent, string_outputs};
 
 /// By owner and place among its YAML blocks, each with its number in the batch.
 pub type Translations = BTreeMap<(String, usize), (Option<usize>, Example)>;
@@ -55,7 +57,7 @@ pub fn compare(
     workspace: &Workspace,
     is_sample: bool,
 ) -> Result<()> {
-    let path = testkit::root().join(format!("../shared/corpus/gcp/{RECORDED}.examples.jsonl.gz"));
+    let path = schemas::path(&format!("gcp/{RECORDED}.examples.jsonl.gz"));
     let mut records =
         cratewright::read::text(&path)?.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
     let translation = |record: &Value| {
@@ -98,19 +100,6 @@ pub fn compare(
     }
     ensure!(all > 0 && same * 100 >= all * AGREEING, "fewer than {AGREEING}% agree");
     Ok(())
-}
-
-/// The top-level outputs of type string, by token.
-fn string_outputs(plan: &Plan<'_>) -> Value {
-    let strings = |object: ObjectId| {
-        Vec::from_iter(plan[object].fields.iter().filter(|field| field.ty == Ty::String).map(|field| field.wire()))
-    };
-    let resources = plan.resources.iter().map(|resource| (resource.token, strings(resource.outputs)));
-    let functions = plan.functions.iter().map(|function| match function.returns {
-        Some(Ty::Object(result)) => (function.token, strings(result)),
-        _ => (function.token, Vec::new()),
-    });
-    resources.chain(functions).collect()
 }
 
 /// A record or a result with its lists in one order, and with secrets as the records have them.

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 use signature::Signature;
 
@@ -56,7 +56,6 @@ pub struct Function {
 pub const FUNCTIONS: &[Function] = &[
 ";
 
-/// Writes the Terraform runtime's typed functions from the engine's own list.
 #[derive(clap::Args)]
 pub struct Functions {
     /// Writes nothing, and fails if a file is out of date.
@@ -94,7 +93,7 @@ impl Functions {
 /// The pinned OpenTofu's functions. Each has a second name, under `core::`, which is left out.
 fn engine_functions() -> Result<BTreeMap<String, Json>> {
     let scratch = tempfile::tempdir()?;
-    let sandbox = testkit::Tools::find().map_err(|reason| anyhow!(reason))?.sandbox(scratch.path());
+    let sandbox = crate::tools::find()?.sandbox(scratch.path());
     let printed = testkit::succeed(sandbox.command("tofu").args(["metadata", "functions", "-json"]));
     let mut functions: BTreeMap<String, Json> =
         serde_json::from_value(serde_json::from_str::<Json>(&printed)?["function_signatures"].take())?;

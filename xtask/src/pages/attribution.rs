@@ -6,7 +6,8 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, ensure};
 use cratewright::Package;
 
-use super::{percent, properties, share};
+use super::properties;
+use crate::sweep::{percent, share};
 
 /// The greatest share of sentences that may be more like another property's than like their own, in percent. Some
 /// always are, since a page and a schema are worded apart, and have mistakes of their own.

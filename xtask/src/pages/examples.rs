@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
-use cratewright::generate::{Crate, Job, Runtime};
+use cratewright::generate::Crate;
 use cratewright::internal::plan::{Plan, Source};
 use cratewright::internal::program::{Example, Translator};
 use cratewright::internal::prose::Description;
@@ -11,9 +11,9 @@ use cratewright::usage::Usage;
 use cratewright::{Engine, Package};
 use testkit::Workspace;
 
-use super::{Pages, percent, share};
-use crate::examples::{Batch, NAMES};
-use crate::process;
+use super::Pages;
+use crate::examples::Batch;
+use crate::sweep::{self, descriptions, percent, share};
 
 /// The least share of the examples that fit their schema that must be translated, in percent.
 const TRANSLATED: f64 = 95.0;
@@ -27,12 +27,12 @@ const SAMPLED: &[&str] = &["google_pubsub_", "google_dns_", "google_secret_", "a
 pub fn check(options: &Pages, name: &str, package: &Package) -> Result<()> {
     let plan = Plan::new(package, &[])?;
     let translator = Translator::new(&plan, []);
-    let resources = package.resources.iter().map(|(token, item)| (token, &item.docs));
-    let items = resources.chain(package.functions.iter().map(|(token, item)| (token, &item.docs)));
     let is_whole = !options.sample || package.resources.len() < 100;
     let (mut seen, mut examples, mut missed) = (HashSet::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for (token, docs) in items.filter(|(token, _)| is_whole || SAMPLED.iter().any(|part| token.contains(part))) {
-        let description = Description::for_engine(Engine::Terraform, &docs.description);
+    for (token, text) in
+        descriptions(package).filter(|(token, _)| is_whole || SAMPLED.iter().any(|part| token.contains(part)))
+    {
+        let description = Description::for_engine(Engine::Terraform, text);
         for source in description.examples().iter().filter(|source| seen.insert(source.text.clone())) {
             match translator.translate(&source.text) {
                 Ok(example) => examples.push(example),
@@ -80,15 +80,6 @@ fn compile(folder: &str, package: &Package, examples: &[Example]) -> Result<()> 
     let name = batch.write(&workspace)?;
     let usage = Usage::scan(&[workspace.dir().join(&name)])?;
     let krate = Crate::new(Source { used_by: Some(&usage), ..Source::from(package) });
-    let job = Job { runtime: Runtime::Path(testkit::runtime()), ..Job::new(workspace.dir().join(folder), vec![krate]) };
-    job.render()?.write(&job.out)?;
-    process::run(workspace.cargo("clippy").args([
-        "--quiet",
-        "--package",
-        &name,
-        "--no-deps",
-        "--",
-        "-Dwarnings",
-        NAMES,
-    ]))
+    sweep::generate(workspace.dir().join(folder), vec![krate])?;
+    Batch::lint(&workspace, &name)
 }

@@ -4,17 +4,15 @@
 mod attribution;
 mod examples;
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use cratewright::Package;
 use cratewright::internal::model::{Property, ResourceKind, Shape};
 use cratewright::read::{self, Schema};
-use testkit::Workspace;
 
-use crate::process;
+use crate::schemas;
+use crate::sweep::{percent, share};
 
 /// The pages, and the schema that goes with them.
 const PROVIDERS: &[(&str, &str)] = &[
@@ -58,7 +56,7 @@ impl Pages {
 
     fn provider(&self, name: &str, schema: &str) -> Result<()> {
         let version = schema.rsplit('-').next().map(read::version).transpose()?;
-        let (bare, dir) = (read::file(&corpus(&format!("{schema}.json.gz")))?.with_version(version), unpacked(name)?);
+        let (bare, dir) = (read::file(&schemas::release(schema))?.with_version(version), schemas::pages(name)?);
         let (Schema { package, warnings }, bare) = (bare.clone().with_pages(&dir)?, bare.package);
         warnings.iter().for_each(|warning| println!("  {warning}"));
         let mut undescribed = without_descriptions(&package);
@@ -92,26 +90,6 @@ impl Pages {
     }
 }
 
-fn corpus(path: &str) -> PathBuf {
-    testkit::root().join("../shared/corpus").join(path)
-}
-
-/// The folder of a provider's pages, such as `google-7.33.0`.
-pub fn unpacked(name: &str) -> Result<PathBuf> {
-    let dir = Workspace::target_dir().join("pages").join(name);
-    let unpack = |into: &Path| {
-        fs::create_dir_all(into)?;
-        let archive = corpus(&format!("terraform-pages/{name}.tar.gz"));
-        process::run(Command::new("tar").arg("-xzf").arg(archive).arg("-C").arg(into))
-    };
-    if !dir.exists() {
-        let partial = dir.with_extension("partial");
-        unpack(&partial)?;
-        fs::rename(partial, &dir)?;
-    }
-    Ok(dir)
-}
-
 /// Each property of a resource or nested type once, with its owner's token.
 fn properties(package: &Package) -> impl Iterator<Item = (&str, &Property)> {
     let own = package.resources.iter().flat_map(|(token, item)| {
@@ -142,12 +120,4 @@ fn without_descriptions(package: &Package) -> Package {
     let members = lists.into_iter().flatten().map(|property| &mut property.docs);
     docs.into_iter().chain(members).for_each(|docs| docs.description.clear());
     package
-}
-
-fn percent(part: usize, whole: usize) -> f64 {
-    if whole == 0 { 100.0 } else { 100.0 * part as f64 / whole as f64 }
-}
-
-fn share(part: usize, whole: usize) -> String {
-    format!("{part} of {whole} ({:.2}%)", percent(part, whole))
 }

@@ -17,6 +17,8 @@ use cratewright::usage::Usage;
 use cratewright::{Package, fix, read};
 
 use self::project::{Programs, Project};
+use crate::schemas;
+use crate::sweep::{descriptions, percent};
 
 /// The pairs, the quick ones first. Small real upgrades have no certain change, so two are invented.
 const PAIRS: &[[&str; 2]] = &[
@@ -61,13 +63,12 @@ impl Upgrades {
 
 /// Checks one pair, prints its figures, and gives its faults.
 fn check(pair: &[&str; 2], step: usize) -> Result<Vec<String>> {
-    let path =
-        |name: &str| if name.ends_with(".json") { name.to_owned() } else { format!("../shared/corpus/{name}.json.gz") };
-    let [old, new] = pair.map(|name| read::file(&testkit::root().join(path(name))));
+    let path = |name: &str| if name.ends_with(".json") { testkit::root().join(name) } else { schemas::release(name) };
+    let [old, new] = pair.map(|name| read::file(&path(name)));
     let (old, new) = (old?, new?.package);
     // The corpus has only the new release's pages. Their examples count where they are right for the old one.
     let described = match pair[1].strip_prefix("terraform/") {
-        Some(release) => old.clone().with_pages(&crate::pages::unpacked(release)?)?.package,
+        Some(release) => old.clone().with_pages(&schemas::pages(release)?)?.package,
         None => old.package.clone(),
     };
     let (old, mut programs) = (old.package, examples(&described)?);
@@ -116,7 +117,7 @@ fn check(pair: &[&str; 2], step: usize) -> Result<Vec<String>> {
         programs.keys().filter(|number| !uncertain.contains(number)).count(),
         after.edits.len(),
         fixed.len(),
-        100.0 * fixed.len() as f64 / programs.len() as f64,
+        percent(fixed.len(), programs.len()),
     );
 
     programs.retain(|number, _| fixed.contains_key(number));
@@ -131,10 +132,9 @@ fn check(pair: &[&str; 2], step: usize) -> Result<Vec<String>> {
 fn examples(package: &Package) -> Result<Programs> {
     let plan = Plan::new(package, &[])?;
     let translator = Translator::new(&plan, []);
-    let resources = package.resources.iter().map(|(token, item)| (token, &item.docs));
     let mut examples = BTreeSet::new();
-    for (token, docs) in resources.chain(package.functions.iter().map(|(token, item)| (token, &item.docs))) {
-        let description = Description::for_engine(package.engine, &docs.description);
+    for (token, text) in descriptions(package) {
+        let description = Description::for_engine(package.engine, text);
         let translated = description.examples().iter().filter_map(|source| translator.translate(&source.text).ok());
         let mut own: Vec<_> = translated.collect();
         own.extend(own.is_empty().then(|| translator.minimal(token)).flatten());

@@ -7,13 +7,15 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use cratewright::generate::{Crate, Job, Runtime, Source};
-use cratewright::internal::model::{Returns, Type};
+use cratewright::generate::{Crate, Source};
+use cratewright::internal::plan::Plan;
 use cratewright::usage::Usage;
 use cratewright::{Engine, Package};
 use proc_macro2::{TokenStream, TokenTree};
 use serde_json::Value;
 use testkit::Workspace;
+
+use crate::sweep;
 
 /// The source of each program, by its number.
 pub type Programs = BTreeMap<usize, String>;
@@ -70,13 +72,8 @@ impl Project {
         self.write_programs(programs);
         let usage = Usage::scan(&[self.dir()])?.forgiving();
         let krate = Crate::new(Source { used_by: Some(&usage), ..package.into() });
-        let job = Job {
-            runtime: Runtime::Path(testkit::runtime()),
-            ..Job::new(self.workspace.dir().join("sdks"), vec![krate])
-        };
-        job.render()?.write(&job.out)?;
-        // This writes the workspace's own manifest.
-        self.workspace.cargo("check");
+        sweep::generate(self.workspace.dir().join("sdks"), vec![krate])?;
+        self.workspace.settle();
         Ok(())
     }
 
@@ -134,15 +131,7 @@ impl Project {
     /// What each program registers or writes.
     pub fn run(&self, programs: &Programs, package: &Package) -> Result<BTreeMap<usize, Value>> {
         self.write(programs, package)?;
-        let resources = package.resources.iter().map(|(token, item)| (token, &item.outputs[..]));
-        let functions = package.functions.iter().map(|(token, item)| match &item.returns {
-            Returns::Object(result) => (token, &result.properties[..]),
-            _ => (token, &[][..]),
-        });
-        let strings = resources.chain(functions).map(|(token, outputs)| {
-            (token.clone(), Value::from_iter(outputs.iter().filter(|it| it.ty == Type::String).map(|it| &*it.name)))
-        });
-        self.workspace.write("strings.json", &Value::from_iter(strings).to_string());
+        self.workspace.write("strings.json", &sweep::string_outputs(&Plan::new(package, &[])?).to_string());
         let printed = testkit::succeed(self.workspace.cargo("run").args(["--quiet", "--"]).arg(self.workspace.dir()));
         let lines = printed.lines().filter(|line| line.starts_with('['));
         Ok(lines.map(serde_json::from_str).collect::<Result<_, _>>()?)

@@ -2,18 +2,19 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, ensure};
-use cratewright::generate::{Crate, Generated, Job, Runtime, Supply};
+use anyhow::{Context, Result};
+use cratewright::generate::{Crate, Generated, Job, Supply};
 use cratewright::internal::model::{KUBERNETES, SchemaKind};
 use cratewright::internal::plan::Source;
 use cratewright::{Package, read};
 use testkit::Workspace;
 
+use crate::sweep;
+
 /// Where a package that a schema refers to may be.
-const SUPPLIERS: &[&str] = &["corpus/pulumi-edge", "corpus/pulumi"];
+const SUPPLIERS: &[&str] = &["pulumi-edge", "pulumi"];
 
 /// All that custom resources need of the Kubernetes package.
 static OBJECT_META: LazyLock<[String; 1]> = LazyLock::new(|| ["kubernetes:meta/v1:ObjectMeta".to_owned()]);
@@ -28,20 +29,23 @@ pub struct Entry {
     pub absent: Vec<String>,
 }
 
-/// The schema files in these folders of `../shared` whose path contains `filter`.
+/// A file or folder of the corpus, such as `crds`.
+pub fn path(name: &str) -> PathBuf {
+    testkit::root().join("../shared/corpus").join(name)
+}
+
+/// The schema of a release, such as `gcp/gcp-7.21.0`.
+pub fn release(name: &str) -> PathBuf {
+    path(&format!("{name}.json.gz"))
+}
+
+/// The schema files in these folders of the corpus whose path contains `filter`.
 pub fn files(folders: &[&str], filter: &str) -> Result<Vec<PathBuf>> {
-    files_in(folders.iter().map(|folder| testkit::root().join("../shared").join(folder)), filter)
+    files_in(folders.iter().map(|folder| path(folder)), filter)
 }
 
-/// The schema files in these folders whose path contains `filter`.
+/// The same for any folders.
 pub fn files_in(folders: impl IntoIterator<Item = PathBuf>, filter: &str) -> Result<Vec<PathBuf>> {
-    let files = listed(folders, filter)?;
-    ensure!(!files.is_empty(), "no schema matches {filter:?}");
-    Ok(files)
-}
-
-/// The same, which may be none.
-pub fn listed(folders: impl IntoIterator<Item = PathBuf>, filter: &str) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for folder in folders {
         for entry in folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))? {
@@ -61,8 +65,8 @@ pub fn listed(folders: impl IntoIterator<Item = PathBuf>, filter: &str) -> Resul
 /// The folders of the published modules, of the modules within those, and of the sets of custom resource definitions.
 pub fn folders(filter: &str) -> Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
-    for (folder, prefix) in [("corpus/crds", ""), ("corpus/terraform-programs", "module-")] {
-        let folder = testkit::root().join("../shared").join(folder);
+    for (folder, prefix) in [("crds", ""), ("terraform-programs", "module-")] {
+        let folder = path(folder);
         for entry in folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))? {
             let (archive, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
             if name.to_string_lossy().starts_with(prefix) && archive.to_string_lossy().contains(filter) {
@@ -77,6 +81,11 @@ pub fn folders(filter: &str) -> Result<Vec<PathBuf>> {
     Ok(folders)
 }
 
+/// The folder of a provider's pages, such as `google-7.33.0`.
+pub fn pages(release: &str) -> Result<PathBuf> {
+    unpacked(&path(&format!("terraform-pages/{release}.tar.gz")))
+}
+
 fn unpacked_root() -> PathBuf {
     testkit::root().join("target/unpacked")
 }
@@ -85,8 +94,12 @@ fn unpacked_root() -> PathBuf {
 fn unpacked(archive: &Path) -> Result<PathBuf> {
     let name = archive.file_name().unwrap_or_default().to_string_lossy();
     let folder = unpacked_root().join(name.trim_end_matches(".tar.gz"));
-    fs::create_dir_all(&folder)?;
-    crate::process::run(Command::new("tar").arg("-xzf").arg(archive).arg("-C").arg(&folder))?;
+    if !folder.exists() {
+        // Under another name at first, so that a folder which exists is complete.
+        let partial = unpacked_root().join(&*name);
+        testkit::unpack(archive, &partial);
+        fs::rename(partial, &folder)?;
+    }
     Ok(folder)
 }
 
@@ -149,20 +162,12 @@ impl Entry {
             let (supply, only) = if index == 0 { (Supply::Generated, &[][..]) } else { (Supply::IfUsed, needed) };
             Crate { supply, ..Crate::new(Source { crate_name: Some(name), only, ..package.into() }) }
         });
-        Job {
-            out: workspace.dir().join(&self.name),
-            runtime: Runtime::Path(testkit::runtime()),
-            crates: crates.collect(),
-        }
+        sweep::job(workspace.dir().join(&self.name), crates.collect())
     }
 
     /// Writes its crate, and those that it uses, into the workspace.
     pub fn generate(&self, workspace: &Workspace) -> cratewright::Result<Generated> {
-        let names = self.crate_names();
-        let job = self.job(workspace, &names);
-        let generated = job.render()?;
-        generated.write(&job.out)?;
-        Ok(generated)
+        sweep::write(&self.job(workspace, &self.crate_names()))
     }
 }
 
