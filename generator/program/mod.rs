@@ -17,6 +17,9 @@ mod functions;
 mod lower;
 mod print;
 mod sdks;
+#[allow(dead_code)]
+#[cfg(feature = "convert")]
+mod signature;
 pub mod syntax;
 #[cfg(feature = "convert")]
 pub mod terraform;
