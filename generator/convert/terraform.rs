@@ -59,7 +59,7 @@ pub fn convert(start: Conversion, mut files: Files, crates: &Crates<'_>) -> Resu
     let modules = modules(&configuration, (dir, out), &providers, &mut warnings);
     let bindings = modules.iter().map(|module| Plan::new(module, &[])).collect::<Result<Vec<_>>>()?;
     let plans: Vec<_> = providers.iter().copied().chain(&bindings).collect();
-    let translated = with_deep_stack(|| terraform::translate(&configuration, &plans));
+    let translated = terraform::translate(&configuration, &plans);
     let errors = |faults: Vec<Fault>| Vec::from_iter(faults.into_iter().map(|it| in_dir(configuration.error(it))));
     let translated = translated.map_err(errors)?;
     let listed = |Fault { at, message }| {
@@ -67,7 +67,6 @@ pub fn convert(start: Conversion, mut files: Files, crates: &Crates<'_>) -> Resu
         Diagnostic { is_error: false, message, file, line: at.line, column: at.column }
     };
     let mut raw: Vec<_> = translated.raw.into_iter().map(listed).collect();
-    raw.sort_by_key(|place| (place.file.clone(), place.line, place.column));
     raw.dedup();
     drop(bindings);
 
@@ -139,12 +138,10 @@ fn versions(configuration: &Configuration, dir: &Path) -> Result<BTreeMap<String
         let version = read::version(version?.as_text()?.trim_start_matches(['=', ' '])).ok()?;
         Some((address.rsplit('/').next()?.to_lowercase(), version))
     };
-    let lists = configuration.all("terraform").flat_map(|settings| settings.all("required_providers"));
-    let required =
-        lists.flat_map(|list| list.attributes.iter()).filter_map(|entry| match entry.value.literal_fields() {
-            Ok(fields) => pin(fields.get("source").and_then(Expr::as_text).or(entry.name())?, fields.get("version")),
-            Err(_) => pin(entry.name()?, Some(&entry.value)),
-        });
+    let required = configuration.required_providers().filter_map(|entry| match entry.value.literal_fields() {
+        Ok(fields) => pin(fields.get("source").and_then(Expr::as_text).or(entry.name())?, fields.get("version")),
+        Err(_) => pin(entry.name()?, Some(&entry.value)),
+    });
     let mut versions: BTreeMap<_, _> = required.collect();
     let path = dir.join(".terraform.lock.hcl");
     if path.exists() {

@@ -77,6 +77,12 @@ impl<'p> Sdks<'p> {
         &self.plans[id.sdk][id.object].fields[id.index]
     }
 
+    /// The property that has this wire name.
+    pub fn find_field(&self, sdk: SdkId, object: ObjectId, name: &str) -> Option<FieldId> {
+        let index = self.plans[sdk][object].fields.binary_search_by(|field| field.wire().cmp(name)).ok()?;
+        Some(FieldId { sdk, object, index })
+    }
+
     pub fn find_resource(&self, token: &str) -> Option<ItemId> {
         self.exact(|plan| plan.resources.binary_search_by(|item| item.token.cmp(token)).ok())
             .or_else(|| abbreviated(&self.resources, token))

@@ -3,10 +3,9 @@
 use super::check::{self, Mode};
 use super::lower::{Needs, files};
 use super::sdks::Sdks;
-use super::syntax::hcl::Configuration;
+use super::syntax::hcl::{self, Configuration};
 use super::syntax::tree::Fault;
 use super::syntax::with_deep_stack;
-use crate::model::Syntax;
 use crate::plan::{Plan, Ty};
 
 /// A program that writes the same configuration.
@@ -32,14 +31,14 @@ pub fn translate(configuration: &Configuration, plans: &[&Plan<'_>]) -> Result<T
     })
 }
 
-/// The answer that `plans` give to a [`Nesting`](super::syntax::hcl::Nesting).
+/// The answer that `plans` give to a [`Nesting`](hcl::Nesting).
 pub fn nesting(plans: &[&Plan<'_>], keyword: &str, ty: &str, path: &[&str]) -> Option<usize> {
-    let token = check::terraform::token(keyword, ty);
+    let token = hcl::token(keyword, ty);
     let (plan, resource) = plans.iter().find_map(|plan| Some((plan, plan.resource(&token)?)))?;
     let (mut object, mut labels) = (resource.inputs, None);
     for name in path {
         let field = plan[object].field(name)?;
-        if !matches!(field.property.syntax, Syntax::Block | Syntax::BlockInList | Syntax::BlockInSet) {
+        if !check::terraform::is_block(field.property.syntax) {
             return None;
         }
         labels = Some(usize::from(matches!(field.ty, Ty::Map(_))));

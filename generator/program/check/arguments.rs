@@ -55,10 +55,9 @@ pub fn property(scope: &Scope<'_>, sdk: SdkId, object: ObjectId, name: &str) -> 
     let respelled = || {
         let letters = |name: &str| names::snake(name).replace('_', "");
         let wanted = letters(name);
-        fields.iter().position(|field| letters(field.wire()) == wanted)
+        Some(FieldId { sdk, object, index: fields.iter().position(|field| letters(field.wire()) == wanted)? })
     };
-    let exact = fields.binary_search_by(|field| field.wire().cmp(name)).ok();
-    Some(FieldId { sdk, object, index: exact.or_else(|| scope.is_lenient().then(respelled)?)? })
+    scope.sdks.find_field(sdk, object, name).or_else(|| scope.is_lenient().then(respelled)?)
 }
 
 /// The one value that all of `fields` are read from, if they are `a = whole.a`, `b = whole.b` and so on for every input

@@ -2,7 +2,7 @@
 
 use super::convert::{convert, required, to_dynamic, value_as};
 use super::each::{Pass, collection};
-use super::expression::{entry, numbers, plain_value};
+use super::expression::{numbers, plain_value};
 use super::reference::position;
 use super::{Checked, Scope};
 use crate::program::syntax::tree;
@@ -50,7 +50,7 @@ pub fn entries(scope: &mut Scope<'_>, expr: &tree::Expr) -> Checked<Expr> {
     let pass = Pass::over(scope, collection, ["key", "value"])?;
     let members = [("key", pass.key()), ("value", pass.value())];
     let ty = Ty::Record(members.iter().map(|(name, member)| ((*name).to_owned(), member.ty.clone())).collect());
-    let entries = members.map(|(name, member)| entry(Expr::text(name), member, &Default::default()));
+    let entries = members.map(|(name, member)| Expr::entry(Expr::text(name), member, &Default::default()));
     Ok(pass.collect(None, to_dynamic(Expr::new(Input::Object, entries, Ty::Input)).retyped(ty)))
 }
 

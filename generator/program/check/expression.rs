@@ -4,7 +4,7 @@ use super::convert::{boolean, convert, eventual_as, float, integer, is_sendable,
 use super::input::{Destination, input};
 use super::outputs::{known, lift, output_of};
 use super::{Checked, Scope, assumed, builtins, each, reference};
-use crate::program::syntax::tree::{self, Comments, ExprKind, Fields, Operator};
+use crate::program::syntax::tree::{self, ExprKind, Fields, Operator};
 use crate::program::typed::{Conversion, Eventual, Expr, Input, Op, Ty};
 
 /// The number of parts in the largest type. Locals that each repeat the last would otherwise grow exponentially.
@@ -86,11 +86,6 @@ pub fn list_literal(scope: &mut Scope<'_>, items: &[tree::Expr], wanted: Option<
     Ok(Expr::new(Op::List, values, ty.list()))
 }
 
-pub fn entry(key: Expr, value: Expr, comments: &Comments) -> Expr {
-    let ty = value.ty.clone();
-    Expr::new(Op::Entry(comments.clone()), [key, value], ty)
-}
-
 /// A map if its values have one type, and else a dynamic value whose fields keep theirs.
 pub fn object_literal(scope: &mut Scope<'_>, fields: &Fields, wanted: Option<&Ty>) -> Checked<Expr> {
     let (mut keys, mut values) = (Vec::new(), Vec::new());
@@ -105,7 +100,7 @@ pub fn object_literal(scope: &mut Scope<'_>, fields: &Fields, wanted: Option<&Ty
         keys.into_iter()
             .zip(values)
             .zip(fields.iter())
-            .map(|((key, value), it)| entry(key, value, &it.comments))
+            .map(|((key, value), it)| Expr::entry(key, value, &it.comments))
             .collect()
     };
     let shared = values.iter().map(|value| value.ty.clone()).reduce(|a, b| a.unify(&b));

@@ -3,7 +3,7 @@
 use super::convert::{
     convert, eventual_as, expecting, integer, is_sendable, literal_as, required, same_on_the_wire, to_dynamic, value_as,
 };
-use super::expression::{entry, object_literal};
+use super::expression::object_literal;
 use super::outputs::{cast, lift, output_of};
 use super::{Checked, Scope, arguments, assumed, each, reference, resource};
 use crate::model::Literal;
@@ -106,7 +106,7 @@ pub fn map<'p>(scope: &mut Scope<'p>, fields: &Fields, to: Destination<'p>) -> C
     }
     let mut entries = Vec::new();
     for (key, field) in keys.into_iter().zip(fields.iter()) {
-        entries.push(entry(key, input(scope, &field.value, to)?, &field.comments));
+        entries.push(Expr::entry(key, input(scope, &field.value, to)?, &field.comments));
     }
     Ok(Expr::new(if *to.ty == plan::Ty::Any { Input::Object } else { Input::Map }, entries, Ty::Input))
 }

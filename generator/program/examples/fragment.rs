@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::{Package, Property, Shape, Type};
-use crate::program::check;
 use crate::program::syntax::hcl::{Block, Configuration};
 use crate::program::syntax::tree::{Comments, Expr, ExprKind, Fault, Field, Place, Source};
 
@@ -52,7 +51,7 @@ pub fn complete(package: &Package, example: &mut Configuration) -> bool {
         let mut may_assume = false;
         block.walk(&mut |expr, _| may_assume |= fragment.undeclared(expr).is_some());
         if may_assume {
-            let item = package.resources.get(&token(block));
+            let item = package.resources.get(&block.token());
             fragment.block(block, item.map_or(&[], |item| &item.inputs));
         }
     }
@@ -61,25 +60,12 @@ pub fn complete(package: &Package, example: &mut Configuration) -> bool {
     assumes
 }
 
-/// The token of what a block declares.
-fn token(block: &Block) -> String {
-    check::terraform::token(&block.keyword, block.label(0))
-}
-
 /// What references call the things that a block declares.
 fn addresses(block: &Block) -> Vec<String> {
     match &*block.keyword {
         "locals" => block.attributes.iter().filter_map(Field::name).map(|name| format!("local.{name}")).collect(),
-        "variable" => vec![format!("var.{}", block.label(0))],
-        "module" => vec![token(block)],
-        "provider" => block
-            .attributes
-            .get("alias")
-            .and_then(Expr::as_text)
-            .map(|it| format!("{}.{it}", token(block)))
-            .into_iter()
-            .collect(),
-        _ => vec![format!("{}.{}", token(block), block.label(1))],
+        "provider" if block.alias().is_none() => Vec::new(),
+        _ => Vec::from_iter(block.address()),
     }
 }
 
@@ -153,12 +139,10 @@ impl<'p> Fragment<'p> {
         }
         let outer = self.bound.len();
         if block.keyword == "dynamic" {
-            let iterator = block.attributes.get("iterator").and_then(|iterator| names(iterator).pop());
-            self.bound.push(iterator.unwrap_or(block.label(0)).to_owned());
+            self.bound.push(block.iterator().to_owned());
         }
         for inner in &mut block.blocks {
-            let name = if inner.keyword == "dynamic" { inner.label(0) } else { &inner.keyword };
-            let members = if block.keyword == "dynamic" { properties } else { self.members(ty(name)) };
+            let members = if block.keyword == "dynamic" { properties } else { self.members(ty(inner.property())) };
             self.block(inner, members);
         }
         self.bound.truncate(outer);

@@ -14,6 +14,7 @@ use super::typed::{Body, Op, Request};
 use crate::model::Engine;
 use crate::plan::Plan;
 
+/// The place of a fault that has no other, and of all that a minimal example has.
 const START: Place = Place { file: 0, line: 1, column: 1 };
 
 /// Makes the examples of one crate, from any number of threads.

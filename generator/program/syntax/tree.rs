@@ -220,8 +220,12 @@ impl Field {
 }
 
 impl Fields {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.iter().find(|field| field.name() == Some(name))
+    }
+
     pub fn get(&self, name: &str) -> Option<&Expr> {
-        self.iter().find(|field| field.name() == Some(name)).map(|field| &field.value)
+        self.field(name).map(|field| &field.value)
     }
 
     pub(crate) fn take(&mut self, name: &str) -> Option<Expr> {

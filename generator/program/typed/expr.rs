@@ -2,6 +2,7 @@
 
 use super::{Detail, Function, Op, Ty, Variable};
 use crate::program::sdks::Sdks;
+use crate::program::syntax::tree::Comments;
 
 /// An operation on operands, and the type of its result.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,6 +31,11 @@ impl Expr {
 
     pub fn variable(variable: &Variable, ty: Ty) -> Self {
         Self::new(Op::Variable(variable.clone()), [], ty)
+    }
+
+    pub fn entry(key: Self, value: Self, comments: &Comments) -> Self {
+        let ty = value.ty.clone();
+        Self::new(Op::Entry(comments.clone()), [key, value], ty)
     }
 
     /// `op` with this as its only operand.

@@ -75,6 +75,14 @@ fn what_does_not_fit_its_schema_is_kept_and_listed() {
 }
 
 #[test]
+fn an_untyped_block_keeps_names_as_text_only_where_the_engine_reads_them_so() {
+    let main = |text| translate(text).unwrap().main;
+    assert!(main("output a {\n type = list(string)\n value = []\n}").contains(r#""type" => "list(string)""#));
+    let provisioned = main("resource x_y a {\n provisioner b { when = destroy }\n c { when = path.root }\n}");
+    assert!(provisioned.contains(r#""when" => "destroy""#) && provisioned.contains("path::root()"), "{provisioned}");
+}
+
+#[test]
 fn a_long_chain_of_references_is_no_deep_recursion() {
     let links: String = (0..20_000).map(|number| format!("a{number} = local.a{}\n", number + 1)).collect();
     let main = translate(&format!("locals {{\n{links}a20000 = 1\n}}")).unwrap().main;

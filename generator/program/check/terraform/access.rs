@@ -5,7 +5,7 @@ use super::types::{self, exactly, fitted, planned, reference};
 use super::{Binding, Checked, Scope, misfit, note, raw};
 use crate::model::Syntax;
 use crate::plan::ObjectId;
-use crate::program::sdks::{FieldId, SdkId};
+use crate::program::sdks::SdkId;
 use crate::program::syntax::tree::{self, ExprKind};
 use crate::program::typed::{Expr, Op, Reference, Ty};
 use crate::read::nearest;
@@ -45,9 +45,7 @@ fn named<'s>(
             return Ok(match members.iter().find(|(member, _)| Some(*member) == wanted) {
                 Some((_, member)) => (member.clone(), steps[1..].to_vec()),
                 None => {
-                    let entry = |(name, member)| {
-                        Expr::new(Op::Entry(Default::default()), [Expr::text(name), member], Ty::Input)
-                    };
+                    let entry = |(name, member)| Expr::entry(Expr::text(name), member, &Default::default());
                     (types::map(members.into_iter().map(entry).collect()), steps)
                 }
             });
@@ -141,14 +139,15 @@ fn property(
     name: &str,
 ) -> Checked<Expr> {
     let owner = &scope.sdks.plan(sdk)[object];
-    let Some(index) = owner.fields.iter().position(|field| field.wire() == name && field.property.is_read()) else {
+    let Some(id) = scope.sdks.find_field(sdk, object, name).filter(|id| scope.sdks.field(*id).property.is_read())
+    else {
         note(scope, misfit(key.at, format!("`{}` has no attribute `{name}`", owner.token)))?;
         return Ok(exactly(base, &Ty::Any).then(Reference::Attribute(name.to_owned()), Ty::Any.output()));
     };
-    let field = &owner.fields[index];
+    let field = scope.sdks.field(id);
     let ty = planned(sdk, &field.ty);
     let read = if field.required_output { ty.clone() } else { ty.clone().optional() };
-    let read = base.then(Op::Property(FieldId { sdk, object, index }), read.output());
+    let read = base.then(Op::Property(id), read.output());
     Ok(match field.property.syntax {
         Syntax::BlockInList | Syntax::BlockInSet => read.then(Reference::Blocks, ty.list().output()),
         _ => read,

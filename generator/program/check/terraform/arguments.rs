@@ -11,7 +11,7 @@ use crate::plan::ObjectId;
 use crate::program::sdks::{FieldId, SdkId};
 use crate::program::syntax::hcl::Block;
 use crate::program::syntax::tree::{self, Comments, ExprKind, Field, Place};
-use crate::program::typed::{Expr, Gather, Input, Op, Reference, Ty};
+use crate::program::typed::{Expr, Gather, Input, Reference, Ty};
 use crate::read::nearest;
 
 type Object = (SdkId, ObjectId);
@@ -34,16 +34,16 @@ pub fn body_that_fits(scope: &mut Scope<'_>, object: Object, block: &Block, meta
         return Ok((whole, rest));
     }
     let (owner, mut fitting, mut faults) = (&scope.sdks.plan(object.0)[object.1], block.clone(), Vec::new());
-    let names = block.attributes.iter().filter_map(Field::name).chain(block.blocks.iter().map(name_of));
+    let names = block.attributes.iter().filter_map(Field::name).chain(block.blocks.iter().map(Block::property));
     for name in names.collect::<BTreeSet<_>>() {
         if name == "_" || meta.contains(&name) || owner.field(name).is_some_and(|field| field.required_input) {
             continue;
         }
         let attributes = fitting.attributes.iter().filter(|field| field.name() == Some(name));
-        let blocks = fitting.blocks.iter().filter(|inner| name_of(inner) == name);
+        let blocks = fitting.blocks.iter().filter(|inner| inner.property() == name);
         if let Err(fault) = setters(scope, object, attributes, blocks.collect()) {
             rest.attributes.0.extend(fitting.attributes.0.extract_if(.., |field| field.name() == Some(name)));
-            rest.blocks.extend(fitting.blocks.extract_if(.., |inner| name_of(inner) == name));
+            rest.blocks.extend(fitting.blocks.extract_if(.., |inner| inner.property() == name));
             faults.push(fault);
         }
     }
@@ -89,12 +89,12 @@ fn setters<'s>(
         sets.push((at, value.then(Input::Set(id, attribute.comments.clone()), Ty::Input)));
     }
     while let Some(first) = blocks.first().copied() {
-        let name = name_of(first);
+        let name = first.property();
         let id = find(scope, object, name, first.at)?;
         if names.contains(&name) {
             return Err(misfit(first.at, format!("`{name}` is both an attribute and a block")));
         }
-        let namesakes: Vec<_> = blocks.extract_if(.., |block| name_of(block) == name).collect();
+        let namesakes: Vec<_> = blocks.extract_if(.., |block| block.property() == name).collect();
         sets.extend(nested(scope, id, &namesakes)?.into_iter().map(|set| (first.at, set)));
         names.push(name);
     }
@@ -115,20 +115,14 @@ pub fn has_path(scope: &Scope<'_>, (sdk, object): Object, path: &tree::Expr) -> 
     Ok(())
 }
 
-/// The property that a block is for.
-pub fn name_of(block: &Block) -> &str {
-    if block.keyword == "dynamic" { block.label(0) } else { &block.keyword }
-}
-
-fn is_block(syntax: Syntax) -> bool {
+pub fn is_block(syntax: Syntax) -> bool {
     matches!(syntax, Syntax::Block | Syntax::BlockInList | Syntax::BlockInSet)
 }
 
 fn find(scope: &Scope<'_>, (sdk, object): Object, name: &str, at: Place) -> Checked<FieldId> {
     let owner = &scope.sdks.plan(sdk)[object];
-    let found = owner.fields.binary_search_by(|field| field.wire().cmp(name)).ok();
-    let found = found.filter(|index| owner.args.is_some() && owner.fields[*index].property.is_written());
-    found.map(|index| FieldId { sdk, object, index }).ok_or_else(|| {
+    let found = scope.sdks.find_field(sdk, object, name);
+    found.filter(|id| owner.args.is_some() && scope.sdks.field(*id).property.is_written()).ok_or_else(|| {
         let written = owner.fields.iter().filter(|field| field.property.is_written()).map(|field| field.wire());
         let hint = nearest(name, written).map(|other| format!("; the nearest is `{other}`")).unwrap_or_default();
         misfit(at, format!("`{}` has no argument `{name}`{hint}", owner.token))
@@ -173,10 +167,7 @@ fn nested(scope: &mut Scope<'_>, id: FieldId, blocks: &[&Block]) -> Checked<Vec<
         return Err(odd.at.fault(format!("`{name}` has no typed form with these labels")));
     }
     if labels > 0 {
-        let entry = |block: &&Block| {
-            let parts = [Expr::text(block.label(0)), body(scope, object, block, &[])?];
-            Ok(Expr::new(Op::Entry(block.comments.clone()), parts, Ty::Input))
-        };
+        let entry = |it: &&Block| Ok(Expr::entry(Expr::text(it.label(0)), body(scope, object, it, &[])?, &it.comments));
         return Ok(vec![set(types::map(blocks.iter().map(entry).collect::<Checked<_>>()?), Comments::default())]);
     }
     let is_single = matches!(wanted, Ty::Object(..));
@@ -201,19 +192,11 @@ fn nested(scope: &mut Scope<'_>, id: FieldId, blocks: &[&Block]) -> Checked<Vec<
     Ok(sets)
 }
 
-/// The name by which the content of a `dynamic` block knows each item.
-pub fn iterator(dynamic: &Block) -> &str {
-    match dynamic.attributes.get("iterator").map(|iterator| &iterator.kind) {
-        Some(ExprKind::Variable(name)) => name,
-        _ => dynamic.label(0),
-    }
-}
-
 /// A list of blocks. If the property `is_single`, and a condition decides on its one block, it is that or null.
 fn dynamic(scope: &mut Scope<'_>, object: Object, block: &Block, is_single: bool) -> Checked<Expr> {
     only(block, &["for_each", "iterator", "content"])?;
     let [content] = &block.blocks[..] else { return Err(block.at.fault("a `dynamic` block has one `content` block")) };
-    let (source, name) = (required(block, "for_each")?, iterator(block));
+    let (source, name) = (required(block, "for_each")?, block.iterator());
     let mut is_mentioned = false;
     content.walk(&mut |expr, _| is_mentioned |= matches!(&expr.kind, ExprKind::Variable(it) if it == name));
     // `test ? [1] : []` is how HCL says that a block is optional.

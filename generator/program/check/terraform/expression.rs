@@ -89,8 +89,11 @@ pub fn object<'p>(
 ) -> Checked<Expr> {
     let mut entries = Vec::new();
     for field in fields.iter() {
-        let parts = [value_as(scope, &field.key, &Ty::String)?, check(scope, &field.value)?];
-        entries.push(Expr::new(Op::Entry(field.comments.clone()), parts, Ty::Input));
+        entries.push(Expr::entry(
+            value_as(scope, &field.key, &Ty::String)?,
+            check(scope, &field.value)?,
+            &field.comments,
+        ));
     }
     if entries.iter().all(|entry| entry.operands[0].as_text().is_some()) {
         return Ok(types::map(entries));

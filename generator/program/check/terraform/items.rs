@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::super::order::{self, Edge};
-use super::{Checked, access, token};
+use super::{Checked, access};
 use crate::plan::names::snake;
 use crate::program::syntax::hcl::{Block, Configuration};
 use crate::program::syntax::tree::{Expr, ExprKind, Field, Place};
@@ -23,27 +23,10 @@ pub fn of(configuration: &Configuration) -> Vec<Item<'_>> {
             let address = |local: &Field| Some(format!("local.{}", local.name()?));
             items.extend(block.attributes.iter().map(|it| Item { address: address(it), block, local: Some(it) }));
         } else {
-            items.push(Item { address: address(block), block, local: None });
+            items.push(Item { address: block.address(), block, local: None });
         }
     }
     items
-}
-
-pub fn address(block: &Block) -> Option<String> {
-    let label = block.label(0);
-    Some(match (&*block.keyword, alias(block)) {
-        ("resource" | "data" | "ephemeral" | "action", _) => {
-            format!("{}.{}", token(&block.keyword, label), block.label(1))
-        }
-        ("variable", _) => format!("var.{label}"),
-        ("provider", Some(alias)) => format!("provider.{label}.{alias}"),
-        (keyword @ ("module" | "provider"), _) => format!("{keyword}.{label}"),
-        _ => return None,
-    })
-}
-
-pub fn alias(provider: &Block) -> Option<&str> {
-    provider.attributes.get("alias")?.as_text()
 }
 
 impl<'c> Item<'c> {
@@ -86,7 +69,7 @@ impl<'c> Item<'c> {
         let (block, label) = (self.block, self.block.label(0));
         match (&*block.keyword, self.local) {
             (_, Some(local)) => (local.name().unwrap_or_default(), "local"),
-            ("provider", _) => (alias(block).unwrap_or(label), "provider"),
+            ("provider", _) => (block.alias().unwrap_or(label), "provider"),
             ("variable", _) => (label, "var"),
             (_, _) if block.labels.len() == 2 => {
                 (block.label(1), label.split_once('_').map_or(label, |(_, rest)| rest))
@@ -137,7 +120,7 @@ pub fn sort<'i>(items: &'i [Item<'_>]) -> Checked<(Vec<usize>, Vec<&'i str>)> {
 
 /// Whether a resource names itself only where that is no cycle.
 fn only_provisioners_name(resource: &Block) -> bool {
-    let (own, mut is_named) = (address(resource), false);
+    let (own, mut is_named) = (resource.address(), false);
     let mut visit = |expr: &Expr, _: &[&str]| {
         is_named |= matches!(expr.kind, ExprKind::Index(..)) && access::address(expr).map(|it| it.1) == own;
     };

@@ -6,7 +6,7 @@ use super::types::{self, exactly, fitted, reference};
 use super::{Binding, Checked, Scope, access, add, group, only, required, setting};
 use crate::model::LONGEST_TUPLE;
 use crate::program::syntax::hcl;
-use crate::program::syntax::tree::{self, ExprKind, Field};
+use crate::program::syntax::tree::{self, ExprKind};
 use crate::program::typed::{Block, Expr, Op, Reference, Ty};
 
 /// What `build` adds, once for each instance if the block has a `count` or a `for_each`.
@@ -101,13 +101,9 @@ pub fn provider(scope: &Scope<'_>, source: &tree::Expr) -> Checked<Expr> {
     })
 }
 
-pub fn attribute<'b>(block: &'b hcl::Block, name: &str) -> Option<&'b Field> {
-    block.attributes.iter().find(|field| field.name() == Some(name))
-}
-
 /// The settings for the `depends_on` of `block`.
 pub fn depends_on(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Vec<Expr>> {
-    let Some(field) = attribute(block, "depends_on") else { return Ok(Vec::new()) };
+    let Some(field) = block.attributes.field("depends_on") else { return Ok(Vec::new()) };
     let (mut settings, mut comments) = (Vec::new(), field.comments.clone());
     for some in field.value.literal_items()?.chunks(LONGEST_TUPLE) {
         let each = some.iter().map(|source| declared(scope, source).and_then(|()| address(scope, source, false)));

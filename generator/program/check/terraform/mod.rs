@@ -24,6 +24,7 @@ mod variable;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+pub use self::arguments::is_block;
 use self::items::Item;
 use super::scope::{Binding, Components, Scope};
 use super::{Checked, Mode};
@@ -147,11 +148,6 @@ fn unfolded(statement: Statement) -> Vec<Statement> {
         }
         other => vec![other],
     }
-}
-
-/// The token of a resource, data source, ephemeral resource or provider, which is also how its address begins.
-pub fn token(keyword: &str, ty: &str) -> String {
-    if keyword == "resource" { ty.to_owned() } else { format!("{keyword}.{ty}") }
 }
 
 fn raw(text: &str) -> Expr {

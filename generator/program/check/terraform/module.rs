@@ -1,7 +1,7 @@
 //! Calls of modules: through the module's crate if there is one, and else by the names of its variables.
 
 use super::expression::value;
-use super::meta::{self, attribute, literal_text, text};
+use super::meta::{self, literal_text, text};
 use super::{Checked, Scope, add, arguments, or_untyped, required, setting, settings};
 use crate::program::syntax::hcl::Block;
 use crate::program::syntax::tree::{Comments, ExprKind};
@@ -47,7 +47,7 @@ pub fn call(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
 
 fn options(scope: &mut Scope<'_>, block: &Block) -> Checked<Vec<Expr>> {
     let mut options = Vec::new();
-    if let Some(version) = attribute(block, "version") {
+    if let Some(version) = block.attributes.field("version") {
         options.push(setting("version", &version.comments, [literal_text(&version.value)?]));
     }
     if let Some(providers) = block.attributes.get("providers") {

@@ -1,11 +1,11 @@
 //! Resources, data sources, ephemeral resources, providers, and the checks that may hold a data source.
 
 use super::expression::value;
-use super::meta::{self, attribute, flag, text};
+use super::meta::{self, flag, text};
 use super::{
     Binding, Checked, Scope, access, add, arguments, items, misfit, note, only, or_untyped, raw, setting, settings,
 };
-use super::{token, types, untyped};
+use super::{types, untyped};
 use crate::program::sdks::{ItemId, SdkId};
 use crate::program::syntax::hcl;
 use crate::program::syntax::tree::{self, Comments, ExprKind, Place};
@@ -29,7 +29,7 @@ fn find(scope: &Scope<'_>, sdk: SdkId, token: &str, at: Place) -> Checked<ItemId
 }
 
 pub fn provider(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
-    let (name, alias) = (block.label(0), items::alias(block));
+    let (name, alias) = (block.label(0), block.alias());
     let sdk = sdk(scope, name, block.at)?;
     if scope.sdks.plan(sdk).package.name != name {
         return Err(block.at.fault(format!("its crate does not know this provider as `{name}`")));
@@ -38,7 +38,7 @@ pub fn provider(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
     if let Some(odd) = ["alias", "for_each", "version"].into_iter().find(is_odd) {
         return Err(block.at.fault(format!("this `{odd}` has no typed form in a provider")));
     }
-    let id = find(scope, sdk, &token("provider", name), block.at)?;
+    let id = find(scope, sdk, &block.token(), block.at)?;
     let arguments = arguments::body(scope, (sdk, scope.sdks.resource(id).inputs), block, &["alias"])?;
     let op = if alias.is_some() { Op::from(Block::Alias(id)) } else { Request::Create(id).into() };
     let operands = [Expr::text(alias.unwrap_or_default()), arguments, settings(Settings::Resource, [])];
@@ -53,7 +53,7 @@ pub fn resource(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
         let provider = named.as_deref().and_then(|name| name.split(['.', '[']).next()).unwrap_or(implied);
         let mut rest = Vec::new();
         let typed = |scope: &mut Scope<'_>| {
-            let id = find(scope, sdk(scope, provider, block.at)?, &token(&block.keyword, ty), block.at)?;
+            let id = find(scope, sdk(scope, provider, block.at)?, &block.token(), block.at)?;
             let (arguments, misfits) =
                 arguments::body_that_fits(scope, (id.0, scope.sdks.resource(id).inputs), block, META)?;
             rest = untyped::settings(scope, &misfits, "argument")?;
@@ -93,16 +93,21 @@ pub fn resource(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
 /// The settings for a resource's meta-arguments, in which `itself` is `self`.
 fn options(scope: &mut Scope<'_>, block: &hcl::Block, itself: &Expr) -> Checked<Vec<Expr>> {
     let mut options = Vec::new();
-    if let Some(field) = attribute(block, "provider") {
+    if let Some(field) = block.attributes.field("provider") {
         options.push(setting("provider", &field.comments, [meta::provider(scope, &field.value)?]));
     }
     options.extend(meta::depends_on(scope, block)?);
-    if let Some(odd) = ["connection", "lifecycle", "provisioner"].into_iter().find_map(|name| attribute(block, name)) {
+    if let Some(odd) =
+        ["connection", "lifecycle", "provisioner"].into_iter().find_map(|name| block.attributes.field(name))
+    {
         return Err(odd.key.at.fault("this is a block, and is written as an attribute"));
     }
-    let own = items::address(block).unwrap_or_default();
-    let by_address =
-        if attribute(block, "count").or(attribute(block, "for_each")).is_some() { raw(&own) } else { itself.clone() };
+    let own = block.address().unwrap_or_default();
+    let by_address = if block.attributes.field("count").or(block.attributes.field("for_each")).is_some() {
+        raw(&own)
+    } else {
+        itself.clone()
+    };
     let bindings = vec![("self".to_owned(), Binding::Value(itself.clone())), (own, Binding::Value(by_address))];
     scope.with_bound(bindings, |scope| {
         for inner in &block.blocks {
@@ -112,8 +117,8 @@ fn options(scope: &mut Scope<'_>, block: &hcl::Block, itself: &Expr) -> Checked<
                     options.push(setting("connection", &inner.comments, [untyped::body(scope, inner, &[])?]))
                 }
                 "provisioner" => {
-                    let arguments = [Expr::text(inner.label(0)), untyped::body(scope, inner, &[])?];
-                    options.push(setting("provisioner", &inner.comments, arguments));
+                    let body = untyped::body_at(scope, inner, &["resource", "provisioner"], &[])?;
+                    options.push(setting("provisioner", &inner.comments, [Expr::text(inner.label(0)), body]));
                 }
                 _ => {}
             }
@@ -206,7 +211,7 @@ pub fn check(scope: &mut Scope<'_>, block: &hcl::Block) -> Checked<Expr> {
         [data] => {
             let (added, variable) = (resource(scope, data)?, scope.new_variable(items::loop_name(data.label(1))));
             let binding =
-                (items::address(data).unwrap_or_default(), Binding::Value(Expr::variable(&variable, added.ty.clone())));
+                (data.address().unwrap_or_default(), Binding::Value(Expr::variable(&variable, added.ty.clone())));
             Expr::new(Block::Let(variable), [added, scope.with_bound(vec![binding], assertions)?], Ty::Options)
         }
         [_, second, ..] => return Err(second.at.fault("a check has at most one data source")),

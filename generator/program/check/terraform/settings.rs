@@ -3,7 +3,7 @@
 use super::expression::value;
 use super::meta::literal_text;
 use super::{Checked, Scope, add, encryption, only, or_untyped, setting, untyped};
-use crate::program::syntax::hcl::{Block, Configuration};
+use crate::program::syntax::hcl::{Block, Configuration, looks_like_template};
 use crate::program::syntax::tree::Expr as Source;
 use crate::program::typed::{Expr, Op, Settings, Statement, Ty};
 
@@ -11,8 +11,7 @@ use crate::program::typed::{Expr, Op, Settings, Statement, Ty};
 pub fn find_providers(scope: &mut Scope<'_>, configuration: &Configuration) {
     // The engines have different default hosts, so only the namespace and the name count.
     let tail = |source: &str| source.to_lowercase().rsplit('/').take(2).map(str::to_owned).collect::<Vec<_>>();
-    let lists = configuration.all("terraform").flat_map(|block| block.all("required_providers"));
-    for entry in lists.flat_map(|list| list.attributes.iter()) {
+    for entry in configuration.required_providers() {
         let source =
             entry.value.literal_fields().ok().and_then(|fields| fields.get("source")).and_then(Source::as_text);
         let (Some(name), Some(source)) = (entry.name(), source) else { continue };
@@ -62,7 +61,7 @@ fn nested(scope: &mut Scope<'_>, block: &Block) -> Checked<()> {
         "backend" => {
             let body = untyped::body(scope, block, &[])?;
             let is_evaluated = |op: &Op| match op {
-                Op::Text(text) => text.contains("${") || text.contains("%{"),
+                Op::Text(text) => looks_like_template(text),
                 other => matches!(other, Op::Variable(_) | Op::Template | Op::Reference(_)),
             };
             if body.count(is_evaluated) > 0 {

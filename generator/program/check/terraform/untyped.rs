@@ -1,17 +1,16 @@
 //! Blocks that no schema describes, as the maps that stand for them in a `.tf.json` file.
 
-use super::arguments::{iterator, name_of};
 use super::expression::{object, value};
 use super::meta::{self, text};
-use super::{Binding, Checked, Scope, add, items, raw, types, variable};
-use crate::program::syntax::hcl::Block;
+use super::{Binding, Checked, Scope, add, raw, types, variable};
+use crate::program::syntax::hcl::{self, Block, Strings};
 use crate::program::syntax::tree::{self, Comments, ExprKind};
 use crate::program::typed::{Expr, Op, Statement, Ty};
 
 /// Adds a block of the top level just as it is.
 pub fn whole(scope: &mut Scope<'_>, block: &Block) -> Checked<()> {
     // The file keeps these names, so they mean there what they meant.
-    let scoped = block.all("data").chain([block]).filter_map(items::address);
+    let scoped = block.all("data").chain([block]).filter_map(Block::address);
     let has = |name| block.attributes.get(name).is_some();
     let is_settings = block.keyword == "terraform";
     let names = [("count", has("count")), ("each", has("for_each")), ("self", !block.blocks.is_empty())];
@@ -25,12 +24,12 @@ pub fn whole(scope: &mut Scope<'_>, block: &Block) -> Checked<()> {
 }
 
 pub fn entry(name: &str, comments: &Comments, value: Expr) -> Expr {
-    Expr::new(Op::Entry(comments.clone()), [Expr::text(name), value], Ty::Input)
+    Expr::entry(Expr::text(name), value, comments)
 }
 
 /// The body of `block`, less the attributes and blocks that have one of the names in `meta`.
 pub fn body(scope: &mut Scope<'_>, block: &Block, meta: &[&str]) -> Checked<Expr> {
-    body_of(scope, block, &block.keyword, meta)
+    body_at(scope, block, &[&block.keyword], meta)
 }
 
 /// A setting called `name` for each key and value of the body of `block`.
@@ -42,28 +41,27 @@ pub fn settings(scope: &mut Scope<'_>, block: &Block, name: &'static str) -> Che
     Ok(body(scope, block, &[])?.operands.into_iter().map(setting).collect())
 }
 
-/// `kind` is the block's keyword if the engine defines that block, and empty if a provider does.
-fn body_of(scope: &mut Scope<'_>, block: &Block, kind: &str, meta: &[&str]) -> Checked<Expr> {
+/// The same for a block within others. `path` has their keywords, and then its own.
+pub fn body_at(scope: &mut Scope<'_>, block: &Block, path: &[&str], meta: &[&str]) -> Checked<Expr> {
     let mut entries = Vec::new();
     for field in block.attributes.iter() {
         let name = field.name().unwrap_or_default();
-        let value = match (kind, name) {
+        let value = match (hcl::strings_of(path, name), name) {
             _ if meta.contains(&name) => continue,
-            ("variable" | "output", "description") | ("variable", "default") if looks_like_template(&field.value) => {
+            (Strings::Literal, _) if would_be_escaped(&field.value) => {
                 return Err(field.value.at.fault("this text cannot be kept, since its block has no typed form"));
             }
-            ("variable", "default") => variable::constant(scope, &field.value, &Ty::Any)?,
-            ("variable", "type") => Expr::text(text(&field.value)?),
-            ("required_providers", _) => requirement(scope, &field.value)?,
-            _ if is_read_as_written(kind, name) => as_written(scope, &field.value, name)?,
+            (Strings::Literal, "default") => variable::constant(scope, &field.value, &Ty::Any)?,
+            (Strings::Expression, _) => as_written(scope, &field.value, name)?,
+            _ if path == ["terraform", "required_providers"] => requirement(scope, &field.value)?,
             _ => value(scope, &field.value)?,
         };
         entries.push(entry(name, &field.comments, value));
     }
     let mut blocks: Vec<_> = block.blocks.iter().filter(|inner| !meta.contains(&&*inner.keyword)).collect();
     let mut dynamic = Vec::new();
-    while let Some(name) = blocks.first().map(|first| name_of(first)) {
-        let namesakes: Vec<_> = blocks.extract_if(.., |block| name_of(block) == name).collect();
+    while let Some(name) = blocks.first().map(|first| first.property()) {
+        let namesakes: Vec<_> = blocks.extract_if(.., |block| block.property() == name).collect();
         // The file cannot order fixed blocks among dynamic ones.
         if namesakes.iter().any(|block| block.keyword == "dynamic") {
             let all = namesakes.iter().map(|block| as_dynamic(scope, block)).collect::<Checked<_>>()?;
@@ -72,8 +70,7 @@ fn body_of(scope: &mut Scope<'_>, block: &Block, kind: &str, meta: &[&str]) -> C
         }
         let labelled = |inner: &&Block| {
             let within = |body, label: &String| types::map(vec![entry(label, &Comments::default(), body)]);
-            let kind = if is_the_engines(kind, name) { name } else { "" };
-            Ok(inner.labels.iter().rfold(body_of(scope, inner, kind, &[])?, within))
+            Ok(inner.labels.iter().rfold(body_at(scope, inner, &[path, &[name]].concat(), &[])?, within))
         };
         entries.push(entry(
             name,
@@ -91,48 +88,22 @@ fn as_dynamic(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
     if block.keyword != "dynamic" {
         entries.push(entry("for_each", types::list(vec![Expr::text("once")])));
         entries.push(entry("iterator", Expr::text("once_")));
-        entries.push(entry("content", body_of(scope, block, "", &[])?));
+        entries.push(entry("content", body_at(scope, block, &["dynamic", "content"], &[])?));
         let labels = types::list(block.labels.iter().map(Expr::text).collect());
         entries.extend((!block.labels.is_empty()).then(|| entry("labels", labels)));
         return Ok(types::map(entries));
     }
     entries.push(entry("for_each", value(scope, super::required(block, "for_each")?)?));
-    let binding = (iterator(block).to_owned(), Binding::Value(raw(iterator(block))));
+    let binding = (block.iterator().to_owned(), Binding::Value(raw(block.iterator())));
     entries.extend(scope.with_bound(vec![binding], |scope| body(scope, block, &["for_each"]))?.operands);
     Ok(types::map(entries))
 }
 
-/// Whether the engine defines the blocks called `name` within one of this kind. A provider may use the same words.
-fn is_the_engines(kind: &str, name: &str) -> bool {
-    match kind {
-        "resource" | "data" | "ephemeral" | "module" | "removed" => matches!(name, "lifecycle" | "provisioner"),
-        "check" | "lifecycle" | "terraform" | "encryption" | "remote_state_data_sources" => true,
-        _ => name == "fallback" && is_read_as_written(kind, "method"),
-    }
-}
-
 /// Whether the runtime would escape some text of a value. That is wrong where the engine reads no template.
-fn looks_like_template(source: &tree::Expr) -> bool {
+fn would_be_escaped(source: &tree::Expr) -> bool {
     let mut found = false;
-    let is_marked = |text: &str| text.contains("${") || text.contains("%{");
-    source.walk(&mut Vec::new(), &mut |expr, _| found |= expr.as_text().is_some_and(is_marked));
+    source.walk(&mut Vec::new(), &mut |expr, _| found |= expr.as_text().is_some_and(hcl::looks_like_template));
     found
-}
-
-/// Whether the engine takes this attribute of a block for names, and does not evaluate it.
-fn is_read_as_written(kind: &str, name: &str) -> bool {
-    match kind {
-        "state" | "plan" | "default" | "remote_state_data_source" | "fallback" => name == "method",
-        "resource" | "data" | "ephemeral" | "action" | "output" => matches!(name, "depends_on" | "provider"),
-        "module" => matches!(name, "depends_on" | "providers"),
-        "import" | "moved" | "removed" => matches!(name, "from" | "to" | "provider"),
-        "lifecycle" => matches!(name, "ignore_changes" | "replace_triggered_by"),
-        "action_trigger" => matches!(name, "events" | "actions"),
-        "provisioner" => matches!(name, "when" | "on_failure"),
-        "dynamic" => name == "iterator",
-        "terraform" => matches!(name, "experiments" | "language"),
-        _ => false,
-    }
 }
 
 /// The value of the attribute `name`, with the text of each name in it.

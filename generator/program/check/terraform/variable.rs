@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::expression::{value, value_as};
-use super::meta::{self, attribute, flag, literal_text};
+use super::meta::{self, flag, literal_text};
 use super::types::exactly;
 use super::{Binding, Checked, Mode, Scope, add, group, only, required, setting, settings};
 use crate::model::LONGEST_TUPLE;
@@ -167,7 +167,7 @@ pub fn output(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
     only(block, &["value", "description", "deprecated", "sensitive", "ephemeral", "depends_on", "precondition"])?;
     let mut options = Vec::new();
     for name in ["description", "deprecated", "sensitive", "ephemeral"] {
-        let Some(field) = attribute(block, name) else { continue };
+        let Some(field) = block.attributes.field(name) else { continue };
         options.extend(match name {
             "description" | "deprecated" => Some(setting(name, &field.comments, [literal_text(&field.value)?])),
             _ => flag(&field.value)?.then(|| setting(name, &field.comments, [])),

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Block, Nesting, labels_of};
+use super::{Block, Nesting, labels_of, looks_like_template};
 use crate::program::syntax::native::File;
 use crate::program::syntax::tree::{Comments, Expr, ExprKind, Fault, Field, Place, Source};
 
@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 64;
 
 /// How the strings in a value are read.
 #[derive(Clone, Copy, PartialEq)]
-enum Strings {
+pub enum Strings {
     Template,
     /// As the native syntax: a reference, a keyword or a type.
     Expression,
@@ -66,19 +66,19 @@ fn language_block(path: &[&str], name: &str) -> Option<usize> {
     })
 }
 
-/// How the strings of the attribute `name` are read.
-fn strings_of(path: &[&str], name: &str) -> Strings {
+/// How the strings of the attribute `name` are read, and so how a program has to write them.
+pub fn strings_of(path: &[&str], name: &str) -> Strings {
     match (path, name) {
         (["resource" | "data" | "ephemeral" | "action" | "import"] | ["check", "data"], "provider")
         | (["resource" | "data" | "ephemeral" | "module" | "output"] | ["check", "data"], "depends_on")
-        | (["resource", "lifecycle"], "ignore_changes" | "replace_triggered_by")
+        | (["resource" | "data", "lifecycle"], "ignore_changes" | "replace_triggered_by")
         | (["resource", "lifecycle", "action_trigger"], "events" | "actions")
         | (["resource" | "removed", "provisioner"], "when" | "on_failure")
         | ([.., "dynamic"], "iterator")
         | (["module"], "providers")
         | (["moved" | "import" | "removed"], "from" | "to")
-        | (["variable"], "type")
-        | (["terraform"], "experiments")
+        | (["variable" | "output"], "type")
+        | (["terraform"], "experiments" | "language")
         | (["terraform", "encryption", ..], "method") => Strings::Expression,
         (["variable"], "default") | (["variable" | "output"], "description" | "deprecated") => Strings::Literal,
         _ => Strings::Template,
@@ -222,7 +222,7 @@ fn string(text: String, strings: Strings, at: Place) -> Result<Expr, Fault> {
     match strings {
         // Older releases of CDKTF wrap references in `${}`.
         Strings::Expression if !text.starts_with("${") => File::string(&text, at).whole_expression(),
-        Strings::Expression | Strings::Template if text.contains("${") || text.contains("%{") => {
+        Strings::Expression | Strings::Template if looks_like_template(&text) => {
             File::string(&text, at).whole_template()
         }
         _ => Ok(Expr::text(text, at)),

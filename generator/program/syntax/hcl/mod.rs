@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, HashMap};
 use hcl_edit::Decorate;
 use hcl_edit::structure::{Body, Structure};
 
+pub use self::json::{Strings, strings_of};
 use super::native::{File, comments, comments_around};
-use super::tree::{Comments, Expr, ExprKind, Fault, Fields, Place};
+use super::tree::{Comments, Expr, ExprKind, Fault, Field, Fields, Place};
 use super::with_deep_stack;
 use crate::{Error, read};
 
@@ -70,6 +71,16 @@ pub fn stem(name: &str) -> Option<&str> {
         .filter(|_| !name.starts_with('.') && !name.contains('/'))
 }
 
+/// The token of a resource, data source, ephemeral resource or provider, which is also how its address begins.
+pub fn token(keyword: &str, ty: &str) -> String {
+    if keyword == "resource" { ty.to_owned() } else { format!("{keyword}.{ty}") }
+}
+
+/// Whether the engine finds an interpolation or a directive in `text`, where it reads that as a template.
+pub fn looks_like_template(text: &str) -> bool {
+    text.contains("${") || text.contains("%{")
+}
+
 impl Configuration {
     /// Reads a module from the text of its files, by name. Other files are passed over.
     pub fn read(files: &BTreeMap<String, String>, nesting: Nesting) -> crate::Result<Self> {
@@ -115,6 +126,12 @@ impl Configuration {
         self.blocks.iter().filter(move |block| block.keyword == keyword)
     }
 
+    /// The entries of every `required_providers` block.
+    pub fn required_providers(&self) -> impl Iterator<Item = &Field> {
+        let lists = self.all("terraform").flat_map(|settings| settings.all("required_providers"));
+        lists.flat_map(|list| list.attributes.iter())
+    }
+
     /// Names the file of a fault.
     pub fn error(&self, fault: Fault) -> Error {
         let file = self.files.get(fault.at.file).cloned();
@@ -154,10 +171,43 @@ impl Block {
         self.labels.get(index).map_or("", String::as_str)
     }
 
+    /// The property that a nested block is for.
+    pub fn property(&self) -> &str {
+        if self.keyword == "dynamic" { self.label(0) } else { &self.keyword }
+    }
+
+    /// The name by which the content of a `dynamic` block knows each item.
+    pub fn iterator(&self) -> &str {
+        match self.attributes.get("iterator").map(|iterator| &iterator.kind) {
+            Some(ExprKind::Variable(name)) => name,
+            _ => self.label(0),
+        }
+    }
+
+    /// The `alias` of a provider.
+    pub fn alias(&self) -> Option<&str> {
+        self.attributes.get("alias")?.as_text().filter(|_| self.keyword == "provider")
+    }
+
+    /// The [`token`] of what it declares.
+    pub fn token(&self) -> String {
+        token(&self.keyword, self.label(0))
+    }
+
+    /// What others refer to it by, if they can.
+    pub fn address(&self) -> Option<String> {
+        Some(match (&*self.keyword, self.alias()) {
+            ("resource" | "data" | "ephemeral" | "action", _) => format!("{}.{}", self.token(), self.label(1)),
+            ("variable", _) => format!("var.{}", self.label(0)),
+            (_, Some(alias)) => format!("{}.{alias}", self.token()),
+            ("module" | "provider", _) => self.token(),
+            _ => return None,
+        })
+    }
+
     /// What tells it from the other blocks of its module, such as `resource "null_resource" "a"`.
     pub fn header(&self) -> String {
-        let alias = self.attributes.get("alias").and_then(Expr::as_text).filter(|_| self.keyword == "provider");
-        let labels = self.labels.iter().map(String::as_str).chain(alias);
+        let labels = self.labels.iter().map(String::as_str).chain(self.alias());
         labels.fold(self.keyword.clone(), |header, label| format!("{header} {label:?}"))
     }
 
@@ -170,10 +220,7 @@ impl Block {
         let outer = bound.len();
         if self.keyword == "dynamic" {
             self.attributes.get("for_each").into_iter().for_each(|each| each.walk(bound, visit));
-            bound.push(match self.attributes.get("iterator").map(|iterator| &iterator.kind) {
-                Some(ExprKind::Variable(name)) => name,
-                _ => self.label(0),
-            });
+            bound.push(self.iterator());
         }
         let rest = self.attributes.iter().filter(|field| self.keyword != "dynamic" || field.name() != Some("for_each"));
         rest.for_each(|field| field.value.walk(bound, visit));

@@ -58,11 +58,8 @@ fn yield_settings(base: &mut Block, new: &Block) {
 
 /// An attribute replaces the one of its name, and nested blocks replace all of their kind. `lifecycle` is merged too.
 fn merge(base: &mut Block, new: Block) {
-    fn kind(block: &Block) -> &str {
-        if block.keyword == "dynamic" { block.label(0) } else { &block.keyword }
-    }
-    let is_replaced = |name: &str| name != "lifecycle" && new.blocks.iter().any(|block| kind(block) == name);
-    base.blocks.retain(|old| !is_replaced(kind(old)) && new.attributes.get(kind(old)).is_none());
+    let is_replaced = |name: &str| name != "lifecycle" && new.blocks.iter().any(|block| block.property() == name);
+    base.blocks.retain(|old| !is_replaced(old.property()) && new.attributes.get(old.property()).is_none());
     base.attributes.0.retain(|old| !old.name().is_some_and(is_replaced));
     new.attributes.0.into_iter().for_each(|field| set(base, field));
     for block in new.blocks {
