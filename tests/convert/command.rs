@@ -96,6 +96,35 @@ fn a_file_that_windows_saved_gives_the_same_program() {
     }
 }
 
+/// The program for a YAML project called `harbour`, whose stack has the secret `code`.
+fn from_yaml(program: &str) -> String {
+    let schema = "name: sea\nversion: 1.0.0\nfunctions:\n  sea:index:depth:\n    multiArgumentInputs: [quay, tide]\n    \
+                  inputs: { properties: { quay: { type: string }, tide: { type: integer } }, required: [quay, tide] }\n";
+    let dir = tempfile::tempdir().unwrap();
+    write(&dir.path().join("sea.yaml"), schema);
+    write(&dir.path().join("yaml/Pulumi.yaml"), &format!("name: harbour\nruntime: yaml\n{program}"));
+    write(&dir.path().join("yaml/Pulumi.dev.yaml"), "config:\n  harbour:code:\n    secure: v1:abc\n");
+    succeed(&mut cratewright(dir.path(), "convert yaml --with sea.yaml --out rust"));
+    fs::read_to_string(dir.path().join("rust/src/main.rs")).unwrap()
+}
+
+#[test]
+fn a_key_is_read_once_with_or_without_the_projects_name() {
+    let main = from_yaml(
+        "config:\n  size: 2\n  harbour:depth: 3\noutputs:\n  all: ['${harbour:size}', '${depth}', '${code}', '${harbour:code}!']\n",
+    );
+    for read in [r#"get::<f64>("size")"#, r#"get::<f64>("depth")"#, r#"require_secret::<Value>("code")"#] {
+        assert_eq!(main.matches(read).count(), 1, "{main}");
+    }
+    assert!(!main.contains("let _"), "{main}");
+}
+
+#[test]
+fn yaml_names_a_functions_inputs_and_has_pulumis_numbers() {
+    let main = from_yaml("outputs:\n  a:\n    fn::sea:depth: { tide: 01777, quay: north }\n");
+    assert_contains(&main, r#"depth(ctx, "north", 1023)"#);
+}
+
 #[test]
 fn a_yaml_project_keeps_its_settings_and_reads_its_stacks() {
     let dir = tempfile::tempdir().unwrap();

@@ -15,6 +15,7 @@ use crate::program::typed::{Body, Declaration, Eventual, Expr, Request, Statemen
 
 /// Checks the items of `program`, each after those that it refers to.
 pub fn body(mut scope: Scope<'_>, program: &Program) -> Result<Body, Vec<Fault>> {
+    scope.invokes_by_position = program.invokes_by_position;
     let (scope, items) = (&mut scope, &program.items);
     let order = order::sort(items).map_err(|fault| vec![fault])?;
     deadlock::check(&mut scope.components, items, &order).map_err(|fault| vec![fault])?;

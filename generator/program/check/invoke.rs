@@ -4,7 +4,7 @@ use super::arguments::arguments;
 use super::convert::{required, value_as};
 use super::expression::plain_value;
 use super::input::{Destination, input};
-use super::{Checked, Mode, Scope, options};
+use super::{Checked, Scope, options};
 use crate::plan::Object;
 use crate::program::syntax::tree::{self, ExprKind, Field, Fields};
 use crate::program::typed::{Detail, Expr, Request, Ty};
@@ -14,8 +14,7 @@ pub fn function(scope: &mut Scope<'_>, token: &tree::Expr, given: &[tree::Expr])
     let token = token.as_text().ok_or_else(|| scope.fault("the token of a function must be a literal"))?;
     let id = scope.sdks.find_function(token).ok_or_else(|| scope.fault(scope.sdks.explain("function", token)))?;
     let (sdk, function) = (id.0, scope.sdks.function(id));
-    // YAML names the inputs even of a function that takes them by position.
-    let order = function.model.positional.as_deref().filter(|_| scope.mode != Mode::Example);
+    let order = function.model.positional.as_deref().filter(|_| scope.invokes_by_position);
     let (fields, rest) = match (order, given.split_first()) {
         (Some(order), _) => {
             let fields = order.iter().zip(given).map(|(name, value)| Field::new(name, value.clone()));

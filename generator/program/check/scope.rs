@@ -24,6 +24,8 @@ pub struct Scope<'p> {
     pub sdks: &'p Sdks<'p>,
     pub mode: Mode,
     pub components: Components<'p>,
+    /// See [`Program::invokes_by_position`](crate::program::syntax::tree::Program::invokes_by_position).
+    pub invokes_by_position: bool,
     /// The place that a fault is put down to.
     pub at: Place,
     /// Inside `try` or `can`, where whatever is missing has to be an error that they can catch.
@@ -71,6 +73,7 @@ impl<'p> Scope<'p> {
             sdks,
             mode,
             components,
+            invokes_by_position: false,
             at: Place::default(),
             is_trying: false,
             awaited: Vec::new(),

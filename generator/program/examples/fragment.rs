@@ -167,31 +167,19 @@ impl<'p> Fragment<'p> {
             *expr = self.variable(&names, wanted, expr.at);
             return true;
         }
-        let item = match wanted {
-            Some(Type::List(item) | Type::Set(item) | Type::Map(item)) => Some(&**item),
+        let outer = self.bound.len();
+        let wanted = match (&expr.kind, wanted) {
+            (ExprKind::Template(_), _) => Some(&Type::String),
+            (ExprKind::List(_) | ExprKind::Object(_), Some(Type::List(item) | Type::Set(item) | Type::Map(item))) => {
+                Some(&**item)
+            }
+            (ExprKind::For(each), _) => {
+                self.bound.extend(each.key_name.iter().chain([&each.value_name]).cloned());
+                None
+            }
             _ => None,
         };
-        let outer = self.bound.len();
-        let (parts, wanted): (Vec<&mut Expr>, _) = match &mut expr.kind {
-            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => {
-                return false;
-            }
-            ExprKind::Template(parts) => (parts.iter_mut().collect(), Some(&Type::String)),
-            ExprKind::List(items) => (items.iter_mut().collect(), item),
-            ExprKind::Object(fields) => {
-                (fields.0.iter_mut().flat_map(|it| [&mut it.key, &mut it.value]).collect(), item)
-            }
-            ExprKind::Call { arguments, .. } => (arguments.iter_mut().collect(), None),
-            ExprKind::Conditional(parts) => (parts.iter_mut().collect(), None),
-            ExprKind::Not(operand) | ExprKind::Negate(operand) => (vec![operand], None),
-            ExprKind::Index(left, right) | ExprKind::Binary(left, _, right) => (vec![left, right], None),
-            ExprKind::For(each) => {
-                self.bound.extend(each.key_name.iter().chain([&each.value_name]).cloned());
-                let parts = [&mut each.collection, &mut each.value].into_iter();
-                (parts.chain(&mut each.key).chain(&mut each.condition).collect(), None)
-            }
-        };
-        let changed = parts.into_iter().fold(false, |changed, part| self.expression(part, wanted) | changed);
+        let changed = expr.parts_mut().into_iter().fold(false, |changed, part| self.expression(part, wanted) | changed);
         self.bound.truncate(outer);
         if changed {
             expr.source = Source::default();

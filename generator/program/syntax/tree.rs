@@ -95,6 +95,8 @@ impl<T> FromIterator<T> for Unordered<T> {
 pub struct Program {
     pub items: Unordered<Item>,
     pub packages: Unordered<PackageBlock>,
+    /// Only PCL passes inputs by position to a function whose schema says so. YAML names them all the same.
+    pub invokes_by_position: bool,
     /// Comments that follow the last item.
     pub closing: Comments,
 }
@@ -452,6 +454,26 @@ impl Expr {
         }
     }
 
+    /// The same, to be changed.
+    pub(crate) fn parts_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => {
+                vec![]
+            }
+            ExprKind::Template(parts) | ExprKind::List(parts) | ExprKind::Call { arguments: parts, .. } => {
+                parts.iter_mut().collect()
+            }
+            ExprKind::Conditional(parts) => parts.iter_mut().collect(),
+            ExprKind::Object(fields) => fields.0.iter_mut().flat_map(|it| [&mut it.key, &mut it.value]).collect(),
+            ExprKind::Not(operand) | ExprKind::Negate(operand) => vec![operand],
+            ExprKind::Index(left, right) | ExprKind::Binary(left, _, right) => vec![left, right],
+            ExprKind::For(each) => {
+                let For { collection, value, key, condition, .. } = &mut **each;
+                [collection, value].into_iter().chain(key).chain(condition).collect()
+            }
+        }
+    }
+
     pub(crate) fn depth(&self) -> usize {
         1 + self.parts().into_iter().map(Self::depth).max().unwrap_or(0)
     }
@@ -473,6 +495,18 @@ impl Expr {
 impl Item {
     pub(crate) fn new(name: &str, kind: ItemKind, comments: Comments, at: Place) -> Self {
         Self { name: name.to_owned(), logical_name: name.to_owned(), kind, comments, at }
+    }
+
+    /// Its outermost expressions.
+    pub(crate) fn values_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            ItemKind::Local(value) | ItemKind::Output(value) | ItemKind::RequiredVersion(value) => vec![value],
+            ItemKind::Config(config) => config.default.iter_mut().collect(),
+            ItemKind::Hook(hook) => hook.settings.0.iter_mut().map(|field| &mut field.value).collect(),
+            ItemKind::Resource(Resource { inputs, options, .. }) => {
+                inputs.0.iter_mut().chain(&mut options.0).map(|field| &mut field.value).collect()
+            }
+        }
     }
 
     /// Visits the names that it refers to, with the input that each is part of, if any.

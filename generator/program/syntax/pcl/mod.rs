@@ -12,6 +12,7 @@ use super::tree::{Comments, Fault, Fields, Hook, Item, ItemKind, Origin, Place, 
 pub fn read(text: &str, file: usize, program: &mut Program) -> Result<(), Fault> {
     let file = File::new(text, file);
     let body = file.body()?;
+    program.invokes_by_position = true;
     for structure in body.iter() {
         let (comments, at) = (comments_around(structure.decor()), file.place(structure));
         match structure {

@@ -55,7 +55,7 @@ pub fn parse(text: &str) -> crate::Result<Program> {
 }
 
 pub(crate) fn read(text: &str) -> Result<Program, Fault> {
-    let items = items(settings(node::parse(text, 0)?, &[SECTIONS, PROJECT].concat())?)?;
+    let items = items(settings(node::parse(text, node::Document::Example)?, &[SECTIONS, PROJECT].concat())?)?;
     Ok(Program { items: items.into_iter().collect(), ..Program::default() })
 }
 

@@ -18,9 +18,17 @@ enum Open {
     Object(Vec<Field>, Option<(Expr, Comments)>),
 }
 
+/// What a text is.
+#[derive(Clone, Copy)]
+pub enum Document {
+    Example,
+    /// The file of a project that has this index.
+    File(usize),
+}
+
 /// Reads the one document in `text`. Strings come back as they are written, interpolations and all.
-/// Its places get `file` as their index.
-pub fn parse(text: &str, file: usize) -> Result<Expr, Fault> {
+pub fn parse(text: &str, kind: Document) -> Result<Expr, Fault> {
+    let file = if let Document::File(index) = kind { index } else { 0 };
     let mut open: Vec<(Open, Place)> = Vec::new();
     let mut comments = Vec::new();
     let mut document = None;
@@ -56,7 +64,7 @@ pub fn parse(text: &str, file: usize) -> Result<Expr, Fault> {
             Event::Scalar { value, style, tag, .. } => {
                 let is_key = matches!(open.last(), Some((Open::Object(_, None), _)));
                 let is_text = is_key || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
-                let resolved = (!is_text && matches!(style, ScalarStyle::Plain { .. })).then(|| resolve(&value));
+                let resolved = (!is_text && matches!(style, ScalarStyle::Plain { .. })).then(|| resolve(&value, kind));
                 resolved.flatten().unwrap_or_else(|| ExprKind::Text(value.into_owned())).at(at)
             }
             Event::Alias { .. } => return Err(at.fault("Pulumi YAML has no aliases")),
@@ -80,10 +88,11 @@ pub fn parse(text: &str, file: usize) -> Result<Expr, Fault> {
 }
 
 /// What an unquoted scalar means to Pulumi, if not itself.
-fn resolve(scalar: &str) -> Option<ExprKind> {
+fn resolve(scalar: &str, kind: Document) -> Option<ExprKind> {
     match crate::read::yaml::scalar(scalar) {
         Value::Null => Some(ExprKind::Null),
         Value::Bool(value) => Some(ExprKind::Bool(value)),
+        value if matches!(kind, Document::File(_)) => value.as_f64().map(ExprKind::Number),
         value => {
             // Generated examples leave identifiers unquoted that would not survive as numbers, such as an account's
             // `012345678901` and the suffix `-_2605`. A file mode such as `0644` is a number.

@@ -1,10 +1,13 @@
 //! What a whole project has that an example has not: settings, a second file, and the configuration of its stacks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{SECTIONS, items, node, object};
+use super::node::{self, Document};
+use super::{SECTIONS, items, object};
 use crate::program::syntax::package_of;
-use crate::program::syntax::tree::{Comments, Config, Expr, Fault, Item, ItemKind, PackageBlock, Program};
+use crate::program::syntax::tree::{
+    Comments, Config, Expr, ExprKind, Fault, Item, ItemKind, PackageBlock, Place, Program,
+};
 
 /// Whether a top-level key belongs to the program, and not to the project's settings.
 pub fn is_section(key: &str) -> bool {
@@ -16,7 +19,7 @@ pub fn is_section(key: &str) -> bool {
 pub fn project(texts: &[&str], name: &str, stacks: &BTreeMap<String, bool>) -> Result<Program, Fault> {
     let mut all: Vec<Item> = Vec::new();
     for (file, text) in texts.iter().enumerate().rev() {
-        let mut document = object(node::parse(text, file)?)?;
+        let mut document = object(node::parse(text, Document::File(file))?)?;
         document.0.retain(|section| file == texts.len() - 1 || section.name() == Some("config"));
         if let Some(components) = document.get("components") {
             return Err(components.at.fault("a plugin's `components` cannot be converted, only a program"));
@@ -30,32 +33,52 @@ pub fn project(texts: &[&str], name: &str, stacks: &BTreeMap<String, bool>) -> R
         all.splice(..0, found);
     }
 
-    // A program may use a stack's configuration without declaring it, and the project's own with or without its name.
     let prefix = format!("{name}:");
     let bare = |key: &str| key.strip_prefix(&prefix).unwrap_or(key).to_owned();
-    let mut undeclared = BTreeMap::new();
-    for item in &all {
-        item.references(&mut |_, name| undeclared.extend([(name, item.at)]));
+    // A program may use a stack's configuration without declaring it, and the project's own with or without its name.
+    let mut keys: HashMap<_, _> = all
+        .iter()
+        .filter(|it| matches!(it.kind, ItemKind::Config(_)))
+        .map(|it| (bare(&it.name), it.name.clone()))
+        .collect();
+    let (mut implied, mut spellings) = (Vec::new(), HashMap::new());
+    for (name, at) in undeclared(&all) {
+        if let Some(declared) = keys.get(&bare(name)) {
+            spellings.insert(name.to_owned(), declared.clone());
+        } else if name.contains(':') || stacks.keys().any(|key| bare(key) == name) {
+            keys.insert(bare(name), name.to_owned());
+            implied.push(Item::new(name, ItemKind::Config(Config::default()), Comments::default(), at));
+        }
     }
-    undeclared.retain(|name, _| {
-        name.contains(':') || stacks.keys().chain(all.iter().map(|it| &it.name)).any(|key| bare(key) == *name)
-    });
-    all.iter()
-        .filter(|item| !matches!(item.kind, ItemKind::Output(_)))
-        .for_each(|item| _ = undeclared.remove(&*item.name));
-    let declare = |(name, at): (&str, _)| {
-        let twin = all.iter().find(|item| matches!(item.kind, ItemKind::Config(_)) && bare(&item.name) == bare(name));
-        let kind = twin.map_or(ItemKind::Config(Config::default()), |twin| twin.kind.clone());
-        Item::new(name, kind, Comments::default(), at)
-    };
-    let implied: Vec<_> = undeclared.into_iter().map(declare).collect();
     all.splice(..0, implied);
     for item in &mut all {
+        item.values_mut().into_iter().for_each(|value| respell(value, &spellings));
         if let ItemKind::Config(config) = &mut item.kind {
             config.secret |= stacks.iter().any(|(key, is_secret)| *is_secret && bare(key) == bare(&item.logical_name));
         }
     }
     Ok(Program { packages: packages(&all).collect(), items: all.into_iter().collect(), ..Program::default() })
+}
+
+/// The names that `items` use and do not declare, each with an item's place.
+fn undeclared(items: &[Item]) -> BTreeMap<&str, Place> {
+    let declared: HashSet<_> =
+        items.iter().filter(|it| !matches!(it.kind, ItemKind::Output(_))).map(|it| &*it.name).collect();
+    let mut names = BTreeMap::new();
+    for item in items {
+        item.references(&mut |_, name| names.extend((!declared.contains(name)).then_some((name, item.at))));
+    }
+    names
+}
+
+/// Replaces each name that has an entry in `spellings`. YAML has no way to bind a name within an expression.
+fn respell(expr: &mut Expr, spellings: &HashMap<String, String>) {
+    if let ExprKind::Variable(name) = &mut expr.kind
+        && let Some(other) = spellings.get(name)
+    {
+        name.clone_from(other);
+    }
+    expr.parts_mut().into_iter().for_each(|part| respell(part, spellings));
 }
 
 /// The plugins that resources pin, the latest first. That is the one whose schema is loaded.
@@ -79,7 +102,7 @@ fn packages(items: &[Item]) -> impl Iterator<Item = PackageBlock> + use<> {
 
 /// Each top-level key, and its lines with the comments above them. A document in braces has no such lines.
 pub fn top_level(text: &str) -> Vec<(String, Option<String>)> {
-    let keys = node::parse(text, 0).and_then(object).unwrap_or_default();
+    let keys = node::parse(text, Document::File(0)).and_then(object).unwrap_or_default();
     let lines: Vec<_> = text.lines().collect();
     let start = |line: usize| line - 1 - lines[..line - 1].iter().rev().take_while(|it| it.starts_with('#')).count();
     let starts: Vec<_> = keys.iter().map(|field| start(field.key.at.line)).chain([lines.len()]).collect();
