@@ -14,16 +14,21 @@ pub struct OutsidePath<'c> {
     may_change: bool,
 }
 
+/// Whether a path begins by leaving the folder that it starts from.
+pub fn leads_out(path: &str) -> bool {
+    path.trim_start_matches("./").starts_with("../")
+}
+
 /// In the order of their lines and columns, so that editing from the last keeps the places of the rest.
 pub fn outside_paths<'c>(configuration: &'c Configuration) -> Vec<OutsidePath<'c>> {
     let start_of = |path: &'c Expr| match &path.kind {
         ExprKind::Template(parts) => match &parts[..] {
             [folder, rest, ..] if matches!(&folder.traversal().0.kind, ExprKind::Variable(it) if it == "path") => {
-                rest.as_text().filter(|text| text.starts_with("/../")).map(|_| rest)
+                rest.as_text().filter(|text| text.strip_prefix('/').is_some_and(leads_out)).map(|_| rest)
             }
-            _ => parts.first().filter(|first| first.as_text().is_some_and(|text| text.starts_with("../"))),
+            _ => parts.first().filter(|first| first.as_text().is_some_and(leads_out)),
         },
-        _ => path.as_text().filter(|text| text.starts_with("../")).map(|_| path),
+        _ => path.as_text().filter(|text| leads_out(text)).map(|_| path),
     };
     let (mut paths, mut read_by_engine) = (Vec::new(), Vec::new());
     for block in &configuration.blocks {
@@ -51,7 +56,7 @@ impl OutsidePath<'_> {
     /// Edits the `file` that it is in, so that it leads from `out` where it led from `dir`; or else gives a warning.
     pub fn redirect(&self, file: Option<&mut String>, dir: &Path, out: &Path) -> Result<Option<Fault>> {
         let (at, written) = (self.text.at, self.text.as_text().unwrap_or_default());
-        let path = written.trim_start_matches('/');
+        let path = written.trim_start_matches('/').trim_start_matches("./");
         let rest = path.trim_start_matches("../");
         let way = relative(&dir.join(&path[..path.len() - rest.len()]), out)?;
         let moved =

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use semver::Version;
 
-use super::paths::outside_paths;
+use super::paths::{leads_out, outside_paths};
 use super::{Conversion, Converted, Crates, Diagnostic};
 use crate::generate::{Source, relative};
 use crate::model::{Engine, Package};
@@ -106,7 +106,8 @@ fn modules(
             continue;
         }
         // A folder within `dir` is not copied yet, and `out` may not exist.
-        let outside = relative(&out.join(source), dir).ok().filter(|_| source.starts_with(".."));
+        let is_outside = leads_out(source) || !dir.join(source).exists() && out.join(source).exists();
+        let outside = relative(&out.join(source), dir).ok().filter(|_| is_outside);
         let folder = dir.join(outside.as_deref().unwrap_or(source.trim_start_matches("./")));
         let mut name = read::name_of(&folder);
         let packages = || taken.iter().map(|plan| plan.package).chain(&modules);

@@ -84,6 +84,20 @@ fn nothing_is_replaced_and_a_failure_leaves_nothing() {
 }
 
 #[test]
+fn a_path_out_of_the_folder_leads_to_the_same_place_from_anywhere() {
+    for (up, out, moved) in [("./..", "deep/er", "./../.."), ("..", ".", ".")] {
+        let dir = folder();
+        write(&dir.path().join("shed/main.tf"), "variable size {}");
+        let call = format!("module a {{\n source = \"{up}/shed\"\n size = file(\"${{path.module}}/{up}/size\")\n}}");
+        write(&dir.path().join("infra/main.tf"), &call);
+        succeed(&mut convert(dir.path(), out));
+        let text = |path: &str| fs::read_to_string(dir.path().join(out).join(path)).unwrap();
+        assert_contains(&text("cratewright.toml"), &format!("\"module:{moved}/shed\""));
+        assert_contains(&text("src/main.rs"), &format!("}}/{moved}/size\""));
+    }
+}
+
+#[test]
 fn a_file_that_windows_saved_gives_the_same_program() {
     let dir = folder();
     succeed(&mut convert(dir.path(), "clean"));
