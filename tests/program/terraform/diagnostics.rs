@@ -82,6 +82,31 @@ fn an_untyped_block_keeps_names_as_text_only_where_the_engine_reads_them_so() {
     assert!(provisioned.contains(r#""when" => "destroy""#) && provisioned.contains("path::root()"), "{provisioned}");
 }
 
+/// The values are OpenTofu's.
+#[test]
+fn a_computed_default_is_worked_out_exactly_or_not_at_all() {
+    let main = |default: &str| translate(&format!("variable a {{ default = {default} }}")).map(|it| it.main).ok();
+    for (computed, value) in [
+        ("[1.5 * 1024, 1 / 4, -(2 + 3), -7 % 4, 100 * 1024 * 1024 * 1024]", "[1536, 0.25, -5, -3, 107374182400]"),
+        (r#"{ a = "v${1 + 1}-${true}${0.5}" }"#, r#"{ a = "v2-true0.5" }"#),
+        (r#"[!(1 < 2) || "a" == "a", 1 == "1"]"#, "[true, false]"),
+        (r#"[2 >= 3 ? "x" : "y", "%{if 1 != 1}a%{else}b%{endif}"]"#, r#"["y", "b"]"#),
+    ] {
+        assert_eq!(main(computed), Some(main(value).unwrap()), "{computed}");
+    }
+    for unsure in [
+        "0.1 * 3",
+        "1 / 3",
+        "1 / 0",
+        "1 % 0",
+        "4503599627370496 + 0.5",
+        "1.00000000000000000001 * 2",
+        "true ? 1 : \"a\"",
+    ] {
+        assert_eq!(main(unsure), None, "{unsure}");
+    }
+}
+
 #[test]
 fn a_long_chain_of_references_is_no_deep_recursion() {
     let links: String = (0..20_000).map(|number| format!("a{number} = local.a{}\n", number + 1)).collect();

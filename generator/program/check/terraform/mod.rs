@@ -9,6 +9,7 @@ mod access;
 mod arguments;
 mod calls;
 mod comments;
+mod defaults;
 mod encryption;
 mod expression;
 mod items;

@@ -2,7 +2,7 @@
 
 use super::expression::{object, value};
 use super::meta::{self, text};
-use super::{Binding, Checked, Scope, add, raw, types, variable};
+use super::{Binding, Checked, Scope, add, defaults, raw, types};
 use crate::program::syntax::hcl::{self, Block, Strings};
 use crate::program::syntax::tree::{self, Comments, ExprKind};
 use crate::program::typed::{Expr, Op, Statement, Ty};
@@ -51,7 +51,7 @@ pub fn body_at(scope: &mut Scope<'_>, block: &Block, path: &[&str], meta: &[&str
             (Strings::Literal, _) if would_be_escaped(&field.value) => {
                 return Err(field.value.at.fault("this text cannot be kept, since its block has no typed form"));
             }
-            (Strings::Literal, "default") => variable::constant(scope, &field.value, &Ty::Any)?,
+            (Strings::Literal, "default") => defaults::constant(scope, &field.value, &Ty::Any)?,
             (Strings::Expression, _) => as_written(scope, &field.value, name)?,
             _ if path == ["terraform", "required_providers"] => requirement(scope, &field.value)?,
             _ => value(scope, &field.value)?,

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use super::expression::{value, value_as};
+use super::defaults::constant;
+use super::expression::value;
 use super::meta::{self, flag, literal_text};
 use super::types::exactly;
 use super::{Binding, Checked, Mode, Scope, add, group, only, required, setting, settings};
 use crate::model::LONGEST_TUPLE;
 use crate::program::singular;
 use crate::program::syntax::hcl::Block;
-use crate::program::syntax::tree::{self, Comments, ExprKind, Operator};
-use crate::program::typed::{Expr, Input, Op, Reference, Request, Settings, Struct, Ty};
+use crate::program::syntax::tree::{self, Comments, ExprKind};
+use crate::program::typed::{Expr, Op, Request, Settings, Struct, Ty};
 
 pub fn variable(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
     only(block, &["type", "default", "description", "deprecated", "sensitive", "ephemeral", "nullable", "validation"])?;
@@ -119,48 +120,6 @@ fn constraint(
         }
         _ => return Err(source.at.fault("this type has no typed form")),
     })
-}
-
-/// A default. The engine evaluates none in a `.tf.json` file, so it has to be a literal.
-pub fn constant(scope: &mut Scope<'_>, source: &tree::Expr, ty: &Ty) -> Checked<Expr> {
-    let mut folded = source.clone();
-    fold(&mut folded);
-    let value = value_as(scope, &folded, ty)?;
-    let is_computed = |op: &Op| match op {
-        Op::Reference(op) => !matches!(op, Reference::Null | Reference::Forget),
-        Op::Input(op) => !matches!(op, Input::List | Input::Map | Input::Object),
-        other => !matches!(other, Op::Bool(_) | Op::Integer(_) | Op::Number(_) | Op::Text(_) | Op::Entry(_)),
-    };
-    match value.count(is_computed) {
-        0 => Ok(value),
-        _ => Err(source.at.fault("a default has to be a literal here: write out its value")),
-    }
-}
-
-/// Works out arithmetic on whole numbers, such as `24 * 60`, where the result is one too.
-fn fold(source: &mut tree::Expr) {
-    let whole = |source: &tree::Expr| match source.kind {
-        ExprKind::Number(number) if number.fract() == 0.0 && number.abs() < 2_f64.powi(53) => Some(number),
-        _ => None,
-    };
-    match &mut source.kind {
-        ExprKind::List(items) => items.iter_mut().for_each(fold),
-        ExprKind::Object(fields) => fields.0.iter_mut().for_each(|field| fold(&mut field.value)),
-        ExprKind::Binary(left, operator, right) => {
-            [&mut **left, right].into_iter().for_each(fold);
-            let result = whole(left).zip(whole(right)).and_then(|(left, right)| match operator {
-                Operator::Add => Some(left + right),
-                Operator::Subtract => Some(left - right),
-                Operator::Multiply => Some(left * right),
-                Operator::Divide if left % right == 0.0 => Some(left / right),
-                _ => None,
-            });
-            if let Some(result) = result.map(|it| ExprKind::Number(it).at(source.at)).filter(|it| whole(it).is_some()) {
-                *source = result;
-            }
-        }
-        _ => {}
-    }
 }
 
 pub fn output(scope: &mut Scope<'_>, block: &Block) -> Checked<Expr> {
