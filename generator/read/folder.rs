@@ -13,6 +13,9 @@ use crate::{Error, Result};
 /// Where a provider's repository has its pages. One that has both folders uses `docs` for something else.
 pub(crate) const PAGE_FOLDERS: [&str; 2] = ["website/docs", "docs"];
 
+/// The file that introduces a module.
+pub(super) const README: &str = "README.md";
+
 /// The files that make up a module, a set of custom resource definitions or a provider's pages.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Texts {
@@ -25,7 +28,7 @@ pub struct Texts {
 impl Texts {
     /// The files below `dir` whose path within it is `wanted`. Hidden files and folders are left out.
     pub fn of_folder(dir: &Path, wanted: impl Fn(&str) -> bool) -> Result<Self> {
-        Self::load(dir, list(dir, usize::MAX, wanted)?, Err)
+        Ok(Self::load(dir, list(dir, usize::MAX, wanted)?, |_| false)?.0)
     }
 
     /// One file on its own.
@@ -38,16 +41,18 @@ impl Texts {
         if path.is_empty() { self.origin.clone() } else { format!("{}/{path}", self.origin.trim_end_matches('/')) }
     }
 
-    fn load(dir: &Path, paths: Vec<String>, mut unreadable: impl FnMut(Error) -> Result<()>) -> Result<Self> {
-        let read = |path: String| super::text(&dir.join(&path)).map(|text| (path, unix_lines(text)));
-        let mut files = BTreeMap::new();
-        for file in paths.into_par_iter().map(read).collect::<Vec<_>>() {
-            match file {
-                Ok(file) => files.extend([file]),
-                Err(error) => unreadable(error)?,
+    /// A file that `is_optional` and cannot be read is left out, with a warning.
+    fn load(dir: &Path, paths: Vec<String>, is_optional: impl Fn(&str) -> bool) -> Result<(Self, Vec<Error>)> {
+        let texts: Vec<_> = paths.par_iter().map(|path| super::text(&dir.join(path)).map(unix_lines)).collect();
+        let (mut files, mut warnings) = (BTreeMap::new(), Vec::new());
+        for (path, text) in paths.into_iter().zip(texts) {
+            match text {
+                Ok(text) => _ = files.insert(path, text),
+                Err(error) if is_optional(&path) => warnings.push(error),
+                Err(error) => return Err(error),
             }
         }
-        Ok(Self { origin: dir.display().to_string(), files })
+        Ok((Self { origin: dir.display().to_string(), files }, warnings))
     }
 }
 
@@ -72,13 +77,13 @@ impl Kind {
         }
     }
 
-    /// The files of this kind at `path`, and a warning for each page that cannot be read.
+    /// The files of this kind at `path`, and a warning for each page or README that cannot be read.
     ///
     /// What was downloaded into a folder is `confined` to it: a link in it must not bring the user's own files into a crate.
     pub fn gather(self, path: &Path, confined: Option<&Path>) -> Result<(Texts, Vec<Error>)> {
         let (dir, paths, absent) = match self {
             Self::Module => {
-                let paths = list(path, 1, |file| is_configuration(file) || file == "README.md")?;
+                let paths = list(path, 1, |file| is_configuration(file) || file == README)?;
                 let paths = if paths.iter().any(|file| is_configuration(file)) { paths } else { Vec::new() };
                 (path.to_owned(), paths, "this is no Terraform module: it has no `.tf` file")
             }
@@ -96,15 +101,7 @@ impl Kind {
             return Err(Error::new(absent).in_file(path.display()));
         }
         paths.iter().try_for_each(|file| confine(&dir.join(file), confined))?;
-        let mut warnings = Vec::new();
-        let texts = Texts::load(&dir, paths, |error| {
-            if self != Self::Pages {
-                return Err(error);
-            }
-            warnings.push(error);
-            Ok(())
-        })?;
-        Ok((texts, warnings))
+        Texts::load(&dir, paths, |file| self == Self::Pages || file == README)
     }
 }
 
@@ -139,7 +136,7 @@ fn is_data(file: &str) -> bool {
     [".yaml", ".yml", ".json"].iter().any(|ending| file.ends_with(ending))
 }
 
-fn is_configuration(file: &str) -> bool {
+pub(super) fn is_configuration(file: &str) -> bool {
     [".tf", ".tf.json", ".tofu", ".tofu.json"].iter().any(|ending| file.ends_with(ending))
 }
 

@@ -21,7 +21,7 @@ pub use self::folder::Texts;
 pub(crate) use self::folder::{Kind, PAGE_FOLDERS, name_from};
 pub(crate) use self::limits::MAX_BYTES;
 use self::limits::contents;
-use crate::model::{Engine, Package, SchemaKind};
+use crate::model::{Engine, KUBERNETES, Package, SchemaKind};
 use crate::{Error, Result};
 
 /// A package, and the faults in its schema that reading worked around.
@@ -60,27 +60,34 @@ pub struct Context<'a> {
 
 /// Reads a provider's schema, a Terraform module's folder, or a file or folder of custom resource definitions.
 pub fn any(path: &Path, context: Context<'_>) -> Result<Schema> {
-    let (kind, texts) = if path.is_dir() {
+    let refuse = |message: &str| Error::new(message).in_file(path.display());
+    let (kind, (texts, unreadable)) = if path.is_dir() {
         let kind = Kind::of_folder(path)?;
-        (kind, kind.gather(path, None)?.0)
+        (kind, kind.gather(path, None)?)
     } else {
         let bytes = contents(path)?;
         let text = decode(path.display(), &bytes)?;
         if !crd::is_crd(&text) {
-            return parse(path.display(), &text);
+            return parse(path.display(), &text).map_err(|error| {
+                match folder::is_configuration(&path.to_string_lossy()) {
+                    true => refuse("this is one file of a Terraform module; give the module's folder"),
+                    false => error,
+                }
+            });
         }
-        (Kind::Crds, Texts::of_file(path.display(), text.into_owned()))
+        (Kind::Crds, (Texts::of_file(path.display(), text.into_owned()), Vec::new()))
     };
     let name = context.name.map_or_else(|| name_of(path), str::to_owned);
     if kind == Kind::Module {
         let mut schema = module(&texts, &name)?;
         schema.package.plugin.folder = Some(path.to_owned());
+        schema.warnings.extend(unreadable);
         return Ok(schema);
     }
-    let absent = || {
-        let message = "custom resources need the schema of Pulumi's `kubernetes` package; give it with `--with`";
-        Error::new(message).in_file(path.display())
-    };
+    if !texts.files.values().any(|text| crd::mentions_a_definition(text)) {
+        return Err(refuse("this is no provider's schema or Terraform module, and holds no CustomResourceDefinition"));
+    }
+    let absent = || refuse("custom resources need the schema of Pulumi's `kubernetes` package; give it with `--with`");
     custom_resources(&texts, &name, context.with.iter().find(|package| is_kubernetes(package)).ok_or_else(absent)?)
 }
 
@@ -92,7 +99,7 @@ pub fn name_of(path: &Path) -> String {
 
 /// Whether custom resources can be built on this package.
 pub(crate) fn is_kubernetes(package: &Package) -> bool {
-    (package.engine, package.kind, package.name.as_str()) == (Engine::Pulumi, SchemaKind::Provider, "kubernetes")
+    (package.engine, package.kind, package.name.as_str()) == (Engine::Pulumi, SchemaKind::Provider, KUBERNETES)
 }
 
 pub(crate) fn custom_resources(files: &Texts, name: &str, kubernetes: &Package) -> Result<Schema> {
@@ -232,11 +239,13 @@ fn either_kind(text: &str) -> Result<Schema> {
 }
 
 fn json<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
-    serde_json::from_str(text).map_err(|cause| {
-        let place = format!("line {} column {}", cause.line(), cause.column());
-        let before = text.split('\n').nth(cause.line().saturating_sub(1)).and_then(|line| line.get(..cause.column()));
-        let is_comment = cause.is_syntax() && before.is_some_and(|before| before.ends_with('/'));
-        let message = if is_comment { "JSON has no comments".to_owned() } else { cause.to_string() };
-        Error::new(message.strip_suffix(&format!(" at {place}")).unwrap_or(&message)).at(place)
-    })
+    serde_json::from_str(text).map_err(|cause| json_error(text, &cause))
+}
+
+fn json_error(text: &str, cause: &serde_json::Error) -> Error {
+    let place = format!("line {} column {}", cause.line(), cause.column());
+    let before = text.split('\n').nth(cause.line().saturating_sub(1)).and_then(|line| line.get(..cause.column()));
+    let is_comment = cause.is_syntax() && before.is_some_and(|before| before.ends_with('/'));
+    let message = if is_comment { "JSON has no comments".to_owned() } else { cause.to_string() };
+    Error::new(message.strip_suffix(&format!(" at {place}")).unwrap_or(&message)).at(place)
 }

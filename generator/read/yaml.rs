@@ -15,7 +15,8 @@ const UNTYPED: &[&str] = &["const", "default", "value"];
 const FLAGS: &[&str] = &["isComponent", "isOverlay", "plain", "replaceOnChanges", "secret", "willReplaceOnChanges"];
 
 pub fn schema<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    serde_saphyr::from_str_with_options(&respelled(text), limits::yaml_options(text)).map_err(explained)
+    serde_saphyr::from_str_with_options(&respelled(text), limits::yaml_options(text))
+        .map_err(|cause| explained(text, &cause))
 }
 
 /// The documents of a Kubernetes manifest, as `kubectl` reads them: an unquoted `yes` or `off` is a boolean anywhere.
@@ -26,11 +27,19 @@ pub fn documents(text: &str) -> Result<Vec<Value>> {
         // As deep as JSON may be. A list of objects takes three levels, and pod templates hold many.
         (budget.max_depth, budget.max_documents) = (128, text.len());
     }
-    serde_saphyr::from_multiple_with_options(text, options).map_err(explained)
+    serde_saphyr::from_multiple_with_options(text, options).map_err(|cause| explained(text, &cause))
 }
 
-fn explained(cause: serde_saphyr::Error) -> Error {
-    let message = cause.to_string();
+/// The parser's message, without its advice to programmers.
+fn explained(text: &str, cause: &serde_saphyr::Error) -> Error {
+    if text.contains('\0') {
+        return Error::new("this is not text; it may be an archive, or UTF-16 with no byte-order mark");
+    }
+    let advice = [
+        ", set DuplicateKeyPolicy in Options if acceptable",
+        "; use from_str_multiple or from_str_multiple_with_options",
+    ];
+    let message = advice.iter().fold(cause.to_string(), |message, advice| message.replace(advice, ""));
     Error::new(match message.split_once("budget breached: ") {
         Some((_, breach)) if breach.starts_with("Depth") => format!("recursion limit exceeded: {breach}"),
         Some((_, breach)) => format!("its aliases expand too far: {breach}"),

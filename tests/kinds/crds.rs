@@ -78,6 +78,10 @@ fn a_list_and_a_file_of_documents_give_the_same_package_however_they_are_saved()
         json!({ "kind": "CustomResourceDefinitionList", "items": [bare] }).to_string().into_bytes(),
         format!("\u{feff}{}", yaml.replace('\n', "\r\n")).into_bytes(),
         format!("{one}\n---\n{one}\n").into_bytes(),
+        format!("{one}\n{one}\n").into_bytes(),
+        json!([{ "kind": "List", "items": [one] }]).to_string().into_bytes(),
+        format!("---\r\n# As KYAML\r\n{}\r\n", one.to_string().replace("\"apiVersion\":", "apiVersion: ")).into_bytes(),
+        one.to_string().replace("\"apiVersion\":", "apiVersion: ").into_bytes(),
         utf16,
     ] {
         assert_eq!(read_text(text), expected);
@@ -98,9 +102,24 @@ fn a_wrong_definition_is_refused_with_its_place() {
         (good.replace("true", "false"), "no version is served"),
         (format!("---\n{good}\n---\n{}", good.replace("size", "weight")), "it is defined differently in a.yaml"),
         ("kind: CustomResourceDefinition\nspec: [\n".to_owned(), "line "),
+        (format!("{{{{- if .Values.install }}}}\n{good}"), "give what `helm template` prints"),
+        ("kind: CustomResourceDefinition\nkind: Pod\n".to_owned(), "duplicate mapping key: kind at line 2"),
+        (format!("a.yaml\0\0{good}"), "a.yaml: this is not text; it may be an archive"),
+        ("kind: Pod\n".to_owned(), "holds no CustomResourceDefinition"),
         (format!("kind: CustomResourceDefinition\nspec: {}", "[".repeat(9000)), "a.yaml: "),
     ] {
         assert_has(&refusal("a.yaml", &text), &[expected]);
+    }
+}
+
+#[test]
+fn a_list_or_map_of_passwords_is_secret() {
+    for (format, is_secret) in [("password", true), ("date", false)] {
+        let list = json!({ "type": "array", "items": { "type": "string", "format": format } });
+        for spec in [json!({ "type": "object", "additionalProperties": list }), list] {
+            let (_, resource) = read_text(definition(spec).to_string()).resources.pop_first().unwrap();
+            assert_eq!([&resource.inputs, &resource.outputs].map(|all| property(all, "spec").secret), [is_secret; 2]);
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use cratewright::generate::{Crate, Job};
 use cratewright::internal::model::{Shape, Type};
+use cratewright::read;
 use serde_json::{Value, json};
 use testkit::{Workspace, succeed};
 
@@ -96,6 +97,39 @@ fn locals_in_a_cycle_do_not_hide_a_secret() {
     let cycle = "a = [local.b, local.header]\n  b = local.a\n  header =";
     let dir = edited("site", &[("header =", cycle), ("nonsensitive(length(var.token))", "local.b")]);
     assert!(property(&try_read(&dir).unwrap().resources["module"].outputs, "token_length").secret);
+}
+
+#[test]
+fn what_a_secret_picks_from_a_local_is_secret() {
+    let dir = edited(
+        "site",
+        &[("header =", "sizes = {}\n  header ="), ("nonsensitive(length(var.token))", "local.sizes[var.token]")],
+    );
+    assert!(property(&try_read(&dir).unwrap().resources["module"].outputs, "token_length").secret);
+}
+
+#[test]
+fn a_readme_gives_its_introduction_and_never_stops_the_module() {
+    let dir = edited("site", &[]);
+    for (readme, introduction, warnings) in [
+        (&b"Site\r\n----\r\n\r\nPublishes pages.\r\n"[..], "Publishes pages.", 0),
+        (b"# Site\n\n## Requirements\n\nNo requirements.\n", "", 0),
+        (b"A caf\xe9's site.\n", "", 1),
+    ] {
+        fs::write(dir.join("README.md"), readme).unwrap();
+        let schema = read::any(&dir, read::Context::default()).unwrap();
+        assert_eq!((schema.package.description.as_str(), schema.warnings.len()), (introduction, warnings));
+    }
+}
+
+#[test]
+fn a_module_is_a_whole_folder_and_takes_no_pages() {
+    assert_has(&try_read(&input("site/main.tf")).unwrap_err().message, &["give the module's folder"]);
+    let schema = read::any(&input("site"), read::Context::default()).unwrap();
+    assert_has(
+        &schema.with_pages(&input("../pages/docs")).unwrap_err().message,
+        &["pages are for a Terraform provider"],
+    );
 }
 
 #[test]

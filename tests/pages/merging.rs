@@ -108,7 +108,7 @@ fn pages_of_something_else_are_refused() {
     let error = merge(&mut bare().package, "r/bucket.md", "# cloud_bucket\n\nHolds files.").unwrap_err();
     assert_has(&error.to_string(), "docs: no page here is about an item of the provider pots");
     let pulumi = read::file(&testkit::cases().join("defaults.json")).unwrap();
-    assert_has(&pulumi.with_pages(&fixture("docs")).unwrap_err().message, "is a Pulumi schema");
+    assert_has(&pulumi.with_pages(&fixture("docs")).unwrap_err().message, "pages are for a Terraform provider");
 }
 
 #[test]

@@ -18,27 +18,30 @@ use crate::{Error, Result};
 const KIND: &str = "CustomResourceDefinition";
 const OBJECT_META: &str = "kubernetes:meta/v1:ObjectMeta";
 
-/// Whether `text` holds Kubernetes objects, and is not a provider's schema, which has no `kind` at its top.
+/// Whether `text` holds Kubernetes objects, and is not a provider's schema, which is one map with no `kind` at its top.
 pub fn is_crd(text: &str) -> bool {
-    static TOP_KIND: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?m)^["']?kind["']? *:"#).expect("the pattern is valid"));
+    static TOP_KIND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?mR)^["']?kind["']? *:"#).expect("it is valid"));
+    // `kubectl get -o kyaml` puts each document in braces, and `jq .items` gives a list.
+    static BRACKET: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?mR)^[{\[]").expect("it is valid"));
     #[derive(Deserialize)]
     struct Object {
         kind: Option<String>,
     }
     if is_json(text) {
-        mentions_a_definition(text) && serde_json::from_str(text).is_ok_and(|top: Object| top.kind.is_some())
+        let first = || Object::deserialize(&mut serde_json::Deserializer::from_str(text));
+        mentions_a_definition(text) && first().is_ok_and(|top| top.kind.is_some())
     } else {
-        // `kubectl get -o kyaml` puts each document in braces.
-        TOP_KIND.is_match(text) || (text.contains("---\n{") && mentions_a_definition(text))
+        TOP_KIND.is_match(text) || (mentions_a_definition(text) && BRACKET.is_match(text))
     }
 }
 
+/// Whether `text` is JSON objects, one after another. The YAML parser takes every other form, and is slower.
 fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with('{') && memchr::memmem::find(text.as_bytes(), b"\n---").is_none()
+    let opens_object = text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+    opens_object && memchr::memmem::find(text.as_bytes(), b"\n---").is_none()
 }
 
-fn mentions_a_definition(text: &str) -> bool {
+pub fn mentions_a_definition(text: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), KIND.as_bytes()).is_some()
 }
 
@@ -67,13 +70,11 @@ pub fn read(files: &Texts, name: &str, kubernetes: &Package) -> Result<Schema> {
 fn definitions(files: &Texts) -> Result<BTreeMap<String, (String, Value)>> {
     // A chart's folder has templates, which are not YAML yet.
     let texts: Vec<_> = files.files.iter().filter(|(_, text)| mentions_a_definition(text)).collect();
-    let parse = |text| if is_json(text) { super::json(text).map(|one| vec![one]) } else { yaml::documents(text) };
-    let parsed: Vec<_> = texts.par_iter().map(|(path, text)| (files.origin_of(path), parse(text))).collect();
+    let parsed: Vec<_> = texts.par_iter().map(|(path, text)| (files.origin_of(path), documents(text))).collect();
     let mut found = BTreeMap::new();
     for (file, documents) in parsed {
-        for (number, mut object) in
-            (1..).zip(documents.map_err(|error| error.in_file(&file))?.into_iter().flat_map(objects))
-        {
+        let documents = documents.map_err(|error| error.in_file(&file))?;
+        for (number, mut object) in (1..).zip(documents.into_iter().flat_map(objects)) {
             // A kustomization's patch has the kind too, but only the part that it changes.
             let is_patch = object["spec"].get("group").is_none() && object["spec"].get("names").is_none();
             if object["kind"] != KIND || is_patch {
@@ -91,15 +92,29 @@ fn definitions(files: &Texts) -> Result<BTreeMap<String, (String, Value)>> {
     Ok(found)
 }
 
-/// The objects of a document: itself, or the items of a list as `kubectl get` prints it.
+fn documents(text: &str) -> Result<Vec<Value>> {
+    if is_json(text) {
+        let values = serde_json::Deserializer::from_str(text).into_iter();
+        return values.map(|value| value.map_err(|cause| super::json_error(text, &cause))).collect();
+    }
+    yaml::documents(text).map_err(|mut error| {
+        if text.contains("{{") {
+            error.message += "; if this is a chart's template, give what `helm template` prints, or the folder `crds`";
+        }
+        error
+    })
+}
+
+/// The objects of a document: itself, or those in a list, be it a bare one or as `kubectl get` prints it.
 fn objects(mut document: Value) -> Vec<Value> {
     // The server's own list leaves the kind out of its items.
     let is_of_definitions = document["kind"] == format!("{KIND}List");
-    let Some(Value::Array(mut items)) = document.get_mut("items").map(Value::take) else { return vec![document] };
+    let list = if document.is_array() { Some(&mut document) } else { document.get_mut("items") };
+    let Some(Value::Array(mut items)) = list.map(Value::take) else { return vec![document] };
     for item in items.iter_mut().filter(|item| is_of_definitions && item.is_object()) {
         item["kind"] = KIND.into();
     }
-    items
+    items.into_iter().flat_map(objects).collect()
 }
 
 fn identity(object: &Value) -> Result<String> {

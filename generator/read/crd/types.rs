@@ -86,7 +86,7 @@ impl Types<'_> {
                 docs: Docs { description: description(schema), deprecation: None },
                 // The server applies defaults before it looks for what is required.
                 required: required.contains(name.as_str()) && implied.is_none(),
-                secret: schema["format"] == "password",
+                secret: is_secret(schema),
                 implied,
                 ..Property::default()
             });
@@ -174,6 +174,12 @@ pub(super) fn description(schema: &Value) -> String {
 
 fn implied(schema: &Value) -> Option<String> {
     Property::implied(schema["default"].clone())
+}
+
+/// Whether it is a password, or a list or map of them. Only a property can be marked, so such a one is secret whole.
+fn is_secret(schema: &Value) -> bool {
+    schema["format"] == "password"
+        || ["items", "additionalProperties"].iter().filter_map(|key| schema.get(key)).any(is_secret)
 }
 
 fn keeps_unknown_fields(schema: &Value) -> bool {

@@ -5,6 +5,7 @@ mod types;
 use std::collections::{HashMap, HashSet};
 
 use self::types::Types;
+use super::folder::README;
 use super::{Schema, Texts};
 use crate::model::{Access, Docs, Engine, ItemName, Package, Property, Resource, ResourceKind, SchemaKind};
 use crate::program::syntax::hcl::{Block, Configuration};
@@ -19,12 +20,9 @@ const TOKEN: &str = "module";
 pub fn read(files: &Texts, name: &str) -> Result<Schema> {
     let in_folder = |error: Error| Error { file: Some(files.origin_of(error.file.as_deref().unwrap_or(""))), ..error };
     let module = Configuration::read(&files.files, &|_, _, _| None).map_err(in_folder)?;
-    if module.files.is_empty() {
-        return Err(Error::new("this is no module: it has no `.tf` or `.tf.json` file").in_file(&files.origin));
-    }
     let mut types = Types::default();
     let call = with_deep_stack(|| call(&module, &mut types)).map_err(|fault| in_folder(module.error(fault)))?;
-    let description = files.files.get("README.md").map_or("", |readme| introduction(readme)).to_owned();
+    let description = files.files.get(README).map_or("", |readme| introduction(readme)).to_owned();
     let paragraphs = [description.clone(), provider_note(&module)];
     let docs = Docs { description: paragraphs.join("\n\n").trim().to_owned(), deprecation: None };
     let call = Resource { name: ItemName { module: Vec::new(), name: name.to_owned() }, docs, ..call };
@@ -94,11 +92,14 @@ fn docs(block: &Block) -> Docs {
 
 /// The first paragraph that is no heading, badge or HTML. The rest of a README is about calling the module from HCL.
 fn introduction(readme: &str) -> &str {
-    let top = readme.split("```").next().unwrap_or_default();
+    // What `terraform-docs` writes begins with that heading, and often with "No requirements."
+    let ends = ["```", "## Requirements"].into_iter().filter_map(|end| readme.find(end));
+    let top = &readme[..ends.min().unwrap_or(readme.len())];
+    let is_underlined = |text: &str| text.ends_with("==") || text.ends_with("--");
     let paragraphs = top.split("\n\n").map(str::trim);
     let mut bodies =
         paragraphs.map(|text| text.strip_prefix('#').map_or(text, |rest| rest.split_once('\n').unwrap_or_default().1));
-    bodies.find(|text| text.starts_with(char::is_alphabetic) && !text.ends_with("==")).unwrap_or_default()
+    bodies.find(|text| text.starts_with(char::is_alphabetic) && !is_underlined(text)).unwrap_or_default()
 }
 
 /// Names the provider configurations that a call has to pass, since a module does not inherit them.
@@ -141,6 +142,7 @@ impl<'m> Sensitive<'m> {
                     return true;
                 }
                 (ExprKind::Variable(root), Some(name)) if root == "local" => {
+                    pending.extend(steps);
                     pending.extend(self.locals.get(name).filter(|_| !self.clean.contains(name) && seen.insert(name)));
                 }
                 _ => pending.extend(value.parts()),

@@ -4,27 +4,10 @@ use super::entry::{Entry, without_anchor};
 use super::page::Line;
 
 /// The words of a heading that name no block.
+#[rustfmt::skip]
 const GENERIC: &[&str] = &[
-    "a",
-    "an",
-    "argument",
-    "arguments",
-    "attribute",
-    "attributes",
-    "block",
-    "blocks",
-    "configuration",
-    "exported",
-    "for",
-    "nested",
-    "object",
-    "optional",
-    "read-only",
-    "reference",
-    "required",
-    "schema",
-    "structure",
-    "the",
+    "a", "an", "argument", "arguments", "attribute", "attributes", "block", "blocks", "configuration", "exported", "for",
+    "nested", "object", "optional", "read-only", "reference", "required", "schema", "structure", "the",
 ];
 
 /// How a paragraph begins that is about the entry before it, though it does not name it.

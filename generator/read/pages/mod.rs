@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use self::attribution::Sentence;
 use self::page::Page;
 use super::Texts;
-use crate::model::{Engine, Package, Property, ResourceKind, Shape};
+use crate::model::{Engine, Package, Property, ResourceKind, SchemaKind, Shape};
 use crate::{Error, Result};
 
 /// Each folder of pages: its name in a repository, its name in the registry, and how its items' tokens begin.
@@ -38,8 +38,8 @@ const EXTENSIONS: &[&str] = &[".html.markdown", ".html.md", ".markdown", ".md", 
 /// Adds what the pages say to the package's descriptions. A property that the schema describes keeps that description.
 /// Gives a warning for each damaged place.
 pub fn merge(package: &mut Package, pages: &Texts) -> Result<Vec<Error>> {
-    if package.engine != Engine::Terraform {
-        let message = format!("pages are for a Terraform provider, and {} is a Pulumi schema", package.origin);
+    if (package.engine, package.kind) != (Engine::Terraform, SchemaKind::Provider) {
+        let message = format!("pages are for a Terraform provider, and {} is none", package.origin);
         return Err(Error::new(message).in_file(&pages.origin));
     }
     let files: Vec<_> = pages.files.iter().filter_map(|(path, text)| Some((path, Address::of(path)?, text))).collect();

@@ -69,7 +69,7 @@ fn parse(text: &str) -> Result<spec::Root> {
         }
         let mut parser = serde_json::Deserializer::from_str(text);
         parser.disable_recursion_limit();
-        spec::Root::deserialize(&mut parser).map_err(|cause| Error::new(cause.to_string()))
+        spec::Root::deserialize(&mut parser).map_err(|cause| super::json_error(text, &cause))
     })
 }
 
