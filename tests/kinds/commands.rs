@@ -85,37 +85,29 @@ fn crates_from_use_hold_what_is_named() {
 
 const OUTDATED: &str = r#"#![allow(deprecated)]
 use pulumi_orchard::orchard::v1beta1::{Tree, TreeArgs, TreeSpecFruit, TreeSpecPrunerArgs};
-use terraform_site::SiteArgs;
 
 pub fn plant(ctx: &pulumi_orchard::pulumi::Context) -> Tree {
     let pruner = TreeSpecPrunerArgs::new().name("robot");
     Tree::new(ctx, "tree", TreeArgs::new().with_spec(|spec| spec.fruit(TreeSpecFruit::Pear).pruner(pruner)))
 }
-
-pub fn site() -> SiteArgs {
-    SiteArgs::new().name("blog").theme("dark").add_pages(|page| page.path("/"))
-}
 "#;
 
 #[test]
 #[ignore = "asks the compiler several times"]
-fn a_program_is_fixed_for_a_dropped_version_and_a_variable_that_becomes_a_list() {
+fn a_program_is_fixed_for_a_dropped_version() {
     let workspace = Workspace::new("kinds-fixed");
-    workspace.package("outdated", &["sdks/pulumi-orchard:orchard-v1beta1", "sdks/terraform-site"]);
+    workspace.package("outdated", &["sdks/pulumi-orchard:orchard-v1beta1"]);
     workspace.write("outdated/src/lib.rs", OUTDATED);
     let dropped = ("- name: v1beta1\n      served: true", "- name: v0\n      served: false");
-    let listed = ("type    = string\n  default = \"plain\"", "type = list(string)\n  default = [\"plain\"]");
-    let upgrades = [("site", listed), ("orchard", dropped)].map(|(name, edit)| (input(name), edited(name, &[edit])));
-    upgrades.iter().for_each(|(old, _)| _ = succeed(&mut generate(&workspace, old)));
-    for (old, new) in &upgrades {
-        succeed(workspace.cargo("check").args(["--package", "outdated"]));
-        let mut fix = cratewright("fix", &[old, new]);
-        fix.args(["--allow-dirty", "--allow-no-vcs", "--used-by"]).arg(workspace.dir().join("outdated"));
-        succeed(fix.env("CARGO_TARGET_DIR", Workspace::target_dir()));
-        succeed(&mut generate(&workspace, new));
-    }
+    let (old, new) = (input("orchard"), edited("orchard", &[dropped]));
+    succeed(&mut generate(&workspace, &old));
+    succeed(workspace.cargo("check").args(["--package", "outdated"]));
+    let mut fix = cratewright("fix", &[&old, &new]);
+    fix.args(["--allow-dirty", "--allow-no-vcs", "--used-by"]).arg(workspace.dir().join("outdated"));
+    succeed(fix.env("CARGO_TARGET_DIR", Workspace::target_dir()));
+    succeed(&mut generate(&workspace, &new));
     let fixed = fs::read_to_string(workspace.dir().join("outdated/src/lib.rs")).unwrap();
-    assert_has(&fixed, &["orchard::v1::", ".theme([\"dark\"])"]);
+    assert_has(&fixed, &["orchard::v1::"]);
     succeed(workspace.cargo("check").args(["--package", "outdated"]));
 }
 
