@@ -57,10 +57,9 @@ impl<'p> Examples<'p> {
     /// `others` are the plans of packages that examples may use besides their own.
     pub fn with(plan: &'p Plan<'p>, others: impl IntoIterator<Item = &'p Plan<'p>>) -> Self {
         let translator = Translator::new(plan, others);
-        let functions = plan.functions.iter().chain(plan.resources.iter().flat_map(|resource| &resource.methods));
         let resources = plan.resources.iter().map(|item| (item.token, item.model.docs.description.as_str()));
-        let owners: Vec<_> =
-            resources.chain(functions.map(|it| (it.token, it.model.docs.description.as_str()))).collect();
+        let functions = plan.callables().map(|item| (item.token, item.model.docs.description.as_str()));
+        let owners: Vec<_> = resources.chain(functions).collect();
         let descriptions = translate(plan.package.engine, &translator, owners.iter().map(|(_, text)| *text).collect());
 
         let mut outcomes = BTreeMap::new();

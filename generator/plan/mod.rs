@@ -236,6 +236,16 @@ impl<'a> Plan<'a> {
         objects.chain((0..self.unions.len()).map(|index| Ty::Union(UnionId(index))))
     }
 
+    /// Every object, union and enum.
+    pub fn all_types(&self) -> impl Iterator<Item = Ty> + use<> {
+        self.composites().chain((0..self.enums.len()).map(|index| Ty::Enum(EnumId(index))))
+    }
+
+    /// Whether `ty` is the arguments or outputs of an item, and so no type of the schema.
+    pub fn is_own_list(&self, ty: &Ty) -> bool {
+        matches!(ty, Ty::Object(id) if self[*id].role != Role::Type)
+    }
+
     /// The types of an object's fields or a union's members.
     pub fn parts(&self, ty: &Ty) -> impl Iterator<Item = &Ty> + use<'_, 'a> {
         let fields = if let Ty::Object(id) = ty { &self[*id].fields[..] } else { &[] };

@@ -7,7 +7,7 @@ use globset::Glob;
 use super::catalog::first_word;
 use super::{Source, names};
 use crate::model::{Engine, ItemName, Package, ResourceKind};
-use crate::{Error, Result};
+use crate::{Error, Result, read};
 
 /// The tokens of the selected items, each list sorted.
 #[derive(Default)]
@@ -160,16 +160,17 @@ fn matching(pattern: &str, spellings: &[Vec<String>]) -> Result<Vec<usize>> {
 }
 
 fn no_match(pattern: &str, candidates: &[Candidate<'_>]) -> Error {
-    let wanted = dotted(pattern).to_lowercase();
-    let items = candidates.iter().filter(|candidate| candidate.kind != Kind::Type);
-    let modules = items.clone().filter_map(|item| Some(format!("{}.*", item.schema_path().rsplit_once('.')?.0)));
-    // A bare name is nearest to the item of that name in any module.
-    let distance = |text: &str| {
-        let text = text.to_lowercase();
-        let whole = strsim::damerau_levenshtein(&wanted, &text);
-        (whole.min(strsim::damerau_levenshtein(&wanted, text.rsplit('.').next().unwrap_or_default())), whole)
-    };
-    let nearest = modules.chain(items.map(Candidate::schema_path)).min_by_key(|text| distance(text));
-    let hint = nearest.map(|text| format!("; the nearest is {text:?}")).unwrap_or_default();
+    let items = candidates.iter().filter(|candidate| candidate.kind != Kind::Type).map(Candidate::schema_path);
+    let modules = items.clone().filter_map(|path| Some(format!("{}.*", path.rsplit_once('.')?.0)));
+    let paths: Vec<_> = modules.chain(items).collect();
+    // A bare name is held against the name of each module, and of each item in any module.
+    let wanted = dotted(pattern);
+    let compared = paths.iter().map(|path| match wanted.contains('.') {
+        true => path.as_str(),
+        false => path.trim_end_matches(".*").rsplit('.').next().unwrap_or_default(),
+    });
+    let nearest = read::nearest(&wanted, compared.clone());
+    let found = paths.iter().zip(compared).find(|(_, text)| Some(*text) == nearest);
+    let hint = found.map(|(path, _)| format!("; the nearest is {path:?}")).unwrap_or_default();
     Error::new(format!("this pattern matches nothing{hint}")).at(format!("only {pattern:?}"))
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Direction, EnumId, Path, Plan, Role, Ty};
+use super::{Direction, Path, Plan, Ty};
 use crate::model::{Property, SchemaKind};
 
 /// The types that are not defined, since an equal one in their module is.
@@ -29,8 +29,7 @@ impl<'a> Plan<'a> {
         if self.package.kind != SchemaKind::CustomResources {
             return twins;
         }
-        let mut types: Vec<_> = self.composites().chain((0..self.enums.len()).map(EnumId).map(Ty::Enum)).collect();
-        types.retain(|ty| self.own_path(ty).is_some());
+        let mut types: Vec<_> = self.all_types().filter(|ty| self.own_path(ty).is_some()).collect();
         // The shortest name is the one that the compiler's messages use.
         types.sort_by_key(|ty| self.own_path(ty).map(|path| (path.name.len(), path)));
         let mut forms = Forms { plan: self, known: HashMap::default(), numbers: HashMap::default() };
@@ -54,8 +53,7 @@ impl<'a> Plan<'a> {
 
     /// The path of a nested type that this crate defines.
     fn own_path(&self, ty: &Ty) -> Option<&Path> {
-        let is_nested = !matches!(ty, Ty::Object(id) if self[*id].role != Role::Type);
-        self.paths(ty).next().filter(|path| is_nested && path.is_local())
+        self.paths(ty).next().filter(|path| !self.is_own_list(ty) && path.is_local())
     }
 
     /// Its public items.

@@ -16,7 +16,7 @@ pub(super) enum Block {
     },
     /// Rows of cells, the header first.
     Table(Vec<Vec<Vec<Inline>>>),
-    /// Where a program stood in one or more languages, with the index of its YAML form if it has one.
+    /// Where a program stood in one or more languages, with the index of the form that the engine reads, if any.
     Example(Option<usize>),
     /// Markdown of our own.
     Finished(String),

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::Page;
 use super::members::{self, NestedType, deprecation, properties};
-use super::site::{Here, Site, Uses};
+use super::site::{Here, Site, Uses, shared_path};
 use crate::docs::{self, paragraphs};
 use crate::plan::api::{ByName, Purpose, Signature, Spelling};
 use crate::plan::{Direction, Function, ObjectId, Path, Plan, Resource, Space, Ty};
@@ -84,7 +84,7 @@ pub fn function(site: &Site<'_, '_>, item: &Function<'_>) -> Page {
 
 /// The page of a type that too many items share for each of them to show it.
 pub fn shared_type(site: &Site<'_, '_>, ty: &Ty) -> Page {
-    let path = site.shared_path(ty);
+    let path = shared_path(site.plan, ty);
     let placement = path.is_local().then_some(&*path.placement);
     let here = Here::new(site, placement.map_or("", |placement| &placement.module), placement, Uses::default());
     Page { file: site.shared[ty].clone(), title: path.to_string(), body: members::nested_type(&here, ty, path) }

@@ -4,13 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::docs::{Item, Medium, Text};
 use crate::plan::names::{self, Scope};
-use crate::plan::{Direction, Field, Function, Module, Object, ObjectId, Path, Placement, Plan, Resource, Role, Ty};
+use crate::plan::{Direction, Field, Function, Module, Object, ObjectId, Path, Placement, Plan, Resource, Ty};
 
 /// The name under which GitHub, Jekyll and MkDocs all show a folder's index.
 pub const INDEX: &str = "README.md";
-
-/// Leaves room below the usual limit on a file's name.
-const LONGEST_STEM: usize = 100;
 
 /// A type that more pages than this would show gets one of its own, so that the site grows only as the schema does.
 const MOST_COPIES: usize = 4;
@@ -39,9 +36,7 @@ impl<'p, 'a> Site<'p, 'a> {
         }
         let mut file = |prefix: &str, path: &'p Path| {
             let module = if path.is_local() { path.placement.module.as_str() } else { "" };
-            let mut stem = names::snake(names::stem(&path.name));
-            stem.truncate(LONGEST_STEM);
-            let stem = format!("{prefix}{}", names::module(&stem, &["index", "readme"]));
+            let stem = format!("{prefix}{}", names::ident(&names::file_stem(&path.name), &["index", "readme"]));
             format!("{}{}.md", folder(module), scopes.entry(module).or_default().derive(stem))
         };
         let paths = plan.resources.iter().map(|item| &item.path).chain(plan.functions.iter().map(|item| &item.path));
@@ -50,17 +45,13 @@ impl<'p, 'a> Site<'p, 'a> {
         Self { plan, text, files, shared: shared.collect(), children }
     }
 
-    /// The item that the page of a shared type is about.
-    pub fn shared_path<'t>(&'t self, ty: &'t Ty) -> &'t Path {
-        shared_path(self.plan, ty)
-    }
-
     pub fn file(&self, path: &Path) -> &str {
         &self.files[path]
     }
 }
 
-fn shared_path<'p>(plan: &'p Plan<'_>, ty: &'p Ty) -> &'p Path {
+/// The item that the page of a shared type is about.
+pub fn shared_path<'p>(plan: &'p Plan<'_>, ty: &'p Ty) -> &'p Path {
     let path = plan.path_of(ty, Direction::Input).or_else(|| plan.path_of(ty, Direction::Output));
     path.expect("a type that is reached is written or read")
 }
@@ -136,7 +127,7 @@ impl<'s> Here<'s> {
             Self { site, placement, folder: folder(module), types: Vec::new(), written, anchors: HashMap::new() };
         let mut scope = Scope::default();
         for ty in types {
-            if let Some(path) = here.path(&ty).filter(|_| !is_own_list(site.plan, &ty)) {
+            if let Some(path) = here.path(&ty).filter(|_| !site.plan.is_own_list(&ty)) {
                 let anchor = scope.derive(format!("type-{}", path.name.to_lowercase()));
                 here.anchors.insert(ty.clone(), anchor);
                 here.types.push(ty);
@@ -184,11 +175,6 @@ impl<'s> Here<'s> {
         file.strip_prefix(&self.folder)
             .map_or_else(|| "../".repeat(self.folder.matches('/').count()) + file, str::to_owned)
     }
-}
-
-/// Whether `ty` is the arguments or outputs of an item, which have sections of their own.
-fn is_own_list(plan: &Plan<'_>, ty: &Ty) -> bool {
-    matches!(ty, Ty::Object(id) if plan[*id].role != Role::Type)
 }
 
 impl Medium for Here<'_> {

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::model::Engine;
 use crate::plan::names::{self, Scope};
-use crate::plan::{Direction, EnumId, Function, ObjectId, Path, Placement, Plan, Resource, Role, Space, Twins, Ty};
+use crate::plan::{Direction, Function, ObjectId, Path, Placement, Plan, Resource, Role, Space, Twins, Ty};
 
 /// What one source file holds.
 pub struct Unit<'p, 'a> {
@@ -48,7 +48,7 @@ impl<'p, 'a> Layout<'p, 'a> {
             modules.entry(&owner.0.placement.module).or_default().0.push(owner);
         }
         let twins = plan.twins();
-        for ty in plan.composites().chain((0..plan.enums.len()).map(|index| Ty::Enum(EnumId(index)))) {
+        for ty in plan.all_types() {
             if let Some(path) = type_path(plan, &ty).filter(|_| !twins.types.contains_key(&ty)) {
                 modules.entry(&path.placement.module).or_default().1.push((path, ty));
             }
@@ -110,8 +110,8 @@ fn claim_reached(plan: &Plan<'_>, module: &str, roots: Vec<Ty>, stem: &str, stem
     let mut pending = roots;
     while let Some(ty) = pending.pop() {
         ty.each_leaf(&mut |leaf| {
-            let is_own_list = matches!(leaf, Ty::Object(id) if plan[*id].role != Role::Type);
-            let is_here = is_own_list || type_path(plan, leaf).is_some_and(|path| path.placement.module == module);
+            let is_here =
+                plan.is_own_list(leaf) || type_path(plan, leaf).is_some_and(|path| path.placement.module == module);
             if is_here && !stem_of.contains_key(leaf) {
                 stem_of.insert(leaf.clone(), stem.to_owned());
                 pending.extend(plan.parts(leaf).cloned());
@@ -145,13 +145,7 @@ pub fn folder(module: &str) -> String {
 impl<'p, 'a> Unit<'p, 'a> {
     /// The objects whose structs it defines.
     pub fn objects(&self, plan: &Plan<'_>) -> Vec<ObjectId> {
-        let of_function = |function: &Function<'_>| {
-            let result = match function.returns {
-                Some(Ty::Object(id)) if plan[id].role == Role::FunctionResult => Some(id),
-                _ => None,
-            };
-            [function.inputs].into_iter().chain(result)
-        };
+        let of_function = |function: &Function<'_>| [function.inputs].into_iter().chain(plan.api().result(function));
         match &self.content {
             Content::Resource(item) => {
                 [item.inputs].into_iter().chain(item.state).chain(item.methods.iter().flat_map(of_function)).collect()

@@ -57,7 +57,7 @@ pub enum Location {
 
 impl Location {
     /// The dependency as a manifest spells it.
-    pub fn to_toml(&self) -> InlineTable {
+    fn to_toml(&self) -> InlineTable {
         let entries = match self {
             Self::Path { path, version } => [("path", Some(path)), ("version", Some(version))],
             Self::Git { url, rev } => [("git", Some(url)), ("rev", rev.as_ref())],
@@ -141,16 +141,11 @@ fn documented<'p>(plan: &'p Plan<'_>, most_methods: usize) -> Option<Vec<&'p str
     }
     let mut smallest_first: Vec<_> = plan.gates().collect();
     smallest_first.sort_by_key(|feature| methods.get(&Some(feature)));
-    let mut chosen = BTreeSet::new();
+    let mut chosen = BTreeSet::<&str>::new();
     for feature in smallest_first {
-        let (mut enabled, mut pending) = (chosen.clone(), vec![feature]);
-        while let Some((name, feature)) = pending.pop().and_then(|name| plan.features.get_key_value(name)) {
-            if enabled.insert(name.as_str()) {
-                pending.extend(
-                    feature.enables.iter().map(String::as_str).filter(|name| plan.features.contains_key(*name)),
-                );
-            }
-        }
+        let mut enabled = plan.enabled_by([feature]);
+        enabled.retain(|name| plan.features.contains_key(*name));
+        enabled.extend(&chosen);
         let size: usize = enabled.iter().copied().map(Some).chain([None]).filter_map(|name| methods.get(&name)).sum();
         if size <= most_methods {
             chosen = enabled;

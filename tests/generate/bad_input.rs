@@ -30,6 +30,7 @@ fn malformed_text() {
     check("{\"name\": \"p\", \"types\": {", &[], "schema.json: line 1 column 24: EOF");
     check("{\"name\": \"p\",\n\"resources\": []}", &[], "schema.json: line 2 column");
     check("name: p\ntypes:\n  a: [\n", &[], "line 3");
+    check("name: p\n---\nname: q\n", &[], "schema.json: multiple YAML documents detected at line");
     check(b"{\"name\":\n\"caf\xe9\"}", &[], "schema.json: line 2: the text is not valid UTF-8");
     check([0x1f, 0x8b, 8, 0], &[], "schema.json: cannot unpack it");
     check("{}", &[], "schema.json: this is not a provider schema");
@@ -62,9 +63,12 @@ fn a_package_that_is_not_supplied() {
 #[test]
 fn a_pattern_that_matches_nothing_suggests_the_nearest() {
     let gcp = fs::read(testkit::root().join("schema/gcp-7.14.1.json")).unwrap();
-    for (pattern, nearest) in
-        [("compute.Netwrok", "compute.Network"), ("storge.*", "storage.*"), ("Bucket", "storage.Bucket")]
-    {
+    for (pattern, nearest) in [
+        ("compute.Netwrok", "compute.Network"),
+        ("storge.*", "storage.*"),
+        ("Bucket", "storage.Bucket"),
+        ("storage", "storage.*"),
+    ] {
         let expected =
             format!("schema.json: only {pattern:?}: this pattern matches nothing; the nearest is {nearest:?}");
         check(&gcp, &["--only", "compute.*", "--only", pattern], &expected);
