@@ -17,7 +17,6 @@ mod functions;
 mod lower;
 mod print;
 mod sdks;
-#[allow(dead_code)]
 #[cfg(feature = "convert")]
 mod signature;
 pub mod syntax;
