@@ -17,6 +17,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod credentials;
 mod deep;
 mod error;
 mod file;

@@ -19,36 +19,6 @@ pub struct Shape {
     pub every_key: bool,
 }
 
-/// Settings that no schema describes, such as a backend's. These names are secrets in them, at any depth.
-pub(crate) static CREDENTIALS: Shape = Shape {
-    secret: &[
-        "access_key",
-        "access_token",
-        "bastion_password",
-        "bastion_private_key",
-        "client_certificate_password",
-        "client_key",
-        "client_private_key_pem",
-        "client_secret",
-        "conn_str",
-        "credentials",
-        "encryption_key",
-        "http_auth",
-        "oidc_request_token",
-        "oidc_token",
-        "password",
-        "private_key",
-        "proxy_user_password",
-        "sas_token",
-        "secret_key",
-        "security_token",
-        "sse_customer_key",
-        "token",
-        "web_identity_token",
-    ],
-    ..Shape::EMPTY
-};
-
 impl Shape {
     /// No properties. Generated tables take from it whatever they do not list.
     pub const EMPTY: Self = Self {

@@ -2,21 +2,21 @@
 
 use std::fs;
 
-use terraform_shapes_beta::terraform::functions::{file, jsonencode, sensitive, upper};
+use terraform_shapes_beta::terraform::functions::{file, jsonencode, nonsensitive, sensitive, upper};
 use terraform_shapes_beta::terraform::{
     self, ModuleArgs, OutputOptions, Ref, ResourceOptions, Stack, Value, Variable, conditional, list, map, raw,
 };
 use terraform_shapes_beta::thing::{OptionArgs, OwnerArgs};
 use terraform_shapes_beta::{Provider, ProviderArgs, Thing};
 
-use crate::{named, refused};
+use crate::{named, refused, written};
 
 fn with_password(stack: &Stack, password: impl terraform::IntoInput<String>) {
     Thing::new(stack, "t", named().with_owner(|owner| owner.email("OPEN").password(password)));
 }
 
 /// Each gives `SECRET` to a sensitive place, and `OPEN` to none.
-const PROGRAMS: [fn(&Stack); 20] = [
+const PROGRAMS: [fn(&Stack); 24] = [
     |stack| with_password(stack, "SECRET"),
     |stack| drop(Thing::new(stack, "t", named().name("OPEN").token("SECRET"))),
     |stack| drop(Thing::new(stack, "t", named().with_option(|option| option.mode("OPEN").secret("SECRET")))),
@@ -49,6 +49,19 @@ const PROGRAMS: [fn(&Stack); 20] = [
     |stack| stack.output_with("o", "SECRET", OutputOptions::new().sensitive().description("OPEN")),
     |stack| _ = stack.variable("v", Variable::<String>::new().default("SECRET").sensitive().description("OPEN")),
     |stack| with_password(stack, terraform::format!("SECRET{}", file("OPEN.pem"))),
+    |stack| stack.import("a.OPEN", nonsensitive(sensitive("SECRET"))),
+    |stack| {
+        let options = ResourceOptions::new().argument("connection", [[("user", "OPEN"), ("password", "SECRET")]]);
+        Thing::new_with(stack, "t", named(), options);
+    },
+    |stack| {
+        let key = map! { "pbkdf2" => map! { "OPEN" => map! { "passphrase" => "SECRET" } } };
+        stack.raw_block(["terraform"], [("encryption", [map! { "key_provider" => [key] }])]);
+    },
+    |stack| {
+        let settings = map! { "username" => "OPEN", "password" => stack.local("l", "SECRET") };
+        stack.raw_block(["terraform", "backend", "http"], settings);
+    },
 ];
 
 #[test]
@@ -123,4 +136,22 @@ fn text_that_would_miss_a_secret_default_is_refused() {
     stack.write(dir.path().join("main.tf.json")).unwrap();
     fs::write(dir.path().join("old.tf"), "locals { a = var.key }").unwrap();
     assert!(stack.write(dir.path().join("main.tf.json")).unwrap_err().to_string().contains("old.tf: reads var.key"));
+}
+
+#[test]
+fn a_credential_of_a_backend_is_refused() {
+    for (name, plain, secret) in [
+        ("secret_key", "", "SECRET"),
+        ("credentials", "key.json", r#"{ "private_key": "SECRET" }"#),
+        ("conn_str", "postgres://me@db:5432/states", "postgres://me:SECRET@db/states"),
+        ("conn_str", "host=db", "host=db password = SECRET"),
+        ("address", "https://example.com:8443/a@b", "https://me:SECRET@example.com"),
+    ] {
+        assert_eq!(written(|stack| stack.backend("any", [(name, plain)]))["terraform"]["backend"]["any"][name], plain);
+        refused(|stack| stack.backend("any", [(name, secret)]), &format!("backend: {name}: is a credential"));
+    }
+    let nested = [("role", [("web_identity_token", "SECRET")])];
+    refused(|stack| stack.backend("s3", nested), "backend: role: web_identity_token: is a credential");
+    let cloud = [("cloud", [[("token", "SECRET")]])];
+    refused(|stack| stack.raw_block(["terraform"], cloud), "terraform.cloud: cloud: token: is a credential");
 }

@@ -8,6 +8,7 @@ use super::marks::Sensitivity;
 use super::meta::put;
 use super::secrets::{SecretLiterals, SecretsFile};
 use super::{JsonMap, Renderer, Unset, literal, print, text};
+use crate::credentials::check_none_in_backend;
 use crate::error::{Error, Result};
 use crate::reference::stray;
 use crate::stack::resource::Kind;
@@ -47,7 +48,7 @@ impl Rendered {
 
 /// Renders a stack for the file `STEM.tf.json` in `folder`.
 pub(crate) fn render(state: &State, folder: &Path, stem: &str) -> Result<Rendered> {
-    let secret_literals = SecretLiterals::of_blocks(&state.blocks);
+    let secret_literals = SecretLiterals::of_stack(state);
     let mut document = Document {
         state,
         folder,
@@ -118,7 +119,12 @@ impl Document<'_> {
                 let sensitive = options.sensitive || self.sensitivity.is_sensitive(value);
                 (&["output", label], renderer.output(value, options, sensitive)?.into())
             }
-            Content::Placed(keys, body) => return Ok((keys.clone(), renderer.template(body, Unset::Omit)?)),
+            Content::Placed(keys, body) => {
+                for name in ["backend", "cloud"] {
+                    content.setting(name).map_or(Ok(()), |settings| check_none_in_backend(name, settings))?;
+                }
+                return Ok((keys.clone(), renderer.template(body, Unset::Omit)?));
+            }
         };
         Ok((keys.iter().map(|key| (*key).to_owned()).collect(), body))
     }
@@ -190,6 +196,7 @@ impl Document<'_> {
         put(&mut settings, "required_version", (!versions.is_empty()).then(|| versions.join(", ")));
         match &given.backend {
             Some((Some(kind), arguments)) => {
+                check_none_in_backend("backend", arguments)?;
                 let backend = text::check_name(kind).and_then(|_| literal(arguments, text::check_constant));
                 put(&mut settings, "backend", Some(json!({ kind: backend.map_err(|error| error.at("backend"))? })));
             }

@@ -10,11 +10,12 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Value as Json, json};
 
 use super::{JsonMap, text};
+use crate::credentials::CREDENTIALS;
 use crate::error::{Error, Result};
 use crate::shape::Shape;
 use crate::stack::encryption::PLAIN_SETTINGS;
 use crate::stack::resource::ResourceSpec;
-use crate::stack::{Block, Content};
+use crate::stack::{Block, Content, State};
 use crate::value::{Collect, Container, Fields, Node, Value};
 
 /// The name of the file of secrets beside `STEM.tf.json`. The engine loads it, and the usual `.gitignore` ignores it.
@@ -101,8 +102,8 @@ impl SecretLiterals {
     }
 
     /// Those of a whole stack.
-    pub fn of_blocks(blocks: &BTreeMap<String, Block>) -> Self {
-        let (mut values, mut reached) = (Vec::new(), Vec::new());
+    pub fn of_stack(State { blocks, imports, .. }: &State) -> Self {
+        let (mut values, mut reached) = (Vec::from_iter(imports.iter().map(|import| &import.id)), Vec::new());
         for block in blocks.values() {
             values.extend(block.values());
             match &block.content {
@@ -114,10 +115,17 @@ impl SecretLiterals {
                 }
                 Content::Resource(resource) => reach_untyped(resource.spec, &resource.options.arguments, &mut reached),
                 Content::Module(module) => reach_untyped(module.spec, &module.options.inputs, &mut reached),
-                Content::Placed(keys, body) if keys.starts_with(&["terraform".to_owned(), "encryption".to_owned()]) => {
-                    reach_key_material(body, &mut reached);
+                other => {
+                    if let Some(settings) = other.setting("encryption") {
+                        reach_key_material(settings, &mut reached);
+                    }
+                    // Only OpenTofu reads a backend with expressions in it, and that can look a secret up too.
+                    for settings in [other.setting("backend"), other.setting("cloud")] {
+                        if let Some(settings) = settings.filter(|settings| !settings.is_literal()) {
+                            reached.push((settings, Reach::Shape(&CREDENTIALS)));
+                        }
+                    }
                 }
-                _ => {}
             }
         }
         let mut found = Self::search(values, reached, blocks);
@@ -171,16 +179,22 @@ impl SecretLiterals {
     }
 }
 
-/// Adds the arguments that were set by name, and that the schema calls secret.
+/// Adds the arguments that were set by name, and that the schema calls secret, and the credentials of provisioners.
 fn reach_untyped<'a>(spec: Option<&ResourceSpec>, arguments: &'a Fields, reached: &mut Vec<(&'a Value, Reach)>) {
     let reach = Reach::Shape(spec.map_or(&Shape::EMPTY, |spec| spec.shape));
     for (key, value) in arguments {
         reached.extend(reach.inside(Some(key)).map(|reach| (value, reach)));
+        if matches!(key.as_str(), "connection" | "provisioner") {
+            reached.push((value, Reach::Shape(&CREDENTIALS)));
+        }
     }
 }
 
 /// Adds every setting within `encryption` that is not known to be plain. The names of settings stay as they are.
 fn reach_key_material<'a>(settings: &'a Value, reached: &mut Vec<(&'a Value, Reach)>) {
+    if let Node::List(items) = settings.node() {
+        return items.iter().for_each(|item| reach_key_material(item, reached));
+    }
     let Some(fields) = settings.fields() else { return reached.push((settings, Reach::WHOLE)) };
     for (name, value) in fields {
         if !PLAIN_SETTINGS.contains(&name.as_str()) {

@@ -122,6 +122,18 @@ pub(crate) enum Content {
     Placed(Vec<String>, Value),
 }
 
+impl Content {
+    /// What it puts under `name` in the `terraform` block. A raw block may have that name in its header or its body.
+    pub fn setting(&self, name: &str) -> Option<&Value> {
+        let Self::Placed(keys, body) = self else { return None };
+        match keys.as_slice() {
+            [keyword] if keyword == "terraform" => body.fields()?.get(name),
+            [keyword, own, ..] if keyword == "terraform" && own == name => Some(body),
+            _ => None,
+        }
+    }
+}
+
 pub(crate) struct Import {
     pub to: Value,
     pub id: Value,

@@ -5,7 +5,6 @@ use super::resource::TypedProvider;
 use crate::input::types::Map;
 use crate::input::{Input, IntoInput, IntoValue};
 use crate::patch;
-use crate::shape::CREDENTIALS;
 use crate::value::{Addition, Fields, Node, Value};
 
 /// A condition, and the message that the engine shows if it is false.
@@ -128,12 +127,12 @@ impl ResourceOptions {
     ///
     /// To refer to the resource itself, add this with [`Stack::edit_options`](crate::Stack::edit_options).
     pub fn provisioner(self, kind: impl AsRef<str>, settings: impl IntoInput<Map<Value>>) -> Self {
-        self.argument("provisioner", [(kind, with_credentials(settings.into_input()))])
+        self.argument("provisioner", [(kind, settings.into_input())])
     }
 
     /// Says how provisioners reach the resource. A password or private key in it is a secret.
     pub fn connection(self, settings: impl IntoInput<Map<Value>>) -> Self {
-        self.argument("connection", with_credentials(settings.into_input()))
+        self.argument("connection", settings.into_input())
     }
 
     /// Writes a key that has no setter into the block.
@@ -151,10 +150,6 @@ impl ResourceOptions {
         self.arguments.insert(name, value);
         self
     }
-}
-
-fn with_credentials(settings: Value) -> Value {
-    settings.fields().map_or(settings.clone(), |fields| Node::Object(&CREDENTIALS, fields.clone()).into())
 }
 
 /// The description and other settings of an output.

@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 
 use super::Stack;
 use super::resource::Kind;
+use crate::credentials::CREDENTIALS;
 use crate::input::IntoInput;
 use crate::input::types::Map;
 use crate::reference::Ref;
-use crate::shape::CREDENTIALS;
 use crate::value::{Fields, Node, Value};
 
 /// Where another stack keeps its state. `T` is the type of its outputs: a struct for [`field!`](crate::field), or

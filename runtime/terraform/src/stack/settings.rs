@@ -67,7 +67,9 @@ impl Cloud {
 }
 
 impl Stack {
-    /// Says where the state is kept: `backend("gcs", [("bucket", "states")])`. The settings are literals.
+    /// Says where the state is kept: `backend("gcs", [("bucket", "states")])`.
+    ///
+    /// The settings are literals. A credential among them is an error: give that by the environment or `-backend-config`.
     pub fn backend(&self, kind: impl AsRef<str>, settings: impl IntoInput<Map<Value>>) {
         self.set_backend(Some(kind.as_ref().to_owned()), settings.into_input());
     }
