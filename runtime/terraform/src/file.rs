@@ -9,6 +9,7 @@ use std::process;
 use crate::error::{Error, Result};
 use crate::render::document::{self, NOTICE};
 use crate::render::secrets;
+use crate::render::secrets_file::{self, Stamped};
 use crate::stack::Stack;
 
 impl Stack {
@@ -27,28 +28,45 @@ impl Stack {
         let unread = || io::Error::other("the engine reads only names like `main.tf.json`");
         let stem = stem.ok_or_else(unread).map_err(cannot_write(path))?;
         let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let mut rendered = document::render(&self.state.borrow(), folder, stem)?;
+        let rendered = document::render(&self.state.borrow(), folder, stem)?;
         rendered.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
 
         let old = read_own(path).map_err(cannot_write(path))?;
         fs::create_dir_all(folder).map_err(cannot_write(path))?;
         check_neighbours(folder, &name, &rendered.hidden_defaults)?;
 
-        // The configuration never names a secret that is not there yet, or any more.
-        let secrets_path = folder.join(secrets::file_name(stem));
-        let secrets = rendered.secrets.take();
+        let (mut json, secrets) = rendered.into_texts();
+        let secrets_path = folder.join(secrets_file::file_name(stem));
         let old_secrets = read_own(&secrets_path);
-        let is_stale = secrets.is_none() && matches!(old_secrets, Ok(Some(_)));
-        if let Some(json) = secrets {
-            let written = old_secrets.and_then(|_| replace(&secrets_path, &json, Readers::Owner));
-            written.map_err(cannot_write(&secrets_path))?;
+        let is_spent = secrets.is_none() && matches!(old_secrets, Ok(Some(_)));
+        if let Some(secrets) = secrets {
+            let old_secrets = old_secrets.map_err(cannot_write(&secrets_path))?.unwrap_or_default();
+            let stamp = next_stamp(&secrets, old.as_deref().unwrap_or_default(), &old_secrets);
+            json = json.replace(&secrets.stamp, &stamp);
+            let text = secrets.text.replace(&secrets.stamp, &stamp);
+            replace(&secrets_path, &text, Readers::Owner).map_err(cannot_write(&secrets_path))?;
         }
-        let json = rendered.into_text();
         if old.as_ref() != Some(&json) {
             replace(path, &json, Readers::AsBefore).map_err(cannot_write(path))?;
         }
-        if is_stale { fs::remove_file(&secrets_path).map_err(cannot_write(&secrets_path)) } else { Ok(()) }
+        if is_spent { fs::remove_file(&secrets_path).map_err(cannot_write(&secrets_path)) } else { Ok(()) }
     }
+}
+
+/// The stamp for the two files that replace `old` and `old_secrets`.
+///
+/// When only a secret has changed, the hash has not. It then gets a random ending, which stays for as long as the
+/// configuration and the secrets do, so that everyone else's file of secrets is known to be stale.
+fn next_stamp(Stamped { text, stamp: hash }: &Stamped, old: &str, old_secrets: &str) -> String {
+    let Some(rest) = old.find(hash).map(|start| &old[start..]) else { return hash.clone() };
+    let kept =
+        &rest[..rest.len() - rest.trim_start_matches(|next: char| next.is_ascii_hexdigit() || next == '-').len()];
+    let has_changed = old_secrets.contains(&format!("\"{kept}\"")) && old_secrets != text.replace(hash, kept);
+    if has_changed { format!("{hash}-{:x}", random()) } else { kept.to_owned() }
+}
+
+fn random() -> u64 {
+    RandomState::new().hash_one(process::id())
 }
 
 /// The source of a generated module as a file in `folder` names it.
@@ -128,7 +146,7 @@ fn replace(path: &Path, json: &str, readers: Readers) -> io::Result<()> {
     let permissions: Option<Permissions> =
         fs::metadata(&path).ok().filter(|_| readers == Readers::AsBefore).map(|old| old.permissions());
     // Random, since a container that was killed here leaves a draft, and has the same process id next time.
-    let draft = path.with_extension(format!("{:x}.tmp", RandomState::new().hash_one(process::id())));
+    let draft = path.with_extension(format!("{:x}.tmp", random()));
     let mut options = File::options();
     #[cfg(unix)]
     if readers == Readers::Owner {

@@ -26,6 +26,32 @@ fn a_stack_of_the_first_release_loses_its_secrets_and_plans_no_change() {
 }
 
 #[test]
+fn a_stale_file_of_secrets_is_refused_and_the_program_renews_it() {
+    let project = Project::new();
+    let (main, secrets) = (project.path("main.tf.json"), project.path("main.secrets.auto.tfvars.json"));
+    let read = |path| fs::read_to_string(path).unwrap();
+    let write = |name: &str, content: &str| {
+        project.write(|stack| {
+            SensitiveFile::new(stack, "it", SensitiveFileArgs::new().filename(name).content(content));
+        })
+    };
+    write("first", "SECRET-old").init();
+    // One person changes a secret, alone or with more, and another gets only the `.tf.json` file.
+    for (name, content) in [("first", "SECRET-new"), ("second", "SECRET-newer")] {
+        let stale = read(&secrets);
+        write(name, content);
+        let committed = read(&main);
+        fs::write(&secrets, stale).unwrap();
+        let refusal = project.refusal(&[]);
+        assert!(refusal.contains("main.secrets.auto.tfvars.json is stale") && !refusal.contains("SECRET"), "{refusal}");
+
+        write(name, content);
+        write(name, content).apply();
+        assert_eq!((read(&main), fs::read_to_string(project.path(name)).unwrap()), (committed, content.to_owned()));
+    }
+}
+
+#[test]
 fn terraform_and_an_older_opentofu_plan_no_change_either() {
     for engine in ["terraform", "tofu"] {
         let project = Project::new();
@@ -60,4 +86,11 @@ fn a_module_and_a_second_file_have_secrets_of_their_own() {
     for name in ["inner", "beside", "outer"] {
         assert_eq!(fs::read_to_string(project.path(name)).unwrap(), format!("SECRET-{name}"));
     }
+
+    let (path, stale) = (project.path("child/main.secrets.auto.tfvars.json"), module.secrets_to_json().unwrap());
+    module.output("more", 1);
+    module.write(project.path("child/main.tf.json")).unwrap();
+    fs::write(path, stale.unwrap()).unwrap();
+    let refusal = project.refusal(&[]);
+    assert!(refusal.contains("Invalid index") && !refusal.contains("SECRET"), "{refusal}");
 }

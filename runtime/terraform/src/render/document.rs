@@ -6,7 +6,8 @@ use serde_json::{Value as Json, json};
 
 use super::marks::Sensitivity;
 use super::meta::put;
-use super::secrets::{SecretLiterals, SecretsFile};
+use super::secrets::SecretLiterals;
+use super::secrets_file::{SecretsFile, Stamped};
 use super::{JsonMap, Renderer, Unset, literal, print, text};
 use crate::credentials::check_none_in_backend;
 use crate::error::{Error, Result};
@@ -26,23 +27,24 @@ pub(crate) struct Rendered {
     pub blocks: Vec<(String, Vec<String>, Json)>,
     /// The file without those blocks.
     rest: Json,
-    /// The text of the file of secrets.
-    pub secrets: Option<String>,
+    /// The file of secrets, if there are any.
+    secrets: Option<SecretsFile>,
     /// The addresses of the variables whose default is in that file.
     pub hidden_defaults: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Rendered {
-    /// The text of the file.
-    pub fn into_text(self) -> String {
+    /// The text of the file, and that of the file of secrets.
+    pub fn into_texts(self) -> (String, Option<Stamped>) {
         let mut json = self.rest;
         for (_, keys, body) in self.blocks {
             // Indexing makes the objects on the way, so no section is empty, which the engine would refuse.
             let place = keys.iter().fold(&mut json, |json, key| &mut json[key]);
             if LISTED.contains(&keys[0].as_str()) { push(place, body) } else { add(place, body) }
         }
-        print(json)
+        let secrets = self.secrets.map(|file| file.finish(&mut json));
+        (print(json), secrets)
     }
 }
 
@@ -129,19 +131,15 @@ impl Document<'_> {
         Ok((keys.iter().map(|key| (*key).to_owned()).collect(), body))
     }
 
-    /// Adds the variable and the local that bring the secrets in, and returns the text of their file.
-    fn secrets(&mut self) -> Result<Option<String>> {
-        let Some(file) = self.renderer.secrets_file.take() else { return Ok(None) };
-        let name = file.name.clone();
-        let Some((variable, local, secrets)) = file.finish() else { return Ok(None) };
+    /// The file of secrets, if there are any.
+    fn secrets(&mut self) -> Result<Option<SecretsFile>> {
+        let Some(file) = self.renderer.secrets_file.take().filter(|file| !file.is_empty()) else { return Ok(None) };
+        let name = &file.name;
         if ["var", "local"].iter().any(|section| self.state.blocks.contains_key(&format!("{section}.{name}"))) {
             return Err(Error::new(format_args!("the name {name:?} is taken by the stack's secrets")));
         }
-        let secrets = Json::from(secrets);
-        stray::check_no_marker(&secrets)?;
-        self.json["variable"][&name] = variable;
-        self.json["locals"][&name] = local;
-        Ok(Some(print(json!({ "//": NOTICE, name: secrets }))))
+        file.check_no_marker()?;
+        Ok(Some(file))
     }
 
     /// `import`, `moved` and `removed`.

@@ -11,11 +11,13 @@ mod marks;
 mod meta;
 mod object;
 pub(crate) mod secrets;
+pub(crate) mod secrets_file;
 pub(crate) mod text;
 
 use serde_json::Value as Json;
 
-use self::secrets::{SecretLiterals, SecretsFile};
+use self::secrets::SecretLiterals;
+use self::secrets_file::SecretsFile;
 use crate::deep::deeper;
 use crate::error::{Error, Result};
 use crate::gather;

@@ -1,15 +1,10 @@
-//! Keeping the program's secrets out of the configuration.
+//! Finding the literals that have to stay out of the configuration.
 //!
 //! A literal is secret if it can reach a sensitive or write-only attribute, `sensitive(..)`, a sensitive output, or is
-//! the default of a sensitive variable. It is written to a second file, which sets one variable, and the configuration
-//! has a lookup in its place. The lookup is not marked sensitive, just as the literal was not: the engine therefore
-//! computes the same values with the same marks, and plans no change.
+//! the default of a sensitive variable. It goes to the [file of secrets](super::secrets_file).
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde_json::{Value as Json, json};
-
-use super::{JsonMap, text};
 use crate::credentials::CREDENTIALS;
 use crate::error::{Error, Result};
 use crate::shape::Shape;
@@ -17,11 +12,6 @@ use crate::stack::encryption::PLAIN_SETTINGS;
 use crate::stack::resource::ResourceSpec;
 use crate::stack::{Block, Content, State};
 use crate::value::{Collect, Container, Fields, Node, Value};
-
-/// The name of the file of secrets beside `STEM.tf.json`. The engine loads it, and the usual `.gitignore` ignores it.
-pub(crate) fn file_name(stem: &str) -> String {
-    format!("{stem}.secrets.auto.tfvars.json")
-}
 
 /// Refuses text that we cannot rewrite, if it reads one of the `variables` whose default is secret.
 pub(crate) fn check_unmentioned(text: &str, variables: &[String]) -> Result<()> {
@@ -246,53 +236,5 @@ fn sources<'a>(
         // The name of a file is no secret, though its text is.
         Node::Call(call) if call.name.starts_with("file") => {}
         node => node.children().into_iter().for_each(|child| add(child, Some(reach.anywhere()))),
-    }
-}
-
-/// The contents of the file of secrets, as they are collected.
-pub(super) struct SecretsFile {
-    stem: String,
-    /// The name of the variable that the file sets, and of the local that reads it.
-    pub name: String,
-    values: JsonMap,
-    /// The block being rendered and how many secrets it has had, which make the key of the next.
-    block: (String, usize),
-}
-
-impl SecretsFile {
-    pub fn new(stem: &str) -> Self {
-        let name = format!("secrets_of_{}", stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
-        Self { stem: stem.to_owned(), name, values: JsonMap::new(), block: (String::new(), 0) }
-    }
-
-    pub fn enter_block(&mut self, address: &str) {
-        self.block = (address.to_owned(), 0);
-    }
-
-    /// Adds a secret of the current block, and returns the expression that reads it.
-    pub fn add(&mut self, secret: Json) -> String {
-        self.block.1 += 1;
-        let key = format!("{} {}", self.block.0, self.block.1);
-        self.insert(&key, secret);
-        self.lookup(&key)
-    }
-
-    pub fn insert(&mut self, key: &str, secret: Json) {
-        self.values.insert(key.to_owned(), secret);
-    }
-
-    pub fn lookup(&self, key: &str) -> String {
-        format!("local.{}[{}]", self.name, text::quoted(key))
-    }
-
-    /// The variable and the local that the configuration needs, and the secrets, if there are any.
-    pub fn finish(self) -> Option<(Json, Json, JsonMap)> {
-        let (name, file) = (&self.name, file_name(&self.stem));
-        let description = format!("The program's secrets. {file} sets this.");
-        let variable = json!({ "type": "any", "default": null, "sensitive": true, "description": description });
-        // The engine loads the file only for a root module, so any other reads it itself.
-        let read = format!("jsondecode(file(\"${{path.module}}/{}\")).{name}", text::unquoted(&file, true));
-        let local = format!("${{nonsensitive(var.{name} == null ? {read} : var.{name})}}");
-        (!self.values.is_empty()).then(|| (variable, local.into(), self.values))
     }
 }

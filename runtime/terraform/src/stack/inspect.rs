@@ -20,12 +20,12 @@ impl Stack {
 
     /// The text of `main.tf.json`. It holds no secret: see [`secrets_to_json`](Self::secrets_to_json).
     pub fn to_json(&self) -> Result<String> {
-        Ok(self.rendered()?.into_text())
+        Ok(self.rendered()?.into_texts().0)
     }
 
     /// The text of `main.secrets.auto.tfvars.json`, if the program gave the stack any secret.
     pub fn secrets_to_json(&self) -> Result<Option<String>> {
-        Ok(self.rendered()?.secrets)
+        Ok(self.rendered()?.into_texts().1.map(|secrets| secrets.text))
     }
 
     /// What [`write`](Self::write) would warn of.
