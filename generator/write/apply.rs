@@ -56,20 +56,27 @@ struct Moves(Vec<(PathBuf, PathBuf)>);
 
 impl Moves {
     fn swap(&mut self, staging: &Path, differences: &[Difference<'_>]) -> Result<()> {
-        // Old files leave first: where case is ignored, a stale file may have the name of a new one.
+        // Stale files leave first: where case is ignored, one may have the name of a new file.
         // They go in reverse, so that a folder's first file, which says whose it is, is there as long as any other.
-        for (index, old) in differences.iter().enumerate().rev().filter(|(_, old)| old.kind != DifferenceKind::Missing)
-        {
-            let moved = self.rename(old.path.clone(), staging.join(format!("{index}.old")));
-            moved.map_err(|cause| Error::io("replace it", &old.path, cause))?;
+        for (index, old) in differences.iter().enumerate().rev().filter(|(_, old)| old.kind == DifferenceKind::Stale) {
+            self.set_aside(&old.path, staging, index)?;
         }
         let mut folders = HashSet::new();
         for (index, new) in differences.iter().enumerate().filter(|(_, new)| new.text.is_some()) {
+            // Only now, so that a run that is killed leaves crates that Cargo can still read.
+            if new.kind == DifferenceKind::Changed {
+                self.set_aside(&new.path, staging, index)?;
+            }
             let moved = new.path.parent().filter(|folder| folders.insert(*folder)).map_or(Ok(()), fs::create_dir_all);
             let moved = moved.and_then(|()| self.rename(staging.join(format!("{index}.new")), new.path.clone()));
             moved.map_err(|cause| Error::io("write it", &new.path, cause))?;
         }
         Ok(())
+    }
+
+    fn set_aside(&mut self, path: &Path, staging: &Path, index: usize) -> Result<()> {
+        let moved = self.rename(path.to_owned(), staging.join(format!("{index}.old")));
+        moved.map_err(|cause| Error::io("replace it", path, cause))
     }
 
     fn rename(&mut self, from: PathBuf, to: PathBuf) -> io::Result<()> {
