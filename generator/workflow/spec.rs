@@ -98,7 +98,8 @@ impl std::str::FromStr for Spec {
 /// Splits `NAME@VERSION`. The version `latest` is the same as none.
 pub fn split_version(text: &str) -> Result<(&str, Option<Version>)> {
     // An `@` may also be a part of a path or URL.
-    let Some((name, version)) = text.rsplit_once('@').filter(|(_, rest)| !rest.contains('/') && !is_file_name(rest))
+    let Some((name, version)) =
+        text.rsplit_once('@').filter(|(_, rest)| !rest.contains(['/', ':']) && !is_file_name(rest))
     else {
         return Ok((text, None));
     };
@@ -152,7 +153,10 @@ impl Project<'_> {
     }
 
     fn in_registry(&self, name: &str, version: Option<&Version>) -> Result<SchemaSource> {
-        let is_meant = |source: &&SchemaSource| matches!(source, SchemaSource::Registry(address) if format!("/{address}").ends_with(&format!("/{name}")));
+        let is_meant = |source: &&SchemaSource| match source {
+            SchemaSource::Registry(address) => address == name || address.ends_with(&format!("/{name}")),
+            _ => false,
+        };
         if let Some(pinned) = self.manifest.packages.values().map(|entry| &entry.source).find(is_meant) {
             return Ok(pinned.clone());
         }
@@ -195,7 +199,7 @@ impl Project<'_> {
             }
         }
         let source = SchemaSource::Plugin(name.to_owned());
-        fetch::latest(self.settings, self.dir(), &source)?.ok_or_else(|| no_latest(&source))
+        self.latest(&source)?.ok_or_else(|| no_latest(&source))
     }
 }
 
@@ -237,7 +241,7 @@ mod tests {
 
     #[test]
     fn a_spec_is_a_source_and_a_version() {
-        use SchemaSource::{Path, Plugin, Registry, Terraform, Url};
+        use SchemaSource::{Files, Path, Plugin, Registry, Terraform, Url};
         let source = Wanted::Source;
         for (text, wanted, version) in [
             ("gcp", Wanted::Name("gcp".into()), None),
@@ -247,6 +251,7 @@ mod tests {
             ("private/acme/net@1.0.0-rc.1", source(Registry("private/acme/net".into())), Some("1.0.0-rc.1")),
             ("plugin:random@4.16.7", source(Plugin("random".into())), Some("4.16.7")),
             ("terraform:hashicorp/google@7.33.0", source(Terraform("hashicorp/google".into())), Some("7.33.0")),
+            ("module:git@host:net.git", source(Files(Kind::Module, "git@host:net.git".into())), None),
             ("schema.json", source(Path("schema.json".into())), None),
             ("a/b/gcp@7.json.gz", source(Path("a/b/gcp@7.json.gz".into())), None),
             ("gcp-{version}.yaml@1.2.3", source(Path("gcp-{version}.yaml".into())), Some("1.2.3")),
