@@ -217,7 +217,7 @@ impl<'a> Job<'a> {
         let module_folder =
             krate.source.package.plugin.folder.as_ref().map(|module| relative(module, &folder)).transpose()?;
         let (version, license) = (krate.crate_version(), krate.license.clone());
-        Ok(CrateOptions::new(version, license, runtime, locations, module_folder))
+        Ok(CrateOptions { version, license, runtime, crates: locations, module_folder })
     }
 }
 

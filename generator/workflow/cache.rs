@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::lock::{Checksum, Pin};
-use super::stored::{self, Staged};
+use super::staged::Staged;
+use super::stored;
 use crate::{Result, read};
 
 /// Every entry is checked when it is read, and a damaged one counts as missing.
@@ -30,9 +31,9 @@ impl Cache<'_> {
         Staged::new(&self.keyed("releases", release), text.as_bytes())?.commit()
     }
 
-    /// Makes other runs on the same manifest wait until the result is dropped. Without a writable cache they cannot.
-    pub fn exclude_others(&self, manifest: &Path) -> Option<fs::File> {
-        let path = self.keyed("locks", &manifest.to_string_lossy());
+    /// Makes other runs on the manifest in `folder` wait until the result is dropped, if the cache can be written.
+    pub fn exclude_others(&self, folder: &Path) -> Option<fs::File> {
+        let path = self.keyed("locks", &folder.to_string_lossy());
         fs::create_dir_all(path.parent()?).ok()?;
         fs::File::create(path).ok().filter(|file| file.lock().is_ok())
     }

@@ -29,6 +29,7 @@ mod project;
 mod search;
 mod source;
 mod spec;
+mod staged;
 mod stored;
 pub(crate) mod tool;
 mod update;
@@ -44,7 +45,7 @@ pub use self::output::Output;
 pub use self::project::{MANIFEST, Project, State};
 pub use self::search::Found;
 pub use self::spec::{Pages, Spec};
-pub(crate) use self::stored::Staged;
+pub(crate) use self::staged::Staged;
 pub use self::update::Request;
 use crate::Error;
 

@@ -7,7 +7,7 @@ use super::folders;
 use super::lock::Lock;
 use super::manifest::pages_key;
 use super::project::{State, beside};
-use super::stored::{self, Staged};
+use super::staged::{self, Staged};
 use crate::generate::{Crate, Generated, Job, Runtime, Summary, Supply};
 use crate::plan::Source;
 use crate::usage::Usage;
@@ -121,7 +121,7 @@ impl Output {
     /// Brings the disk up to date, and says how many files changed.
     pub fn write(&self) -> Result<usize> {
         self.check_unedited()?;
-        stored::remove_leftovers(&self.manifest);
+        staged::remove_leftovers(&self.manifest);
         let staged = self.files.iter().map(|(path, text)| Staged::new(path, text.as_bytes()));
         let staged = staged.collect::<Result<Vec<_>>>()?;
         // Writing crates takes long enough for someone to save the manifest, so it is looked at again just before it goes.

@@ -13,6 +13,7 @@ use std::process::Command;
 use semver::Version;
 
 pub use self::registry::locate;
+use super::place::filled;
 use super::project::beside;
 use super::source::{SchemaSource, VERSION_PLACEHOLDER};
 use super::{Event, Settings, tool};
@@ -41,8 +42,7 @@ pub fn schema(settings: &Settings, dir: &Path, source: &SchemaSource, version: O
         }
         (SchemaSource::Plugin(name), Some(version)) => ask_plugin(settings, &format!("{name}@{version}"), &[]),
         (SchemaSource::Parameterized { plugin, plugin_version, parameters }, _) => {
-            let version = version.map(Version::to_string).unwrap_or_default();
-            let parameters: Vec<_> = parameters.iter().map(|it| it.replace(VERSION_PLACEHOLDER, &version)).collect();
+            let parameters: Vec<_> = parameters.iter().map(|parameter| filled(parameter, version)).collect();
             ask_plugin(settings, &format!("{plugin}@{plugin_version}"), &parameters)
         }
         (SchemaSource::Terraform(address), Some(version)) => {
@@ -117,6 +117,6 @@ fn newest_file(dir: &Path, pattern: &str) -> Option<Version> {
         rests.iter().flat_map(|rest| (1..=rest.len()).filter_map(|end| Version::parse(rest.get(..end)?).ok()));
     versions
         .filter(|version| version.pre.is_empty())
-        .filter(|version| dir.join(pattern.replace(VERSION_PLACEHOLDER, &version.to_string())).exists())
+        .filter(|version| dir.join(filled(pattern, Some(version))).exists())
         .max()
 }
