@@ -45,25 +45,29 @@ fn from_packages_which_an_xtask_can_also_call() {
     {
         let _turn = turn();
         place.deliver(root(), "-p cratewright -p cratewright-pulumi -p pulumi-language-rust", "registry");
-        let registry = patches(place.path("registry").to_str().unwrap(), &["cratewright", "cratewright-pulumi"]);
-        place.write("registry/.cargo/config.toml", &registry);
+        place.manifest("registry/xtask", "cratewright = \"0.1\"");
+        let xtasks = manual::snippets("docs/library.md", "rust");
+        place.write("registry/xtask/src/main.rs", &xtasks[0]);
+        place.write("registry/xtask/src/bin/whole.rs", &xtasks[1]);
+        // In one workspace, the xtask and the command share their build of the library.
+        let registry = patches(".", &["cratewright", "cratewright-pulumi"]);
+        place.write("registry/Cargo.toml", &format!("[workspace]\nresolver = \"3\"\nmembers = [\"*\"]\n{registry}"));
+        place.write("own/ore.yaml", &fs::read_to_string(root().join("tests/schemas/ore.yaml")).unwrap());
+        place.write("own/cratewright.toml", "format = 1\n\n[packages.ore]\nsource = \"ore.yaml\"\n");
+        let xtask = |arguments: &str| {
+            let run = "run --offline --release --manifest-path ../registry/xtask/Cargo.toml --bin";
+            succeed(&mut place.cargo("own", &format!("{run} {arguments}")))
+        };
+        xtask("xtask codegen");
+        assert_eq!(xtask("whole workflows --list-packages"), "[]\n");
         for package in ["cratewright", "pulumi-language-rust"] {
             succeed(&mut place.cargo("registry", &format!("install --offline --path {package}")));
         }
-
-        place.manifest("own/xtask", "cratewright = \"0.1\"");
-        let xtasks = manual::snippets("docs/library.md", "rust");
-        place.write("own/xtask/src/main.rs", &xtasks[0]);
-        place.write("own/xtask/src/bin/whole.rs", &xtasks[1]);
-        place.workspace("own", &["xtask"], &patches("../registry", &["cratewright"]));
-        place.write("own/ore.yaml", &fs::read_to_string(root().join("tests/schemas/ore.yaml")).unwrap());
-        place.write("own/cratewright.toml", "format = 1\n\n[packages.ore]\nsource = \"ore.yaml\"\n");
-        succeed(&mut place.cargo("own", "run --release --bin xtask codegen"));
-        assert_eq!(succeed(&mut place.cargo("own", "run --release --bin whole workflows --list-packages")), "[]\n");
     }
     fs::remove_dir_all(place.path("registry")).unwrap();
     assert!(succeed(&mut place.installed("own", "codegen --check")).starts_with("Up to date: 1 crate"));
     both_commands_work(&place);
+    generated_crates_work(&place);
 }
 
 impl Place {
@@ -72,7 +76,32 @@ impl Place {
     }
 }
 
+/// The command writes what the checkout's does, with both runtimes, and the host deploys.
 fn both_commands_work(place: &Place) {
+    let commands =
+        [("installed", place.path("bin/cratewright")), ("checkout", env!("CARGO_BIN_EXE_cratewright").into())];
+    let [installed, checkout] = commands.map(|(dir, command)| {
+        fs::create_dir(place.path(dir)).unwrap();
+        for schema in ["schema/gcp-7.14.1.json", "tests/terraform/shapes.json"] {
+            succeed(place.run(dir, &command, "generate --out sdks").arg(root().join(schema)));
+        }
+        testkit::tree(&place.path(dir))
+    });
+    assert!(installed.keys().eq(checkout.keys()), "{:?}", installed.keys());
+    assert_eq!(installed.keys().find(|file| installed[*file] != checkout[*file]), None);
+
+    let Some(tools) = testkit::tools() else { return };
+    let sandbox = tools.sandbox(&place.path("sandbox")).with_path(&place.path("bin"));
+    let script = format!(
+        "pulumi new $(pulumi-language-rust template ../template) --yes --name installed && \
+         pulumi package add {:?} && pulumi up --yes --skip-preview",
+        root().join("tests/schemas/ore.yaml")
+    );
+    assert!(succeed(sandbox.command("sh").args(["-c", &script]).envs(place.settings())).contains("Hello from dev"));
+}
+
+/// Both installs write the same crates, so these are built for only one.
+fn generated_crates_work(place: &Place) {
     let program = format!("fn main() {{{}println!(\"ran\");}}", manual::snippets("docs/testing.md", "rust").concat());
     for (dir, package) in [("alone", "alone"), ("team", "team/member")] {
         place.write(&format!("{package}/src/main.rs"), &program);
@@ -88,14 +117,6 @@ fn both_commands_work(place: &Place) {
     }
 
     let Some(tools) = testkit::tools() else { return };
-    let sandbox = tools.sandbox(&place.path("sandbox")).with_path(&place.path("bin"));
-    let script = format!(
-        "pulumi new $(pulumi-language-rust template ../template) --yes --name installed && \
-         pulumi package add {:?} && pulumi up --yes --skip-preview",
-        root().join("tests/schemas/ore.yaml")
-    );
-    assert!(succeed(sandbox.command("sh").args(["-c", &script]).envs(place.settings())).contains("Hello from dev"));
-
     // A Terraform provider that `cratewright add` took through the bridge deploys, with no `pulumi package add`.
     let sandbox = tools.sandbox(&place.path("bridged")).with_path(&place.path("bin"));
     place.write("bridged/work/Pulumi.yaml", "name: bridged\nruntime: rust\n");
