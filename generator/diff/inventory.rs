@@ -84,6 +84,12 @@ impl<'p> Owner<'p> {
     }
 }
 
+/// Whether a Terraform token is that of a managed resource or a module, or of a type within one. Nothing else has a state.
+pub fn is_managed(token: &str) -> bool {
+    let unmanaged = [ResourceKind::DataSource, ResourceKind::Ephemeral, ResourceKind::Provider];
+    unmanaged.iter().all(|kind| kind.terraform_section() != token.split('.').next())
+}
+
 impl<'p> Inventory<'p> {
     pub fn new(plan: &'p Plan<'p>) -> Self {
         let mut objects = vec![ObjectEntries::default(); plan.objects.len()];
@@ -123,7 +129,7 @@ impl<'p> Inventory<'p> {
     pub fn forces_replacement(&self, object: ObjectId) -> bool {
         let replacing = self.replacing.get_or_init(|| {
             let fields = self.plan.objects.iter().flat_map(|object| &object.fields);
-            let fields = fields.filter(|field| field.property.will_replace || field.property.replace_on_changes);
+            let fields = fields.filter(|field| field.property.forces_replacement());
             let mut seen = HashSet::default();
             self.plan.reach(fields.map(|field| &field.ty), |ty| seen.insert(ty.clone()));
             seen

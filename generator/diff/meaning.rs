@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::element::ElementKind;
 use super::finding::{Finding, Findings, Part, Subject, Trigger};
-use super::inventory::{EntryId, Inventory, Owner};
+use super::inventory::{EntryId, Inventory, Owner, is_managed};
 use super::pair::Pair;
 use super::{Class, Kind, Phrase, advice};
 use crate::model::{Access, Docs, Engine, Literal, Property, ResourceKind, SchemaKind, Syntax};
@@ -277,13 +277,9 @@ fn answers_to(resource: &Resource<'_>, token: &str) -> bool {
 
 /// What to say if an optional Terraform attribute gains or loses `computed`. Only a managed resource keeps a value.
 fn computed(object: &Object<'_>, old: &Property, new: &Property) -> Option<&'static str> {
-    let unmanaged = [ResourceKind::DataSource, ResourceKind::Ephemeral, ResourceKind::Provider];
-    let section = object.token.split('.').next();
     let is_optional_attribute =
         |property: &Property| !property.required && matches!(property.syntax, Syntax::Attribute | Syntax::Nested);
-    if unmanaged.iter().any(|kind| kind.terraform_section() == section)
-        || ![old, new].into_iter().all(is_optional_attribute)
-    {
+    if !is_managed(object.token) || ![old, new].into_iter().all(is_optional_attribute) {
         return None;
     }
     match (old.access, new.access) {
@@ -370,7 +366,7 @@ fn constant(object: &Object<'_>, field: &Field<'_>) -> Option<String> {
 }
 
 /// The variables and the value that stand in for a property, in the order that they are tried.
-pub fn default(property: &Property) -> Option<String> {
+fn default(property: &Property) -> Option<String> {
     let variables = property.environment.iter().map(|name| format!("${name}"));
     variables.chain(property.default.iter().map(literal)).reduce(|first, next| format!("{first} or {next}"))
 }

@@ -30,7 +30,7 @@ use self::holders::Holders;
 use self::inventory::{EntryId, Inventory, Owner};
 pub use self::listing::listing;
 use self::pair::Pair;
-pub use self::repair::*;
+pub use self::repair::{Repair, Role, Shape};
 pub use self::report::{Audience, Change, Class, CrateReport, Failure, Finder, Kind, Location, Origin, Phrase, Report};
 use self::uses::Uses;
 use crate::Result;
@@ -143,6 +143,7 @@ impl<'p> Comparison<'p> {
         let (before, after) = rayon::join(|| Inventory::new(old), || Inventory::new(new));
         let mut findings = Findings::default();
         let pairs = items::compare([&before, &after], &mut findings);
+        repair::leave_to_the_user(new.package.engine, &mut findings);
         meaning::compare([&before, &after], &pairs, &mut findings);
         twins::compare([&before, &after], &pairs, &mut findings);
         package::compare(old, new, &mut findings);

@@ -2,16 +2,19 @@
 //!
 //! A likeness of names proves nothing. A property lives on only under the same wire name, as the list or the only item
 //! that its plural or singular stands for in Pulumi, or as the successor that its deprecation named.
+//!
+//! A Terraform schema does not say what forces replacement, so what is written for a managed resource or a module has to
+//! stay as it was.
 
 use foldhash::HashMap;
 
 use super::advice::deprecation;
 use super::element::{Element, ElementKind};
-use super::finding::{Finding, Trigger};
-use super::inventory::Entry;
+use super::finding::{Finding, Findings, Trigger};
+use super::inventory::{Entry, Owner, is_managed};
 use super::pair::Pair;
 use super::{Kind, namesake};
-use crate::model::{Engine, SchemaKind};
+use crate::model::{Engine, SchemaKind, Syntax};
 use crate::plan::api::{Call, Form};
 use crate::plan::{Field, Plan, Ty};
 
@@ -72,6 +75,19 @@ impl Repair {
     }
 }
 
+/// Takes the repairs from each change to another wire name that only the user can vouch for. The advice stays.
+///
+/// Those are the inputs of what Terraform manages, and a configuration variable, whose value is still under the old name
+/// in each stack's settings.
+pub(super) fn leave_to_the_user(engine: Engine, findings: &mut Findings<'_>) {
+    for (subject, finding) in findings.0.iter_mut().filter(|(it, _)| matches!(it.kind, Kind::Renamed | Kind::Removed)) {
+        let is_managed = engine == Engine::Terraform && subject.owner.token().is_some_and(is_managed);
+        if (is_managed && finding.breaks.writers) || subject.owner == Owner::Config {
+            finding.repairs.clear();
+        }
+    }
+}
+
 /// The two types without the list that only one of them is, if what is left has the same form.
 pub(super) fn reshaped<'t>(old: &'t Ty, new: &'t Ty) -> Option<(Shape, [&'t Ty; 2])> {
     fn item(ty: &Ty) -> Option<&Ty> {
@@ -113,8 +129,19 @@ impl<'p> Pair<'_, 'p> {
             let inventory = self.inventories[age];
             inventory.object(self.ids[age]).is_some_and(|object| inventory.forces_replacement(object))
         };
-        let replaces = [old, new].iter().any(|property| property.will_replace || property.replace_on_changes);
+        let replaces = old.forces_replacement() || new.forces_replacement();
         !replaces && !is_within(0) && !is_within(1) && (new.secret || !old.secret)
+    }
+
+    /// Whether one value can surely become a list of it, or the reverse. Of the inputs of what Terraform manages, that
+    /// holds only for a block, which is written the same however many there may be.
+    fn may_reshape(&self, old: &Field<'_>, new: &Field<'_>) -> bool {
+        let is_block =
+            |it: &Field<'_>| matches!(it.property.syntax, Syntax::Block | Syntax::BlockInList | Syntax::BlockInSet);
+        let may_replace = self.plans()[0].package.engine == Engine::Terraform
+            && self.inventories[0].entries[self.ids[0]].owner.token().is_some_and(is_managed)
+            && old.property.is_written();
+        self.is_harmless(old, new) && (!may_replace || (is_block(old) && is_block(new)))
     }
 
     /// The new wire name by the old one, for each property that is gone and surely lives on under another.
@@ -180,7 +207,7 @@ impl<'p> Pair<'_, 'p> {
         let field = |age: usize, wire| self.plans()[age][self.inventories[age].object(self.ids[age])?].field(wire);
         let shape = match field(0, wires[0]).zip(field(1, wires[1])) {
             Some((old, new)) => {
-                shape(self.plans(), old, new).filter(|&it| it == Shape::Same || self.is_harmless(old, new))?
+                shape(self.plans(), old, new).filter(|&it| it == Shape::Same || self.may_reshape(old, new))?
             }
             None => Shape::Same,
         };

@@ -13,6 +13,7 @@ macro_rules! named {
 pub fn program(ctx: &Context, other: &Crate, label: Option<&str>, mut args: CrateArgs) {
     store::Pallet::new(ctx, "pallet", store::PalletArgs::new()); // Its successor has no alias.
     named!(ctx, Bin, BinArgs); // The name is deployed.
+    let _ = yard::config::region(ctx); // The stack's settings have no `location`.
     let _ = CrateArgs::new().weight(2.0); // A guess.
     let _ = CrateArgs::new().timeout_seconds(60); // Another unit.
     let _ = CrateArgs::new().site("a"); // It would be replaced.

@@ -10,12 +10,10 @@ fn main() -> std::process::ExitCode {
             .name(river.name())
             .rpm(8)
             .stream("north")
-            .owners(["ann"])
             .with_brake(|brake| brake.name("band"))
             .add_gear(|gear| gear.name("spur"));
         let options = terraform::ResourceOptions::new().ignore_changes(["rpm"]);
         let wheel = Wheel::new_with(stack, "wheel", args, options);
-        stack.output("speed", wheel.rpm());
         stack.output("brake", wheel.brake().name());
         stack.output("gear", wheel.gear().at(0).name());
         Ok(())

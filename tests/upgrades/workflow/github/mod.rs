@@ -208,22 +208,26 @@ fn a_pull_request_has_the_fixes_and_passes_the_gate_with_an_accepted_line() {
     let Some(_) = testkit::tools() else { return };
     let user = User::new("fixes");
     let github = GitHub::new(&user);
-    let release = |version: &str, attributes: Value| {
-        let resources = json!({ "hold_crate": { "block": { "attributes": attributes } } });
+    let text = json!({ "type": "string", "optional": true });
+    // The next release allows any number of straps, and no longer supplies a lid.
+    let release = |version: &str, is_first: bool| {
+        let strap = json!({ "attributes": { "colour": text } });
+        let strap = json!({ "nesting_mode": "list", "max_items": u8::from(is_first), "block": strap });
+        let lid = patched(&text, json!({ "computed": is_first }));
+        let block = json!({ "attributes": { "lid": lid }, "block_types": { "strap": strap } });
+        let resources = json!({ "hold_crate": { "block": block } });
         let provider = json!({ "provider": { "block": {} }, "resource_schemas": resources });
         user.write(
             &format!("infra/hold-{version}.json"),
             json!({ "provider_schemas": { "acme/hold": provider } }).to_string(),
         );
     };
-    let text = json!({ "type": "string", "optional": true });
-    let tint = patched(&text, json!({ "deprecated": true, "deprecation_message": "Use `colour` instead." }));
-    release("1.0.0", json!({ "tint": tint, "colour": text, "lid": patched(&text, json!({ "computed": true })) }));
+    release("1.0.0", true);
     let program = r#"use terraform_hold::{Crate, CrateArgs, terraform};
 
 fn main() -> std::process::ExitCode {
     terraform::run("main.tf.json", |stack| {
-        Crate::new(stack, "one", CrateArgs::new().tint("red")); // Ours.
+        Crate::new(stack, "one", CrateArgs::new().with_strap(|strap| strap.colour("red"))); // Ours.
         Ok(())
     })
 }
@@ -237,17 +241,17 @@ fn main() -> std::process::ExitCode {
         "[package]\nname = 'held'\nedition = '2024'\n[workspace]\n[profile.dev]\ndebug = false\nincremental = false";
     user.write("infra/Cargo.toml", format!("{package}\n[dependencies]\n{dependency}"));
     run("workflows --xtask");
-    release("1.1.0", json!({ "colour": text, "lid": text }));
+    release("1.1.0", false);
     github.push("main");
     github.answer("pulls", json!({}));
     set_open(&github, "terraform-hold", json!([]));
 
     let job = propose(&github, "terraform-hold");
     assert!(job.passed, "{}", job.log);
-    assert_has(github.changes()[0].1["body"].as_str().unwrap(), &["tint", "colour", "lid"]);
+    assert_has(github.changes()[0].1["body"].as_str().unwrap(), &["with_strap", "add_strap", "lid"]);
     let branch = "cratewright/upgrade-terraform-hold";
     user.git(&format!("pull --quiet origin {branch}"));
-    assert_eq!(user.read("infra/src/main.rs"), program.replace("tint", "colour"));
+    assert_eq!(user.read("infra/src/main.rs"), program.replace("with_strap", "add_strap"));
     assert_has(&user.read("infra/Cargo.lock"), &["name = \"terraform-hold\"\nversion = \"1.1.0\""]);
 
     let refused = github.run("schema.yml", "schema", branch, &[]);
