@@ -5,13 +5,12 @@ use std::process::ExitCode;
 
 use super::progress::during;
 use super::project::{ManifestFlag, settings};
-use super::report::ReportFlags;
+use super::report::{Releases, ReportFlags};
 use super::schemas::SchemaFlags;
 use super::{counted, print};
 use crate::Result;
-use crate::diff::{self, Report};
+use crate::diff::Report;
 use crate::fix::{self, Allow, Edited};
-use crate::plan::{Plan, Source};
 use crate::workflow::{Project, State};
 
 /// Makes the edits that the report on an upgrade is sure of, and reports what is left. If `--deny` fails, it changes
@@ -57,16 +56,11 @@ impl Fix {
     }
 
     fn files(&self, old: &Path, new: &Path) -> Result<ExitCode> {
-        let folders = used_by(&self.report)?;
-        self.allow.check(&folders, &[old.to_owned(), new.to_owned()])?;
-        let (packages, with) = self.flags.read([old, new])?;
-        let with: Vec<Source<'_>> = with.iter().map(Source::from).collect();
-        let sources = packages.each_ref().map(|package| self.flags.source(package));
-        // A pattern of `--only` may name what the new schema lacks.
-        let plan = Plan::new(Source { only: &[], ..sources[1] }, &with)?;
-        let compare = |usage: &_| diff::report(&[sources.map(Some)], [&with, &with], Some(usage));
-        let (mut report, edited) = during("Fixing", || fix::mend(&folders, &[plan], compare))?;
-        self.manifest.open_or_new(&settings())?.accept(&mut report);
+        let (folders, releases) = (&self.report.used_by, Releases::read([old, new], &self.flags)?);
+        let refusal = self.allow.check(folders, &[old.to_owned(), new.to_owned()]).err();
+        let compare = |usage: &_| releases.compare(Some(usage), &self.manifest);
+        let (report, edited) =
+            during("Fixing", || fix::mend_unless(refusal, folders, &[releases.new_plan()?], compare))?;
         finish(&self.report, &report, edited, || Ok(0))
     }
 }
@@ -79,14 +73,10 @@ pub fn mend(
     flags: &ReportFlags,
     allow: Allow,
 ) -> Result<(Report, Edited)> {
-    let choices = [used_by(flags)?, project.used_by(), vec![".".into()]];
+    let choices = [flags.used_by.clone(), project.used_by(), vec![".".into()]];
     let folders = choices.into_iter().find(|folders| !folders.is_empty()).unwrap_or_default();
-    allow.check(&folders, &[old.files(), new.files()].concat())?;
-    during("Fixing", || fix::mend(&folders, &new.plans()?, |usage| old.compare(new, Some(usage))))
-}
-
-fn used_by(flags: &ReportFlags) -> Result<Vec<PathBuf>> {
-    Ok(flags.usage()?.map(|usage| usage.dirs).unwrap_or_default())
+    let refusal = allow.check(&folders, &[old.files(), new.files()].concat()).err();
+    during("Fixing", || fix::mend_unless(refusal, &folders, &new.plans()?, |usage| old.compare(new, Some(usage))))
 }
 
 /// Writes the crates, the lock file and the manifest, and says how many files changed.

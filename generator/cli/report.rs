@@ -1,11 +1,14 @@
-//! The flags of every command that prints a report.
+//! What the commands that print a report share: its flags, and the steps from two schema files to one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::project::{ManifestFlag, settings};
+use super::schemas::SchemaFlags;
 use super::{counted, print};
-use crate::Result;
-use crate::diff::{Class, Report, Usage, format};
+use crate::diff::{self, Class, Report, Usage, format};
+use crate::plan::{Plan, Source};
+use crate::{Package, Result};
 
 #[derive(clap::Args)]
 pub struct ReportFlags {
@@ -20,7 +23,7 @@ pub struct ReportFlags {
     /// Reports on the program in this folder: the changes that touch it, and where. In a Cargo project, this runs
     /// `cargo check`. Repeatable.
     #[arg(long, value_name = "DIR")]
-    used_by: Vec<PathBuf>,
+    pub used_by: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -67,5 +70,37 @@ impl ReportFlags {
         let refused = Vec::from_iter(refused.map(|(count, noun)| counted(count, noun)));
         print::note(format_args!("`--deny` refuses {}.", refused.join(" and ")));
         Ok(ExitCode::FAILURE)
+    }
+}
+
+/// The schemas `OLD` and `NEW` of a command line.
+pub struct Releases<'f> {
+    flags: &'f SchemaFlags,
+    packages: [Package; 2],
+    with: Vec<Package>,
+}
+
+impl<'f> Releases<'f> {
+    pub fn read(paths: [&Path; 2], flags: &'f SchemaFlags) -> Result<Self> {
+        flags.read(paths).map(|(packages, with)| Self { flags, packages, with })
+    }
+
+    /// The report. One on a program has the manifest's accepted lines applied, if there is a manifest.
+    pub fn compare(&self, usage: Option<&Usage>, manifest: &ManifestFlag) -> Result<Report> {
+        let (pair, with) = (self.packages.each_ref().map(|package| Some(self.flags.source(package))), self.with());
+        let mut report = diff::report(&[pair], [&with, &with], usage)?;
+        if usage.is_some() {
+            manifest.open_or_new(&settings())?.accept(&mut report);
+        }
+        Ok(report)
+    }
+
+    /// The whole of the new crate, since a pattern of `--only` may name what that lacks.
+    pub fn new_plan(&self) -> Result<Plan<'_>> {
+        Plan::new(&self.packages[1], &self.with())
+    }
+
+    fn with(&self) -> Vec<Source<'_>> {
+        self.with.iter().map(Source::from).collect()
     }
 }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::advice::Advice;
-use super::finding::{Finding, Findings, Part, Subject, Trigger};
+use super::finding::{Finding, Findings, Subject, Trigger};
 use super::inventory::{Entry, EntryId, Inventory, Owner};
 use super::pair::{Pair, Substitution};
 use super::{Class, Kind, Phrase, Repair, Shape, namesake, repair};
@@ -76,8 +76,7 @@ impl<'m, 'p> Matching<'m, 'p> {
 
     /// Pairs the items that have the same path and are the same kind of item.
     fn by_path(&mut self) {
-        let paths: HashMap<_, _> =
-            self.inventories[1].entries.iter().enumerate().map(|(id, item)| (&*item.path, id)).collect();
+        let paths = self.inventories[1].by_path();
         for (old, item) in self.inventories[0].entries.iter().enumerate() {
             let Some(&new) = paths.get(&*item.path) else { continue };
             let same_call = match (item.form, self.item(Age::New, new).form) {
@@ -315,7 +314,7 @@ impl<'m, 'p> Matching<'m, 'p> {
                 }
             }
             Age::New => {
-                let subject = Subject { owner: item.owner, part: None::<Part>, kind: Kind::Added };
+                let subject = Subject { owner: item.owner, part: None, kind: Kind::Added };
                 Finding::new(subject, Class::Added, item.path.clone(), addition(self.noun(age, id)))
             }
         };

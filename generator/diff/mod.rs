@@ -25,6 +25,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub use self::accept::Acceptance;
+pub(crate) use self::compiler::project;
 use self::finding::{Finding, Findings, Part};
 use self::holders::Holders;
 use self::inventory::{EntryId, Inventory, Owner};

@@ -1,15 +1,17 @@
 //! How the user's packages depend on a generated crate, and the edits to the features that they ask for.
 
-use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
 
-use crate::diff::{Class, CrateReport, Location, Phrase};
+use crate::diff::project::{self, Package, Project};
+use crate::diff::{CrateReport, Location, Phrase};
 use crate::plan::Plan;
 use crate::usage::Usage;
-use crate::{Error, Result, generate, read};
+use crate::{Error, Result, generate};
 
 const SECTIONS: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 
@@ -22,77 +24,71 @@ struct Manifest {
     is_edited: bool,
 }
 
-/// The manifests around a program's files.
+/// The packages that a program's files are in.
 pub struct Packages {
-    manifests: Vec<Manifest>,
-    /// For each file, the manifest of its package, and that of its workspace.
-    owners: Vec<[Option<usize>; 2]>,
+    projects: Vec<Project>,
+    /// For each file, the folder of its package.
+    owners: Vec<Option<PathBuf>>,
+    /// Those that have been read so far, by their folders.
+    manifests: BTreeMap<PathBuf, Manifest>,
 }
 
 impl Packages {
-    pub fn around(files: &[PathBuf]) -> Result<Self> {
-        let mut packages = Self { manifests: Vec::new(), owners: Vec::new() };
-        for file in files {
-            let mut owners = [None; 2];
-            for path in file.ancestors().skip(1).map(|folder| folder.join("Cargo.toml")).filter(|path| path.is_file()) {
-                let known = packages.manifests.iter().position(|manifest| manifest.path == path);
-                let at = known.unwrap_or(packages.manifests.len());
-                packages.manifests.extend(known.is_none().then(|| Manifest::read(path)).transpose()?);
-                owners[0].get_or_insert(at);
-                if packages.manifests[at].document.contains_key("workspace") {
-                    owners[1] = Some(at);
-                    break;
-                }
-            }
-            packages.owners.push(owners);
-        }
-        Ok(packages)
-    }
-
-    fn key(&self, [package, workspace]: [Option<usize>; 2], krate: &str) -> Option<String> {
-        self.manifests[package?].key(krate, workspace.map(|at| &self.manifests[at]))
+    /// Only the packages that depend on one of `crates` are of interest.
+    pub fn around(usage: &Usage, files: &[&Path], crates: &BTreeSet<&str>) -> Result<Self> {
+        let projects = if crates.is_empty() { Vec::new() } else { project::find(usage, crates)? };
+        let owners = files.iter().map(|file| project::package_around(file).map(Path::to_owned)).collect();
+        Ok(Self { projects, owners, manifests: BTreeMap::new() })
     }
 
     /// The crate's name in the file with this number.
     pub fn library(&self, file: usize, krate: &str) -> Option<String> {
-        self.key(self.owners[file], krate).map(|key| key.replace('-', "_"))
+        let dir = self.owners[file].as_ref()?;
+        let package = self.projects.iter().find_map(|project| project.packages.get(dir))?;
+        key(package, krate).map(|key| key.replace('-', "_"))
     }
 
-    /// Gives each package the features that its source, in `texts`, needs of the new crate, and none that are gone.
-    pub fn mend(
-        &mut self,
-        plan: &Plan<'_>,
-        report: &CrateReport,
-        texts: &[String],
-        done: &mut Vec<(Location, Phrase)>,
-    ) {
-        if report.count(Class::Build) == 0 {
-            return;
-        }
-        for owners in BTreeSet::from_iter(self.owners.clone()) {
-            let Some(key) = self.key(owners, &plan.crate_name) else { continue };
-            let manifests = || owners.into_iter().flatten().map(|at| &self.manifests[at]);
-            let listed = manifests().flat_map(|manifest| manifest.features(&key)).collect();
-            let needed = if report.changes.iter().any(|change| change.path == "[features]") {
-                // All of it was compiled before, and a crate from use has no other feature.
-                BTreeSet::from(["full".to_owned()])
-            } else if manifests().any(|manifest| manifest.is_featureless(&key)) {
-                BTreeSet::new()
-            } else {
-                let own = texts.iter().zip(&self.owners).filter(|(_, other)| **other == owners);
-                gates(plan, &key, own.map(|(text, _)| text))
-            };
-            let mut missing = missing(plan, listed, needed);
-            for at in owners.into_iter().flatten() {
-                done.extend(self.manifests[at].edit(&key, plan, std::mem::take(&mut missing)));
+    /// Gives each package the features that its source, in `texts`, needs of the new crate, and none that are gone. It
+    /// says what it did.
+    pub fn mend(&mut self, plan: &Plan<'_>, report: &CrateReport, texts: &[String]) -> Result<Vec<(Location, Phrase)>> {
+        let (krate, mut done) = (&plan.crate_name, Vec::new());
+        for project in &self.projects {
+            // A crate from use has no feature but `full`.
+            let is_from_use = project.packages.values().any(|it| it.name == *krate && it.features.len() == 1);
+            for dir in &project.programs {
+                let Some(key) = key(&project.packages[dir], krate) else { continue };
+                let needed = if report.changes.iter().any(|change| change.path == "[features]") {
+                    // All of it was compiled before.
+                    BTreeSet::from(["full".to_owned()])
+                } else if is_from_use {
+                    BTreeSet::new()
+                } else {
+                    let own = texts.iter().zip(&self.owners).filter(|(_, owner)| owner.as_ref() == Some(dir));
+                    gates(plan, key, own.map(|(text, _)| text))
+                };
+                let mut missing = missing(plan, project.packages[dir].features_of(krate).collect(), needed);
+                // The workspace may list features too.
+                for dir in [dir, &project.root] {
+                    let manifest = match self.manifests.entry(dir.clone()) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(place) => place.insert(Manifest::read(dir.join("Cargo.toml"))?),
+                    };
+                    done.extend(manifest.edit(key, plan, std::mem::take(&mut missing)));
+                }
             }
         }
+        Ok(done)
     }
 
     /// Each manifest that was edited, with its text before and after.
     pub fn texts(&self) -> impl Iterator<Item = (PathBuf, [String; 2])> {
-        self.manifests.iter().filter(|it| it.is_edited).map(|it| (it.path.clone(), [it.text.clone(), it.edited()]))
+        self.manifests.values().filter(|it| it.is_edited).map(|it| (it.path.clone(), [it.text.clone(), it.edited()]))
     }
+}
+
+/// The name under which a package takes the crate.
+fn key<'p>(package: &'p Package, krate: &str) -> Option<&'p str> {
+    package.dependencies.iter().find(|it| it.name == krate).map(|it| it.key())
 }
 
 /// The features that gate what some source names, which knows the crate as `key`.
@@ -119,51 +115,10 @@ impl Manifest {
         Ok(Self { path, text, document, is_edited: false })
     }
 
-    /// The name under which the package, or else the workspace, takes the crate.
-    fn key(&self, krate: &str, workspace: Option<&Self>) -> Option<String> {
-        let inherited = workspace.and_then(|workspace| workspace.key(krate, None));
-        let is_crate = |(key, entry): &(&str, &Item)| match entry.get("workspace").and(inherited.as_deref()) {
-            Some(inherited) => *key == inherited,
-            None => entry.get("package").and_then(Item::as_str).unwrap_or(key) == krate,
-        };
-        self.tables().flat_map(TableLike::iter).find(is_crate).map(|(key, _)| key.to_owned())
-    }
-
-    /// Its tables of dependencies, the usual one first.
-    fn tables(&self) -> impl Iterator<Item = &dyn TableLike> {
-        let root = self.document.as_item();
-        let targets = root.get("target").and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
-        let holders = [root].into_iter().chain(targets.map(|(_, target)| target)).chain(root.get("workspace"));
-        holders.flat_map(|holder| SECTIONS.into_iter().filter_map(|section| holder.get(section)?.as_table_like()))
-    }
-
-    /// The features of the dependency `key` that it names anywhere, its own `[features]` included.
-    fn features(&self, key: &str) -> BTreeSet<&str> {
-        let listed = self.tables().filter_map(|table| table.get(key)?.get("features")?.as_array()).flatten();
-        let own = self.document.get("features").and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
-        let passed = own.filter_map(|(_, list)| list.as_array()).flatten().filter_map(|value| passed_on(value, key));
-        listed.filter_map(Value::as_str).chain(passed).collect()
-    }
-
-    /// Whether the dependency is a crate in a folder that has no features, as one from use has not.
-    fn is_featureless(&self, key: &str) -> bool {
-        let features = |table: &dyn TableLike| {
-            let path = self.path.with_file_name(table.get(key)?.get("path")?.as_str()?).join("Cargo.toml");
-            Some(read::text(&path).ok()?.parse::<DocumentMut>().ok()?.get("features")?.as_table_like()?.len())
-        };
-        self.tables().find_map(features) == Some(1)
-    }
-
-    /// Takes out the features of the dependency `key` that the new crate lacks, and adds `missing` to its first entry.
+    /// Takes out the features of the dependency `key` that the new crate lacks, and puts `added` in its first entry.
     fn edit(&mut self, key: &str, plan: &Plan<'_>, added: Vec<String>) -> Vec<(Location, Phrase)> {
         let is_gone = |feature: &str| feature != "full" && !plan.features.contains_key(feature);
         let mut missing = Vec::from_iter(added.iter().map(String::as_str));
-        let dropped = self.features(key).into_iter().filter(|feature| is_gone(feature));
-        let dropped = dropped.map(|feature| Phrase::new("Took out the feature {}", [feature]));
-        let done: Vec<_> =
-            dropped.chain(missing.iter().map(|feature| Phrase::new("Added the feature {}", [feature]))).collect();
-        self.is_edited |= !done.is_empty();
-
         let mut pending: Vec<(&str, &mut Item)> = vec![("", self.document.as_item_mut())];
         let (mut lists, mut entries) = (Vec::new(), Vec::new());
         while let Some((section, holder)) = pending.pop() {
@@ -177,18 +132,25 @@ impl Manifest {
                 }
             }
         }
+        let mut listed = BTreeSet::new();
         for list in lists {
+            listed.extend(list.iter().filter_map(|value| passed_on(value, key)).map(str::to_owned));
             change(list, |value| passed_on(value, key).is_some_and(is_gone), Vec::new());
         }
         entries.sort_by_key(|(rank, entry)| (*rank, entry.get("workspace").is_none()));
         for (_, entry) in entries {
             let missing = std::mem::take(&mut missing);
             if let Some(list) = entry.as_table_like_mut().and_then(|entry| entry.get_mut("features")?.as_array_mut()) {
+                listed.extend(list.iter().filter_map(Value::as_str).map(str::to_owned));
                 change(list, |value| value.as_str().is_some_and(is_gone), missing);
             } else if !missing.is_empty() {
                 add_list(entry, Array::from_iter(missing));
             }
         }
+
+        let dropped = listed.iter().filter(|it| is_gone(it)).map(|it| Phrase::new("Took out the feature {}", [it]));
+        let done = Vec::from_iter(dropped.chain(added.iter().map(|it| Phrase::new("Added the feature {}", [it]))));
+        self.is_edited |= !done.is_empty();
         let is_entry = |line: &str| line.split([' ', '=', '.', '[', ']', '"']).any(|word| word == key);
         let line = self.text.lines().position(is_entry).unwrap_or_default() + 1;
         let file = generate::relative(&self.path, Path::new(".")).unwrap_or_else(|_| self.path.display().to_string());
@@ -262,6 +224,7 @@ fn add_list(entry: &mut Item, features: Array) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::read;
 
     /// A manifest after `shed` is taken out of it, and `added` is put in.
     fn edited(text: &str, added: &[&str]) -> String {

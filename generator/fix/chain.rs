@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proc_macro2::Delimiter::{Brace, Parenthesis};
 
-use super::file::File;
+use crate::usage::File;
 use crate::usage::tokens::Token;
 
 /// Calls that pass on the value which they are given.

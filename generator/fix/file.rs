@@ -1,21 +1,13 @@
-//! One Rust file: its tokens, which bracket closes which, and the edits that are planned for it.
+//! What `fix` asks of a Rust file that the scanner has read, and the edits that it plans for one.
+//!
+//! Tokens are numbered, and the other parts of `fix` speak of them by those numbers.
 
 use std::ops::Range;
 
 use proc_macro2::Delimiter;
 
-use crate::usage::tokens::{Token, Tokens};
-
-/// Tokens are numbered, and the other parts of `fix` speak of them by those numbers.
-pub struct File {
-    /// As on disk, with any byte-order mark and its own line endings.
-    pub text: String,
-    tokens: Tokens,
-    /// For each bracket, the other of its pair.
-    partners: Vec<Option<usize>>,
-    /// For each token, the bracket that opens the group which it is in.
-    parents: Vec<Option<usize>>,
-}
+use crate::usage::File;
+use crate::usage::tokens::Token;
 
 /// New text in place of some bytes.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,27 +17,6 @@ pub struct Edit {
 }
 
 impl File {
-    pub fn new(text: String) -> Self {
-        let mut tokens = Tokens::of_source(&text);
-        // Among guessed tokens are the words of comments and strings, and nothing is edited on a guess.
-        if tokens.are_guessed {
-            tokens = Tokens::default();
-        }
-        let (mut partners, mut parents, mut open) = (vec![None; tokens.all.len()], Vec::new(), Vec::new());
-        for (at, (token, _)) in tokens.all.iter().enumerate() {
-            if *token == Token::Close
-                && let Some(start) = open.pop()
-            {
-                (partners[start], partners[at]) = (Some(at), Some(start));
-            }
-            parents.push(open.last().copied());
-            if matches!(token, Token::Open(_)) {
-                open.push(at);
-            }
-        }
-        Self { text, tokens, partners, parents }
-    }
-
     pub fn all(&self) -> Range<usize> {
         0..self.tokens.all.len()
     }
@@ -70,17 +41,17 @@ impl File {
 
     /// The tokens between the brackets of the group that opens at `at`, if it has that kind of bracket.
     pub fn group(&self, at: usize, delimiter: Delimiter) -> Option<Range<usize>> {
-        (self.token(at)? == &Token::Open(delimiter)).then_some(at + 1..self.partners[at]?)
+        (self.token(at)? == &Token::Open(delimiter)).then_some(at + 1..self.tokens.closing(at)?)
     }
 
     /// Where the group opens that closes at `at`.
     pub fn opening(&self, at: usize) -> Option<usize> {
-        self.partners.get(at).copied()?.filter(|&start| start < at)
+        self.tokens.opening(at)
     }
 
     /// The bracket that opens the group which `at` is in.
     pub fn parent(&self, at: usize) -> Option<usize> {
-        self.parents.get(at).copied()?
+        self.tokens.parent(at)
     }
 
     /// The opening brackets of all groups around `at`, the innermost first.

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use proc_macro2::Delimiter::{Brace, Bracket};
 
-use super::file::{Edit, File};
+use super::file::Edit;
+use crate::usage::File;
 
 /// One thing that a declaration imports.
 #[derive(Debug, Clone, PartialEq)]
@@ -273,8 +274,10 @@ mod tests {
     fn any_plan_gives_valid_declarations_of_exactly_its_imports_and_keeps_the_comments() {
         let mut random = Rng::with_seed(16);
         for _ in 0..500 {
-            let file =
-                File::new(format!("#[cfg(test)]\npub(crate) use {}; // note\nfn main() {{}}\n", tree(&mut random, 3)));
+            let file = File::of_source(
+                "",
+                &format!("#[cfg(test)]\npub(crate) use {}; // note\nfn main() {{}}\n", tree(&mut random, 3)),
+            );
             let (mut imports, shared) = (Imports::new(&file), path(&mut random));
             let (moves_together, mut expected) = (random.bool(), Vec::new());
             for leaf in 0..imports.leaves.len() {
@@ -290,7 +293,7 @@ mod tests {
                 }
                 expected.extend(planned.iter().map(|import| import.below(0)));
             }
-            let after = File::new(file.edited(imports.edits()).unwrap_or_else(|| panic!("{}", file.text)));
+            let after = File::of_source("", &file.edited(imports.edits()).unwrap_or_else(|| panic!("{}", file.text)));
             let both = format!("{}{}", file.text, after.text);
             assert!(syn::parse_file(&after.text).is_ok() && !after.text.contains("::self"), "{both}");
             assert_eq!(after.text.matches("note").count(), file.text.matches("note").count(), "{both}");

@@ -9,16 +9,17 @@ use std::ops::Range;
 use proc_macro2::Delimiter::{Brace, Bracket};
 
 use super::chain::{self, Chain};
-use super::file::{Edit, File};
+use super::file::Edit;
 use super::{Site, last_name};
 use crate::diff::{Role, Shape};
 use crate::model::Engine;
 use crate::plan::{Object, Plan, names};
+use crate::usage::File;
 use crate::usage::tokens::Token;
 
 /// What an edit has to know beyond its own file.
 pub struct Surroundings<'s> {
-    pub files: &'s [File],
+    pub files: &'s [&'s File],
     /// The new crate.
     pub plan: &'s Plan<'s>,
 }
@@ -26,7 +27,7 @@ pub struct Surroundings<'s> {
 impl Surroundings<'_> {
     /// The edits for one use, if they are certain.
     pub fn edits(&self, site: &Site<'_>) -> Option<Vec<Edit>> {
-        let (file, at) = (&self.files[site.file], site.at);
+        let (file, at) = (self.files[site.file], site.at);
         if file.token(at) == Some(&Token::Literal) {
             return property_path(file, site).map(|edit| vec![edit]);
         }
@@ -47,7 +48,7 @@ impl Surroundings<'_> {
 
     /// A name in a macro's definition, or one that is handed to a macro, may be used on several types.
     fn may_serve_another_type(&self, site: &Site<'_>) -> bool {
-        let (file, name) = (&self.files[site.file], self.files[site.file].word(site.at));
+        let (file, name) = (self.files[site.file], self.files[site.file].word(site.at));
         let is_defined = file.ancestors(site.at).any(|open| file.word(open.wrapping_sub(3)) == "macro_rules");
         let is_handed = file.is_given_to_macro(site.at);
         let has_name = |object: &&Object<'_>| {
@@ -67,7 +68,7 @@ impl Surroundings<'_> {
 
     /// What a setter or a helper needs besides its new name.
     fn setting(&self, site: &Site<'_>) -> Option<Vec<Edit>> {
-        let (file, repair) = (&self.files[site.file], site.repair);
+        let (file, repair) = (self.files[site.file], site.repair);
         if repair.was_there && self.may_set_successor(site) {
             return None;
         }
@@ -95,18 +96,18 @@ impl Surroundings<'_> {
     /// Whether the same arguments may have the successor set too, so that one value would replace the other.
     fn may_set_successor(&self, site: &Site<'_>) -> bool {
         let successor = setter_of(site, &site.repair.to);
-        let Some(own) = Chain::around(&self.files[site.file], site.at) else { return true };
+        let Some(own) = Chain::around(self.files[site.file], site.at) else { return true };
         let meets = |file: &File| {
             let calls = file.all().filter(|&at| chain::sets(file.word(at), successor));
             let mut settings = calls.filter(|&at| chain::arguments(file, at).is_some_and(|given| !given.is_empty()));
             settings.any(|at| !own.is_fresh() || !Chain::around(file, at).is_some_and(|other| other.is_fresh()))
         };
-        own.settings_of(successor) > 0 || self.files.iter().any(meets)
+        own.settings_of(successor) > 0 || self.files.iter().copied().any(meets)
     }
 
     /// What a getter needs besides its new name: the step to the only item, or the loss of that step.
     fn getter(&self, site: &Site<'_>) -> Option<Vec<Edit>> {
-        let (file, repair) = (&self.files[site.file], site.repair);
+        let (file, repair) = (self.files[site.file], site.repair);
         if site.shape == Shape::Same {
             return Some(Vec::new());
         }
@@ -131,12 +132,12 @@ impl Surroundings<'_> {
 }
 
 /// Where a getter is handed straight to a setter and both change in the same way, they need only their new names.
-pub fn pass_along(files: &[File], sites: &mut [Site<'_>]) {
+pub fn pass_along(files: &[&File], sites: &mut [Site<'_>]) {
     let getters = sites.iter().enumerate().filter(|(_, site)| site.repair.role == Role::Getter);
     let getters: HashMap<_, _> = getters.map(|(index, site)| ((site.file, site.at), index)).collect();
     for setter in 0..sites.len() {
         let Site { file, at, repair, .. } = sites[setter];
-        let end = chain::arguments(&files[file], at).filter(|_| repair.role == Role::Setter).map(|given| given.end);
+        let end = chain::arguments(files[file], at).filter(|_| repair.role == Role::Setter).map(|given| given.end);
         let name = end.map(|end| end - 3 - usize::from(files[file].is(end - 1, ',')));
         if let Some(&getter) = name.and_then(|name| getters.get(&(file, name)))
             && sites[getter].shape == repair.shape

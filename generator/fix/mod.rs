@@ -12,18 +12,17 @@ mod paths;
 mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use self::cargo::Packages;
-use self::file::File;
+use self::file::Edit;
 use self::members::Surroundings;
 use self::paths::{Moves, Paths};
 pub use self::tree::{Allow, Edited};
 use crate::diff::{Class, CrateReport, Finder, Location, Origin, Phrase, Repair, Report, Role, Shape};
 use crate::plan::Plan;
-use crate::usage::Usage;
 use crate::usage::tokens::Token;
+use crate::usage::{File, Usage};
 use crate::{Error, Result, read};
 
 /// No round undoes an earlier one, so this many are never needed.
@@ -36,11 +35,21 @@ pub fn mend(
     plans: &[Plan<'_>],
     compare: impl Fn(&Usage) -> Result<Report>,
 ) -> Result<(Report, Edited)> {
+    mend_unless(None, used_by, plans, compare)
+}
+
+/// Like [`mend`], but fails with `refusal` instead of making an edit. With none to make it goes on, so a run that was
+/// killed after its edits can be repeated although they are not committed.
+pub(crate) fn mend_unless(
+    refusal: Option<Error>,
+    used_by: &[PathBuf],
+    plans: &[Plan<'_>],
+    compare: impl Fn(&Usage) -> Result<Report>,
+) -> Result<(Report, Edited)> {
     let (mut edited, mut done) = (Edited::default(), Vec::new());
     // One error can hide the places of another, so each round of edits is followed by a new report.
     for _ in 0..ROUNDS {
         let usage = Usage::scan(used_by)?;
-        let mut program = Program::read(&usage)?;
         let report = compare(&usage)?;
         let scanned = report.crates.iter().filter(|krate| krate.found_by != Some(Finder::Compiler));
         if scanned.flat_map(|krate| &krate.changes).any(|change| change.uses.is_some() && !change.repairs.is_empty()) {
@@ -48,13 +57,17 @@ pub fn mend(
         }
         let upgraded =
             plans.iter().filter_map(|plan| Some((plan, report.crates.iter().find(|it| it.name == plan.crate_name)?)));
-        let changed = program.mend(&Vec::from_iter(upgraded), &report, &mut done)?;
+        let broken = Vec::from_iter(upgraded.filter(|(_, krate)| krate.count(Class::Build) > 0));
+        let changed = Program::new(&usage, &broken)?.mend(&broken, &report, &mut done)?;
         if changed.is_empty() {
             done.sort_by_key(|(place, _): &(Location, _)| (place.file.clone(), place.line, place.column));
             done.dedup_by(|one, other| {
                 (&one.0.file, &one.0.bytes, &one.1) == (&other.0.file, &other.0.bytes, &other.1)
             });
             return Ok((Report { edits: done, ..report }, edited));
+        }
+        if let Some(refusal) = refusal {
+            return Err(refusal);
         }
         edited.write(&changed)?;
     }
@@ -107,20 +120,18 @@ fn last_name(path: &str) -> &str {
 }
 
 /// The user's Rust files, as they were when the compiler saw them.
-struct Program {
+struct Program<'u> {
     /// The real path of each file.
-    paths: Vec<PathBuf>,
-    files: Vec<File>,
+    paths: Vec<&'u Path>,
+    files: Vec<&'u File>,
     packages: Packages,
 }
 
-impl Program {
-    fn read(usage: &Usage) -> Result<Self> {
-        let paths = usage.rust_files().map(read::real_path).collect::<Result<BTreeSet<_>>>()?;
-        // A file that is not UTF-8 is no part of any program.
-        let files = paths.into_iter().filter_map(|path| Some((File::new(fs::read_to_string(&path).ok()?), path)));
-        let (files, paths): (Vec<_>, Vec<_>) = files.unzip();
-        Ok(Self { packages: Packages::around(&paths)?, paths, files })
+impl<'u> Program<'u> {
+    fn new(usage: &'u Usage, crates: &[(&Plan<'_>, &CrateReport)]) -> Result<Self> {
+        let (paths, files): (Vec<_>, Vec<_>) = usage.rust_files().unzip();
+        let names = crates.iter().map(|(plan, _)| &*plan.crate_name).collect();
+        Ok(Self { packages: Packages::around(usage, &paths, &names)?, paths, files })
     }
 
     /// Each file that is to change, with its text before and after. What is done goes into `done`.
@@ -132,32 +143,23 @@ impl Program {
     ) -> Result<Vec<(PathBuf, [String; 2])>> {
         let mut edits = vec![Vec::new(); self.files.len()];
         for (plan, krate) in crates {
-            let (items, mut members): (Vec<_>, Vec<_>) =
-                self.sites(krate, report).into_iter().partition(|site| site.repair.role == Role::Item);
-            members::pass_along(&self.files, &mut members);
-            let surroundings = Surroundings { files: &self.files, plan };
-            for site in members {
-                if let Some(mut more) = surroundings.edits(&site) {
-                    edits[site.file].append(&mut more);
-                    done.push(site.describe());
-                }
-            }
-            if !items.is_empty() {
-                self.move_items(plan, &items, &mut edits, done);
-            }
+            let more = self.edits(plan, self.sites(krate, report), done);
+            edits.iter_mut().zip(more).for_each(|(edits, more)| edits.extend(more));
         }
         let mut texts = Vec::new();
         for ((file, path), edits) in self.files.iter().zip(&self.paths).zip(edits) {
             let overlap = || Error::new("two edits overlap, so none was made").in_file(path.display());
             texts.push(file.edited(edits).ok_or_else(overlap)?);
         }
-        crates.iter().for_each(|(plan, krate)| self.packages.mend(plan, krate, &texts, done));
+        for (plan, krate) in crates {
+            done.extend(self.packages.mend(plan, krate, &texts)?);
+        }
         let sources = self
             .paths
             .iter()
             .zip(&self.files)
             .zip(texts)
-            .map(|((path, file), text)| (path.clone(), [file.text.clone(), text]));
+            .map(|((path, file), text)| (path.to_path_buf(), [file.text.clone(), text]));
         Ok(sources.chain(self.packages.texts()).filter(|(_, [before, after])| before != after).collect())
     }
 
@@ -200,28 +202,34 @@ impl Program {
     }
 
     fn token_at(&self, place: &Location) -> Option<(usize, usize)> {
-        let file = self.paths.binary_search(&read::real_path(Path::new(&place.file)).ok()?).ok()?;
+        let file = self.paths.binary_search(&&*read::real_path(Path::new(&place.file)).ok()?).ok()?;
         Some((file, self.files[file].token_at(&place.bytes)?))
     }
 
-    fn move_items(
-        &self,
-        plan: &Plan<'_>,
-        sites: &[Site<'_>],
-        edits: &mut [Vec<file::Edit>],
-        done: &mut Vec<(Location, Phrase)>,
-    ) {
+    /// The edits of each file, for the sites of one crate.
+    fn edits(&self, plan: &Plan<'_>, sites: Vec<Site<'_>>, done: &mut Vec<(Location, Phrase)>) -> Vec<Vec<Edit>> {
+        let (items, mut members): (Vec<_>, Vec<_>) = sites.into_iter().partition(|site| site.repair.role == Role::Item);
         let names = Vec::from_iter((0..self.files.len()).map(|file| self.packages.library(file, &plan.crate_name)));
         let mut paths =
             Vec::from_iter(self.files.iter().zip(&names).map(|(file, name)| Paths::new(file, name.as_deref())));
-        let moves = Moves::new(plan, sites, &paths);
+
+        members::pass_along(&self.files, &mut members);
+        let surroundings = Surroundings { files: &self.files, plan };
+        for site in members {
+            if let Some(edits) = surroundings.edits(&site) {
+                paths[site.file].edits.extend(edits);
+                done.push(site.describe());
+            }
+        }
+
+        let moves = Moves::new(plan, &items, &paths);
         // A name that a macro turns into text may be a resource's name.
         let is_quoted = self.files.iter().any(|file| file.bare_mentions("stringify").next().is_some());
-        for site in sites.iter().filter(|site| !(is_quoted && self.files[site.file].is_given_to_macro(site.at))) {
+        for site in items.iter().filter(|site| !(is_quoted && self.files[site.file].is_given_to_macro(site.at))) {
             if paths[site.file].rename(site, &moves) {
                 done.push(site.describe());
             }
         }
-        edits.iter_mut().zip(paths).for_each(|(edits, paths)| edits.extend(paths.finish(&moves)));
+        paths.into_iter().map(|paths| paths.finish(&moves)).collect()
     }
 }

@@ -6,10 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Site;
-use super::file::{Edit, File};
+use super::file::Edit;
 use super::imports::{Import, Imports};
 use crate::diff::Repair;
 use crate::plan::Plan;
+use crate::usage::File;
 
 /// What is known of all files, for one crate.
 pub struct Moves<'m> {
@@ -42,9 +43,8 @@ pub struct Paths<'p> {
     /// The crate's name here, if the file's package depends on it.
     krate: Option<&'p str>,
     imports: Imports<'p>,
-    edits: Vec<Edit>,
-    /// For each leaf that imports a module, how many paths no longer go through it.
-    released: BTreeMap<usize, usize>,
+    /// Those outside of `use` declarations. Edits of members go here too, since they may take out a path.
+    pub edits: Vec<Edit>,
 }
 
 fn segments(path: &str) -> Vec<String> {
@@ -53,7 +53,7 @@ fn segments(path: &str) -> Vec<String> {
 
 impl<'p> Paths<'p> {
     pub fn new(file: &'p File, krate: Option<&'p str>) -> Self {
-        Self { file, krate, imports: Imports::new(file), edits: Vec::new(), released: BTreeMap::new() }
+        Self { file, krate, imports: Imports::new(file), edits: Vec::new() }
     }
 
     /// The path below the crate of what `written` names at `at`, if the file's own imports show that it leads there.
@@ -133,7 +133,6 @@ impl<'p> Paths<'p> {
     fn through_new_module(&mut self, first: &str, path: &mut Vec<String>, at: usize) {
         let Some(leaf) = self.imports.binding(first, at) else { return };
         let Some(base) = self.resolve(&[first.to_owned()], at) else { return };
-        *self.released.entry(leaf).or_default() += 1;
         let depth = base.len().min(path.len() - 2);
         if depth > 0 && !self.is_taken(&path[depth], &path[1..=depth]) {
             self.imports.plan(leaf).push(Import { path: path[..=depth].to_vec(), alias: None });
@@ -165,22 +164,24 @@ impl<'p> Paths<'p> {
         true
     }
 
-    /// The planned edits, with those that take out the imports of modules which have served their time.
+    /// The planned edits, with those that take out the imports of modules and macros which have served their time.
     pub fn finish(mut self, moves: &Moves<'_>) -> Vec<Edit> {
         moves.repairs.values().for_each(|repair| _ = self.import_beside_globs(repair, moves, None));
         let file = self.file;
         let has_children = file.bare_mentions("mod").any(|at| file.is(at + 2, ';'));
         for leaf in 0..self.imports.leaves.len() {
             let it = &self.imports.leaves[leaf];
-            let Some(module) = self.resolve(it.import.subject(), it.keyword).map(|path| path.join("::")) else {
-                continue;
-            };
-            let is_gone = !moves.modules.contains(&module)
-                && moves.repairs.keys().any(|path| path.starts_with(&format!("{module}::")));
-            let is_in_path = |at: &usize| file.is_separator(at + 1) && !it.tokens.contains(at);
-            let uses = it.import.name().map(|name| file.bare_mentions(name).filter(is_in_path).count());
-            let is_unused =
-                !it.is_public && !has_children && uses.is_some() && uses == self.released.get(&leaf).copied();
+            let module = self.resolve(it.import.subject(), it.keyword).map(|path| path.join("::"));
+            let is_gone = module.is_some_and(|module| {
+                !moves.modules.contains(&module)
+                    && moves.repairs.keys().any(|path| path.starts_with(&format!("{module}::")))
+            });
+            // Without `::` or `!` after it, the name is a variable's.
+            let is_use = |at: &usize| (file.is_separator(at + 1) || file.is(at + 1, '!')) && !it.tokens.contains(at);
+            let name = it.import.name().filter(|name| !name.starts_with(char::is_uppercase));
+            let uses = Vec::from_iter(name.into_iter().flat_map(|name| file.bare_mentions(name)).filter(is_use));
+            let is_edited = |at: &usize| self.edits.iter().any(|edit| edit.bytes.contains(&file.bytes(*at).start));
+            let is_unused = !it.is_public && !has_children && !uses.is_empty() && uses.iter().all(is_edited);
             if is_gone || is_unused {
                 let import = it.import.clone();
                 self.imports.plan(leaf).retain(|planned| *planned != import);

@@ -6,7 +6,7 @@ mod resolve;
 mod spot;
 pub(crate) mod tokens;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -87,7 +87,7 @@ pub struct Usage {
     identifiers: HashMap<String, Vec<Mention>>,
     files: Vec<File>,
     /// The index of each file that is on disk, by its path without links.
-    real_paths: HashMap<PathBuf, usize>,
+    real_paths: BTreeMap<PathBuf, usize>,
     /// The names of the modules that the source declares.
     modules: HashSet<String>,
     /// Each `Cargo.toml`, with no tokens.
@@ -106,13 +106,17 @@ struct Mention {
     style: Style,
 }
 
+/// A Rust file or a manifest.
 #[derive(Debug, Clone, Default)]
-struct File {
+pub(crate) struct File {
     name: String,
-    text: String,
+    /// A Rust file's has any byte-order mark, and its own line endings.
+    pub text: String,
+    /// It is not UTF-8 on disk.
+    is_decoded: bool,
     /// The byte at which each line but the first begins.
     lines: Vec<usize>,
-    tokens: Tokens,
+    pub tokens: Tokens,
     paths: Vec<Written>,
     outline: Outline,
 }
@@ -121,6 +125,14 @@ impl File {
     fn new(name: &str, text: &str) -> Self {
         let lines = text.match_indices('\n').map(|(at, _)| at + 1).collect();
         Self { name: name.to_owned(), text: text.to_owned(), lines, ..Self::default() }
+    }
+
+    /// A Rust file, which need not compile.
+    pub fn of_source(name: &str, text: &str) -> Self {
+        let tokens = Tokens::of_source(text);
+        let mut paths = paths::read(&tokens);
+        paths.extend(paths::read(&Tokens::guess(&tokens.docs)));
+        Self { outline: Outline::new(&tokens), tokens, paths, ..Self::new(name, text) }
     }
 
     fn location(&self, bytes: Range<usize>, path: String, origin: Origin) -> Location {
@@ -177,7 +189,9 @@ impl Usage {
         if is_new {
             self.real_paths.insert(real, self.files.len());
             // A byte-order mark stays, since the compiler counts its bytes.
-            self.add_source(&shown(path), &fs::read_to_string(path).or_else(|_| read::text(path))?);
+            let text = fs::read_to_string(path);
+            let is_decoded = text.is_err();
+            self.add(File { is_decoded, ..File::of_source(&shown(path), &text.or_else(|_| read::text(path))?) });
         }
         Ok(is_new)
     }
@@ -205,19 +219,21 @@ impl Usage {
 
     /// Adds the text of one file, which need not compile. `file` names it in messages.
     pub fn add_source(&mut self, file: &str, text: &str) {
-        text.hash(&mut self.hasher);
-        let tokens = Tokens::of_source(text);
+        self.add(File::of_source(file, text));
+    }
+
+    fn add(&mut self, file: File) {
+        file.text.hash(&mut self.hasher);
+        let tokens = &file.tokens;
         for (index, (token, _)) in tokens.all.iter().enumerate() {
             let Token::Word(name) = token else { continue };
             let mentions = self.identifiers.entry(name.clone()).or_default();
-            mentions.push(Mention { file: self.files.len(), token: index, style: style(&tokens, index) });
+            mentions.push(Mention { file: self.files.len(), token: index, style: style(tokens, index) });
             if tokens.before(index, 1).is_some_and(|token| token.is_word("mod")) {
                 self.modules.insert(name.clone());
             }
         }
-        let mut paths = paths::read(&tokens);
-        paths.extend(paths::read(&Tokens::guess(&tokens.docs)));
-        self.files.push(File { outline: Outline::new(&tokens), tokens, paths, ..File::new(file, text) });
+        self.files.push(file);
     }
 
     /// Notes each `NAME = { package = ".." }` of a manifest, in whichever table of dependencies.
@@ -233,9 +249,10 @@ impl Usage {
         }
     }
 
-    /// The Rust files that were read.
-    pub fn rust_files(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|file| Path::new(&file.name))
+    /// The files on disk that the compiler could read, in the order of their paths without links.
+    pub(crate) fn rust_files(&self) -> impl Iterator<Item = (&Path, &File)> {
+        let files = self.real_paths.iter().map(|(path, index)| (&**path, &self.files[*index]));
+        files.filter(|(_, file)| !file.is_decoded && !file.tokens.are_guessed)
     }
 
     /// Every path, with its file.

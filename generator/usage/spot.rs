@@ -11,11 +11,9 @@ use proc_macro2::Delimiter;
 use super::tokens::{Token, Tokens};
 use super::{File, Location, Origin, Style, Usage};
 
-/// How a file's tokens nest.
+/// A file's statements.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Outline {
-    /// For each token, the next at its own depth: for an opening bracket, the one after the closing bracket.
-    after: Vec<usize>,
     /// For each token, the innermost of `statements` that has it.
     statement_of: Vec<usize>,
     statements: Vec<Statement>,
@@ -32,15 +30,14 @@ struct Statement {
 
 impl Outline {
     pub fn new(tokens: &Tokens) -> Self {
-        let count = tokens.all.len();
-        let mut outline = Self { after: (1..=count).collect(), ..Self::default() };
-        // Each open bracket with the statement that it is in, and the statement that has begun.
-        let (mut open, mut current) = (Vec::<(usize, usize)>::new(), None);
+        let mut outline = Self::default();
+        // The statement that has begun.
+        let mut current = None;
         let is_brace = |index| tokens.at(index) == Some(&Token::Open(Delimiter::Brace));
         for (index, (token, _)) in tokens.all.iter().enumerate() {
-            let mut ends = *token == Token::Punct(';') && open.last().is_none_or(|(start, _)| is_brace(*start));
-            if let Some((start, outer)) = open.pop_if(|_| *token == Token::Close) {
-                (outline.after[start], current) = (index + 1, Some(outer));
+            let mut ends = *token == Token::Punct(';') && tokens.parent(index).is_none_or(is_brace);
+            if let Some(start) = tokens.opening(index) {
+                current = Some(outline.statement_of[start]);
                 let begins = match tokens.at(index + 1) {
                     Some(Token::Word(word)) => !["else", "as", "in"].contains(&word.as_str()),
                     next => next == Some(&Token::Punct('#')),
@@ -48,7 +45,7 @@ impl Outline {
                 ends = is_brace(start) && begins;
             }
             let id = *current.get_or_insert_with(|| {
-                let parent = open.last().map(|(_, outer)| *outer);
+                let parent = tokens.parent(index).map(|start| outline.statement_of[start]);
                 outline.statements.push(Statement { tokens: index..index, parent, function: None });
                 outline.statements.len() - 1
             });
@@ -57,9 +54,6 @@ impl Outline {
             statement.tokens.end = index + 1;
             if matches!(token, Token::Word(_)) && tokens.before(index, 1).is_some_and(|token| token.is_word("fn")) {
                 statement.function = Some(index);
-            }
-            if matches!(token, Token::Open(_)) {
-                open.push((index, id));
             }
             current = current.filter(|_| !ends && !is_brace(index));
         }
@@ -115,8 +109,8 @@ impl<'u> Spot<'u> {
     }
 
     /// What follows it, and all that it opens.
-    pub fn after(self) -> Self {
-        self.file.outline.after.get(self.at).map_or(self, |after| self.to(*after))
+    fn after(self) -> Self {
+        self.token().map_or(self, |_| self.to(self.file.tokens.closing(self.at).unwrap_or(self.at) + 1))
     }
 
     pub fn token(self) -> Option<&'u Token> {

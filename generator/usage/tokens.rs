@@ -25,6 +25,10 @@ pub struct Tokens {
     pub all: Vec<(Token, usize)>,
     /// Where each is in the text.
     pub bytes: Vec<Range<usize>>,
+    /// For each, the bracket that opens the group which it is in. A bracket is not in its own group.
+    parents: Vec<Option<usize>>,
+    /// For each bracket, the other of its pair.
+    partners: Vec<Option<usize>>,
     /// They were picked out of text that is not Rust, so comments and strings are among them.
     pub are_guessed: bool,
     /// The text of the doc comments, whose examples and links name items too.
@@ -58,7 +62,7 @@ impl Tokens {
             }
             start += text.len();
         }
-        tokens
+        tokens.paired()
     }
 
     fn flatten(stream: TokenStream) -> Self {
@@ -100,7 +104,21 @@ impl Tokens {
         if let [.., last, end] = &mut tokens.bytes[..] {
             *end = last.end..last.end;
         }
-        tokens
+        tokens.paired()
+    }
+
+    /// Notes which bracket closes which.
+    fn paired(mut self) -> Self {
+        self.partners = vec![None; self.all.len()];
+        let mut open = Vec::new();
+        for (at, (token, _)) in self.all.iter().enumerate() {
+            if let Some(start) = open.pop_if(|_| *token == Token::Close) {
+                (self.partners[start], self.partners[at]) = (Some(at), Some(start));
+            }
+            self.parents.push(open.last().copied());
+            open.extend(matches!(token, Token::Open(_)).then_some(at));
+        }
+        self
     }
 
     fn push(&mut self, token: Token, line: usize, bytes: Range<usize>) {
@@ -115,6 +133,21 @@ impl Tokens {
     /// The token at `index`, if there is one.
     pub fn at(&self, index: usize) -> Option<&Token> {
         self.all.get(index).map(|(token, _)| token)
+    }
+
+    /// The bracket that opens the group which the token at `index` is in.
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        *self.parents.get(index)?
+    }
+
+    /// Where the group closes that opens at `index`.
+    pub fn closing(&self, index: usize) -> Option<usize> {
+        self.partners.get(index)?.filter(|&end| end > index)
+    }
+
+    /// Where the group opens that closes at `index`.
+    pub fn opening(&self, index: usize) -> Option<usize> {
+        self.partners.get(index)?.filter(|&start| start < index)
     }
 
     /// The token `distance` before the one at `index`.

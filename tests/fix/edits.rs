@@ -44,7 +44,7 @@ fn a_pulumi_program_compiles_again_and_registers_the_same_but_for_the_renames() 
     insta::assert_snapshot!(changed.map(|(before, after)| format!("- {before}\n+ {after}\n")).collect::<String>());
 
     let files = user.files();
-    user.run("fix --allow-dirty");
+    user.run("fix");
     assert!(user.files() == files, "a second run changed a file");
 }
 
@@ -72,7 +72,7 @@ fn an_edit_that_might_deploy_something_else_is_left_and_listed() {
 }
 
 #[test]
-fn a_terraform_program_from_use_is_fixed_after_the_update() {
+fn a_terraform_program_is_edited_only_where_its_resources_are_written_as_before() {
     let user = User::new("mill-program", "terraform-mill = { path = \"generated/terraform-mill\" }");
     user.copy("mill");
     user.write("target/.keep", "");
@@ -86,8 +86,12 @@ fn a_terraform_program_from_use_is_fixed_after_the_update() {
 
     // What `update` leaves uncommitted is no reason to refuse.
     user.run("update mill --source ./new.json");
-    user.run("fix --deny breaking");
+    assert_has(&user.run("fix"), &["Use `speed` instead", "main.rs:11:14", "main.rs:12:14", "main.rs:15:73"]);
     user.run("codegen --check");
+    let edits = changes(&user);
+
+    // The user makes the edits that are left, and nothing else differs.
+    user.write("src/main.rs", &user.read("src/main.rs").replace("rpm", "speed").replace("\"north\"", "[\"north\"]"));
     let both = [before, written()].map(|file| format!("{}\n{}\n{}\n", file["data"], file["resource"], file["output"]));
-    insta::assert_snapshot!(format!("{}\n{}", changes(&user), both.join("\n")));
+    insta::assert_snapshot!(format!("{edits}\n{}", both.join("\n")));
 }

@@ -1,4 +1,4 @@
-//! When nothing is edited.
+//! When nothing is edited, and what a run leaves that does not get to its end.
 
 use std::fs;
 
@@ -36,6 +36,7 @@ fn work_that_git_could_not_bring_back_is_refused_unless_allowed() {
     user.run(&format!("{FIX} --allow-staged"));
     assert_eq!(user.read("src/lib.rs"), "pub type Mine = sdk::Tin;\n");
 
+    user.git("checkout HEAD -- src");
     fs::remove_dir_all(user.path(".git")).unwrap();
     assert_has(&user.refused(2, &format!("{FIX} --allow-dirty")), &["--allow-no-vcs"]);
     user.run(&format!("{FIX} --allow-no-vcs"));
@@ -55,6 +56,32 @@ fn all_files_change_or_none() {
     user.write("generated/pulumi-whole/src/tin.rs", "// Mine.\n");
     user.commit();
     assert_has(&user.refused(2, "update whole --source ./new.json --fix"), &["tin.rs"]);
+}
+
+/// Stands for Cargo, and kills the command that runs it once that has made its edits.
+#[cfg(unix)]
+const KILLER: &str =
+    "#!/bin/sh\nif grep -qs Tin \"$SOURCE\"; then kill -9 $PPID; exit 1; fi\nexec \"$REAL_CARGO\" \"$@\"\n";
+
+#[test]
+#[cfg(unix)]
+fn a_run_that_is_killed_after_its_edits_is_finished_by_the_same_command() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::ExitStatusExt;
+
+    let (user, update) = (user("killed"), "update killed --source ./new.json --fix");
+    let killer = user.dir.join("cargo");
+    testkit::write(&killer, KILLER);
+    fs::set_permissions(&killer, fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = user.command(env!("CARGO_BIN_EXE_cratewright"), update);
+    command.env("CARGO", killer).env("REAL_CARGO", env!("CARGO")).env("SOURCE", user.path("src/other.rs"));
+    assert_eq!(command.output().unwrap().status.signal(), Some(9));
+    assert_eq!(user.git("diff --name-only"), "src/lib.rs\nsrc/other.rs\n");
+
+    user.run(&format!("{update} --deny breaking"));
+    assert_eq!(user.read("src/other.rs"), "pub type Second = (sdk::Tin, sdk::TinArgs);\n");
+    assert!(user.path("generated/pulumi-killed/src/tin.rs").exists());
+    user.run("codegen --check");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::{fs, iter};
 use serde::Deserialize;
 
 use super::mirror::Mirror;
-use super::project::{Project, cargo};
+use super::project::{Project, cargo, package_around};
 use crate::{ErrorKind, Result};
 
 /// Some bytes of a file, which is named without links.
@@ -128,6 +128,5 @@ fn own_file(project: &Project, path: &Path) -> Option<PathBuf> {
 
 /// Whether a file is in a crate that we wrote, or that Cargo fetched into a home folder within the project.
 fn is_library(path: &Path) -> bool {
-    let package = path.ancestors().skip(1).find(|dir| dir.join("Cargo.toml").exists());
-    package.is_some_and(|dir| crate::write::is_generated(dir) || dir.join(".cargo-ok").exists())
+    package_around(path).is_some_and(|dir| crate::write::is_generated(dir) || dir.join(".cargo-ok").exists())
 }

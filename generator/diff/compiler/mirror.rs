@@ -61,7 +61,7 @@ impl<'m> Mirror<'m> {
     }
 
     /// The packages that are checked anew: those that lead to a stand-in, and have none themselves.
-    pub fn members(&self) -> Vec<&'m Package> {
+    fn members(&self) -> Vec<&'m Package> {
         let dirs = self.project.dependents(|dependency| self.stand_ins.contains_key(&dependency.name));
         dirs.iter().map(|dir| &self.project.packages[dir]).filter(|it| !self.stand_ins.contains_key(&it.name)).collect()
     }

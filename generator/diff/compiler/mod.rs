@@ -6,7 +6,7 @@
 mod check;
 mod mirror;
 mod probe;
-mod project;
+pub mod project;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

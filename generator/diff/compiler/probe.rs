@@ -47,7 +47,13 @@ pub fn all(sources: &[Source<'_>], usage: &Usage) -> Result<BTreeMap<String, Pro
     // Only the manifest would need these, and the mirror writes its own.
     let nowhere = || Location::Registry(String::new());
     let crates = sources.iter().map(|source| (source.crate_name(), nowhere())).collect();
-    let options = CrateOptions::new(Version::new(0, 0, 0), None, nowhere(), crates, Some(String::new()));
+    let options = CrateOptions {
+        version: Version::new(0, 0, 0),
+        license: None,
+        runtime: nowhere(),
+        crates,
+        module_folder: Some(String::new()),
+    };
     let probe = |plan: Result<Plan<'_>>| plan.map(|plan| (plan.crate_name.clone(), Probe::new(&plan, &options)));
     Plan::of_crates(&sources).into_iter().map(probe).collect()
 }

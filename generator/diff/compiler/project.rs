@@ -83,10 +83,15 @@ fn metadata(dir: &Path) -> Result<Metadata> {
     serde_json::from_slice(&printed).map_err(unreadable)
 }
 
+/// The folder of the nearest manifest at or above `path`.
+pub fn package_around(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|dir| dir.join("Cargo.toml").is_file())
+}
+
 /// The projects in or around the folders of `usage` that depend on one of the crates `changed`.
 pub fn find(usage: &Usage, changed: &BTreeSet<&str>) -> Result<Vec<Project>> {
     let dirs = usage.dirs.iter().map(|dir| read::real_path(dir)).collect::<Result<Vec<_>>>()?;
-    let around = dirs.iter().filter_map(|dir| dir.ancestors().find(|dir| dir.join("Cargo.toml").is_file()));
+    let around = dirs.iter().filter_map(|dir| package_around(dir));
     let mut wanted: BTreeSet<_> = around.map(Path::to_owned).collect();
     for manifest in usage.manifests() {
         wanted.insert(read::real_path(&manifest.with_file_name("."))?);

@@ -17,7 +17,8 @@ struct Barrel;
 
 pub fn program(ctx: &Context) {
     use yard::shed::ToolArgs;
-    let shelf: Shelf = Shelf::new(ctx, "shelf", Plan::new().owner("bo"));
+    // Only an error shows that this owner is no list yet, and the imports' errors hide it until a second round.
+    let shelf: Shelf = Shelf::new(ctx, "shelf", Plan::new().owner(String::from("bo")));
     Tool::new(ctx, "tool", ToolArgs::new().name(shelf.id())); // Not a Shelf.
     let (_, drum) = (Barrel, Drum::new(ctx, "Drum", DrumArgs::new()));
     let sealed = Crate::new(ctx, "sealed", CrateArgs::new().with_seal(|seal| seal.name(drum.id())));

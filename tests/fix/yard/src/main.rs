@@ -11,12 +11,12 @@ mod prelude;
 use yard::pulumi::mock::Mock;
 
 fn main() {
-    let mock = Mock::new().config("yard:region", "north").config("yard:location", "north");
-    let deployment = mock.on_invoke(|call| Ok(call.arguments.clone())).run(|ctx| {
+    let deployment = Mock::new().on_invoke(|call| Ok(call.arguments.clone())).run(|ctx| {
         globs::program(ctx);
         imports::program(ctx);
         modules::program(ctx);
-        members::program(ctx)
+        members::program(ctx);
+        Ok(())
     });
     let deployment = deployment.unwrap();
     for resource in &deployment.resources {

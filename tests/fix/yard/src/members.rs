@@ -1,11 +1,11 @@
-use yard::pulumi::{self, Context, ResourceOptions};
+use yard::pulumi::{self, Context, ResourceOptions, list};
 use yard::store::{Crate, CrateArgs, Finish, Lid, LidArgs};
 
 fn labelled(label: &str) -> CrateArgs {
     CrateArgs::new().label(label)
 }
 
-pub fn program(ctx: &Context) -> pulumi::Result<()> {
+pub fn program(ctx: &Context) {
     let args = CrateArgs::new()
         .tint("red") // The tint stays red.
         .finish(Finish::Matt)
@@ -16,7 +16,7 @@ pub fn program(ctx: &Context) -> pulumi::Result<()> {
     let first = Crate::new_with(ctx, "first", args, options);
     let lid = LidArgs::new().size(4);
     let args = CrateArgs::new().paint_colour("green").lid(lid).label(pulumi::format!("{}!", first.tint().unwrap()));
-    Crate::new(ctx, "second", args.tags(pulumi::list![first.id()]));
+    Crate::new(ctx, "second", args.tags(list![first.id()]));
     Crate::new(ctx, "third", labelled("c"));
     Crate::new(ctx, "copy", CrateArgs::new().lid(first.lid()).tags(first.tags()));
 
@@ -25,6 +25,4 @@ pub fn program(ctx: &Context) -> pulumi::Result<()> {
     ctx.export("field", first.lid().unwrap().map(|lid| lid.colour));
     ctx.export("pattern", first.lid().unwrap().map(|Lid { ref colour, .. }| colour.clone()));
     ctx.export("matt", first.finish().unwrap().map(|finish| matches!(finish, Finish::Matt)));
-    ctx.export("region", yard::config::region(ctx)?);
-    Ok(())
 }
