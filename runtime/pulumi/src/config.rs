@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde_core::de::DeserializeOwned;
 
 use crate::engine::Run;
-use crate::output::{Dependencies, Resolved};
+use crate::output::{Dependencies, Resolved, outputs_in};
 use crate::typed::rules::{Pass, Rule, Rules, Scalar};
 use crate::typed::serde::deserialized;
+use crate::value::INEXACT;
 use crate::wire::special::unmarked;
 use crate::{Data, Error, Map, Output, Result, Value};
 
@@ -106,7 +107,7 @@ impl<'a> Config<'a> {
     fn value(&self, name: &str, check: fn(&Value) -> Result<()>) -> Result<Option<Value>> {
         let mut entry = Map::new();
         if let Some(text) = self.run.settings.config.get(&self.key(name)) {
-            entry.insert(name.to_owned(), parse(text, check));
+            entry.insert(name.to_owned(), parse(text, check).map_err(|error| self.locate(name, &error))?);
         }
         let rules = self.rules.0.iter().filter(|(key, rule)| *key == name && !matches!(rule, Rule::Secret));
         for (_, rule) in rules {
@@ -120,7 +121,7 @@ impl<'a> Config<'a> {
 }
 
 /// The engine sends every value as text. It is JSON if that gives the type that is wanted, and else a string.
-fn parse(text: &str, check: fn(&Value) -> Result<()>) -> Value {
+fn parse(text: &str, check: fn(&Value) -> Result<()>) -> Result<Value> {
     let json = serde_json::from_str::<serde_json::Value>(text).ok().map(Value::from);
     let readings = [json.filter(|json| json.as_str().is_none()), Some(Value::String(text.to_owned()))];
     // Read as a float, a long integer would be rounded.
@@ -129,5 +130,17 @@ fn parse(text: &str, check: fn(&Value) -> Result<()>) -> Value {
     // The first reading gives the most telling error if none fits.
     let mut readings = readings.into_iter().chain(lenient).flatten().peekable();
     let first = readings.peek().cloned().unwrap_or_default();
-    readings.find(|reading| !reading.is_null() && check(reading).is_ok()).unwrap_or(first)
+    let value = readings.find(|reading| !reading.is_null() && check(&with_numbers(reading)).is_ok()).unwrap_or(first);
+    if outputs_in(&value).is_empty() { Ok(value) } else { Err(Error::new(INEXACT)) }
+}
+
+/// A reading with a number for each integer that is too long, which it holds as a failed output.
+fn with_numbers(reading: &Value) -> Value {
+    let mut reading = reading.clone();
+    reading.walk_mut(&mut |part| {
+        if let Value::Output(_) = part {
+            *part = Value::Number(1.0);
+        }
+    });
+    reading
 }

@@ -52,6 +52,9 @@ pub enum Value {
 /// The largest integer that a double, and so the wire, holds along with all smaller ones.
 pub(crate) const MAX_EXACT: f64 = (1_u64 << 53) as f64;
 
+/// The error for a larger one.
+pub(crate) const INEXACT: &str = "the integer is beyond 2^53, which Pulumi cannot hold exactly";
+
 impl Value {
     /// Makes a value of anything that an input takes.
     pub fn new(value: impl IntoInput<Value>) -> Self {
@@ -146,7 +149,7 @@ impl Value {
         if value.unsigned_abs() <= MAX_EXACT as u128 {
             return Self::Number(value as f64);
         }
-        Self::Output(Output::failed(Error::new("the integer is beyond 2^53, which Pulumi cannot hold exactly")))
+        Self::Output(Output::failed(Error::new(INEXACT)))
     }
 
     /// Calls `visit` with this value and everything inside it, outer values first.

@@ -38,6 +38,26 @@ fn a_long_integer_is_never_rounded() {
 }
 
 #[test]
+fn a_secret_of_many_digits_is_text_or_an_error() {
+    let (digits, object) = ("1234567890123456789", r#"{"id": 1234567890123456789}"#);
+    let deployment = Mock::new().secret_config("pin", digits).config("account", object).run(|ctx| {
+        let config = ctx.config();
+        ctx.export("pin", config.require_secret::<String>("pin")?);
+        assert_eq!(config.require::<String>("account")?, object);
+        for refused in [
+            config.require_secret::<u64>("pin").err(),
+            config.require_secret::<Value>("pin").err(),
+            config.require_secret::<pulumi::Map<String>>("account").err(),
+            config.require::<pulumi::serde_json::Value>("account").err(),
+        ] {
+            assert_mentions(refused.unwrap(), &["configuration `project:", "2^53"]);
+        }
+        Ok(())
+    });
+    assert_eq!(deployment.unwrap().exports["pin"], secret(digits));
+}
+
+#[test]
 fn errors_name_the_key_and_the_remedy() {
     with(&[("ports", "[80, \"x\"]")], |ctx| {
         let config = ctx.config();
