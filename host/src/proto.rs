@@ -34,7 +34,6 @@ messages! {
         args: Vec<String> = 5,
         config: Map<String> = 6,
         dry_run: bool = 7,
-        parallel: u64 = 8,
         monitor_address: String = 9,
         config_secret_keys: Vec<String> = 11,
         organization: String = 12,
@@ -129,7 +128,6 @@ messages! {
     struct GenerateProgramRequest {
         source: Map<String> = 1,
         loader_target: String = 2,
-        strict: bool = 3,
     }
 
     /// The response of GeneratePackage, GenerateProject and GenerateProgram. Only the last has `source`.

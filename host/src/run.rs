@@ -38,7 +38,6 @@ fn build_and_run(engine: &str, request: &RunRequest) -> Result<RunResponse> {
             .env("PULUMI_ORGANIZATION", &request.organization)
             .env("PULUMI_ROOT_DIRECTORY", &program.root)
             .env("PULUMI_DRY_RUN", request.dry_run.to_string())
-            .env("PULUMI_PARALLEL", request.parallel.to_string())
             .env("PULUMI_RUST_FINISHED", &finished)
             .env("PULUMI_RUST_HOST", channel.invitation())
             .stdin(Stdio::null()),

@@ -59,7 +59,7 @@ mod tests {
     #[test]
     fn each_region_gets_a_subnet_of_the_network() {
         let deployment = two_regions().run(program).unwrap();
-        let network = deployment.resources.iter().find(|it| it.token == "gcp:compute/network:Network").unwrap();
+        let network = deployment.resource_of::<Network>("main");
         for (name, range) in [("main-eu", "10.0.0.0/20"), ("main-us", "10.1.0.0/20")] {
             let subnet = deployment.resource(name);
             assert_eq!(subnet.inputs["ipCidrRange"], range);

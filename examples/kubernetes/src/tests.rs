@@ -29,7 +29,7 @@ fn the_service_selects_the_pods() {
 
 #[test]
 fn only_a_stack_with_a_gateway_has_a_route() {
-    assert!(cluster().run(program).unwrap().resources.iter().all(|it| !it.token.ends_with(":HTTPRoute")));
+    assert_eq!(cluster().run(program).unwrap().resources_of::<HttpRoute>().count(), 0);
     let deployment = cluster().config("gateway", "public").run(program).unwrap();
     let spec = &deployment.resource_of::<HttpRoute>("web").inputs["spec"];
     assert_eq!(spec["parentRefs"][0]["name"], "public");

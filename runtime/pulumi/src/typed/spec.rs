@@ -3,8 +3,6 @@
 use super::rules::Rules;
 use crate::Resource;
 
-const NONE: &Rules = &Rules(&[]);
-
 /// A package, and the plugin that serves it.
 pub struct Package {
     /// The first part of its tokens.
@@ -77,9 +75,9 @@ impl ResourceSpec {
             package,
             token,
             kind,
-            inputs: NONE,
-            outputs: NONE,
-            state: NONE,
+            inputs: Rules::NONE,
+            outputs: Rules::NONE,
+            state: Rules::NONE,
             aliases: &[],
             replace_on_changes: &[],
             token_suffix: None,
@@ -104,7 +102,7 @@ pub struct FunctionSpec {
 impl FunctionSpec {
     /// One with no rules. Generated code adds those that there are.
     pub const fn new(package: &'static Package, token: &'static str, result: Returns) -> Self {
-        Self { package, token, inputs: NONE, outputs: NONE, result }
+        Self { package, token, inputs: Rules::NONE, outputs: Rules::NONE, result }
     }
 }
 
