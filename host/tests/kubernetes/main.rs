@@ -44,7 +44,7 @@ fn patches_reads_a_late_provider_and_the_children_of_a_chart_work() {
     assert_eq!(data("after-chart"), json!({ "children": "2" }));
     assert_eq!([data("released"), data("listed")], [json!({ "GREETING": "Hi" }), json!({ "c": "d" })]);
     assert_eq!(project.json("stack output --json")["token"], "[secret]");
-    assert_eq!(project.outputs()["token"], "b3Blbi1zZXNhbWU=");
+    assert_eq!(project.outputs(), json!({ "token": "b3Blbi1zZXNhbWU=", "exist": [true, false] }));
     let resources = project.resources();
     let after = resources.iter().find(|(urn, _)| urn.ends_with("::after-children")).unwrap().1;
     let written_at =

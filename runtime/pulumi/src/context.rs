@@ -197,14 +197,15 @@ impl Context {
     }
 
     /// Whether the resource of type `R` with this id exists. `state` helps the provider find it.
+    ///
+    /// For a Kubernetes `CustomResource`, `state` gives the `apiVersion` and `kind`.
     pub fn exists<R: TypedResource>(
         &self,
         id: impl IntoInput<String>,
         state: impl IntoInput<Value>,
         options: InvokeOptions,
     ) -> Output<bool> {
-        let function = Function::new(self, R::SPEC.token, self.properties(state.into_value()));
-        function.exists(Some(R::SPEC.package), id.into_value(), options).cast()
+        Function::exists(self, R::SPEC, id.into_value(), self.properties(state.into_value()), options).cast()
     }
 
     /// Calls any function, with arguments under their wire names.

@@ -1,10 +1,11 @@
 //! Patches, reads, an import, a provider that a preview cannot configure, charts and what waits for them.
 
+use pulumi_kubernetes::apiextensions::CustomResource;
 use pulumi_kubernetes::core::v1::state::{ConfigMapState, SecretState};
 use pulumi_kubernetes::core::v1::{ConfigMap, ConfigMapArgs, ConfigMapPatch, ConfigMapPatchArgs, Secret};
 use pulumi_kubernetes::helm::v3::{Release, ReleaseArgs};
 use pulumi_kubernetes::helm::v4::{Chart, ChartArgs};
-use pulumi_kubernetes::pulumi::{self, ResourceOptions};
+use pulumi_kubernetes::pulumi::{self, InvokeOptions, ResourceOptions};
 use pulumi_kubernetes::yaml::v2::{ConfigGroup, ConfigGroupArgs};
 use pulumi_kubernetes::{Provider, ProviderArgs};
 
@@ -18,6 +19,9 @@ fn main() -> std::process::ExitCode {
 
         let theirs = ConfigMap::get(ctx, "theirs", "edges/theirs", ConfigMapState::new());
         ctx.export("token", Secret::get(ctx, "theirs", "edges/theirs", SecretState::new()).data().get("token"));
+        let kind = [("apiVersion", "v1"), ("kind", "ConfigMap")];
+        let exists = |id| ctx.exists::<CustomResource>(id, kind, InvokeOptions::new());
+        ctx.export("exist", ["edges/theirs", "edges/nobodys"].map(exists));
 
         // As with a new cluster, the kubeconfig is known only once a resource has been created.
         let created = ConfigMap::new(ctx, "first", named("first")).id();

@@ -4,6 +4,7 @@ mod hooks;
 pub(crate) mod messages;
 mod transforms;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
@@ -16,6 +17,7 @@ use crate::engine::{Feature, Run, method};
 use crate::grpc::{self, Call, Status};
 use crate::task::lock;
 use crate::typed::shape::Shape;
+use crate::typed::spec::ResourceSpec;
 use crate::wire::messages::{Callback, RegisterResourceRequest, ResourceHooksBinding};
 use crate::wire::protobuf::{Message, decode, encode};
 use crate::{Error, Result};
@@ -31,10 +33,20 @@ pub(crate) struct Callbacks {
     /// A callback's token is its index.
     handlers: Mutex<Vec<Handler>>,
     /// The properties of each generated type that has been registered, by token, for the paths that transforms add.
-    pub(crate) shapes: Mutex<Shapes>,
+    shapes: Mutex<Shapes>,
 }
 
-type Shapes = HashMap<&'static str, fn() -> Shape>;
+type Shapes = HashMap<Cow<'static, str>, fn() -> Shape>;
+
+impl Callbacks {
+    pub(crate) fn note_shape(&self, token: Cow<'static, str>, spec: &ResourceSpec, shape: fn() -> Shape) {
+        let mut shapes = lock(&self.shapes);
+        // A kind's own type knows more than a `CustomResource` with the same token does.
+        if token == spec.token || !shapes.contains_key(&token) {
+            shapes.insert(token, shape);
+        }
+    }
+}
 
 /// The hooks and transforms among a resource's options.
 #[derive(Clone, Default)]

@@ -12,9 +12,10 @@ use crate::output::{Dependencies, Parts, Resolution, Resolved, outputs_in};
 use crate::resource::State;
 use crate::secrets::SecretScope;
 use crate::task::BoxFuture;
+use crate::typed::kubernetes;
 use crate::typed::rules::{Pass, Rules};
 use crate::typed::shape::Shape;
-use crate::typed::spec::{FunctionSpec, Kind, Package, Returns};
+use crate::typed::spec::{FunctionSpec, Kind, Package, ResourceSpec, Returns};
 use crate::wire::messages::{
     CallResponse, CheckFailure, ExistsResourceRequest, ExistsResourceResponse, Properties, ResourceCallRequest,
     ResourceInvokeRequest, ResourceInvokeResponse,
@@ -78,9 +79,23 @@ impl Function {
         self.start(|function| Box::pin(function.send_call(receiver.clone())))
     }
 
-    /// Asks whether the resource exists whose type is this call's token, and whose state is its arguments.
-    pub(crate) fn exists(self, package: Option<&'static Package>, id: Value, options: InvokeOptions) -> Output<Value> {
-        self.start(|function| Box::pin(function.send_exists(package, id, options.0)))
+    /// Asks whether a resource exists. Its type is the call's token, and its state the arguments.
+    pub(crate) fn exists(
+        ctx: &Context,
+        spec: &'static ResourceSpec,
+        id: Value,
+        state: Result<Map<Value>>,
+        options: InvokeOptions,
+    ) -> Output<Value> {
+        let lookup = state.and_then(|state| match spec.token_suffix {
+            Some(_) => kubernetes::lookup(spec, state),
+            None => Ok((spec.token.to_owned(), state)),
+        });
+        let function = match lookup {
+            Ok((token, state)) => Self::new(ctx, &token, Ok(state)),
+            Err(error) => Self::new(ctx, spec.token, Err(error)),
+        };
+        function.start(|function| Box::pin(function.send_exists(spec.package, id, options.0)))
     }
 
     /// Starts the call now. Its failure fails the run even if nobody uses the result, unless the program catches it.
@@ -100,14 +115,8 @@ impl Function {
         let arguments = std::mem::replace(&mut self.arguments, Ok(Map::new()))?;
         let rules = self.spec.map_or(Rules::NONE, |spec| spec.inputs);
         let marshaller = Marshaller { run: &self.run, receiver, dependent: &self.dependent };
-        marshaller
-            .marshal(
-                arguments,
-                Origin { secrets: &self.secrets, token: &self.token, shape: self.argument_types },
-                rules,
-                Pass::All(&self.run.settings),
-            )
-            .await
+        let origin = Origin { secrets: &self.secrets, token: &self.token, shape: self.argument_types };
+        marshaller.marshal(arguments, origin, rules, Pass::All(&self.run.settings)).await
     }
 
     async fn prepare(
@@ -170,15 +179,10 @@ impl Function {
         Ok(Resolution::Whole(Resolved::new(value, Dependencies::default()).after(&marks)))
     }
 
-    async fn send_exists(
-        mut self,
-        package: Option<&'static Package>,
-        id: Value,
-        routing: Routing,
-    ) -> Result<Resolution> {
+    async fn send_exists(mut self, package: &'static Package, id: Value, routing: Routing) -> Result<Resolution> {
         let (id, mut sources) = marshal::resolve_id(id, &self.secrets).await?;
         let PreparedCall { parent_urn, route, mut arguments, dependencies, .. } =
-            self.prepare(Receiver::Provider, package, routing).await?;
+            self.prepare(Receiver::Provider, Some(package), routing).await?;
         arguments.resources.append(&mut sources);
         // The request has no place for dependencies, so the engine cannot hold it back as it does a function call.
         if dependencies.pending {
@@ -227,15 +231,15 @@ impl Function {
             accept_output_values: self.run.supports(Feature::CallOutputValues),
         };
         let reply = self.run.call_with(method::CALL, &request, &arguments.properties).await?;
-        let CallResponse { returned, return_dependencies, failures } = decode(&reply)?;
+        let CallResponse { returned, mut return_dependencies, failures } = decode(&reply)?;
         self.check_failures(&failures, &arguments.properties)?;
-        let (result, mut named) = (returned.decode_with_outputs(&self.run)?, return_dependencies);
+        let result = returned.decode_with_outputs(&self.run)?;
         let parts = self.in_parts(&returned)?;
         if parts.is_some() {
             // The list is by top-level key, and so is too coarse where there are outputs that know better.
-            named.retain(|key, _| result.get(key).is_none_or(|value| outputs_in(value).is_empty()));
+            return_dependencies.retain(|key, _| result.get(key).is_none_or(|value| outputs_in(value).is_empty()));
         }
-        let named = Dependencies::on_urns(named.into_values().flat_map(|list| list.urns));
+        let named = Dependencies::on_urns(return_dependencies.into_values().flat_map(|list| list.urns));
         let dependencies = Dependencies::union(vec![named, Dependencies::on(vec![receiver])]);
         Ok(match parts {
             Some(value) => Resolution::Parts(Parts { value, shared: Resolved::new(Value::Null, dependencies) }),
@@ -321,19 +325,17 @@ impl Marshalled {
     /// For one that does not, the engine gives every part all the dependencies, but not always the secrecy.
     async fn are_tracked_in(&self, result: &Value) -> bool {
         let mut urns = BTreeSet::new();
-        self.walk(&mut |part| {
-            let listed = part["dependencies"].as_list().filter(|_| special::is_output_value(part));
-            urns.extend(listed.into_iter().flatten().filter_map(Value::as_str));
-        });
+        for argument in self.properties.values() {
+            argument.walk(&mut |part| {
+                let listed = part["dependencies"].as_list().filter(|_| special::is_output_value(part));
+                urns.extend(listed.into_iter().flatten().filter_map(Value::as_str));
+            });
+        }
         for output in outputs_in(result) {
             if output.outcome().await.as_ref().is_ok_and(|part| part.dependencies.resources().len() < urns.len()) {
                 return true;
             }
         }
         false
-    }
-
-    fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Value)) {
-        self.properties.values().for_each(|value| value.walk(visit));
     }
 }

@@ -33,6 +33,10 @@ pub(crate) use crate::wire::method;
 pub(crate) trait Transport: Send + Sync {
     /// Starts a call without waiting for it. `done` must be called in the end, on any thread.
     fn send(&self, method: &'static str, request: Vec<u8>, done: Box<dyn FnOnce(Reply) + Send>);
+
+    /// Tells of a resource that the program declares as a type with another token, as it does a Kubernetes
+    /// `CustomResource`. No request says so, and only the mock needs to know.
+    fn note_declared_type(&self, _token: &str, _name: &str, _declared: &'static str) {}
 }
 
 /// How serious a logged message is.

@@ -32,7 +32,7 @@ pub(crate) struct Run {
     quoted: Mutex<Filter>,
     #[cfg(feature = "callbacks")]
     pub(crate) callbacks: crate::callbacks::Callbacks,
-    transport: Box<dyn Transport>,
+    pub(crate) transport: Box<dyn Transport>,
     pub(super) ledger: Mutex<Ledger>,
     /// Signals a change in the ledger.
     pub(super) changed: Condvar,

@@ -31,20 +31,29 @@ struct Request {
     requeue: Option<mpsc::Sender<Request>>,
 }
 
-impl Transport for mpsc::Sender<Request> {
+struct Connection {
+    queue: mpsc::Sender<Request>,
+    record: Arc<Mutex<Deployment>>,
+}
+
+impl Transport for Connection {
     fn send(&self, method: &'static str, message: Vec<u8>, done: Box<dyn FnOnce(Reply) + Send>) {
-        if let Err(unsent) = mpsc::Sender::send(self, Request { method, message, done, requeue: Some(self.clone()) }) {
+        if let Err(unsent) = self.queue.send(Request { method, message, done, requeue: Some(self.queue.clone()) }) {
             (unsent.0.done)(Err(Status::new(Status::UNKNOWN, "the mock engine has stopped")));
         }
+    }
+
+    fn note_declared_type(&self, token: &str, name: &str, declared: &'static str) {
+        lock(&self.record).declared_types.insert((token.to_owned(), name.to_owned()), declared);
     }
 }
 
 pub(super) fn start(settings: Settings, behaviour: Behaviour, record: Arc<Mutex<Deployment>>) -> Box<dyn Transport> {
-    let (sender, requests) = mpsc::channel::<Request>();
+    let (queue, requests) = mpsc::channel::<Request>();
     let mut engine = Engine {
         settings,
         behaviour,
-        record,
+        record: record.clone(),
         packages: Vec::new(),
         by_urn: HashMap::new(),
         #[cfg(feature = "callbacks")]
@@ -52,7 +61,7 @@ pub(super) fn start(settings: Settings, behaviour: Behaviour, record: Arc<Mutex<
     };
     // If the thread cannot start, every request fails.
     let _ = spawn_thread("pulumi-mock", move || requests.into_iter().for_each(|request| engine.receive(request)));
-    Box::new(sender)
+    Box::new(Connection { queue, record })
 }
 
 struct Engine {
@@ -228,7 +237,10 @@ impl Engine {
 
     /// Asks the test for a resource's outputs, and returns them as the program receives them.
     fn provide(&mut self, resource: &mut Registration, accepts_secrets: bool) -> Result<Map<Value>> {
-        let mut added = ask(&mut self.behaviour.on_resource, resource)?;
+        let types = [lock(&self.record).declared_type(resource), &resource.token];
+        let given = types.iter().find_map(|ty| self.behaviour.outputs.get(&(ty.to_string(), resource.name.clone())));
+        let mut added =
+            ask(|| given.map_or_else(|| (self.behaviour.on_resource)(resource), |given| Ok(given.clone())))?;
         if let Some(id) = added.remove("id") {
             resource.id = id.as_str().map(str::to_owned);
         }
@@ -276,7 +288,7 @@ impl Engine {
             return (entries.map(|(key, value)| (key.to_owned(), value)).collect(), Vec::new());
         }
         lock(&self.record).invocations.push(invocation.clone());
-        match ask(&mut self.behaviour.on_invoke, &invocation) {
+        match ask(|| (self.behaviour.on_invoke)(&invocation)) {
             Ok(result) => (result, Vec::new()),
             Err(error) => (Map::new(), vec![CheckFailure { property: String::new(), reason: error.to_string() }]),
         }
@@ -284,8 +296,8 @@ impl Engine {
 }
 
 /// Calls one of the test's handlers, which may hold assertions.
-fn ask<T>(handler: &mut super::Handler<T>, question: &T) -> Result<Map<Value>> {
-    let answer = panic::catch_unwind(AssertUnwindSafe(|| handler(question)));
+fn ask(handler: impl FnOnce() -> Result<Value>) -> Result<Map<Value>> {
+    let answer = panic::catch_unwind(AssertUnwindSafe(handler));
     match answer.map_err(|payload| Error::new(describe_panic(&*payload)).context("the mock panicked"))?? {
         value if !outputs_in(&value).is_empty() => {
             Err(Error::new("the mock returned an output or an oversized integer; `Value::into_secret` marks a secret"))

@@ -49,12 +49,12 @@ pub struct Mock {
     /// Keys as they were given, with their values and whether they are secret.
     config: Vec<(String, String, bool)>,
     behaviour: Behaviour,
-    /// The outputs of single resources, by token and name.
-    outputs: HashMap<(String, String), Value>,
     resolver_timeout: Duration,
 }
 
 struct Behaviour {
+    /// The outputs of single resources, by token and name.
+    outputs: HashMap<(String, String), Value>,
     on_resource: Handler<Registration>,
     on_invoke: Handler<Invocation>,
     /// `None` for every feature that the mock has.
@@ -79,11 +79,12 @@ impl Mock {
             ..Settings::default()
         };
         let behaviour = Behaviour {
+            outputs: HashMap::new(),
             on_resource: Box::new(|_| Ok(Value::Null)),
             on_invoke: Box::new(|_| Err(Error::new("the mock has no result for it: give one with `on_invoke`"))),
             features: None,
         };
-        Self { settings, config: Vec::new(), behaviour, outputs: HashMap::new(), resolver_timeout: PATIENCE }
+        Self { settings, config: Vec::new(), behaviour, resolver_timeout: PATIENCE }
     }
 
     /// Names the organization.
@@ -153,7 +154,7 @@ impl Mock {
     /// Gives the resource of type `R` with this logical name a map of outputs, in place of what
     /// [`on_resource`](Self::on_resource) would return for it.
     pub fn outputs_of<R: TypedResource>(mut self, name: impl Into<String>, outputs: impl IntoInput<Value>) -> Self {
-        self.outputs.insert((R::SPEC.token.to_owned(), name.into()), outputs.into_value());
+        self.behaviour.outputs.insert((R::SPEC.token.to_owned(), name.into()), outputs.into_value());
         self
     }
 
@@ -172,12 +173,7 @@ impl Mock {
     }
 
     fn run_boxed(self, program: Program<'_>) -> Result<Deployment, Failure> {
-        let Self { mut settings, config, mut behaviour, outputs, resolver_timeout } = self;
-        let mut others = behaviour.on_resource;
-        behaviour.on_resource = Box::new(move |resource| {
-            let given = outputs.get(&(resource.token.clone(), resource.name.clone()));
-            given.map_or_else(|| others(resource), |given| Ok(given.clone()))
-        });
+        let Self { mut settings, config, behaviour, resolver_timeout } = self;
         for (key, value, secret) in config {
             let key = if key.contains(':') { key } else { format!("{}:{key}", settings.project) };
             settings.secret_keys.extend(secret.then(|| key.clone()));

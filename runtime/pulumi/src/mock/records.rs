@@ -1,5 +1,6 @@
 //! What the mock engine saw. Values are as they were on the wire: wire names, with secrets and unknowns in place.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use crate::engine::Severity;
@@ -20,6 +21,8 @@ pub struct Deployment {
     pub logs: Vec<Log>,
     /// Whether the program told the engine that it was complete, after which a real one deletes what is not listed here.
     pub completed: bool,
+    /// By token and name, the resources that the program declared as a type with another token, and that token.
+    pub(super) declared_types: HashMap<(String, String), &'static str>,
 }
 
 impl Deployment {
@@ -43,9 +46,16 @@ impl Deployment {
         only(self.resources_of::<R>(), name, "`resources_of::<Type>()` gives each with its parent")
     }
 
-    /// The resources of type `R`.
+    /// The resources of type `R`. A Kubernetes `CustomResource` is of that type, and of its kind's own.
     pub fn resources_of<R: TypedResource>(&self) -> impl Iterator<Item = &Registration> + Clone {
-        self.resources.iter().filter(|resource| resource.token == R::SPEC.token)
+        self.resources
+            .iter()
+            .filter(|resource| [&resource.token, self.declared_type(resource)].contains(&R::SPEC.token))
+    }
+
+    /// The token of the type by which the program declared a resource.
+    pub(super) fn declared_type<'a>(&self, resource: &'a Registration) -> &'a str {
+        self.declared_types.get(&(resource.token.clone(), resource.name.clone())).copied().unwrap_or(&resource.token)
     }
 
     /// The first resource with this token and logical name, if there is one. A component has no other type to go by.

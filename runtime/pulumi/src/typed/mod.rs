@@ -4,7 +4,7 @@ pub(crate) mod collections;
 pub(crate) mod data;
 pub(crate) mod input;
 pub(crate) mod json;
-mod kubernetes;
+pub(crate) mod kubernetes;
 pub(crate) mod object;
 pub(crate) mod paths;
 pub(crate) mod projection;

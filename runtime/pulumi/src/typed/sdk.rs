@@ -45,14 +45,16 @@ fn registration(
     mut options: ResourceOptions,
 ) -> Registration {
     let mut prepare = || {
-        let (token, unlisted) = match spec.token_suffix {
-            Some(suffix) => (kubernetes::token(spec, suffix, &inputs)?.into(), kubernetes::lift_others(&mut inputs)?),
-            None => (Cow::from(spec.token), Vec::new()),
-        };
+        let (mut token, mut unlisted) = (Cow::from(spec.token), Vec::new());
+        if let Some(suffix) = spec.token_suffix {
+            token = kubernetes::token(spec, suffix, &inputs)?.into();
+            unlisted = kubernetes::lift_others(&mut inputs, ctx.secrets())?;
+            ctx.run().transport.note_declared_type(&token, name, spec.token);
+        }
+        #[cfg(feature = "callbacks")]
+        ctx.run().callbacks.note_shape(token.clone(), spec, shape);
         paths::resolve(&mut options.0, spec.kind, shape, &unlisted).map(|()| token)
     };
-    #[cfg(feature = "callbacks")]
-    crate::task::lock(&ctx.run().callbacks.shapes).insert(spec.token, shape);
     match prepare() {
         Ok(token) => Registration::new(ctx, spec.kind, &token, name, Ok(inputs), options).typed(spec, shape),
         Err(error) => Registration::new(ctx, spec.kind, spec.token, name, Err(error), options),

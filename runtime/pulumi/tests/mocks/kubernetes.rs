@@ -2,7 +2,7 @@
 
 use pulumi::mock::Mock;
 use pulumi::rt::{self, Holds, IntoValue};
-use pulumi::{Context, IntoInput, Map, ResourceOptions, Value, map};
+use pulumi::{Context, IntoInput, InvokeOptions, Map, Resource, ResourceOptions, Value, map};
 
 use crate::{assert_mentions, deploy, options, refuse, secret, thing};
 
@@ -14,9 +14,19 @@ static PATCH: rt::ResourceSpec = rt::ResourceSpec {
     ..rt::ResourceSpec::new(&PACKAGE, "kubernetes:apiextensions.k8s.io:CustomResourcePatch", rt::Kind::Custom)
 };
 
+struct Patch;
+
+impl rt::TypedResource for Patch {
+    const SPEC: &'static rt::ResourceSpec = &PATCH;
+
+    fn wrap(_: Resource) -> Self {
+        Self
+    }
+}
+
 fn patch(ctx: &Context, version: impl IntoValue, others: impl IntoInput<Map<Value>>, options: ResourceOptions) {
     let inputs = rt::set(rt::set(rt::Props::<()>::new(), "apiVersion", version), "kind", "Widget");
-    let shape = || -> rt::Shape { &[("kind", "kind", Holds::Scalar)] };
+    let shape = || -> rt::Shape { &[("apiVersion", "api_version", Holds::Scalar)] };
     rt::register(ctx, &PATCH, shape, "widget", rt::set(inputs, "others", others), options);
 }
 
@@ -37,9 +47,53 @@ fn it_has_the_token_of_its_kind_and_the_pinned_version() {
 }
 
 #[test]
-fn what_would_be_lost_is_refused() {
+fn the_mock_and_transforms_know_it_by_the_type_that_the_program_declared() {
+    let deployment = Mock::new().outputs_of::<Patch>("widget", map! { "status" => "ready" }).run(|ctx| {
+        ctx.transform_resources(|resource| {
+            resource.ignore_changes.push("api_version".to_owned());
+            Ok(())
+        })?;
+        let inputs = map! { "apiVersion" => "v1", "kind" => "Service" };
+        ctx.register("kubernetes:core/v1:ServicePatch", "widget", inputs, options());
+        patch(ctx, "example.com/v1", map! {}, options());
+        Ok(())
+    });
+    let deployment = deployment.unwrap();
+    let widget = deployment.resource_of::<Patch>("widget");
+    assert_eq!(widget.token, "kubernetes:example.com/v1:WidgetPatch");
+    assert_eq!(widget.ignore_changes, ["apiVersion"]);
+    let ready = deployment.resources.iter().filter(|resource| resource.outputs["status"] == "ready");
+    assert_eq!(ready.collect::<Vec<_>>(), [widget]);
+}
+
+#[test]
+fn whether_it_exists_is_asked_of_its_kind() {
+    let is_widget = |token: &str| token == "kubernetes:example.com/v1:Widget";
+    let mock = Mock::new().on_resource(move |it| if is_widget(&it.token) { Ok(Value::Null) } else { Err("".into()) });
+    let deployment = mock.run(|ctx| {
+        for kind in ["Widget", "Gadget"] {
+            let state = map! { "apiVersion" => "example.com/v1", "kind" => kind };
+            ctx.export(kind, ctx.exists::<Patch>("default/one", state, InvokeOptions::new()));
+        }
+        Ok(())
+    });
+    assert_eq!(deployment.unwrap().exports, Value::new([("Widget", true), ("Gadget", false)]));
+}
+
+#[test]
+fn what_would_be_lost_or_leaked_is_refused() {
     type Mistake = fn(&Context);
-    let mistakes: [(Mistake, &str); 4] = [
+    let mistakes: [(Mistake, &str); 6] = [
+        (|ctx| _ = ctx.exists::<Patch>("default/one", map! {}, InvokeOptions::new()), "must be plain text"),
+        (
+            |ctx| {
+                pulumi::secret("hunter2").apply(ctx, |ctx, key| {
+                    patch(ctx, "v1", map! { key => 1 }, options());
+                    Ok(())
+                });
+            },
+            "the name `[secret]` holds a secret",
+        ),
         (|ctx| patch(ctx, thing(ctx, "a", map! {}).id(), map! {}, options()), "must be plain text"),
         (
             |ctx| patch(ctx, "v1", thing(ctx, "a", map! {}).id().cast::<Map<Value>>(), options()),
