@@ -90,7 +90,9 @@ fn import_again(setting: &Setting, id: &str) {
 #[ignore = "deploys to a real API server"]
 fn it_takes_over_a_stack_from_yaml() {
     let Some(setting) = setting() else { return };
-    let project = setting.project("takeover", include_str!("programs/shop.yaml"));
+    let yaml = include_str!("programs/shop.yaml");
+    let project = setting.project("takeover", yaml);
+    let switch_to = |program: &str| project.write("Pulumi.yaml", &format!("name: takeover\n{program}"));
     configure(&project, "");
     project.up();
     let recorded = || -> Vec<Value> {
@@ -100,7 +102,20 @@ fn it_takes_over_a_stack_from_yaml() {
     let before = recorded();
     assert_eq!(before.len(), 9, "the stack, the provider, four objects, the chart and its two");
 
-    project.write("Pulumi.yaml", &format!("name: takeover\n{}", setting.runtime("shop")));
+    switch_to(&setting.runtime("shop"));
     project.pulumi("up --yes --diff --expect-no-changes");
     assert_eq!(recorded(), before);
+
+    // YAML has the route in a group. The typed one takes its place by an alias, and only the group leaves the state.
+    switch_to(&[yaml, include_str!("programs/route.yaml")].concat());
+    project.up();
+    let namespace = project.outputs()["namespace"].take();
+    let route = || setting.object(namespace.as_str().unwrap(), "httproutes/web");
+    let deployed = route();
+    switch_to(&setting.runtime("takeover"));
+    let printed = project.pulumi("up --yes --skip-preview --diff --config gateway=public");
+    assert_contains(&printed, "Resources:\n    - 1 deleted\n    9 unchanged\n");
+    let (routes, others): (Vec<_>, _) = recorded().into_iter().partition(|it| it[0].to_string().contains("HTTPRoute"));
+    assert_eq!(routes[0][0], "urn:pulumi:dev::takeover::kubernetes:gateway.networking.k8s.io/v1:HTTPRoute::web");
+    assert_eq!((route(), others), (deployed, before));
 }

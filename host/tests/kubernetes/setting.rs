@@ -15,6 +15,9 @@ use crate::project::{HOST, Project, succeed};
 const GATEWAY_API: &str = "github.com/kubernetes-sigs/gateway-api//config/crd/standard";
 const GATEWAY_API_ARCHIVE: &str = "corpus/crds/gateway-api-1.4.1.tar.gz";
 
+/// The line of the example in whose place the manual's snippet takes the route over from a YAML program.
+const ROUTE: &str = r#"HttpRoute::new(ctx, "web", route);"#;
+
 pub struct Setting {
     pub cluster: Cluster,
     /// A copy of `examples/kubernetes`. Without the corpus it has only the other programs.
@@ -54,6 +57,8 @@ impl Setting {
             succeed(crds.command("tar").arg("-xzf").arg(archive).arg("--no-same-owner"));
             self.cluster.kubectl(&["create", "-f", crds.dir.to_str().unwrap()]);
             schemas = schemas.replace(GATEWAY_API, "../crds");
+            let takeover = testkit::manual::snippets("docs/kubernetes.md", "rust").concat();
+            shop.write("src/bin/takeover.rs", &shop.read("src/main.rs").replace(ROUTE, &takeover));
         } else {
             schemas.truncate(schemas.find("[packages.gateway-api]").unwrap());
             manifest = manifest.replace("pulumi-gateway-api", "# ");

@@ -1,4 +1,4 @@
-# The example, less its route: YAML programs cannot have a custom resource.
+# The example without a gateway. `route.yaml` adds to its resources, which therefore come last.
 runtime: yaml
 config:
   password: { type: string, secret: true }
@@ -9,6 +9,9 @@ variables:
     namespace: ${shop.metadata.name}
     labels: ${labels}
     annotations: { pulumi.com/skipAwait: "true" }
+outputs:
+  namespace: ${shop.metadata.name}
+  service: ${service.metadata.name}
 resources:
   shop:
     type: kubernetes:core/v1:Namespace
@@ -64,6 +67,3 @@ resources:
         selector: ${labels}
         ports: [{ port: 80, targetPort: http }]
     options: { version: 4.24.0 }
-outputs:
-  namespace: ${shop.metadata.name}
-  service: ${service.metadata.name}
