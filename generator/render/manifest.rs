@@ -27,18 +27,6 @@ pub struct CrateOptions {
     pub module_folder: Option<String>,
 }
 
-impl CrateOptions {
-    pub fn new(
-        version: semver::Version,
-        license: Option<String>,
-        runtime: Location,
-        crates: BTreeMap<String, Location>,
-        module_folder: Option<String>,
-    ) -> Self {
-        Self { version, license, runtime, crates, module_folder }
-    }
-}
-
 /// Where Cargo finds a dependency.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Location {
