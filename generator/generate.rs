@@ -182,7 +182,11 @@ impl<'a> Job<'a> {
             let (name, package) = (krate.source.crate_name(), krate.source.package);
             dependency::check_name(&name).map_err(|error| error.in_file(&package.origin))?;
             if let Some(other) = crates.insert(name.clone(), krate) {
-                let message = format!("this and {} would both be the crate {name}", other.source.package.origin);
+                let other = other.source.package;
+                // Only a provider's name is its own. The others are named for their folders.
+                let has_choice = [package, other].iter().any(|package| package.kind != SchemaKind::Provider);
+                let hint = if has_choice { "; choose another name with `--name`" } else { "" };
+                let message = format!("this and {} would both be the crate {name}{hint}", other.origin);
                 return Err(Error::new(message).in_file(&package.origin));
             }
         }

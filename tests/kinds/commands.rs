@@ -47,6 +47,13 @@ fn an_operators_upgrade_is_reported() {
 }
 
 #[test]
+fn definitions_that_are_named_as_the_kubernetes_crate_is_are_told_the_way_out() {
+    let mut command = cratewright("generate", &[&input("orchard")]);
+    let printed = testkit::fail(command.args(["--name", "kubernetes", "--out"]).arg(scratch("sdks")));
+    assert_has(&printed, &["would both be the crate pulumi-kubernetes; choose another name with `--name`"]);
+}
+
+#[test]
 fn reference_pages_show_descriptions_and_defaults() {
     for (name, page, expected) in [
         ("site", "site.md", ["What the site is called.", "`\"plain\"`"]),

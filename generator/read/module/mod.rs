@@ -104,8 +104,7 @@ fn introduction(readme: &str) -> &str {
 
 /// Names the provider configurations that a call has to pass, since a module does not inherit them.
 fn provider_note(module: &Configuration) -> String {
-    let providers = module.all("terraform").flat_map(|settings| settings.all("required_providers"));
-    let entries = providers.flat_map(|providers| providers.attributes.iter());
+    let entries = module.required_providers();
     let lists = entries.filter_map(|entry| entry.value.literal_fields().ok()?.get("configuration_aliases"));
     let aliases = lists.flat_map(|list| list.literal_items().unwrap_or_default());
     let aliases: Vec<_> = aliases.filter_map(|alias| alias.as_text().map(str::to_owned).or(alias.source())).collect();
