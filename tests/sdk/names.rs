@@ -1,4 +1,4 @@
-//! Names that are awkward for Rust compile without a warning, and the paths that a user would guess are there.
+//! Names that are awkward for Rust compile and are documented without a warning, and the paths that a user would guess are there.
 
 use serde_json::{Value, json};
 use testkit::{Workspace, succeed};
@@ -28,6 +28,14 @@ const AWKWARD: &[&str] = &[
     "some",
     "none",
     "result",
+    "vec",
+    "box",
+    "copy",
+    "clone",
+    "debug",
+    "default",
+    "from",
+    "sized",
 ];
 
 fn pulumi_schema() -> Value {
@@ -60,7 +68,12 @@ fn terraform_schema() -> Value {
     let resource = json!({ "block": { "block_types": { "ingress": { "nesting_mode": "set", "block": inner } } } });
     let names = AWKWARD.iter().chain(&["security_group", "sail_boat", "provider"]);
     let all: Value = names.map(|name| (format!("mill_{name}"), resource.clone())).collect();
-    json!({ "provider_schemas": { "acme/mill": { "resource_schemas": all, "data_source_schemas": all } } })
+    // The blocks of one resource share a file, and each has one within it, whose docs link to it.
+    let block = json!({ "nesting_mode": "list", "block": resource["block"] });
+    let blocks: Value = AWKWARD.iter().map(|name| (*name, block.clone())).collect();
+    let mut resources = all.clone();
+    resources["mill_blocks"] = json!({ "block": { "block_types": blocks } });
+    json!({ "provider_schemas": { "acme/mill": { "resource_schemas": resources, "data_source_schemas": all } } })
 }
 
 fn workspace(name: &str) -> Workspace {
@@ -87,6 +100,7 @@ fn awkward_names_compile_and_short_paths_work() {
         }";
     workspace.write("program/src/lib.rs", program);
     succeed(workspace.cargo("clippy").args(["--workspace", "--", "-Dwarnings"]));
+    succeed(workspace.cargo("doc").args(["--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "-Dwarnings"));
 }
 
 #[test]

@@ -82,8 +82,8 @@ impl Holder<'_, '_> {
     fn sentence(self, ty: &Ty, direction: Direction, at: &Rustdoc<'_>) -> Option<String> {
         let own = at.plan.path_of(ty, direction).filter(|own| own.scope.is_some());
         let link = |item: Item<'_>| match item.path() {
-            // The blocks of one Terraform item share a file, where a bare name links.
-            path if own.is_some_and(|own| own.scope == path.scope) => format!("[`{}`]", path.name),
+            // The blocks of one Terraform item share a file, so no path is needed. A `Copy` could also be the derive macro.
+            path if own.is_some_and(|own| own.scope == path.scope) => format!("[`type@{}`]", path.name),
             path => linked(bare(&path.name), at.item(item)),
         };
         let (whole, place) = match self {

@@ -291,7 +291,7 @@ impl<M: rt::Presence> InstanceSchedulePolicyFields<M> {
 
 /// When instances start.
 ///
-/// The type of `vm_start_schedule` in [`InstanceSchedulePolicyArgs`].
+/// The type of `vm_start_schedule` in [`type@InstanceSchedulePolicyArgs`].
 ///
 /// It requires:
 /// * [`schedule`](Self::schedule())
@@ -329,7 +329,7 @@ rt::arguments!(InstanceSchedulePolicyVmStartScheduleArgs, InstanceSchedulePolicy
 
 /// When instances start.
 ///
-/// The type of `vm_start_schedule` in [`InstanceSchedulePolicy`].
+/// The type of `vm_start_schedule` in [`type@InstanceSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStartScheduleFields`].
 pub enum InstanceSchedulePolicyVmStartSchedule {}
@@ -357,7 +357,7 @@ impl<M: rt::Presence> InstanceSchedulePolicyVmStartScheduleFields<M> {
 
 /// When instances stop.
 ///
-/// The type of `vm_stop_schedule` in [`InstanceSchedulePolicyArgs`].
+/// The type of `vm_stop_schedule` in [`type@InstanceSchedulePolicyArgs`].
 ///
 /// It requires:
 /// * [`schedule`](Self::schedule())
@@ -395,7 +395,7 @@ rt::arguments!(InstanceSchedulePolicyVmStopScheduleArgs, InstanceSchedulePolicyV
 
 /// When instances stop.
 ///
-/// The type of `vm_stop_schedule` in [`InstanceSchedulePolicy`].
+/// The type of `vm_stop_schedule` in [`type@InstanceSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`InstanceSchedulePolicyVmStopScheduleFields`].
 pub enum InstanceSchedulePolicyVmStopSchedule {}
@@ -549,7 +549,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyFields<M> {
 
 /// How long snapshots last.
 ///
-/// The type of `retention_policy` in [`SnapshotSchedulePolicyArgs`].
+/// The type of `retention_policy` in [`type@SnapshotSchedulePolicyArgs`].
 ///
 /// It requires:
 /// * [`max_retention_days`](Self::max_retention_days())
@@ -594,7 +594,7 @@ rt::arguments!(SnapshotSchedulePolicyRetentionPolicyArgs, SnapshotSchedulePolicy
 
 /// How long snapshots last.
 ///
-/// The type of `retention_policy` in [`SnapshotSchedulePolicy`].
+/// The type of `retention_policy` in [`type@SnapshotSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyRetentionPolicyFields`].
 pub enum SnapshotSchedulePolicyRetentionPolicy {}
@@ -630,7 +630,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyRetentionPolicyFields<M> {
 
 /// When snapshots are taken. Set exactly one of its blocks.
 ///
-/// The type of `schedule` in [`SnapshotSchedulePolicyArgs`].
+/// The type of `schedule` in [`type@SnapshotSchedulePolicyArgs`].
 #[must_use]
 pub struct SnapshotSchedulePolicyScheduleArgs<S = (
 )>(#[doc(hidden)] pub rt::Props<S>);
@@ -695,7 +695,7 @@ rt::arguments!(SnapshotSchedulePolicyScheduleArgs, SnapshotSchedulePolicySchedul
 
 /// When snapshots are taken. Set exactly one of its blocks.
 ///
-/// The type of `schedule` in [`SnapshotSchedulePolicy`].
+/// The type of `schedule` in [`type@SnapshotSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleFields`].
 pub enum SnapshotSchedulePolicySchedule {}
@@ -740,7 +740,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleFields<M> {
 
 /// Once a day.
 ///
-/// The type of `daily_schedule` in [`SnapshotSchedulePolicyScheduleArgs`].
+/// The type of `daily_schedule` in [`type@SnapshotSchedulePolicyScheduleArgs`].
 ///
 /// It requires:
 /// * [`days_in_cycle`](Self::days_in_cycle())
@@ -793,7 +793,7 @@ rt::arguments!(SnapshotSchedulePolicyScheduleDailyScheduleArgs, SnapshotSchedule
 
 /// Once a day.
 ///
-/// The type of `daily_schedule` in [`SnapshotSchedulePolicySchedule`].
+/// The type of `daily_schedule` in [`type@SnapshotSchedulePolicySchedule`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleDailyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleDailySchedule {}
@@ -827,7 +827,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleDailyScheduleFields<M> {
 
 /// Every few hours.
 ///
-/// The type of `hourly_schedule` in [`SnapshotSchedulePolicyScheduleArgs`].
+/// The type of `hourly_schedule` in [`type@SnapshotSchedulePolicyScheduleArgs`].
 ///
 /// It requires:
 /// * [`hours_in_cycle`](Self::hours_in_cycle())
@@ -880,7 +880,7 @@ rt::arguments!(SnapshotSchedulePolicyScheduleHourlyScheduleArgs, SnapshotSchedul
 
 /// Every few hours.
 ///
-/// The type of `hourly_schedule` in [`SnapshotSchedulePolicySchedule`].
+/// The type of `hourly_schedule` in [`type@SnapshotSchedulePolicySchedule`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleHourlyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleHourlySchedule {}
@@ -914,7 +914,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleHourlyScheduleFields<M> {
 
 /// On chosen days of the week.
 ///
-/// The type of `weekly_schedule` in [`SnapshotSchedulePolicyScheduleArgs`].
+/// The type of `weekly_schedule` in [`type@SnapshotSchedulePolicyScheduleArgs`].
 ///
 /// It requires:
 /// * [`day_of_weeks`](Self::day_of_weeks())
@@ -975,7 +975,7 @@ rt::arguments!(SnapshotSchedulePolicyScheduleWeeklyScheduleArgs, SnapshotSchedul
 
 /// On chosen days of the week.
 ///
-/// The type of `weekly_schedule` in [`SnapshotSchedulePolicySchedule`].
+/// The type of `weekly_schedule` in [`type@SnapshotSchedulePolicySchedule`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklySchedule {}
@@ -1006,7 +1006,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleFields<M> {
 
 /// One to seven days, each with its time.
 ///
-/// An item of `day_of_weeks` in [`SnapshotSchedulePolicyScheduleWeeklyScheduleArgs`].
+/// An item of `day_of_weeks` in [`type@SnapshotSchedulePolicyScheduleWeeklyScheduleArgs`].
 ///
 /// It requires:
 /// * [`day`](Self::day())
@@ -1066,7 +1066,7 @@ rt::arguments!(
 
 /// One to seven days, each with its time.
 ///
-/// An item of `day_of_weeks` in [`SnapshotSchedulePolicyScheduleWeeklySchedule`].
+/// An item of `day_of_weeks` in [`type@SnapshotSchedulePolicyScheduleWeeklySchedule`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFields`].
 pub enum SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeks {}
@@ -1100,7 +1100,7 @@ impl<M: rt::Presence> SnapshotSchedulePolicyScheduleWeeklyScheduleDayOfWeeksFiel
 
 /// What each snapshot is given.
 ///
-/// The type of `snapshot_properties` in [`SnapshotSchedulePolicyArgs`].
+/// The type of `snapshot_properties` in [`type@SnapshotSchedulePolicyArgs`].
 #[must_use]
 pub struct SnapshotSchedulePolicySnapshotPropertiesArgs<S = (
 )>(#[doc(hidden)] pub rt::Props<S>);
@@ -1140,7 +1140,7 @@ rt::arguments!(SnapshotSchedulePolicySnapshotPropertiesArgs, SnapshotSchedulePol
 
 /// What each snapshot is given.
 ///
-/// The type of `snapshot_properties` in [`SnapshotSchedulePolicy`].
+/// The type of `snapshot_properties` in [`type@SnapshotSchedulePolicy`].
 ///
 /// A reference to one has the methods of [`SnapshotSchedulePolicySnapshotPropertiesFields`].
 pub enum SnapshotSchedulePolicySnapshotProperties {}
