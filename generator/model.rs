@@ -368,6 +368,12 @@ pub enum Syntax {
     BlockInSet,
 }
 
+impl Syntax {
+    pub fn is_block(self) -> bool {
+        matches!(self, Self::Block | Self::BlockInList | Self::BlockInSet)
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Type {
     Bool,

@@ -14,7 +14,7 @@ use super::finding::{Finding, Findings, Trigger};
 use super::inventory::{Entry, Owner, is_managed};
 use super::pair::Pair;
 use super::{Kind, namesake};
-use crate::model::{Engine, SchemaKind, Syntax};
+use crate::model::{Engine, SchemaKind};
 use crate::plan::api::{Call, Form};
 use crate::plan::{Field, Plan, Ty};
 
@@ -136,12 +136,11 @@ impl<'p> Pair<'_, 'p> {
     /// Whether one value can surely become a list of it, or the reverse. Of the inputs of what Terraform manages, that
     /// holds only for a block, which is written the same however many there may be.
     fn may_reshape(&self, old: &Field<'_>, new: &Field<'_>) -> bool {
-        let is_block =
-            |it: &Field<'_>| matches!(it.property.syntax, Syntax::Block | Syntax::BlockInList | Syntax::BlockInSet);
         let may_replace = self.plans()[0].package.engine == Engine::Terraform
             && self.inventories[0].entries[self.ids[0]].owner.token().is_some_and(is_managed)
             && old.property.is_written();
-        self.is_harmless(old, new) && (!may_replace || (is_block(old) && is_block(new)))
+        self.is_harmless(old, new)
+            && (!may_replace || (old.property.syntax.is_block() && new.property.syntax.is_block()))
     }
 
     /// The new wire name by the old one, for each property that is gone and surely lives on under another.

@@ -38,7 +38,7 @@ pub fn nesting(plans: &[&Plan<'_>], keyword: &str, ty: &str, path: &[&str]) -> O
     let (mut object, mut labels) = (resource.inputs, None);
     for name in path {
         let field = plan[object].field(name)?;
-        if !check::terraform::is_block(field.property.syntax) {
+        if !field.property.syntax.is_block() {
             return None;
         }
         labels = Some(usize::from(matches!(field.ty, Ty::Map(_))));

@@ -79,7 +79,7 @@ fn setters<'s>(
         let (name, at) = (attribute.name().unwrap_or_default(), attribute.key.at);
         let id = find(scope, object, name, at)?;
         let field = sdks.field(id);
-        if is_block(field.property.syntax) {
+        if field.property.syntax.is_block() {
             return Err(misfit(at, format!("`{name}` is a block, and is written as an attribute")));
         }
         if attribute.value.kind != ExprKind::Null {
@@ -113,10 +113,6 @@ pub fn has_path(scope: &Scope<'_>, (sdk, object): Object, path: &tree::Expr) -> 
         within = field.helper.as_ref().map(|helper| helper.object);
     }
     Ok(())
-}
-
-pub fn is_block(syntax: Syntax) -> bool {
-    matches!(syntax, Syntax::Block | Syntax::BlockInList | Syntax::BlockInSet)
 }
 
 fn find(scope: &Scope<'_>, (sdk, object): Object, name: &str, at: Place) -> Checked<FieldId> {
@@ -158,7 +154,7 @@ fn nested(scope: &mut Scope<'_>, id: FieldId, blocks: &[&Block]) -> Checked<Vec<
     // An attribute that is a list or set of objects may be written as blocks.
     let object = match (&wanted, wanted.inner(), field.property.syntax) {
         (Ty::List(_) | Ty::Set(_), Some(Ty::Object(sdk, id)), Syntax::Attribute | Syntax::Member) => (*sdk, *id),
-        (Ty::Object(sdk, id), _, syntax) | (_, Some(Ty::Object(sdk, id)), syntax) if is_block(syntax) => (*sdk, *id),
+        (Ty::Object(sdk, id), _, syntax) | (_, Some(Ty::Object(sdk, id)), syntax) if syntax.is_block() => (*sdk, *id),
         _ => return Err(misfit(first.at, format!("`{name}` is an attribute, and is written as a block"))),
     };
     let is_dynamic = |block: &&Block| block.keyword == "dynamic";

@@ -25,7 +25,6 @@ mod variable;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-pub use self::arguments::is_block;
 use self::items::Item;
 use super::scope::{Binding, Components, Scope};
 use super::{Checked, Mode};
