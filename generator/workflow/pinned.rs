@@ -9,7 +9,7 @@ use super::cache::Cache;
 use super::fetch::files::unbundle;
 use super::lock::{Checksum, Pin};
 use super::manifest::Entry;
-use super::place::{Place, filled};
+use super::place::{Place, filled, without_credentials};
 use super::portable::Printed;
 use super::project::beside;
 use super::source::SchemaSource;
@@ -48,13 +48,23 @@ impl Pinned {
             store.settings.warn(&Error::new(message).in_file(origin));
         }
         let (version, plugin) = (pin.version.as_ref(), &mut package.plugin);
+        // A crate is published and its report is posted, so neither may hold a password.
+        let called_as = |address: String| {
+            let public = without_credentials(&address);
+            if public != address {
+                let message = "the crate calls this module without the credentials in its address. Give them to the \
+                               engine by git's credential helper, `.netrc` or the environment";
+                store.settings.warn(&Error::new(message).in_file(origin));
+            }
+            Some(public)
+        };
         match &pin.source {
             // The schema names the host that this machine's tool defaults to, which is not the user's choice.
             SchemaSource::Terraform(address) => plugin.source = Some(address.clone()),
             SchemaSource::Files(Kind::Module, address) => match Place::parse(Kind::Module, address) {
                 Place::Path(path) => plugin.folder = Some(beside(store.dir, &filled(path, version))),
-                Place::Git(repository) => plugin.source = Some(repository.at(version).to_string()),
-                _ => plugin.source = Some(filled(address, version)),
+                Place::Git(repository) => plugin.source = called_as(repository.at(version).to_string()),
+                _ => plugin.source = called_as(filled(address, version)),
             },
             _ => plugin.source = plugin.source.take().or_else(|| pin.server.clone()),
         }

@@ -4,7 +4,9 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use semver::Version;
 
 use super::source::VERSION_PLACEHOLDER;
@@ -121,6 +123,14 @@ pub fn filled(pattern: &str, version: Option<&Version>) -> String {
     version.map_or_else(|| pattern.to_owned(), |version| pattern.replace(VERSION_PLACEHOLDER, &version.to_string()))
 }
 
+/// A module's address without the password or the keys in it. The engine can find those elsewhere.
+pub fn without_credentials(address: &str) -> String {
+    static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(://)[^/?@]*:[^/?]*@|\b(?:sshkey|aws_access_[a-z_]+)=[^&]*&?").expect("it is valid")
+    });
+    CREDENTIAL.replace_all(address, "$1").trim_end_matches(['?', '&']).to_owned()
+}
+
 /// The repository that the public registries publish a provider from. One on another host follows no convention.
 pub fn conventional_pages(provider: &str) -> Option<String> {
     let provider = provider.to_lowercase();
@@ -171,6 +181,20 @@ mod tests {
                 other => format!("{other:?}").split('(').next().unwrap().to_lowercase(),
             };
             assert_eq!((found.as_str(), place.name().as_str()), (expected, name), "{text}");
+        }
+    }
+
+    #[test]
+    fn only_credentials_are_taken_out_of_an_address() {
+        for (address, expected) in [
+            ("https://me:p@ss@example.com:8443/a@b.zip", "https://example.com:8443/a@b.zip"),
+            ("s3::https://example.com/n?aws_access_key_id=A&aws_access_key_secret=B", "s3::https://example.com/n"),
+            ("s3::https://example.com/n?aws_access_token=A&region=eu", "s3::https://example.com/n?region=eu"),
+        ] {
+            assert_eq!(without_credentials(address), expected);
+        }
+        for plain in ["git::ssh://git@example.com:22/n.git?ref=a@b", "git::git@example.com:n.git", "acme/vpc/aws"] {
+            assert_eq!(without_credentials(plain), plain);
         }
     }
 }

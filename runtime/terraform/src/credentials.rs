@@ -1,4 +1,4 @@
-//! Credentials in settings that no schema describes: those of a backend, a connection or a remote state.
+//! Credentials in settings that no schema describes: those of a backend, a connection, a remote state or a module's source.
 
 use crate::error::{Error, Result};
 use crate::shape::Shape;
@@ -53,10 +53,27 @@ pub(crate) fn check_none_in_backend(name: &str, value: &Value) -> Result<()> {
     .map_err(|error| error.at(name))
 }
 
-fn is_credential(name: &str, text: &str) -> bool {
+/// Refuses a credential in a module's `source`, which takes no lookup either.
+pub(crate) fn check_none_in_source(source: &str) -> Result<()> {
+    let mut names = source.split(['?', '&']).skip(1).filter_map(|pair| Some(pair.split_once('=')?.0));
+    if is_url_with_password(source)
+        || names.any(|it| matches!(it, "sshkey" | "aws_access_key_secret" | "aws_access_token"))
+    {
+        return Err(Error::new(
+            "has a credential, and the `.tf.json` file would hold it in the clear: give it to the engine by git's \
+             credential helper, `.netrc` or the environment",
+        ));
+    }
+    Ok(())
+}
+
+fn is_url_with_password(text: &str) -> bool {
     let authority = text.split_once("://").and_then(|(_, rest)| rest.split('/').next());
-    let is_url_with_password = authority.and_then(|it| it.rsplit_once('@')).is_some_and(|(user, _)| user.contains(':'));
-    is_url_with_password
+    authority.and_then(|it| it.rsplit_once('@')).is_some_and(|(user, _)| user.contains(':'))
+}
+
+fn is_credential(name: &str, text: &str) -> bool {
+    is_url_with_password(text)
         || match name {
             // Google's key, or else the path to it.
             "credentials" => text.contains('{'),

@@ -155,3 +155,16 @@ fn a_credential_of_a_backend_is_refused() {
     let cloud = [("cloud", [[("token", "SECRET")]])];
     refused(|stack| stack.raw_block(["terraform"], cloud), "terraform.cloud: cloud: token: is a credential");
 }
+
+#[test]
+fn a_credential_in_a_modules_source_is_refused() {
+    let call = |source| move |stack: &Stack| drop(stack.module("m", ModuleArgs::new(source)));
+    for (plain, secret) in [
+        ("git::ssh://git@example.com:22/m.git", "git::https://me:SECRET@example.com/m.git"),
+        ("git@example.com:m.git?ref=sshkey", "git@example.com:m.git?ref=a&sshkey=SECRET"),
+        ("s3::https://example.com/m?region=eu", "s3::https://example.com/m?aws_access_key_secret=SECRET"),
+    ] {
+        assert_eq!(written(call(plain))["module"]["m"]["source"], plain);
+        refused(call(secret), "module.m: source: has a credential");
+    }
+}

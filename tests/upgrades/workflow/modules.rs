@@ -99,6 +99,25 @@ fn a_repository_is_pinned_by_its_tags_whatever_their_form() {
     }
 }
 
+/// Git's own setting for mirrors takes the place of a host that wants a password.
+#[test]
+fn a_password_in_the_address_reaches_neither_the_crate_nor_a_report() {
+    let user = User::new("module-password");
+    user.release("net", "v1.0.0", &[("main.tf", FIRST)]);
+    user.release("net", "v1.1.0", &[("main.tf", &second())]);
+    user.git(&format!("config --global url.file://{}/.insteadOf https://me:SECRET@git.test/", user.dir.display()));
+    let run = |arguments| testkit::printed(&user.cratewright(arguments).output().unwrap());
+    let added = run("add module:git::https://me:SECRET@git.test/net?ref=v1.0.0");
+    assert_has(&added, &["without the credentials in its address", "terraform-net = {"]);
+    user.commit();
+    let updated = run("update --format json");
+    assert_has(&updated, &["zones"]);
+    assert_has(&generated(&user), &["\"git::https://git.test/net?ref=v1.1.0\""]);
+    for text in [added, updated, run("diff --format markdown"), generated(&user)] {
+        assert!(!text.contains("SECRET"), "{text}");
+    }
+}
+
 #[test]
 fn a_branch_is_held_by_the_lock_file_until_it_is_updated() {
     let user = User::new("module-branch");

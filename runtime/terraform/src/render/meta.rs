@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use super::{JsonMap, Renderer, Scope, Unset, address, literal, text};
+use crate::credentials::check_none_in_source;
 use crate::error::{Error, Result};
 use crate::file::module_source;
 use crate::gather;
@@ -125,7 +126,10 @@ impl Renderer<'_> {
             Some(spec) => (module_source(spec.package.source, folder), spec.package.version),
             None => (Ok(module.source.clone().unwrap_or_default()), None),
         };
-        let source = source.and_then(|source| Ok(text::check_constant(&source)?.to_owned()));
+        let source = source.and_then(|source| {
+            check_none_in_source(&source)?;
+            Ok(text::check_constant(&source)?.to_owned())
+        });
         put(&mut body, "source", Some(source.map_err(|error| error.at("source"))?));
         put(&mut body, "version", module.version.as_deref().or(version));
         let providers =
