@@ -82,6 +82,8 @@ fn a_list_and_a_file_of_documents_give_the_same_package_however_they_are_saved()
         json!([{ "kind": "List", "items": [one] }]).to_string().into_bytes(),
         format!("---\r\n# As KYAML\r\n{}\r\n", one.to_string().replace("\"apiVersion\":", "apiVersion: ")).into_bytes(),
         one.to_string().replace("\"apiVersion\":", "apiVersion: ").into_bytes(),
+        format!("# Cut out of a page\n    kind: List\n    items:\n      - {one}\n").into_bytes(),
+        format!("# A list\n- kind: Secret\n  type: Opaque\n- {one}\n").into_bytes(),
         utf16,
     ] {
         assert_eq!(read_text(text), expected);

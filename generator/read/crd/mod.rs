@@ -20,7 +20,6 @@ const OBJECT_META: &str = "kubernetes:meta/v1:ObjectMeta";
 
 /// Whether `text` holds Kubernetes objects, and is not a provider's schema, which is one map with no `kind` at its top.
 pub fn is_crd(text: &str) -> bool {
-    static TOP_KIND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?mR)^["']?kind["']? *:"#).expect("it is valid"));
     // `kubectl get -o kyaml` puts each document in braces, and `jq .items` gives a list.
     static BRACKET: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?mR)^[{\[]").expect("it is valid"));
     #[derive(Deserialize)]
@@ -31,8 +30,19 @@ pub fn is_crd(text: &str) -> bool {
         let first = || Object::deserialize(&mut serde_json::Deserializer::from_str(text));
         mentions_a_definition(text) && first().is_ok_and(|top| top.kind.is_some())
     } else {
-        TOP_KIND.is_match(text) || (mentions_a_definition(text) && BRACKET.is_match(text))
+        begins_with_objects(text) || (mentions_a_definition(text) && BRACKET.is_match(text))
     }
+}
+
+/// Whether YAML has a `kind` at its top, or is a list, as `yq .items` gives. What is cut out of a larger file is indented,
+/// so the top is as far in as the first line.
+fn begins_with_objects(text: &str) -> bool {
+    let is_content = |line: &&str| !line.starts_with("---") && line.trim_start().starts_with(|c| c != '#' && c != '%');
+    let first = text.lines().find(is_content).unwrap_or_default();
+    let (indent, first) = first.split_at(first.len() - first.trim_start().len());
+    let mut keys = text.lines().filter_map(|line| Some(line.strip_prefix(indent)?.split_once(':')?.0));
+    (first.starts_with("- ") && mentions_a_definition(text))
+        || keys.any(|key| key.trim_end().trim_matches(['"', '\'']) == "kind")
 }
 
 /// Whether `text` is JSON objects, one after another. The YAML parser takes every other form, and is slower.

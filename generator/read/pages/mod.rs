@@ -43,7 +43,12 @@ pub fn merge(package: &mut Package, pages: &Texts) -> Result<Vec<Error>> {
         return Err(Error::new(message).in_file(&pages.origin));
     }
     let files: Vec<_> = pages.files.iter().filter_map(|(path, text)| Some((path, Address::of(path)?, text))).collect();
-    let read: Vec<_> = files.par_iter().map(|(_, address, text)| Reading::new(package, address, text)).collect();
+    // In Markdown, a carriage return on its own ends a line too.
+    let read = files.par_iter().map(|(_, address, text)| match text.contains('\r') {
+        true => Reading::new(package, address, &text.replace('\r', "\n")),
+        false => Reading::new(package, address, text),
+    });
+    let read: Vec<_> = read.collect();
     let mut warnings = Vec::new();
     let mut described = BTreeMap::new();
     for ((path, address, _), Reading { damage, items }) in files.iter().zip(read) {

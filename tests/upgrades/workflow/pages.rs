@@ -36,6 +36,18 @@ pub fn generated(user: &User) -> String {
 }
 
 #[test]
+fn any_line_ends_give_the_same_crate() {
+    let crates = ["\n", "\r\n", "\r"].map(|end| {
+        let user = user("line-ends");
+        user.write(PAGE, page("box_crate", "size", "How much\n  it holds.").replace('\n', end));
+        user.run("generate box-1.0.0.json --version 1.0.0 --pages website --out generated");
+        generated(&user)
+    });
+    assert_has(&crates[0], &["How much"]);
+    assert!(crates.iter().all(|text| *text == crates[0]));
+}
+
+#[test]
 fn pages_come_from_the_tag_of_the_release_and_move_with_it() {
     let user = user("pages");
     release(&user, "v1.0.0", "In litres.");
