@@ -1,7 +1,7 @@
 //! The report on three major versions of GCP, beside only parsing the two schemas. Both are release builds that read
 //! the same uncompressed files, and neither frees what it read.
 //!
-//! Then the exact report on a program of 25 AWS resources, beside one `cargo check` of that program and its SDK.
+//! Then the exact report and `fix` on a program of 25 AWS resources, beside one `cargo check` of that program and its SDK.
 
 use std::fs;
 use std::path::Path;
@@ -85,7 +85,8 @@ fn exact_report() -> Result<Vec<Row>> {
         super::with_cargo_defaults(&mut command).args(arguments.split(' ')).current_dir(&dir);
         command
     };
-    process::run(&mut command("generate old.json --out sdks --used-by src"))?;
+    let generate = "generate old.json --out sdks --used-by src";
+    process::run(&mut command(generate))?;
     let diff = "diff old.json new.json --used-by src --format json";
     let afresh = |command: &mut Command| best_of(3, || forget(&dir).and_then(|()| measure(command)));
 
@@ -110,6 +111,20 @@ fn exact_report() -> Result<Vec<Row>> {
             Row::plain("The same in CPU time", "times", cpu / check.cpu),
         ]);
     }
+
+    let [deprecated, renamed] = renaming(&old)?;
+    write_all(&dir, &[("old.json", &deprecated), ("new.json", &renamed), ("src/main.rs", PROGRAM)]);
+    process::run(&mut command(generate))?;
+    let Cost { wall, cpu, .. } = best_of(3, || {
+        write_all(&dir, &[("src/main.rs", PROGRAM)]);
+        forget(&dir)?;
+        measure(&mut command("fix old.json new.json --used-by src --allow-dirty --allow-no-vcs"))
+    })?;
+    ensure!(fs::read_to_string(dir.join("src/main.rs"))?.contains(".force_delete(true)"), "`fix` made no edit");
+    rows.extend([
+        Row::plain("`fix` of a renamed input, beside that check", "times", wall / check.wall),
+        Row::plain("The same in CPU time", "times", cpu / check.cpu),
+    ]);
     Ok(rows)
 }
 
@@ -122,6 +137,19 @@ fn next_release(schema: &str) -> Result<String> {
         .and_then(|inputs| inputs.remove("forceDestroy"));
     resources["aws:ec2/vpc:Vpc"]["inputProperties"]["enableDnsHostnames"]["default"] = json!(true);
     Ok(schema.to_string())
+}
+
+/// A release that deprecates an input which the program sets, and the next, which has only its successor.
+fn renaming(schema: &str) -> Result<[String; 2]> {
+    let mut schema: Value = serde_json::from_str(schema)?;
+    let mut with = |inputs: Value| {
+        let bucket = &mut schema["resources"]["aws:s3/bucket:Bucket"]["inputProperties"];
+        bucket.as_object_mut().and_then(|old| old.remove("forceDestroy"));
+        inputs.as_object().into_iter().flatten().for_each(|(name, input)| bucket[name] = input.clone());
+        schema.to_string()
+    };
+    let deprecated = json!({ "type": "boolean", "deprecationMessage": "Use `forceDelete` instead." });
+    Ok([with(json!({ "forceDestroy": deprecated })), with(json!({ "forceDelete": { "type": "boolean" } }))])
 }
 
 fn forget(dir: &Path) -> Result<()> {
