@@ -66,6 +66,9 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
 }
 
 fn serve(engine: &str) -> Result<()> {
+    // The CLI ends a plugin with an interrupt, and waits five seconds for one that stays. Without a handler, the host
+    // would ignore it in a script's background job, as everything there does.
+    ctrlc::set_handler(leave).context("cannot handle interrupts")?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on the loopback interface")?;
     println!("{}", listener.local_addr()?.port());
     let (watched, engine) = (engine.to_owned(), engine.to_owned());
@@ -78,8 +81,12 @@ fn exit_with_engine(engine: &str) {
     loop {
         thread::sleep(Duration::from_millis(500));
         if TcpStream::connect(engine).is_err_and(|error| error.kind() == io::ErrorKind::ConnectionRefused) {
-            children::kill_all();
-            process::exit(1);
+            leave();
         }
     }
+}
+
+fn leave() {
+    children::kill_all();
+    process::exit(1);
 }

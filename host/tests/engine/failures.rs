@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
 use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -122,6 +124,19 @@ fn an_interrupted_run_deletes_nothing_and_leaves_no_process() {
         assert_ne!(project.read("status").trim(), "0", "{case}");
         stack.assert_unharmed(&case, &project.read("printed"));
     }
+}
+
+#[test]
+fn the_host_obeys_an_interrupt_that_its_parent_ignores() {
+    let engine = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut command = Command::new("sh");
+    command.args(["-c", r#"trap '' INT; exec "$0" "$1""#, env!("CARGO_BIN_EXE_pulumi-language-rust")]);
+    let mut host = command.arg(engine.local_addr().unwrap().to_string()).stdout(Stdio::piped()).spawn().unwrap();
+    BufReader::new(host.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+
+    testkit::succeed(Command::new("sh").args(["-c", &format!("kill -INT {}", host.id())]));
+    wait_until("the host ends", || host.try_wait().unwrap().is_some());
+    assert_eq!(host.wait().unwrap().code(), Some(1));
 }
 
 /// The id of the process that runs `executable` in the project's folder.
