@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::project::{Project, assert_contains, files};
+use crate::project::{HOST, Project, assert_contains, files};
 use crate::takeover::state;
 
 const PROGRAM: &str = include_str!("programs/faulty.rs");
@@ -113,7 +113,7 @@ fn an_interrupted_run_deletes_nothing_and_leaves_no_process() {
         let ended = || project.dir.join("status").exists();
         wait_until("the program runs", || project.dir.join("hanging").exists() || ended());
         let id = process(project, victim).unwrap_or_else(|| panic!("no {victim}:\n{}", project.read("printed")));
-        testkit::succeed(Command::new("sh").args(["-c", &format!("kill -{signal} {id}")]));
+        send(signal, &id);
 
         let case = format!("{signal} to {victim}");
         wait_until(&format!("the CLI ends after {case}"), ended);
@@ -130,13 +130,17 @@ fn an_interrupted_run_deletes_nothing_and_leaves_no_process() {
 fn the_host_obeys_an_interrupt_that_its_parent_ignores() {
     let engine = TcpListener::bind("127.0.0.1:0").unwrap();
     let mut command = Command::new("sh");
-    command.args(["-c", r#"trap '' INT; exec "$0" "$1""#, env!("CARGO_BIN_EXE_pulumi-language-rust")]);
+    command.args(["-c", r#"trap '' INT; exec "$0" "$1""#, HOST]);
     let mut host = command.arg(engine.local_addr().unwrap().to_string()).stdout(Stdio::piped()).spawn().unwrap();
     BufReader::new(host.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
 
-    testkit::succeed(Command::new("sh").args(["-c", &format!("kill -INT {}", host.id())]));
+    send("INT", &host.id().to_string());
     wait_until("the host ends", || host.try_wait().unwrap().is_some());
     assert_eq!(host.wait().unwrap().code(), Some(1));
+}
+
+fn send(signal: &str, id: &str) {
+    testkit::succeed(Command::new("sh").args(["-c", &format!("kill -{signal} {id}")]));
 }
 
 /// The id of the process that runs `executable` in the project's folder.

@@ -17,6 +17,8 @@ use crate::measure::{Cost, best_of, measure};
 use crate::tools::scratch;
 use crate::{process, schemas};
 
+const BUCKET: &str = "aws:s3/bucket:Bucket";
+
 const MANIFEST: &str = r#"[package]
 name = "parse"
 edition = "2024"
@@ -128,28 +130,28 @@ fn exact_report() -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// The schema without one input that the program sets, and with a default for one that it leaves out.
-fn next_release(schema: &str) -> Result<String> {
+/// The schema without one input that the program sets.
+fn without_force_destroy(schema: &str) -> Result<Value> {
     let mut schema: Value = serde_json::from_str(schema)?;
-    let resources = &mut schema["resources"];
-    resources["aws:s3/bucket:Bucket"]["inputProperties"]
-        .as_object_mut()
-        .and_then(|inputs| inputs.remove("forceDestroy"));
-    resources["aws:ec2/vpc:Vpc"]["inputProperties"]["enableDnsHostnames"]["default"] = json!(true);
+    schema["resources"][BUCKET]["inputProperties"].as_object_mut().and_then(|inputs| inputs.remove("forceDestroy"));
+    Ok(schema)
+}
+
+/// The schema without that input, and with a default for one that the program leaves out.
+fn next_release(schema: &str) -> Result<String> {
+    let mut schema = without_force_destroy(schema)?;
+    schema["resources"]["aws:ec2/vpc:Vpc"]["inputProperties"]["enableDnsHostnames"]["default"] = json!(true);
     Ok(schema.to_string())
 }
 
-/// A release that deprecates an input which the program sets, and the next, which has only its successor.
+/// A release that deprecates that input, and the next, which has only its successor.
 fn renaming(schema: &str) -> Result<[String; 2]> {
-    let mut schema: Value = serde_json::from_str(schema)?;
-    let mut with = |inputs: Value| {
-        let bucket = &mut schema["resources"]["aws:s3/bucket:Bucket"]["inputProperties"];
-        bucket.as_object_mut().and_then(|old| old.remove("forceDestroy"));
-        inputs.as_object().into_iter().flatten().for_each(|(name, input)| bucket[name] = input.clone());
-        schema.to_string()
-    };
-    let deprecated = json!({ "type": "boolean", "deprecationMessage": "Use `forceDelete` instead." });
-    Ok([with(json!({ "forceDestroy": deprecated })), with(json!({ "forceDelete": { "type": "boolean" } }))])
+    let mut deprecated = without_force_destroy(schema)?;
+    let mut renamed = deprecated.clone();
+    deprecated["resources"][BUCKET]["inputProperties"]["forceDestroy"] =
+        json!({ "type": "boolean", "deprecationMessage": "Use `forceDelete` instead." });
+    renamed["resources"][BUCKET]["inputProperties"]["forceDelete"] = json!({ "type": "boolean" });
+    Ok([deprecated.to_string(), renamed.to_string()])
 }
 
 fn forget(dir: &Path) -> Result<()> {
